@@ -1,0 +1,36 @@
+# How every target of the project is compiled.
+
+function(warrant_configure target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+    $<$<BOOL:${WARRANT_WERROR}>:-Werror>)
+  if(NOT WARRANT_UNITY)
+    return()
+  endif()
+  # Headers cost far more than our own lines, so the files of one folder share a translation unit.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    file(RELATIVE_PATH group ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${group} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
+# Adds src/NAME as the library warrant_NAME, linked to the remaining arguments. A layer with build steps of its own
+# describes them in src/NAME/build.cmake.
+function(warrant_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  if(NOT sources)
+    add_library(warrant_${name} INTERFACE)
+    target_link_libraries(warrant_${name} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(warrant_${name} STATIC ${sources})
+  target_link_libraries(warrant_${name} PUBLIC ${ARGN})
+  warrant_configure(warrant_${name})
+  file(GLOB steps CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/build.cmake)
+  if(steps)
+    include(${steps})
+  endif()
+endfunction()

@@ -1,0 +1,187 @@
+#include "base/json.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include <boost/json/parser.hpp>
+#include <fmt/format.h>
+
+#include "base/unicode.h"
+
+namespace warrant {
+namespace {
+
+enum class JsonLayout { kCompact, kCanonical, kPretty };
+
+class JsonWriter {
+ public:
+  explicit JsonWriter(JsonLayout layout) : layout_(layout) {}
+
+  template <typename Value>
+  std::string render(const Value& value) && {
+    write(value);
+    return std::move(out_);
+  }
+
+ private:
+  void write(const Json& value) {
+    using boost::json::kind;
+    switch (value.kind()) {
+      case kind::null:
+        out_ += "null";
+        return;
+      case kind::bool_:
+        out_ += value.get_bool() ? "true" : "false";
+        return;
+      case kind::int64:
+        out_ += fmt::format_int(value.get_int64()).c_str();
+        return;
+      case kind::uint64:
+        out_ += fmt::format_int(value.get_uint64()).c_str();
+        return;
+      case kind::double_:
+        return write_double(value.get_double());
+      case kind::string:
+        return write_string(value.get_string());
+      case kind::array:
+        return write_each('[', value.get_array(), ']', [this](const Json& item) { write(item); });
+      case kind::object:
+        return write(value.get_object());
+    }
+  }
+
+  void write(const JsonObject& object) {
+    using Member = boost::json::key_value_pair;
+    std::vector<const Member*> members;
+    members.reserve(object.size());
+    for (const Member& member : object) members.push_back(&member);
+    if (layout_ == JsonLayout::kCanonical) {
+      std::ranges::sort(members, [](const Member* a, const Member* b) { return a->key() < b->key(); });
+    }
+    write_each('{', members, '}', [this](const Member* member) {
+      write_string(member->key());
+      out_ += layout_ == JsonLayout::kPretty ? ": " : ":";
+      write(member->value());
+    });
+  }
+
+  template <typename Items, typename Write>
+  void write_each(char open, const Items& items, char close, Write write_item) {
+    out_ += open;
+    ++depth_;
+    bool first = true;
+    for (const auto& item : items) {
+      if (!std::exchange(first, false)) out_ += ',';
+      break_line();
+      write_item(item);
+    }
+    --depth_;
+    if (!first) break_line();
+    out_ += close;
+  }
+
+  void break_line() {
+    if (layout_ == JsonLayout::kPretty) out_.append(1, '\n').append(2 * depth_, ' ');
+  }
+
+  // Keeps the point, so that a float reads back as a float.
+  void write_double(double number) {
+    const std::string text = std::isfinite(number) ? fmt::format("{}", number) : "null";
+    out_ += text;
+    if (text.find_first_of(".en") == std::string::npos) out_ += ".0";
+  }
+
+  void write_string(std::string_view text) {
+    if (!is_valid_utf8(text)) return write_string(repair_utf8(text));
+    out_ += '"';
+    std::size_t written = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+      const auto byte = static_cast<unsigned char>(text[i]);
+      if (byte >= 0x20 && byte != '"' && byte != '\\') continue;
+      out_.append(text, written, i - written);
+      written = i + 1;
+      const std::size_t short_form = std::string_view("\"\\\n\r\t\b\f").find(text[i]);
+      if (short_form == std::string_view::npos) {
+        fmt::format_to(std::back_inserter(out_), "\\u{:04x}", byte);
+      } else {
+        out_.append(1, '\\').append(1, "\"\\nrtbf"[short_form]);
+      }
+    }
+    out_.append(text, written).append(1, '"');
+  }
+
+  JsonLayout layout_;
+  std::size_t depth_ = 0;
+  std::string out_;
+};
+
+}  // namespace
+
+Result<Json> parse_json(std::string_view text) {
+  boost::json::parse_options options;
+  options.max_depth = kJsonDepth.value;
+  boost::json::parser parser({}, options);
+  boost::json::error_code error;
+  const std::size_t consumed = parser.write(text, error);
+  if (!error) return parser.release();
+  if (error == boost::json::error::too_deep) return kJsonDepth.refuse();
+  const std::string_view before = text.substr(0, consumed);
+  return fail("invalid JSON at line {}, column {}: {}", 1 + std::ranges::count(before, '\n'),
+              1 + count_code_points(before.substr(before.rfind('\n') + 1)),
+              is_valid_utf8(text) ? error.message() : "the text is not valid UTF-8");
+}
+
+std::string to_json(const Json& value) { return JsonWriter(JsonLayout::kCompact).render(value); }
+std::string to_json(const JsonObject& value) { return JsonWriter(JsonLayout::kCompact).render(value); }
+std::string to_canonical_json(const Json& value) { return JsonWriter(JsonLayout::kCanonical).render(value); }
+std::string to_canonical_json(const JsonObject& value) { return JsonWriter(JsonLayout::kCanonical).render(value); }
+std::string to_pretty_json(const Json& value) { return JsonWriter(JsonLayout::kPretty).render(value); }
+
+std::optional<std::string_view> string_at(const JsonObject& object, std::string_view key) {
+  const Json* member = object.if_contains(key);
+  if (member == nullptr || !member->is_string()) return std::nullopt;
+  return std::string_view(member->get_string());
+}
+
+std::optional<std::int64_t> integer_at(const JsonObject& object, std::string_view key) {
+  const Json* member = object.if_contains(key);
+  if (member == nullptr) return std::nullopt;
+  boost::json::error_code error;
+  const auto integer = member->to_number<std::int64_t>(error);
+  return error ? std::nullopt : std::optional(integer);
+}
+
+std::optional<double> number_at(const JsonObject& object, std::string_view key) {
+  const Json* member = object.if_contains(key);
+  if (member == nullptr || !member->is_number()) return std::nullopt;
+  return member->to_number<double>();
+}
+
+std::optional<bool> bool_at(const JsonObject& object, std::string_view key) {
+  const Json* member = object.if_contains(key);
+  if (member == nullptr || !member->is_bool()) return std::nullopt;
+  return member->get_bool();
+}
+
+const JsonObject* object_at(const JsonObject& object, std::string_view key) {
+  const Json* member = object.if_contains(key);
+  return member != nullptr ? member->if_object() : nullptr;
+}
+
+const JsonArray* array_at(const JsonObject& object, std::string_view key) {
+  const Json* member = object.if_contains(key);
+  return member != nullptr ? member->if_array() : nullptr;
+}
+
+std::vector<std::string> strings_at(const JsonObject& object, std::string_view key) {
+  std::vector<std::string> strings;
+  if (const JsonArray* array = array_at(object, key)) {
+    for (const Json& item : *array) {
+      if (item.is_string()) strings.emplace_back(item.get_string());
+    }
+  }
+  return strings;
+}
+
+}  // namespace warrant
