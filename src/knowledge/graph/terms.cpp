@@ -1,0 +1,102 @@
+#include "knowledge/graph/terms.h"
+
+#include "knowledge/graph/hash.h"
+#include "knowledge/graph/vocabulary.h"
+
+namespace warrant::knowledge {
+namespace {
+
+constexpr std::size_t kFirstSlotCount = 1024;
+
+std::uint32_t term_hash(TermKind kind, std::string_view text, TermId qualifier) {
+  const std::uint64_t seed = std::uint64_t{index_of(qualifier)} << 8U | static_cast<unsigned>(kind);
+  return static_cast<std::uint32_t>(stable_hash(text, seed));
+}
+
+// After the last slash or hash, or the last colon of an IRI that has neither. A final slash stays
+// with the name before it.
+std::size_t local_name_start(std::string_view iri) {
+  for (std::size_t end = iri.empty() ? 0 : iri.size() - 1; end > 0; --end) {
+    if (iri[end - 1] == '/' || iri[end - 1] == '#') return end;
+  }
+  return iri.rfind(':') + 1;
+}
+
+}  // namespace
+
+Terms::Terms() : starts_(1, 0), slots_(kFirstSlotCount, Slot{}) {
+  for (const auto& prefix : vocabulary::kPrefixes) add(TermKind::kNamespace, prefix.iri);
+  for (const std::string_view name : vocabulary::kTerms) {
+    const std::size_t colon = name.find(':');
+    const auto* prefix = std::ranges::find(vocabulary::kPrefixes, name.substr(0, colon), &vocabulary::Prefix::name);
+    add(TermKind::kIri, name.substr(colon + 1), static_cast<TermId>(prefix - vocabulary::kPrefixes.begin()));
+  }
+}
+
+TermId Terms::add(TermKind kind, std::string_view text, TermId qualifier) {
+  const std::uint32_t hash = term_hash(kind, text, qualifier);
+  Slot& slot = slots_.writable()[probe(hash, kind, text, qualifier)];
+  if (slot.term != kAny) return slot.term;
+  const TermId term{size()};
+  slot = {hash, term};
+  text_.append(text);
+  starts_.push_back(static_cast<std::uint32_t>(text_.size()));
+  qualifiers_.push_back(qualifier);
+  kinds_.push_back(kind);
+  if (kinds_.size() > slots_.size() / 4 * 3) grow();
+  return term;
+}
+
+TermId Terms::add_iri(std::string_view iri) {
+  const std::size_t start = local_name_start(iri);
+  return add(TermKind::kIri, iri.substr(start), add(TermKind::kNamespace, iri.substr(0, start)));
+}
+
+std::optional<TermId> Terms::find(TermKind kind, std::string_view text, TermId qualifier) const {
+  const TermId term = slots_[probe(term_hash(kind, text, qualifier), kind, text, qualifier)].term;
+  return term == kAny ? std::nullopt : std::optional(term);
+}
+
+std::optional<TermId> Terms::find_iri(std::string_view iri) const {
+  const std::size_t start = local_name_start(iri);
+  const std::optional<TermId> space = find(TermKind::kNamespace, iri.substr(0, start));
+  return space ? find(TermKind::kIri, iri.substr(start), *space) : std::nullopt;
+}
+
+std::string Terms::iri(TermId term) const {
+  if (kind(term) != TermKind::kIri) return {};
+  return std::string(text(qualifier(term))).append(text(term));
+}
+
+bool Terms::is_vocabulary(TermId term) const {
+  // Most of SKOS, such as "broader", is about the world.
+  constexpr std::uint32_t kSkosNamespace = vocabulary::kPrefixes.size() - 1;
+  return index_of(term) < vocabulary::kIdCount ||
+         (kind(term) == TermKind::kIri && index_of(qualifier(term)) < kSkosNamespace);
+}
+
+std::size_t Terms::probe(std::uint32_t hash, TermKind kind, std::string_view text, TermId qualifier) const {
+  const std::size_t mask = slots_.size() - 1;
+  for (std::size_t place = hash & mask;; place = (place + 1) & mask) {
+    const Slot slot = slots_[place];
+    if (slot.term == kAny) return place;
+    if (slot.hash == hash && this->text(slot.term) == text && this->kind(slot.term) == kind &&
+        this->qualifier(slot.term) == qualifier) {
+      return place;
+    }
+  }
+}
+
+void Terms::grow() {
+  Array<Slot> grown(slots_.size() * 2, Slot{});
+  const std::size_t mask = grown.size() - 1;
+  for (const Slot slot : slots_) {
+    if (slot.term == kAny) continue;
+    std::size_t place = slot.hash & mask;
+    while (grown[place].term != kAny) place = (place + 1) & mask;
+    grown.writable()[place] = slot;
+  }
+  slots_ = std::move(grown);
+}
+
+}  // namespace warrant::knowledge

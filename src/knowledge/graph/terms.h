@@ -1,0 +1,75 @@
+// The table that gives every IRI, literal and table cell one small id.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "knowledge/fact.h"
+#include "knowledge/graph/array.h"
+
+namespace warrant::knowledge {
+
+constexpr std::uint32_t index_of(TermId term) { return static_cast<std::uint32_t>(term); }
+constexpr std::uint32_t index_of(FactId fact) { return static_cast<std::uint32_t>(fact); }
+
+// A term is a kind, a text and a qualifier, whose meaning each kind gives.
+enum class TermKind : std::uint8_t {
+  kNamespace,  // What IRIs share, stored once.
+  kTag,        // A language or a unit.
+  kSentence,   // A sentence of a document.
+  kIri,        // The local name; its namespace.
+  kBlank,      // The label; a number for its file.
+  kNamed,      // A thing of a table, by name; a number that keeps namesakes apart.
+  kColumn,     // A relation of a table or a rule, by name; its unit.
+  kLiteral,    // The lexical form; its datatype, or kAny for a plain string.
+  kTagged,     // The string; its language.
+  kQuantity,   // A number from a cell; its unit.
+  kCellText,   // Text from a cell, which is not read again as a number or date.
+};
+
+class Terms {
+ public:
+  Terms();  // With the vocabulary.
+
+  TermId add(TermKind kind, std::string_view text, TermId qualifier = kAny);
+  TermId add_iri(std::string_view iri);
+  [[nodiscard]] std::optional<TermId> find(TermKind kind, std::string_view text, TermId qualifier = kAny) const;
+  [[nodiscard]] std::optional<TermId> find_iri(std::string_view iri) const;
+
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(kinds_.size()); }
+  [[nodiscard]] std::size_t text_bytes() const { return text_.size(); }
+  [[nodiscard]] bool contains(TermId term) const { return index_of(term) < size(); }
+  // An id from outside the table stands for something unnamed.
+  [[nodiscard]] TermKind kind(TermId term) const { return contains(term) ? kinds_[index_of(term)] : TermKind::kBlank; }
+  [[nodiscard]] bool is_literal(TermId term) const { return kind(term) >= TermKind::kLiteral; }
+  [[nodiscard]] TermId qualifier(TermId term) const { return contains(term) ? qualifiers_[index_of(term)] : kAny; }
+  [[nodiscard]] std::string_view text(TermId term) const {
+    if (!contains(term)) return {};
+    const std::uint32_t start = starts_[index_of(term)];
+    return {text_.data() + start, starts_[index_of(term) + 1] - start};
+  }
+  [[nodiscard]] std::string iri(TermId term) const;
+  // An IRI of RDF, RDFS, OWL or XSD, or a SKOS label.
+  [[nodiscard]] bool is_vocabulary(TermId term) const;
+
+  void each_array(auto&& visit) { visit(text_, starts_, qualifiers_, kinds_, slots_); }
+
+ private:
+  struct Slot {
+    std::uint32_t hash = 0;
+    TermId term = kAny;
+  };
+
+  [[nodiscard]] std::size_t probe(std::uint32_t hash, TermKind kind, std::string_view text, TermId qualifier) const;
+  void grow();
+
+  Array<char> text_;
+  Array<std::uint32_t> starts_;
+  Array<TermId> qualifiers_;
+  Array<TermKind> kinds_;
+  Array<Slot> slots_;
+};
+
+}  // namespace warrant::knowledge

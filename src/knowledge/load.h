@@ -1,0 +1,42 @@
+// From `-k [NAME=]SOURCE` to Knowledge, and from Knowledge to bytes and back.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "knowledge/knowledge.h"
+
+namespace warrant::knowledge {
+
+struct LoadOptions {
+  // Where the index of large sources is kept between runs. Empty means no cache.
+  std::filesystem::path cache_folder;
+  // Called now and then with the stage and how much of it is done. `total` is 0 when unknown.
+  std::function<void(std::string_view stage, std::uint64_t done, std::uint64_t total)> progress;
+};
+
+// The user's cache folder, and a progress bar when stderr is a terminal.
+LoadOptions default_load_options();
+
+// A spec is `[NAME=]SOURCE[?OPTION=VALUE&...]`, and SOURCE is a file, a folder, `unix:PATH` or
+// the URL of a SPARQL endpoint. No specs give empty knowledge. An error names file, line and cause.
+Result<KnowledgePtr> load(const std::vector<std::string>& specs, const LoadOptions& options = {});
+
+// A file that is already in memory. Its name gives the format and may carry options, as a spec does.
+struct MemoryFile {
+  std::string name;
+  std::string bytes;
+};
+Result<KnowledgePtr> load_from_memory(std::vector<MemoryFile> files);
+
+// The exact sources of a version as one object, from which unpack() builds that version again.
+// Large files are not kept in memory, so this fails if one has changed since it was loaded.
+Result<std::string> pack(const Knowledge& knowledge);
+Result<KnowledgePtr> unpack(std::string_view packed);
+
+}  // namespace warrant::knowledge

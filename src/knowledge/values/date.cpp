@@ -1,0 +1,195 @@
+#include "knowledge/values/date.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <span>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace warrant::knowledge {
+namespace {
+
+constexpr std::array<std::string_view, 12> kMonths = {"january",   "february", "march",    "april",
+                                                      "may",       "june",     "july",     "august",
+                                                      "september", "october",  "november", "december"};
+constexpr std::array<std::string_view, 7> kWeekdays = {"monday", "tuesday",  "wednesday", "thursday",
+                                                       "friday", "saturday", "sunday"};
+constexpr std::size_t kLongestDate = 64;
+
+// From 1, or 0 when `word` is neither one of the names nor a usual short form of one.
+int position_among(std::span<const std::string_view> names, std::string_view word) {
+  if (word.ends_with('.')) word.remove_suffix(1);
+  const std::string lower = to_lower(word);
+  const bool is_short = lower.size() == 3 || lower == "sept" || lower == "tues" || lower == "thurs";
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (names[i] == lower || (is_short && names[i].starts_with(lower))) {
+      return static_cast<int>(i) + 1;
+    }
+  }
+  return 0;
+}
+
+struct DateField {
+  int number = 0;
+  std::size_t width = 0;  // 0 for the name of a month.
+  char mark_after = ' ';
+};
+
+DateField take_date_number(std::string_view& text) {
+  DateField field;
+  for (; !text.empty() && is_digit(text[0]) && field.width < 9; text.remove_prefix(1)) {
+    field.number = field.number * 10 + (text[0] - '0');
+    ++field.width;
+  }
+  return field;
+}
+
+bool is_time_zone(std::string_view text) {
+  if (text.empty() || text == "z" || text == "utc" || text == "gmt") return true;
+  return (text[0] == '+' || text[0] == '-') && text.size() >= 3 && text.size() <= 6 &&
+         std::ranges::all_of(text.substr(1), [](char c) { return is_digit(c) || c == ':'; });
+}
+
+std::optional<int> parse_time_of_day(std::string_view text) {
+  std::array<int, 3> parts = {};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const DateField field = take_date_number(text);
+    if (field.width == 0 || field.width > 2) return std::nullopt;
+    parts.at(i) = field.number;
+    if (!text.starts_with(':')) break;
+    text.remove_prefix(1);
+  }
+  if (text.starts_with('.')) {
+    text.remove_prefix(1);
+    take_date_number(text);
+  }
+  const std::string rest = to_lower(trim(text));
+  if (rest == "am" || rest == "pm") {
+    if (parts[0] < 1 || parts[0] > 12) return std::nullopt;
+    parts[0] = parts[0] % 12 + (rest == "pm" ? 12 : 0);
+  } else if (!is_time_zone(rest)) {
+    return std::nullopt;
+  }
+  if (parts[0] > 23 || parts[1] > 59 || parts[2] > 59) return std::nullopt;
+  return parts[0] * 3600 + parts[1] * 60 + parts[2];
+}
+
+// Weekdays, "the", "of" and ordinal endings carry nothing and are left out.
+std::optional<std::vector<DateField>> split_date(std::string_view text) {
+  static constexpr std::array<std::string_view, 7> kFillers = {"st", "nd", "rd", "th", "the", "of", "at"};
+  std::vector<DateField> fields;
+  while (!text.empty()) {
+    if (is_digit(text[0])) {
+      fields.push_back(take_date_number(text));
+      if (!text.empty()) fields.back().mark_after = text[0];
+    } else if (is_alpha(text[0])) {
+      const std::string word = to_lower(std::string_view(text.begin(), std::ranges::find_if_not(text, is_alpha)));
+      text.remove_prefix(word.size());
+      if (const int month = month_number(word); month != 0) {
+        fields.push_back({.number = month});
+      } else if (position_among(kWeekdays, word) == 0 && std::ranges::count(kFillers, word) == 0) {
+        return std::nullopt;
+      }
+    } else if (std::string_view(" ,-/.").find(text[0]) != std::string_view::npos) {
+      text.remove_prefix(1);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return fields;
+}
+
+// Two-digit years turn where POSIX turns them.
+std::optional<int> full_year(const DateField& field) {
+  if (field.width == 4 || field.width == 3) return field.number;
+  if (field.width == 2) return field.number + (field.number < 69 ? 2000 : 1900);
+  return std::nullopt;
+}
+
+std::optional<Date> month_and_year(const DateField& first, const DateField& second) {
+  const bool year_first = first.width == 4;
+  const DateField& year = year_first ? first : second;
+  const DateField& month = year_first ? second : first;
+  const bool joined = first.mark_after == '-' || first.mark_after == '/';
+  if (year.width != 4 || month.number == 0) return std::nullopt;
+  if (month.width != 0 && (month.width != 2 || !joined)) return std::nullopt;
+  return Date{.year = year.number, .month = month.number};
+}
+
+std::optional<Date> whole_date(std::span<const DateField> fields, DateOrder order) {
+  const auto names = std::ranges::count(fields, 0U, &DateField::width);
+  const bool year_first = fields[0].width == 4;
+  if (names > 1) return std::nullopt;
+  if (names == 0) {
+    const char mark = fields[0].mark_after;
+    if (mark != fields[1].mark_after || mark == ' ' || mark == ',') return std::nullopt;
+    if (!year_first && fields[2].width == 3) return std::nullopt;
+    // 1.2.10 is a version.
+    const bool padded = fields[0].width == 2 && fields[1].width == 2;
+    if (mark == '.' && !year_first && fields[2].width == 2 && !padded) return std::nullopt;
+  }
+  const std::span<const DateField> rest = fields.subspan(year_first ? 1 : 0, 2);
+  const bool month_first = names == 1 ? rest[0].width == 0 : year_first || order == DateOrder::kMonthFirst;
+  const DateField& month = rest[month_first ? 0 : 1];
+  const DateField& day = rest[month_first ? 1 : 0];
+  const std::optional<int> year = full_year(fields[year_first ? 0 : 2]);
+  if (!year || month.width > 2 || day.width > 2 || day.number == 0) return std::nullopt;
+  return Date{.year = *year, .month = month.number, .day = day.number};
+}
+
+}  // namespace
+
+bool Date::is_valid() const {
+  if (month < 0 || month > 12 || day < 0 || day > 31) return false;
+  if (day == 0) return second < 0;
+  return (std::chrono::year(year) / month / day).ok();
+}
+
+bool Date::contains(const Date& other) const {
+  return year == other.year && (month == 0 || month == other.month) && (day == 0 || day == other.day) &&
+         (second < 0 || second == other.second);
+}
+
+std::string Date::to_string() const {
+  std::string text = fmt::format("{:04}", year);
+  if (month != 0) text += fmt::format("-{:02}", month);
+  if (day != 0) text += fmt::format("-{:02}", day);
+  if (second >= 0) {
+    text += fmt::format("T{:02}:{:02}:{:02}", second / 3600, second / 60 % 60, second % 60);
+  }
+  return text;
+}
+
+std::optional<Date> parse_date(std::string_view text, DateOrder order) {
+  if (text.size() < 6 || text.size() > kLongestDate) return std::nullopt;
+  std::optional<int> second = -1;
+  if (std::size_t start = text.find(':'); start != std::string_view::npos) {
+    while (start > 0 && is_digit(text[start - 1])) --start;
+    if (start < 2 || (text[start - 1] != 'T' && text[start - 1] != ' ')) return std::nullopt;
+    second = parse_time_of_day(text.substr(start));
+    text = text.substr(0, start - 1);
+  }
+  const auto fields = split_date(text);
+  if (!second || !fields) return std::nullopt;
+  std::optional<Date> date;
+  if (fields->size() == 2) date = month_and_year(fields->front(), fields->back());
+  if (fields->size() == 3) date = whole_date(*fields, order);
+  if (!date) return std::nullopt;
+  date->second = *second;
+  return date->is_valid() ? date : std::nullopt;
+}
+
+int month_number(std::string_view word) { return position_among(kMonths, word); }
+
+Date date_from_days(std::int64_t days) {
+  const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(days))};
+  return {.year = static_cast<int>(date.year()),
+          .month = static_cast<int>(static_cast<unsigned>(date.month())),
+          .day = static_cast<int>(static_cast<unsigned>(date.day()))};
+}
+
+}  // namespace warrant::knowledge
