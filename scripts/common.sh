@@ -1,0 +1,79 @@
+# What the scripts share: installing packages and building. Sourced, never run.
+# shellcheck shell=bash
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${WARRANT_BUILD_DIR:-$root/build}
+
+note() { printf '%s\n' "$*" >&2; }
+
+# Runs a command and shows its output only if it fails, so that standard output stays the product's.
+quietly() {
+  local log status=0
+  log=$(mktemp)
+  "$@" >"$log" 2>&1 </dev/null || status=$?
+  [ "$status" -eq 0 ] || cat "$log" >&2
+  rm -f "$log"
+  return "$status"
+}
+
+is_installed() { [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+
+# install_packages PACKAGE...: installs those that are missing, as root or through sudo.
+install_packages() {
+  local missing=() package
+  if ! command -v apt-get >/dev/null; then
+    [ -f "$build/build.ninja" ] || note "This system has no apt. Install its counterparts of these Debian packages: $*"
+    return
+  fi
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+
+  local as_root=(env DEBIAN_FRONTEND=noninteractive)
+  if [ "$(id -u)" -ne 0 ]; then
+    if ! command -v sudo >/dev/null || ! { sudo -n true 2>/dev/null || sudo -v; }; then
+      note "Packages are missing. As root, run: apt-get install ${missing[*]}"
+      exit 2
+    fi
+    as_root=(sudo "${as_root[@]}")
+  fi
+  note "Installing ${missing[*]}"
+  quietly "${as_root[@]}" apt-get update
+  quietly "${as_root[@]}" apt-get install --yes --no-install-recommends "${missing[@]}"
+}
+
+# install_lists NAME...: installs the packages named in scripts/packages/NAME.txt.
+install_lists() {
+  local packages=() name
+  for name in "$@"; do
+    mapfile -t -O "${#packages[@]}" packages <"$root/scripts/packages/$name.txt"
+  done
+  install_packages "${packages[@]}"
+}
+
+install_node_modules() {
+  command -v npm >/dev/null || install_packages nodejs npm
+  if [ "$root/package-lock.json" -nt "$root/node_modules/.package-lock.json" ]; then
+    note "Installing the Node.js packages"
+    (cd "$root" && quietly npm ci --no-audit --no-fund)
+  fi
+}
+
+# configure [CMAKE_ARGUMENT...]
+configure() {
+  local launcher=()
+  if command -v ccache >/dev/null; then
+    # Relative paths let every checkout share one cache.
+    launcher=("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache;base_dir=$root;hash_dir=false")
+  fi
+  quietly cmake -S "$root" -B "$build" -G Ninja "${launcher[@]}" "$@"
+}
+
+# compile [TARGET...]: silent when there is nothing to do.
+compile() {
+  if [ ! -x "$build/warrant" ]; then
+    note "Building; the first time takes several minutes"
+  fi
+  ninja -C "$build" -j "$(nproc)" "$@" | sed -u -e '/^ninja: Entering/d' -e '/^ninja: no work/d' -e '/Re-checking globbed/d' >&2
+}
