@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "os/sandbox.h"
 
 namespace warrant::cli {
 namespace {
@@ -127,6 +128,7 @@ int dispatch(std::vector<std::string> words) {
 }  // namespace warrant::cli
 
 int main(int argc, char** argv) {
+  warrant::os::become_sandbox_if_asked(argc, argv);
   namespace cli = warrant::cli;
   try {
     const int code = cli::dispatch({argv + 1, argv + argc});

@@ -1,7 +1,6 @@
 // The operations of ConfinedFolder that change something. Each acts on one name in a folder that
 // the kernel opened beneath the root, with calls that never follow that name.
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +8,8 @@
 #include <cstdio>
 #include <tuple>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "base/random.h"
 #include "os/confined_folder.h"
@@ -61,15 +62,14 @@ class NextVersion {
       file_ = FileDescriptor(::openat(folder_, ".", O_TMPFILE | O_WRONLY | O_CLOEXEC, kNewFileMode));
       if (file_) return {};
     }
-    file_ = FileDescriptor(
-        ::openat(folder_, name_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
+    file_ = FileDescriptor(::openat(folder_, name_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, kNewFileMode));
     if (!file_) return call_failed("openat", path_, errno);
     named_ = true;
     return {};
   }
 
   Status adopt_owner_and_mode() {
-    struct stat old {};
+    struct stat old{};
     if (::fstatat(folder_, final_name_.c_str(), &old, AT_SYMLINK_NOFOLLOW) != 0) return {};
     if (!S_ISREG(old.st_mode)) return {};
     // Only root can give a file away. Anyone else becomes its owner, as with any editor.
@@ -118,8 +118,7 @@ Status ConfinedFolder::check_aliases(const std::string& path, Last last) const {
   return {};
 }
 
-Result<ConfinedFolder::Resolved> ConfinedFolder::resolve_for_change(std::string_view path,
-                                                                    Last last) const {
+Result<ConfinedFolder::Resolved> ConfinedFolder::resolve_for_change(std::string_view path, Last last) const {
   auto resolved = resolve(path, last);
   if (!resolved && resolved.error().code != kFileError) return resolved;
   // In a linked worktree .git is a file, and "not a directory" would hide the real reason.
@@ -146,6 +145,7 @@ Result<FileDescriptor> ConfinedFolder::open_or_make_folder(const std::string& pa
 
 Status ConfinedFolder::make_folders(std::string_view path) const {
   const Resolved target = WARRANT_TRY(resolve_for_change(path, Last::kFollow));
+  WARRANT_TRY(announce_({}));
   WARRANT_TRY(open_or_make_folder(target.info.path));
   return {};
 }
@@ -159,24 +159,23 @@ Result<FileChange> ConfinedFolder::rewrite(std::string_view path, const Rewrite&
   }
   std::string bytes = WARRANT_TRY(make_bytes(change.before));
   WARRANT_TRY(kConfinedFileBytes.check(bytes.size()));
+  change.after = FileContent{change.before ? change.before->kind : FileKind::kFile, std::move(bytes)};
+  WARRANT_TRY(announce_({&change, 1}));
 
   const FileDescriptor folder = WARRANT_TRY(open_or_make_folder(parent_path(change.path)));
   NextVersion next(folder, target.info);
-  WARRANT_TRY(next.fill(bytes));
+  WARRANT_TRY(next.fill(change.after->bytes));
   WARRANT_TRY(next.publish());
-  change.after = FileContent{change.before ? change.before->kind : FileKind::kFile, std::move(bytes)};
   return change;
 }
 
 Result<FileChange> ConfinedFolder::write(std::string_view path, std::string bytes) const {
-  return rewrite(path, [&](const std::optional<FileContent>&) -> Result<std::string> {
-    return std::move(bytes);
-  });
+  return rewrite(path, [&](const std::optional<FileContent>&) -> Result<std::string> { return std::move(bytes); });
 }
 
 Result<FileChange> ConfinedFolder::append(std::string_view path, std::string_view bytes) const {
   return rewrite(path, [&](const std::optional<FileContent>& old) -> Result<std::string> {
-    return (old ? old->bytes : std::string()).append(bytes);
+    return std::string(old ? std::string_view(old->bytes) : "").append(bytes);
   });
 }
 
@@ -203,32 +202,35 @@ Result<std::vector<FileInfo>> ConfinedFolder::changeable_tree(const FileInfo& to
   return tree;
 }
 
-Status ConfinedFolder::remove(std::string_view path, bool recursive,
-                                    std::vector<FileChange>& removed) const {
+Status ConfinedFolder::remove(std::string_view path, bool recursive, std::vector<FileChange>& removed) const {
   const Resolved target = WARRANT_TRY(resolve_for_change(path, Last::kKeep));
   if (!target.exists) return call_failed("openat", path, ENOENT);
   const std::vector<FileInfo> tree = WARRANT_TRY(changeable_tree(target.info));
   if (tree.size() > 1 && !recursive) {
     return fail_with(kFileError, "the directory is not empty; set recursive to delete what it holds");
   }
+  std::vector<FileChange> planned;
+  for (const FileInfo& info : tree) {
+    if (!info.has_content()) continue;
+    FileContent before = WARRANT_TRY(content_of(info));
+    planned.push_back({info.path, std::move(before), std::nullopt});
+  }
+  WARRANT_TRY(announce_(planned));
   for (std::size_t i = tree.size(); i-- > 0;) {
     const FileInfo& info = tree[i];
-    std::optional<FileContent> before;
-    if (info.is_file() || info.kind == FileKind::kSymlink) {
-      before = WARRANT_TRY(content_of(info));
-    }
     const FileDescriptor folder = WARRANT_TRY(open_exact(parent_path(info.path), O_PATH | O_DIRECTORY));
     const int flags = info.kind == FileKind::kFolder ? AT_REMOVEDIR : 0;
     if (::unlinkat(folder.get(), std::string(info.name()).c_str(), flags) != 0) {
       return call_failed("unlinkat", info.path, errno);
     }
-    if (before) removed.push_back({info.path, std::move(before), std::nullopt});
+    if (!info.has_content()) continue;
+    removed.push_back(std::move(planned.back()));
+    planned.pop_back();
   }
   return {};
 }
 
-Result<std::vector<FileChange>> ConfinedFolder::move(std::string_view from,
-                                                     std::string_view to) const {
+Result<std::vector<FileChange>> ConfinedFolder::move(std::string_view from, std::string_view to) const {
   const Resolved source = WARRANT_TRY(resolve_for_change(from, Last::kKeep));
   const Resolved target = WARRANT_TRY(resolve_for_change(to, Last::kKeep));
   if (!source.exists) return call_failed("openat", from, ENOENT);
@@ -244,14 +246,14 @@ Result<std::vector<FileChange>> ConfinedFolder::move(std::string_view from,
   for (const FileInfo& info : tree) {
     std::string moved = target.info.path + info.path.substr(source.info.path.size());
     WARRANT_TRY(kConfinedPathBytes.check(moved.size()));
-    WARRANT_TRY(unless_objected(info.kind == FileKind::kSymlink
-                                      ? deny_.objection_to_renaming(moved)
-                                      : deny_.objection(moved)));
-    if (!info.is_file() && info.kind != FileKind::kSymlink) continue;
+    WARRANT_TRY(
+        unless_objected(info.kind == FileKind::kSymlink ? deny_.objection_to_renaming(moved) : deny_.objection(moved)));
+    if (!info.has_content()) continue;
     FileContent bytes = WARRANT_TRY(content_of(info));
     changes.push_back({info.path, bytes, std::nullopt});
     changes.push_back({std::move(moved), std::nullopt, std::move(bytes)});
   }
+  WARRANT_TRY(announce_(changes));
 
   const FileDescriptor old_folder = WARRANT_TRY(open_exact(parent_path(source.info.path), O_PATH | O_DIRECTORY));
   const FileDescriptor new_folder = WARRANT_TRY(open_or_make_folder(parent_path(target.info.path)));

@@ -3,7 +3,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <linux/openat2.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -12,10 +11,12 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <climits>
 #include <iterator>
 #include <memory>
 #include <utility>
+
+#include <climits>
+#include <fmt/format.h>
 
 #include "os/confined_paths.h"
 
@@ -29,8 +30,8 @@ FileDescriptor open_beneath(const FileDescriptor& root, const std::string& path,
   open_how how{};
   how.flags = static_cast<unsigned>(flags | O_CLOEXEC);
   how.resolve = RESOLVE_BENEATH | RESOLVE_NO_SYMLINKS | RESOLVE_NO_MAGICLINKS;
-  return FileDescriptor(static_cast<int>(
-      ::syscall(SYS_openat2, root.get(), path.empty() ? "." : path.c_str(), &how, sizeof how)));
+  return FileDescriptor(
+      static_cast<int>(::syscall(SYS_openat2, root.get(), path.empty() ? "." : path.c_str(), &how, sizeof how)));
 }
 
 FileInfo info_from(std::string path, const struct stat& status) {
@@ -52,9 +53,9 @@ Result<std::string> link_target(const FileDescriptor& link, std::string_view pat
 }
 
 Failure not_a_file(const FileInfo& info) {
-  return fail_with(kFileError, "{}", info.kind == FileKind::kFolder
-                              ? "it is a directory; name a file inside it"
-                              : "it is not a regular file; name another");
+  return fail_with(kFileError, "{}",
+                   info.kind == FileKind::kFolder ? "it is a directory; name a file inside it"
+                                                  : "it is not a regular file; name another");
 }
 
 void push_reversed(std::vector<std::string>& stack, std::string_view path) {
@@ -115,7 +116,7 @@ Result<ConfinedFolder::Resolved> ConfinedFolder::resolve(std::string_view path, 
     std::string next = child_path(at.info.path, segment);
     auto entry = open_exact(next, O_PATH | O_NOFOLLOW);
     if (!entry && entry.error().code != kNotFound) return fail(entry.error());
-    struct stat status {};
+    struct stat status{};
     at.exists = entry && ::fstat(entry->get(), &status) == 0;
     if (!S_ISLNK(status.st_mode) || (pending.empty() && last == Last::kKeep)) {
       at.info = info_from(std::move(next), status);
@@ -144,7 +145,7 @@ Result<FileDescriptor> ConfinedFolder::open_file(const FileInfo& info) const {
   if (!info.is_file()) return not_a_file(info);
   // O_NONBLOCK keeps a pipe that was put here just now from stalling the call.
   FileDescriptor file = WARRANT_TRY(open_exact(info.path, O_RDONLY | O_NONBLOCK | O_NOCTTY));
-  struct stat status {};
+  struct stat status{};
   if (::fstat(file.get(), &status) != 0) return call_failed("fstat", info.path, errno);
   if (!S_ISREG(status.st_mode)) return not_a_file(info);
   return file;
@@ -188,7 +189,7 @@ std::vector<FileStamp> ConfinedFolder::stamps(const std::vector<std::string_view
       open_prefix = prefix;
     }
     name = paths[i].substr(prefix.size());
-    struct stat status {};
+    struct stat status{};
     if (!folder || name == ".." || ::fstatat(folder.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) != 0) continue;
     const FileInfo info = info_from({}, status);
     found[i] = {nanoseconds(status.st_ctim), nanoseconds(status.st_mtim), status.st_ino, info.size, info.kind};
@@ -212,7 +213,7 @@ Result<std::vector<FileInfo>> ConfinedFolder::entries_of(const std::string& fold
   // NOLINTNEXTLINE(concurrency-mt-unsafe): safe on a stream that no other thread has.
   while (const dirent* entry = ::readdir(stream.get())) {
     const std::string_view name = entry->d_name;
-    struct stat status {};
+    struct stat status{};
     if (name == "." || name == "..") continue;
     if (::fstatat(number, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0) continue;
     entries.push_back(info_from(child_path(folder, name), status));
@@ -226,8 +227,7 @@ Result<std::vector<FileInfo>> ConfinedFolder::list(std::string_view path) const 
   return entries_of(folder.path);
 }
 
-Status ConfinedFolder::walk(std::string_view path,
-                                  const std::function<Step(const FileInfo&)>& visit) const {
+Status ConfinedFolder::walk(std::string_view path, const std::function<Step(const FileInfo&)>& visit) const {
   std::vector<FileInfo> pending = WARRANT_TRY(list(path));
   std::ranges::reverse(pending);
   while (!pending.empty()) {

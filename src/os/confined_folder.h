@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,8 +34,7 @@ inline constexpr Limit kConfinedTreeEntries{"folder-entries", 10'000, "entries",
                                             "move or delete its subfolders one at a time"};
 inline constexpr Limit kConfinedTreeBytes{"folder-size", 128 * kMiB, "bytes",
                                           "move or delete its subfolders one at a time"};
-inline constexpr Limit kConfinedPathBytes{"path-length", 2048, "bytes",
-                                          "use a shorter path"};
+inline constexpr Limit kConfinedPathBytes{"path-length", 2048, "bytes", "use a shorter path"};
 
 enum class FileKind : std::uint8_t { kFile, kExecutable, kSymlink, kFolder, kSpecial };
 
@@ -43,12 +43,9 @@ struct FileInfo {
   FileKind kind = FileKind::kFile;
   std::uint64_t size = 0;
 
-  [[nodiscard]] bool is_file() const {
-    return kind == FileKind::kFile || kind == FileKind::kExecutable;
-  }
-  [[nodiscard]] std::string_view name() const {
-    return std::string_view(path).substr(path.rfind('/') + 1);
-  }
+  [[nodiscard]] bool is_file() const { return kind == FileKind::kFile || kind == FileKind::kExecutable; }
+  [[nodiscard]] bool has_content() const { return is_file() || kind == FileKind::kSymlink; }
+  [[nodiscard]] std::string_view name() const { return std::string_view(path).substr(path.rfind('/') + 1); }
 };
 
 struct FileContent {
@@ -77,11 +74,15 @@ struct FileStamp {
 class ConfinedFolder {
  public:
   // `root` must be a real folder, not a symlink to one. Fails on a kernel without openat2.
-  static Result<ConfinedFolder> open(const Path& root,
-                                     DenyList deny = DenyList());
+  static Result<ConfinedFolder> open(const Path& root, DenyList deny = DenyList());
 
   [[nodiscard]] const Path& root() const { return root_; }
   [[nodiscard]] const DenyList& deny_list() const { return deny_; }
+
+  // Called with each operation's changes once they are known to be allowed, and before any is made, so that they can be
+  // recorded first. Its failure calls the operation off. Set it before the folder is shared.
+  using Announce = std::function<Status(std::span<const FileChange>)>;
+  void announce_changes_to(Announce announce) { announce_ = std::move(announce); }
 
   // These follow symlinks that stay inside.
   Result<FileInfo> stat(std::string_view path) const;
@@ -108,8 +109,7 @@ class ConfinedFolder {
 
   // These act on a symlink itself, never on its target. Nothing is touched if anything concerned
   // is protected. `removed` is complete even when the system stops the removal halfway.
-  Status remove(std::string_view path, bool recursive,
-                      std::vector<FileChange>& removed) const;
+  Status remove(std::string_view path, bool recursive, std::vector<FileChange>& removed) const;
   // Refuses to replace what is at `to`.
   Result<std::vector<FileChange>> move(std::string_view from, std::string_view to) const;
 
@@ -139,6 +139,7 @@ class ConfinedFolder {
   Path root_;
   FileDescriptor descriptor_;
   DenyList deny_;
+  Announce announce_ = [](std::span<const FileChange>) { return Status(); };
 };
 
 }  // namespace warrant::os

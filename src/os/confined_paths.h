@@ -1,12 +1,12 @@
 // Helpers that the reading and the changing half of ConfinedFolder share.
 #pragma once
 
-#include <fmt/format.h>
-
 #include <cerrno>
 #include <string>
 #include <string_view>
 #include <system_error>
+
+#include <fmt/format.h>
 
 #include "base/result.h"
 #include "os/confined_folder.h"
@@ -24,8 +24,7 @@ inline std::string child_path(std::string_view folder, std::string_view name) {
 
 // Whether `path` is `folder` or lies beneath it.
 inline bool is_within(std::string_view path, std::string_view folder) {
-  return folder.empty() ||
-         (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
+  return folder.empty() || (path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/'));
 }
 
 inline Failure call_failed(std::string_view call, std::string_view path, int number) {

@@ -1,10 +1,11 @@
 #include "os/deny_list.h"
 
-#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "base/text.h"
 #include "base/unicode.h"
@@ -39,7 +40,8 @@ std::vector<std::string> path_segments(std::string_view path) {
 std::string fold_name(std::string_view name) {
   const bool ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; });
   // Unicode keeps the two Turkish forms of i apart, but Windows and Turkish locales do not.
-  std::string folded = ascii ? to_lower(name) : replace_all(replace_all(fold_case(name), "\u0131", "i"), "i\u0307", "i");
+  std::string folded =
+      ascii ? to_lower(name) : replace_all(replace_all(fold_case(name), "\u0131", "i"), "i\u0307", "i");
   if (const auto last = folded.find_last_not_of(". "); last != std::string::npos) {
     folded.resize(last + 1);
   }
@@ -94,8 +96,7 @@ const std::vector<std::string>& DenyList::default_patterns() {
 
 void DenyList::add(std::string_view pattern, std::string objection) {
   const bool anchored = pattern.starts_with('/') || pattern.starts_with("./");
-  const std::string folded =
-      fmt::format("{}{}", anchored ? "/" : "", join(folded_segments(pattern), "/"));
+  const std::string folded = fmt::format("{}{}", anchored ? "/" : "", join(folded_segments(pattern), "/"));
   rules_.push_back({PathPattern(folded), std::move(objection)});
   if (pattern.ends_with("/**")) pattern.remove_suffix(3);
   if (pattern.find_first_of("*?[") == std::string_view::npos) {

@@ -2,7 +2,6 @@
 #include "os/sandbox.h"
 
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
@@ -17,6 +16,8 @@
 #include <system_error>
 #include <utility>
 #include <vector>
+
+#include <fmt/format.h>
 
 #include "os/sandbox_wire.h"
 
@@ -42,8 +43,8 @@ std::vector<char*> sandbox_environment() {
   return kept;
 }
 
-Result<pid_t> spawn_sandbox(std::array<std::string, sandbox_wire::kArgumentCount> words,
-                            const FileDescriptor& socket, const FileDescriptor& lifeline) {
+Result<pid_t> spawn_sandbox(std::array<std::string, sandbox_wire::kArgumentCount> words, const FileDescriptor& socket,
+                            const FileDescriptor& lifeline) {
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
   ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDWR, 0);
@@ -61,8 +62,8 @@ Result<pid_t> spawn_sandbox(std::array<std::string, sandbox_wire::kArgumentCount
   std::array<char*, sandbox_wire::kArgumentCount + 1> argv{};
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
   pid_t child = 0;
-  const int failure = ::posix_spawn(&child, "/proc/self/exe", &actions, &attributes, argv.data(),
-                                    sandbox_environment().data());
+  const int failure =
+      ::posix_spawn(&child, "/proc/self/exe", &actions, &attributes, argv.data(), sandbox_environment().data());
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) return cannot_start_sandbox(failure);
@@ -102,8 +103,8 @@ Result<Sandbox> Sandbox::start(const SandboxJob& job, const SandboxOptions& opti
 
   const std::string_view guard = options.allow_unguarded ? "if-possible" : sandbox_wire::kGuarded;
   const pid_t child = WARRANT_TRY(spawn_sandbox({std::string(sandbox_wire::kProgramName), std::string(job.name()),
-                             std::to_string(options.memory_bytes), std::string(guard)},
-                            child_socket, child_lifeline));
+                                                 std::to_string(options.memory_bytes), std::string(guard)},
+                                                child_socket, child_lifeline));
   return Sandbox(child, std::move(socket), std::move(lifeline));
 }
 
@@ -121,15 +122,15 @@ int Sandbox::stop() {
 Error Sandbox::cause_of_death() {
   const int status = stop();
   if (WIFSIGNALED(status)) {
-    return fail_with(kSandboxCrashed, "the sandbox ended with signal {}", WTERMSIG(status))
-        .value();
+    return fail_with(kSandboxCrashed, "the sandbox ended with signal {}", WTERMSIG(status)).value();
   }
   switch (WEXITSTATUS(status)) {
     case sandbox_wire::kExitOutOfMemory:
       return fail_with(kSandboxMemory, "the sandbox ran out of memory").value();
     case sandbox_wire::kExitNoGuard:
-      return fail_with(kSandboxUnavailable, "this kernel has no seccomp filters, so an agent's code cannot be confined; the "
-                  "operator can set allow_unguarded = true in the run policy")
+      return fail_with(kSandboxUnavailable,
+                       "this kernel has no seccomp filters, so an agent's code cannot be confined; the "
+                       "operator can set allow_unguarded = true in the run policy")
           .value();
     default:
       return fail_with(kSandboxCrashed, "the sandbox ended without an answer").value();
@@ -138,15 +139,13 @@ Error Sandbox::cause_of_death() {
 
 Status Sandbox::transfer(char* bytes, std::size_t size, short direction, Deadline deadline) {
   while (size > 0) {
-    const auto left =
-        std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - std::chrono::steady_clock::now());
     if (left.count() <= 0) {
       stop();
       return fail_with(kSandboxTimeout, "the sandbox ran out of time");
     }
-    const ssize_t count = direction == POLLIN
-                              ? ::recv(socket_.get(), bytes, size, MSG_DONTWAIT)
-                              : ::send(socket_.get(), bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
+    const ssize_t count = direction == POLLIN ? ::recv(socket_.get(), bytes, size, MSG_DONTWAIT)
+                                              : ::send(socket_.get(), bytes, size, MSG_DONTWAIT | MSG_NOSIGNAL);
     if (count > 0) {
       bytes += count;
       size -= static_cast<std::size_t>(count);

@@ -61,8 +61,7 @@ class ParentChannel {
 class SandboxJob {
  public:
   // `prepare` runs before the filter, to load a shared library for example, and sees no input.
-  SandboxJob(std::string_view name, void (*run)(ParentChannel&),
-             void (*prepare)() = nullptr) noexcept;
+  SandboxJob(std::string_view name, void (*run)(ParentChannel&), void (*prepare)() = nullptr) noexcept;
   [[nodiscard]] std::string_view name() const { return name_; }
 
  private:

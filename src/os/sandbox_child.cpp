@@ -12,8 +12,8 @@
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
-#include <new>
 #include <memory>
+#include <new>
 
 #include "os/sandbox.h"
 #include "os/sandbox_wire.h"
@@ -25,7 +25,8 @@ const SandboxJob* first_sandbox_job = nullptr;
 
 // Every system call that is not named here fails with EPERM.
 bool install_syscall_filter() {
-  const std::unique_ptr<void, decltype(&::seccomp_release)> filter(::seccomp_init(SCMP_ACT_ERRNO(EPERM)), &::seccomp_release);
+  const std::unique_ptr<void, decltype(&::seccomp_release)> filter(::seccomp_init(SCMP_ACT_ERRNO(EPERM)),
+                                                                   &::seccomp_release);
   if (!filter) return false;
   bool complete = ::seccomp_attr_set(filter.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS) == 0 &&
                   ::seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_TSYNC, 1) == 0;
@@ -33,18 +34,38 @@ bool install_syscall_filter() {
     const auto count = static_cast<unsigned>(conditions.size());
     complete = complete && ::seccomp_rule_add_array(filter.get(), action, call, count, conditions.begin()) == 0;
   };
-  for (const int call :
-       {SYS_read, SYS_write, SYS_brk, SYS_munmap, SYS_mremap, SYS_madvise, SYS_futex,
-        SYS_clock_gettime, SYS_clock_nanosleep, SYS_gettimeofday, SYS_getrandom, SYS_getrusage,
-        SYS_sched_yield, SYS_sched_getaffinity, SYS_rt_sigaction, SYS_rt_sigprocmask,
-        SYS_rt_sigreturn, SYS_sigaltstack, SYS_set_robust_list, SYS_rseq, SYS_restart_syscall,
-        SYS_getpid, SYS_gettid, SYS_exit, SYS_exit_group}) {
+  for (const int call : {SYS_read,
+                         SYS_write,
+                         SYS_brk,
+                         SYS_munmap,
+                         SYS_mremap,
+                         SYS_madvise,
+                         SYS_futex,
+                         SYS_clock_gettime,
+                         SYS_clock_nanosleep,
+                         SYS_gettimeofday,
+                         SYS_getrandom,
+                         SYS_getrusage,
+                         SYS_sched_yield,
+                         SYS_sched_getaffinity,
+                         SYS_rt_sigaction,
+                         SYS_rt_sigprocmask,
+                         SYS_rt_sigreturn,
+                         SYS_sigaltstack,
+                         SYS_set_robust_list,
+                         SYS_rseq,
+                         SYS_restart_syscall,
+                         SYS_getpid,
+                         SYS_gettid,
+                         SYS_exit,
+                         SYS_exit_group}) {
     settle(SCMP_ACT_ALLOW, call, {});
   }
   // Shared and stack-like mappings would not count towards the memory limit.
   settle(SCMP_ACT_ALLOW, SYS_mmap, {{3, SCMP_CMP_MASKED_EQ, MAP_SHARED | MAP_GROWSDOWN, 0}});
   settle(SCMP_ACT_ALLOW, SYS_mprotect, {{2, SCMP_CMP_MASKED_EQ, PROT_EXEC, 0}});
-  // Threads, which the prover's timer needs, but no processes. A filter cannot see the flags of clone3, and the C library falls back to clone when told that it does not exist.
+  // Threads, which the prover's timer needs, but no processes. A filter cannot see the flags of clone3, and the C
+  // library falls back to clone when told that it does not exist.
   settle(SCMP_ACT_ALLOW, SYS_clone, {{0, SCMP_CMP_MASKED_EQ, CLONE_THREAD, CLONE_THREAD}});
   settle(SCMP_ACT_ERRNO(ENOSYS), SYS_clone3, {});
   // abort() signals its own process.
@@ -64,8 +85,7 @@ bool cap_resources(rlim_t memory_bytes) {
   rlimit memory{};
   if (::getrlimit(RLIMIT_DATA, &memory) != 0) return false;
   memory.rlim_cur = memory.rlim_max = std::min(memory.rlim_max, memory_bytes);
-  return ::setrlimit(RLIMIT_CORE, &none) == 0 &&
-         (!kSandboxCapsMemory || ::setrlimit(RLIMIT_DATA, &memory) == 0);
+  return ::setrlimit(RLIMIT_CORE, &none) == 0 && (!kSandboxCapsMemory || ::setrlimit(RLIMIT_DATA, &memory) == 0);
 }
 
 template <typename Call, typename Byte>
@@ -98,8 +118,7 @@ void ParentChannel::send(std::string_view message) const {
   transfer_or_exit(::write, socket_, frame.data(), frame.size());
 }
 
-SandboxJob::SandboxJob(std::string_view name, void (*run)(ParentChannel&),
-                       void (*prepare)()) noexcept
+SandboxJob::SandboxJob(std::string_view name, void (*run)(ParentChannel&), void (*prepare)()) noexcept
     : name_(name), run_(run), prepare_(prepare), next_(first_sandbox_job) {
   first_sandbox_job = this;
 }

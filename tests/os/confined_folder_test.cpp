@@ -71,9 +71,10 @@ TEST_F(Confined, NoOperationGetsOut) {
   const auto before = everything();
   const ConfinedFolder root = folder();
   std::vector<FileChange> removed;
-  for (const std::string& path : std::vector<std::string>{
-           scratch / "outside/secret", scratch / "root/plain", "../outside/secret", "dir/../../outside/secret",
-           "dir/../plain", "out/secret", "out/new/file", "out-absolute/secret", "dir/out-deep/secret", "chain/secret"}) {
+  for (const std::string& path :
+       std::vector<std::string>{scratch / "outside/secret", scratch / "root/plain", "../outside/secret",
+                                "dir/../../outside/secret", "dir/../plain", "out/secret", "out/new/file",
+                                "out-absolute/secret", "dir/out-deep/secret", "chain/secret"}) {
     SCOPED_TRACE(path);
     EXPECT_EQ(code_of(root.read(path)), kEscapes);
     EXPECT_EQ(code_of(root.list(path)), kEscapes);
@@ -98,12 +99,36 @@ TEST_F(Confined, NoOperationChangesWhatIsProtected) {
   const auto before = everything();
   const ConfinedFolder root = folder();
   std::vector<FileChange> removed;
-  for (const char* path :
-       {".git", ".git/config", ".git/config/x", "./.git//hooks/x", ".GIT/config", ".Git", ".git./config", ".git /x", "GIT~1/config",
-        ".g\u200Cit/config", ".g\u0131t/config", ".G\u0130T/config", "dir/.git/config", ".github/ci.yml", ".GitHub/new.yml",
-        ".pi/x", ".ailang/x", ".gitmodules", ".gitmodule\u017F", ".gitattributes", "pkg/.gitattributes",
-        "to-git/config", "to-git/new", "to-new-git/pre-commit", ".claude/agent.json", "settings/agent.json",
-        "config/prod.toml", "CONFIG/Prod.toml", "deploy/\u212Aeys/id", "dir/server.PEM"}) {
+  for (const char* path : {".git",
+                           ".git/config",
+                           ".git/config/x",
+                           "./.git//hooks/x",
+                           ".GIT/config",
+                           ".Git",
+                           ".git./config",
+                           ".git /x",
+                           "GIT~1/config",
+                           ".g\u200Cit/config",
+                           ".g\u0131t/config",
+                           ".G\u0130T/config",
+                           "dir/.git/config",
+                           ".github/ci.yml",
+                           ".GitHub/new.yml",
+                           ".pi/x",
+                           ".ailang/x",
+                           ".gitmodules",
+                           ".gitmodule\u017F",
+                           ".gitattributes",
+                           "pkg/.gitattributes",
+                           "to-git/config",
+                           "to-git/new",
+                           "to-new-git/pre-commit",
+                           ".claude/agent.json",
+                           "settings/agent.json",
+                           "config/prod.toml",
+                           "CONFIG/Prod.toml",
+                           "deploy/\u212Aeys/id",
+                           "dir/server.PEM"}) {
     SCOPED_TRACE(path);
     EXPECT_EQ(code_of(root.write(path, "x")), kProtected);
     EXPECT_EQ(code_of(root.append(path, "x")), kProtected);
@@ -192,12 +217,14 @@ TEST_F(Confined, LimitsHoldFromBothSides) {
   // Without `recursive`, the refusal that comes after the limits shows that they were passed.
   std::vector<FileChange> removed;
   const Path first = scratch.write("root/many/1", "");
-  for (std::uint64_t i = 2; i < kConfinedTreeEntries.value; ++i) fs::create_hard_link(first, first.parent_path() / std::to_string(i));
+  for (std::uint64_t i = 2; i < kConfinedTreeEntries.value; ++i)
+    fs::create_hard_link(first, first.parent_path() / std::to_string(i));
   EXPECT_THAT(error_of(root.remove("many", false, removed)), HasSubstr("not empty"));
   scratch.write("root/many/last", "");
   EXPECT_THAT(error_of(root.remove("many", false, removed)), HasSubstr(kConfinedTreeEntries.name));
 
-  for (const char* name : {"a", "b", "c", "d"}) fs::resize_file(scratch.write(std::string("root/big/") + name, ""), kConfinedTreeBytes.value / 4);
+  for (const char* name : {"a", "b", "c", "d"})
+    fs::resize_file(scratch.write(std::string("root/big/") + name, ""), kConfinedTreeBytes.value / 4);
   EXPECT_THAT(error_of(root.remove("big", false, removed)), HasSubstr("not empty"));
   scratch.write("root/big/last", "x");
   EXPECT_THAT(error_of(root.remove("big", false, removed)), HasSubstr(kConfinedTreeBytes.name));
@@ -210,7 +237,8 @@ TEST_F(Confined, ASymlinkSwappedInDuringWritesLeadsNowhere) {
     const ConfinedFolder root = folder();
     const std::jthread swapper([&](const std::stop_token& stop) {
       while (!stop.stop_requested()) {
-        ::renameat2(AT_FDCWD, (scratch / "root" / name).c_str(), AT_FDCWD, (scratch / "root" / trap).c_str(), RENAME_EXCHANGE);
+        ::renameat2(AT_FDCWD, (scratch / "root" / name).c_str(), AT_FDCWD, (scratch / "root" / trap).c_str(),
+                    RENAME_EXCHANGE);
       }
     });
     // Going on until both outcomes are common shows that the race was really run.
@@ -227,7 +255,9 @@ TEST_F(Confined, ASymlinkSwappedInDuringWritesLeadsNowhere) {
 }
 
 TEST(PathPattern, FollowsGitignore) {
-  const auto covers = [](const char* pattern, const char* path) { return PathPattern(pattern).covers(path_segments(path)); };
+  const auto covers = [](const char* pattern, const char* path) {
+    return PathPattern(pattern).covers(path_segments(path));
+  };
   EXPECT_TRUE(covers("*.ail", "a/b/c.ail"));
   EXPECT_TRUE(covers("src/**/x?.ail", "src/x1.ail"));
   EXPECT_TRUE(covers("src/**/x?.ail", "src/a/b/x1.ail"));

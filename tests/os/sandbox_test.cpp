@@ -24,7 +24,7 @@ using namespace std::chrono_literals;
 // Answers each "VERB ARGUMENT" with what became of it.
 std::string attempt(const std::string& verb, const std::string& argument) {
   const auto outcome = [](long result) { return result >= 0 ? "done" : errno == EPERM ? "forbidden" : "failed"; };
-  struct stat status {};
+  struct stat status{};
   if (verb == "read") return outcome(::open(argument.c_str(), O_RDONLY));
   if (verb == "create") return outcome(::creat((argument + ".new").c_str(), 0600));
   if (verb == "stat") return outcome(::stat(argument.c_str(), &status));
@@ -33,7 +33,8 @@ std::string attempt(const std::string& verb, const std::string& argument) {
   if (verb == "socket") return outcome(::socket(AF_UNIX, SOCK_STREAM, 0));
   if (verb == "fork") return outcome(::fork());
   if (verb == "signal") return outcome(::kill(::getpid(), 0));
-  if (verb == "share") return outcome(::mmap(nullptr, 1, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == MAP_FAILED ? -1 : 0);
+  if (verb == "share")
+    return outcome(::mmap(nullptr, 1, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0) == MAP_FAILED ? -1 : 0);
   if (verb == "descriptor") return outcome(::write(std::stoi(argument), "x", 1));
   if (verb == "variable") return std::getenv(argument.c_str()) == nullptr ? "unset" : "set";
   if (verb == "allocate") return std::to_string(std::string(std::stoull(argument), 'x').size());
