@@ -1,0 +1,58 @@
+// Group commit. Whichever caller finds the store idle commits for everyone who is waiting, so a lone call pays for no
+// hand-over between threads and a crowd shares one sync.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/result.h"
+#include "ledger/commit/group.h"
+#include "ledger/store/store.h"
+
+namespace warrant::ledger {
+
+class Writer {
+ public:
+  Writer(Store& store, const Location& location) : store_(store), location_(location) {}
+
+  // Makes the tables, a key and the first entry, unless another process just has.
+  Status create();
+  // Checks that the end of the log is sound and that its key is at hand. Comes before any transaction.
+  Status check();
+
+  Status transact(const std::function<Status(Transaction&)>& change);
+  // A transaction with a commit to itself, which may use the whole of Group.
+  Status alone(const std::function<Status(Group&)>& change);
+
+ private:
+  struct Job {
+    const std::function<Status(Transaction&)>& change;
+    Status status;
+    bool done = false;
+    std::condition_variable wake;
+  };
+
+  Status commit_jobs(std::span<Job* const> jobs);
+  Result<Tip> load_tip(Connection& connection, const std::optional<Tip>& known) const;
+
+  Store& store_;
+  const Location& location_;
+
+  std::mutex mutex_;
+  std::vector<Job*> waiting_;
+  bool committing_ = false;
+
+  // These belong to the thread that is committing.
+  std::unique_ptr<Connection> connection_;
+  std::optional<Tip> tip_;
+};
+
+Result<bool> has_schema(const Store& store, Connection& connection);
+Status create_schema(const Store& store, Connection& connection);
+
+}  // namespace warrant::ledger
