@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/json.h"
@@ -64,9 +65,8 @@ struct Settings {
 class Broker {
  public:
   // Turns the intents that dead processes left open into `indeterminate` entries.
-  static Result<std::unique_ptr<Broker>> open(std::shared_ptr<ledger::Ledger> ledger,
-                                                            ToolTable tools,
-                                                            Settings settings = {});
+  static Result<std::unique_ptr<Broker>> open(std::shared_ptr<ledger::Ledger> ledger, ToolTable tools,
+                                              Settings settings = {});
   Broker(std::shared_ptr<ledger::Ledger> ledger, ToolTable tools, Settings settings);
 
   // Exactly the tools that the caller may use, in the table's order.
@@ -77,18 +77,18 @@ class Broker {
   Result<Reply> call(const Caller& caller, const Request& request);
 
   // The reply that was stored under an idempotency key, and the keys that the caller has used.
-  Result<std::optional<Reply>> stored_reply(const Caller& caller,
-                                                          std::string_view key) const;
-  Result<std::vector<std::string>> stored_keys(const Caller& caller) const;
+  Result<std::optional<Reply>> stored_reply(const Caller& caller, std::string_view key) const;
+  Result<std::vector<std::pair<std::string, ledger::Index>>> stored_keys(const Caller& caller) const;
 
   [[nodiscard]] ledger::Ledger& ledger() const { return *ledger_; }
   [[nodiscard]] const ToolTable& tools() const { return tools_; }
 
  private:
+  class Dispatch;
+
   std::shared_ptr<ledger::Ledger> ledger_;
   ToolTable tools_;
   Settings settings_;
-  std::vector<std::pair<const Tool*, Digest>> versions_;
 };
 
 }  // namespace warrant::broker

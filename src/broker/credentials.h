@@ -46,15 +46,13 @@ struct Authentication {
 };
 
 // An error means that the store could not be reached.
-Result<Authentication> authenticate(const ledger::Ledger& ledger,
-                                                  std::string_view token);
+Result<Authentication> authenticate(const ledger::Ledger& ledger, std::string_view token);
 
 // Spend belongs to the episode (or to a service token), so a new token does not bring it back.
 struct Budget {
   Grant grant;
   std::int64_t spent = 0;
 };
-Result<std::vector<Budget>> budgets(const ledger::Ledger& ledger,
-                                                  const Caller& caller);
+Result<std::vector<Budget>> budgets(const ledger::Ledger& ledger, const Caller& caller);
 
 }  // namespace warrant::broker

@@ -17,7 +17,7 @@ namespace warrant::broker {
 struct Episode {
   std::string id;
   Path worktree;
-  JsonObject details;        // The repository, the branch, the base commit and the like.
+  JsonObject details;   // The repository, the branch, the base commit and the like.
   Timestamp created{};  // Set by `add_episode`.
   bool removed = false;
 };
@@ -31,8 +31,7 @@ Result<Episode> add_episode(ledger::Ledger& ledger, Episode episode);
 Status remove_episode(ledger::Ledger& ledger, std::string_view id);
 
 // These also give removed episodes.
-Result<std::optional<Episode>> find_episode(const ledger::Ledger& ledger,
-                                                          std::string_view id);
+Result<std::optional<Episode>> find_episode(const ledger::Ledger& ledger, std::string_view id);
 Result<std::vector<Episode>> list_episodes(const ledger::Ledger& ledger);
 
 // An episode that has not been removed, or an error that says what to do.

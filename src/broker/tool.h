@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,7 +41,7 @@ class Call {
   virtual void record(ledger::Effect effect) = 0;
 
   // Charges one unit of another grant for an inner effect, and returns that effect's record for
-  // the handler to complete and pass to `record`. If its `denial` is set, do not act.
+  // the handler to complete and pass to `record`. If its `denial` is set, do not act. For a token this also announces.
   virtual Result<ledger::Effect> spend(std::string_view effect) = 0;
 
   // Makes the charge and everything noted, attached and recorded so far durable, so that a crash
@@ -100,6 +101,7 @@ struct Tool {
   // Needs an episode, in which such calls run one at a time across all processes.
   bool in_episode = false;
   Reach reach = Reach::kInside;
+  bool finish = false;  // The `finish` of World's plan: the result is worked out from the effect's.
 
   // Optional. Looks at the arguments alone, and returns a refusal that costs nothing.
   std::function<std::optional<std::string>(const JsonObject& arguments)> plan;
@@ -122,11 +124,14 @@ class ToolTable {
   // A tool replaces an earlier one of the same name.
   void add(Tool tool);
   [[nodiscard]] const Tool* find(std::string_view name) const;
+  // As `version_of`, for a tool of this table.
+  [[nodiscard]] const Digest& version(const Tool& tool) const { return versions_.find(tool.name)->second; }
   // In the order of adding.
   [[nodiscard]] const std::deque<Tool>& tools() const { return tools_; }
 
  private:
   std::deque<Tool> tools_;
+  std::map<std::string, Digest> versions_;
 };
 
 }  // namespace warrant::broker

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,12 +21,17 @@ struct Problem {
   std::string detail;
 };
 
+// Where an audit that found nothing wrong ended.
+struct AuditPosition;
+
 struct AuditOptions {
   std::optional<std::string> checkpoint;  // A checkpoint kept earlier, which the log must extend.
   std::optional<std::string> key;         // A public key kept earlier, which must be the log's.
   std::function<void(std::uint64_t done, std::uint64_t total)> progress;
   // Also check the database's own pages and indexes, and the state rows.
   bool storage = true;
+  // Check only what has been added since, and that it extends what was checked then.
+  std::shared_ptr<const AuditPosition> resume;
 };
 
 struct AuditReport {
@@ -35,7 +41,8 @@ struct AuditReport {
   std::string checkpoint;
   std::string key;
   std::vector<Problem> problems;
-  std::vector<std::string> notes;  // Things worth knowing that are not damage.
+  std::vector<std::string> notes;               // Things worth knowing that are not damage.
+  std::shared_ptr<const AuditPosition> resume;  // Null if there are problems.
 
   [[nodiscard]] bool ok() const { return problems.empty(); }
 };

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "ledger/commit/writer.h"
 #include "ledger/proof/encoding.h"
 #include "ledger/proof/note.h"
 #include "ledger/store/pages.h"
 #include "ledger/store/store.h"
 #include "ledger/store/tables.h"
-#include "ledger/commit/writer.h"
 
 namespace warrant::ledger {
 namespace {
@@ -18,7 +18,8 @@ Failure damaged_entry(Index index, const Error& error) {
 }
 
 // Joins objects `o` to their entries `e`.
-constexpr std::string_view kInEpisode = " AND EXISTS (SELECT 1 FROM entries e WHERE e.number = o.id >> 20 AND e.episode = $4)";
+constexpr std::string_view kInEpisode =
+    " AND EXISTS (SELECT 1 FROM entries e WHERE e.number = o.id >> 20 AND e.episode = $4)";
 
 Ledger::Held held_in(const Row& row) {
   return {{.kind = std::string(row.bytes(2)), .hash = Digest::from_bytes(row.bytes(1)).value_or(Digest())},
@@ -26,7 +27,8 @@ Ledger::Held held_in(const Row& row) {
 }
 
 // The ids between which the objects of an episode, or of the whole log, lie.
-Result<std::pair<std::int64_t, std::int64_t>> object_range(Connection& connection, const std::optional<std::string>& episode) {
+Result<std::pair<std::int64_t, std::int64_t>> object_range(Connection& connection,
+                                                           const std::optional<std::string>& episode) {
   const auto first = WARRANT_TRY(read_entries(connection, {.episode = episode, .limit = 1}));
   const auto last = WARRANT_TRY(read_entries(connection, {.episode = episode, .newest_first = true, .limit = 1}));
   if (first.empty() || last.empty()) return std::pair<std::int64_t, std::int64_t>();
@@ -46,20 +48,17 @@ Result<std::unique_ptr<Ledger>> Ledger::open(const Location& location, Access ac
   if (!exists && access != Access::kCreate) return no_record(location, store.name());
   if (!exists) WARRANT_TRY(ledger->writer().create());
   // Reading needs no key, and goes as far as it can, so that an audit can say where the damage is.
-  WARRANT_TRY(access == Access::kRead
-                  ? store.borrow([&](Connection& connection) -> Status {
-                      WARRANT_TRY(read_head(connection, store.name()));
-                      return {};
-                    })
-                  : ledger->writer().check());
+  WARRANT_TRY(access == Access::kRead ? store.borrow([&](Connection& connection) -> Status {
+    WARRANT_TRY(read_head(connection, store.name()));
+    return {};
+  })
+                                      : ledger->writer().check());
   store.accept();
   return ledger;
 }
 
 Ledger::Ledger(std::unique_ptr<Store> store, Location location)
-    : location_(std::move(location)),
-      store_(std::move(store)),
-      writer_(std::make_unique<Writer>(*store_, location_)) {}
+    : location_(std::move(location)), store_(std::move(store)), writer_(std::make_unique<Writer>(*store_, location_)) {}
 
 Ledger::~Ledger() = default;
 
@@ -195,7 +194,8 @@ Result<std::vector<Ledger::Held>> Ledger::of_kind(std::string_view kind, const s
   Params params{kind, Bytes{after ? after->view() : ""}, static_cast<std::int64_t>(limit)};
   if (episode) params.emplace_back(std::string_view(*episode));
   const std::string sql = fmt::format(
-      "SELECT min(o.id), o.hash, o.kind FROM {} o.kind = $1 AND o.hash > $2 GROUP BY o.hash, o.kind ORDER BY o.hash LIMIT $3",
+      "SELECT min(o.id), o.hash, o.kind FROM {} o.kind = $1 AND o.hash > $2 GROUP BY o.hash, o.kind ORDER BY o.hash "
+      "LIMIT $3",
       episode ? "entries e CROSS JOIN objects o WHERE e.episode = $4 AND o.id >= e.number << 20"
                 " AND o.id < (e.number + 1) << 20 AND"
               : "objects o WHERE");
@@ -220,7 +220,8 @@ Result<std::vector<StateRow>> Ledger::rows(std::string_view space, std::string_v
   std::vector<StateRow> found;
   WARRANT_TRY(store_->borrow([&](Connection& connection) -> Status {
     const Params params{space, prefix, std::string_view(beyond)};
-    for (StateCell& cell : WARRANT_TRY(read_cells(connection, "space = $1 AND key >= $2 AND key < $3 ORDER BY key", params))) {
+    for (StateCell& cell :
+         WARRANT_TRY(read_cells(connection, "space = $1 AND key >= $2 AND key < $3 ORDER BY key", params))) {
       found.push_back(std::move(cell.row));
     }
     return {};

@@ -32,8 +32,7 @@ struct Head {
 // Any number of threads may use one Ledger, and any number of processes one location.
 class Ledger {
  public:
-  static Result<std::unique_ptr<Ledger>> open(const Location& location,
-                                                            Access access = Access::kCreate);
+  static Result<std::unique_ptr<Ledger>> open(const Location& location, Access access = Access::kCreate);
   Ledger(std::unique_ptr<Store> store, Location location);
   Ledger(const Ledger&) = delete;
   Ledger& operator=(const Ledger&) = delete;
@@ -51,8 +50,7 @@ class Ledger {
   // Empty past the end of the log. Damage is an error.
   Result<std::optional<Record>> read(Index index) const;
   // Works in constant memory, and stops at the first error. `visit` may use the ledger.
-  Status scan(const Filter& filter,
-                                  const std::function<Status(Record&)>& visit) const;
+  Status scan(const Filter& filter, const std::function<Status(Record&)>& visit) const;
   Result<std::vector<Summary>> list(const Filter& filter) const;
   Result<std::uint64_t> count(const Filter& filter) const;
 
@@ -66,19 +64,14 @@ class Ledger {
     Object object;
     Index entry = 0;  // An entry that holds it.
   };
-  Result<std::optional<Held>> find(const Digest& hash,
-                                                 const std::optional<std::string>& episode) const;
+  Result<std::optional<Held>> find(const Digest& hash, const std::optional<std::string>& episode) const;
   // In hash order, each hash once, without payloads.
-  Result<std::vector<Held>> of_kind(std::string_view kind,
-                                                  const std::optional<Digest>& after,
-                                                  std::size_t limit,
-                                                  const std::optional<std::string>& episode) const;
+  Result<std::vector<Held>> of_kind(std::string_view kind, const std::optional<Digest>& after, std::size_t limit,
+                                    const std::optional<std::string>& episode) const;
 
-  Result<std::optional<StateRow>> get(std::string_view space,
-                                                    std::string_view key) const;
+  Result<std::optional<StateRow>> get(std::string_view space, std::string_view key) const;
   // The rows whose key starts with `prefix`, in key order.
-  Result<std::vector<StateRow>> rows(std::string_view space,
-                                                   std::string_view prefix = {}) const;
+  Result<std::vector<StateRow>> rows(std::string_view space, std::string_view prefix = {}) const;
 
   [[nodiscard]] const Location& location() const { return location_; }
   // For the ledger's own tools (audit, erasure, copying) and the broker's locks.

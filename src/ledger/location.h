@@ -10,8 +10,8 @@
 namespace warrant::ledger {
 
 struct Location {
-  Path folder;  // Holds the signing key and, without `url`, the SQLite store.
-  std::string url;               // "postgresql://...", or empty. It may hold a password.
+  Path folder;      // Holds the signing key and, without `url`, the SQLite store.
+  std::string url;  // "postgresql://...", or empty. It may hold a password.
 };
 
 // The codes of the errors that mean that there is no state, and that the state is damaged.

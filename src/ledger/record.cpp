@@ -62,7 +62,8 @@ JsonObject entry_json(const Entry& entry) {
 JsonObject world_row(const Entry& entry, const Digest& output) {
   const std::string state = output.ref();
   const std::string head = entry.hash.ref();
-  const Digest world = sha256(fmt::format(R"({{"revision":{},"stateRoot":"{}","logHead":"{}"}})", entry.index, state, head));
+  const Digest world =
+      sha256(fmt::format(R"({{"revision":{},"stateRoot":"{}","logHead":"{}"}})", entry.index, state, head));
   return {{"ref", world.ref()}, {"revision", entry.index}, {"stateRoot", state}, {"logHead", head}};
 }
 

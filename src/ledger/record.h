@@ -111,8 +111,7 @@ struct Draft {
   std::vector<Attachment> attachments;
 
   // A draft with no effect and an empty plan, as for something that the operator did.
-  [[nodiscard]] static Draft of(std::string_view tool, const JsonObject& input,
-                                const JsonObject& output);
+  [[nodiscard]] static Draft of(std::string_view tool, const JsonObject& input, const JsonObject& output);
 
   // Returns the hash of the effect's record.
   Digest add_effect(const Effect& effect);

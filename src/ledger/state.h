@@ -39,8 +39,7 @@ class Transaction {
   Transaction& operator=(const Transaction&) = delete;
   virtual ~Transaction() = default;
 
-  virtual Result<std::optional<StateRow>> get(std::string_view space,
-                                                            std::string_view key) = 0;
+  virtual Result<std::optional<StateRow>> get(std::string_view space, std::string_view key) = 0;
 
   // Returns false, and changes nothing, if the row does not have the expected version.
   // A row belongs to the entry that was appended last, so append first.

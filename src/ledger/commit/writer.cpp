@@ -45,7 +45,8 @@ Result<Tip> Writer::load_tip(Connection& connection, const std::optional<Tip>& k
   HeadRow head = WARRANT_TRY(read_head(connection, store_.name()));
   if (known && known->head == head) return *known;
   const auto damaged = [&](std::string_view what) {
-    return fail_with(kDamaged, "{} is damaged: {}; nothing was changed; `warrant audit` says more", store_.name(), what);
+    return fail_with(kDamaged, "{} is damaged: {}; nothing was changed; `warrant audit` says more", store_.name(),
+                     what);
   };
   const auto key = PublicKey::parse(head.key);
   if (!key) return damaged("its public key is malformed");
@@ -58,7 +59,8 @@ Result<Tip> Writer::load_tip(Connection& connection, const std::optional<Tip>& k
   if (last.empty() || last[0].index + 1 != tree->size() || sha256(last[0].body) != last[0].hash) {
     return damaged("its last entry does not match its checkpoint");
   }
-  const Signer signer = known && known->signer.key == *key ? known->signer : WARRANT_TRY(Signer::load(location_.folder, *key));
+  const Signer signer =
+      known && known->signer.key == *key ? known->signer : WARRANT_TRY(Signer::load(location_.folder, *key));
   return Tip{std::move(head), *tree, last[0].hash, signer};
 }
 

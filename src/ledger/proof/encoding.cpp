@@ -100,7 +100,8 @@ Status take_attachments(const JsonArray& links, ObjectCursor& cursor, Record& re
   for (const Json& link : links) {
     if (!link.is_object()) return fail("its list of attachments is malformed");
     const auto member = [&](std::string_view name) { return string_at(link.get_object(), name).value_or(""); };
-    const Object* object = WARRANT_TRY(cursor.take("attachment", Digest::from_ref(member("ref")), member("semanticId")));
+    const Object* object =
+        WARRANT_TRY(cursor.take("attachment", Digest::from_ref(member("ref")), member("semanticId")));
     record.attachments.push_back({std::string(member("name")), *object});
   }
   return {};
@@ -173,7 +174,8 @@ std::string encode_invocation(const Invocation& invocation, const Draft& draft) 
 Result<Record> decode_record(Entry entry, std::vector<Object> objects) {
   Record record{.entry = std::move(entry), .objects = std::move(objects)};
   ObjectCursor cursor(record.objects);
-  const Fields fields(*WARRANT_TRY(cursor.take_whole("invocation record", record.entry.invocation, kInvocationKind))->payload);
+  const Fields fields(
+      *WARRANT_TRY(cursor.take_whole("invocation record", record.entry.invocation, kInvocationKind))->payload);
   record.invocation = read_invocation(fields);
   record.input = *WARRANT_TRY(cursor.take("input", Digest::from_ref(fields.text("input")), kInputKind));
   record.output = *WARRANT_TRY(cursor.take("output", Digest::from_ref(fields.text("output")), kOutputKind));

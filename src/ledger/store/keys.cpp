@@ -18,7 +18,9 @@ constexpr std::string_view kKeyFilePrefix = "signing-";
 Path pending_file(const Path& folder, const PublicKey& key) { return key_file(folder, key) += ".pending"; }
 
 // The form of Go's sumdb/note package, so that other transparency-log tools can use the key.
-std::string secret_prefix(const PublicKey& key) { return fmt::format("PRIVATE+KEY+{}+{}+", key.name, to_hex(key.id())); }
+std::string secret_prefix(const PublicKey& key) {
+  return fmt::format("PRIVATE+KEY+{}+{}+", key.name, to_hex(key.id()));
+}
 
 }  // namespace
 
@@ -74,11 +76,13 @@ Result<Signer> Signer::load(const Path& folder, const PublicKey& key) {
                 file.string());
   }
   if ((status.st_mode & (S_IRWXG | S_IRWXO)) != 0) {
-    return fail("others can read the signing key; run `chmod 600 {}`, then consider `warrant key rotate`", file.string());
+    return fail("others can read the signing key; run `chmod 600 {}`, then consider `warrant key rotate`",
+                file.string());
   }
   const std::string saved = WARRANT_TRY(read_text_file(file));
   const std::string prefix = secret_prefix(key);
-  const std::string typed = saved.starts_with(prefix) ? from_base64(trim(saved).substr(prefix.size())).value_or("") : "";
+  const std::string typed =
+      saved.starts_with(prefix) ? from_base64(trim(saved).substr(prefix.size())).value_or("") : "";
   const auto secret = SigningKey::from_seed(typed.empty() ? "" : typed.substr(1));
   if (!secret || secret->public_key() != key.bytes) {
     return fail("the signing key {} is damaged; restore it from a backup", file.string());

@@ -10,10 +10,8 @@ namespace warrant::ledger {
 class Lock {
  public:
   Lock() = default;
-  explicit Lock(std::function<void()> release, bool nested = false)
-      : release_(std::move(release)), nested_(nested) {}
-  Lock(Lock&& other) noexcept
-      : release_(std::exchange(other.release_, nullptr)), nested_(other.nested_) {}
+  explicit Lock(std::function<void()> release, bool nested = false) : release_(std::move(release)), nested_(nested) {}
+  Lock(Lock&& other) noexcept : release_(std::exchange(other.release_, nullptr)), nested_(other.nested_) {}
   Lock& operator=(Lock&& other) noexcept {
     std::swap(release_, other.release_);
     std::swap(nested_, other.nested_);

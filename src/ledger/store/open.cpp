@@ -37,8 +37,10 @@ Status check_never_used(const Location& location, std::string_view store) {
 
 Failure no_record(const Location& location, std::string_view store) {
   if (Status unused = check_never_used(location, store); !unused) return fail(std::move(unused.error()));
-  return fail_with(kNoRecord, "nothing has been recorded in {} yet; `serve` and `verify --record` start a record, and "
-                   "--state or --store names another", location.url.empty() ? location.folder.string() : std::string(store));
+  return fail_with(kNoRecord,
+                   "nothing has been recorded in {} yet; `serve` and `verify --record` start a record, and "
+                   "--state or --store names another",
+                   location.url.empty() ? location.folder.string() : std::string(store));
 }
 
 Result<std::unique_ptr<Store>> open_store(const Location& location, Access access) {
@@ -55,7 +57,8 @@ Result<std::unique_ptr<Store>> open_store(const Location& location, Access acces
   const Path file = location.folder / kSqliteFile;
   Status unused = check_never_used(location, file.string());
   const std::uintmax_t size = std::filesystem::file_size(file, error);
-  if (error && error != std::errc::no_such_file_or_directory) return fail("cannot use {}: {}", file.string(), error.message());
+  if (error && error != std::errc::no_such_file_or_directory)
+    return fail("cannot use {}: {}", file.string(), error.message());
   if (error || size == 0) {
     WARRANT_TRY(std::move(unused));
     if (access != Access::kCreate) return no_record(location, file.string());

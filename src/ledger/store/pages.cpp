@@ -42,7 +42,8 @@ Result<Record> check_row(EntryRow& row) {
     return Record{.entry = std::move(entry), .erased_by = row.erased_by};
   }
   Record record = WARRANT_TRY(decode_record(std::move(entry), std::move(row.objects)));
-  if (row.labels != Labels::of(record.invocation)) return fail("its time, episode, reference, tool or status has been changed");
+  if (row.labels != Labels::of(record.invocation))
+    return fail("its time, episode, reference, tool or status has been changed");
   return record;
 }
 

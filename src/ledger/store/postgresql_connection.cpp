@@ -1,20 +1,22 @@
 #include "ledger/store/postgresql_connection.h"
 
+#include <libpq-fe.h>
+
 #include <array>
 #include <optional>
 #include <utility>
-
-#include <libpq-fe.h>
 
 #include "base/text.h"
 #include "ledger/limits.h"
 #include "os/shared_library.h"
 
-#define WARRANT_LIBPQ_FUNCTIONS(X) \
-  X(PQclear) X(PQconnectdbParams) X(PQconninfoFree) X(PQconninfoParse) X(PQconsumeInput) X(PQenterPipelineMode) \
-  X(PQerrorMessage) X(PQexec) X(PQfinish) X(PQgetResult) X(PQgetisnull) X(PQgetlength) X(PQgetvalue) X(PQntuples) \
-  X(PQpipelineSync) X(PQresultErrorField) X(PQresultStatus) X(PQsendPrepare) \
-  X(PQsendQueryPrepared) X(PQsetNoticeProcessor) X(PQstatus)
+#define WARRANT_LIBPQ_FUNCTIONS(X)                                                                                \
+  X(PQclear)                                                                                                      \
+  X(PQconnectdbParams)                                                                                            \
+  X(PQconninfoFree) X(PQconninfoParse) X(PQconsumeInput) X(PQenterPipelineMode) X(PQerrorMessage) X(PQexec)       \
+      X(PQfinish) X(PQgetResult) X(PQgetisnull) X(PQgetlength) X(PQgetvalue) X(PQntuples) X(PQpipelineSync)       \
+          X(PQresultErrorField) X(PQresultStatus) X(PQsendPrepare) X(PQsendQueryPrepared) X(PQsetNoticeProcessor) \
+              X(PQstatus)
 
 namespace warrant::ledger {
 
@@ -110,11 +112,12 @@ Result<ServerAddress> ServerAddress::parse(const std::string& url) {
   // An @ or / that was left bare in a password pushes the rest of it into the other parts, which messages show.
   const bool spilled = contains(parts["host"] + parts["port"] + parts["dbname"], "@");
   if (!options || spilled) {
-    return fail("the store's URL is malformed; write postgresql://USER@HOST:PORT/DATABASE, and put the password in "
-                "PGPASSWORD or ~/.pgpass, or percent-encode it");
+    return fail(
+        "the store's URL is malformed; write postgresql://USER@HOST:PORT/DATABASE, and put the password in "
+        "PGPASSWORD or ~/.pgpass, or percent-encode it");
   }
-  address.name = fmt::format("postgresql://{}{}{}{}{}/{}", parts["user"], parts["user"].empty() ? "" : "@", parts["host"],
-                             parts["port"].empty() ? "" : ":", parts["port"], parts["dbname"]);
+  address.name = fmt::format("postgresql://{}{}{}{}{}/{}", parts["user"], parts["user"].empty() ? "" : "@",
+                             parts["host"], parts["port"].empty() ? "" : ":", parts["port"], parts["dbname"]);
   return address;
 }
 
@@ -122,8 +125,14 @@ Result<std::unique_ptr<PostgresqlConnection>> PostgresqlConnection::open(const S
   const Libpq& pq = *WARRANT_TRY(libpq());
   auto self = std::make_unique<PostgresqlConnection>(pq, address);
   // The URL comes last, so it overrides these. Without the time-outs a server that vanishes would hang every call.
-  const std::array<const char*, 8> names{"connect_timeout", "keepalives_idle", "keepalives_interval", "tcp_user_timeout",
-                                         "fallback_application_name", "client_encoding", "dbname", nullptr};
+  const std::array<const char*, 8> names{"connect_timeout",
+                                         "keepalives_idle",
+                                         "keepalives_interval",
+                                         "tcp_user_timeout",
+                                         "fallback_application_name",
+                                         "client_encoding",
+                                         "dbname",
+                                         nullptr};
   const std::array<const char*, 8> values{"5", "10", "5", "20000", "warrant", "UTF8", address.url.c_str(), nullptr};
   self->connection_ = pq.PQconnectdbParams(names.data(), values.data(), 1);
   if (pq.PQstatus(self->connection_) != CONNECTION_OK) {
@@ -159,12 +168,13 @@ Status PostgresqlConnection::send(std::string_view sql, const Params& params) {
   auto statement = statements_.find(sql);
   if (statement == statements_.end()) {
     statement = statements_.emplace(sql, fmt::format("s{}", ++prepared_)).first;
-    if (pq_.PQsendPrepare(connection_, statement->second.c_str(), statement->first.c_str(), 0, nullptr) == 0) return lose();
+    if (pq_.PQsendPrepare(connection_, statement->second.c_str(), statement->first.c_str(), 0, nullptr) == 0)
+      return lose();
     ++unanswered_;
   }
   const WireParams wire(params);
-  if (pq_.PQsendQueryPrepared(connection_, statement->second.c_str(), static_cast<int>(params.size()), wire.values.data(),
-                              wire.lengths.data(), wire.formats.data(), 1) == 0) {
+  if (pq_.PQsendQueryPrepared(connection_, statement->second.c_str(), static_cast<int>(params.size()),
+                              wire.values.data(), wire.lengths.data(), wire.formats.data(), 1) == 0) {
     return lose();
   }
   ++unanswered_;
@@ -184,7 +194,8 @@ Status PostgresqlConnection::receive(const RowVisitor& visit) {
       broken_ = true;
       return failure("cannot use", reason);
     }
-    for (int row = 0; unanswered_ == 1 && row < pq_.PQntuples(answer.get()); ++row) visit(AnswerRow(pq_, answer.get(), row));
+    for (int row = 0; unanswered_ == 1 && row < pq_.PQntuples(answer.get()); ++row)
+      visit(AnswerRow(pq_, answer.get(), row));
     if (next() != nullptr) return lose();
   }
   if (pq_.PQresultStatus(next().get()) != PGRES_PIPELINE_SYNC) return lose();

@@ -48,8 +48,7 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   virtual ~Connection() = default;
 
-  virtual Status query(std::string_view sql, const Params& params,
-                                           const RowVisitor& visit) = 0;
+  virtual Status query(std::string_view sql, const Params& params, const RowVisitor& visit) = 0;
   // Inside a transaction only. Its failure may be reported by a later query or by `commit`.
   virtual Status execute(std::string_view sql, const Params& params) = 0;
 

@@ -1,6 +1,5 @@
 #include "ledger/store/sqlite_connection.h"
 
-#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <algorithm>
@@ -8,6 +7,8 @@
 #include <chrono>
 #include <system_error>
 #include <thread>
+
+#include <fmt/format.h>
 
 #include "base/unicode.h"
 #include "ledger/limits.h"
@@ -19,16 +20,11 @@ class SqliteRow final : public Row {
  public:
   explicit SqliteRow(sqlite3_stmt* statement) : statement_(statement) {}
 
-  [[nodiscard]] bool null(int column) const override {
-    return sqlite3_column_type(statement_, column) == SQLITE_NULL;
-  }
-  [[nodiscard]] std::int64_t integer(int column) const override {
-    return sqlite3_column_int64(statement_, column);
-  }
+  [[nodiscard]] bool null(int column) const override { return sqlite3_column_type(statement_, column) == SQLITE_NULL; }
+  [[nodiscard]] std::int64_t integer(int column) const override { return sqlite3_column_int64(statement_, column); }
   [[nodiscard]] std::string_view bytes(int column) const override {
     const void* data = sqlite3_column_blob(statement_, column);
-    return {static_cast<const char*>(data),
-            static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
+    return {static_cast<const char*>(data), static_cast<std::size_t>(sqlite3_column_bytes(statement_, column))};
   }
 
  private:
@@ -43,9 +39,7 @@ struct Binder {
   static const char* start(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
 
   int operator()(std::monostate /*null*/) const { return sqlite3_bind_null(statement, position); }
-  int operator()(std::int64_t value) const {
-    return sqlite3_bind_int64(statement, position, value);
-  }
+  int operator()(std::int64_t value) const { return sqlite3_bind_int64(statement, position, value); }
   int operator()(std::string_view text) const {
     return sqlite3_bind_text64(statement, position, start(text), text.size(), nullptr, SQLITE_UTF8);
   }
@@ -53,8 +47,7 @@ struct Binder {
     return sqlite3_bind_blob64(statement, position, start(bytes.data), bytes.data.size(), nullptr);
   }
   int operator()(Content content) const {
-    const bool text =
-        content.data.find('\0') == std::string_view::npos && is_valid_utf8(content.data);
+    const bool text = content.data.find('\0') == std::string_view::npos && is_valid_utf8(content.data);
     return text ? (*this)(content.data) : (*this)(Bytes{content.data});
   }
 };
@@ -70,16 +63,14 @@ int wait_for_writer(void* /*context*/, int attempts) {
 std::string file_uri(const Path& file) {
   std::string uri = "file:";
   for (const unsigned char byte : file.string()) {
-    uri += std::isalnum(byte) != 0 ? std::string(1, static_cast<char>(byte))
-                                   : fmt::format("%{:02x}", byte);
+    uri += std::isalnum(byte) != 0 ? std::string(1, static_cast<char>(byte)) : fmt::format("%{:02x}", byte);
   }
   return uri;
 }
 
 }  // namespace
 
-Result<std::unique_ptr<SqliteConnection>> SqliteConnection::open(const Path& file,
-                                                                 Mode mode,
+Result<std::unique_ptr<SqliteConnection>> SqliteConnection::open(const Path& file, Mode mode,
                                                                  const std::atomic<bool>& tidy) {
   // SQLite counts its memory under one mutex for the whole process, unless told not to in time.
   [[maybe_unused]] static const int uncounted = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
@@ -90,10 +81,9 @@ Result<std::unique_ptr<SqliteConnection>> SqliteConnection::open(const Path& fil
   if (mode == Mode::kFrozen && !std::filesystem::exists(file.string() + "-wal", ignored)) {
     uri += "?immutable=1";
   }
-  const int flags = SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX |
-                    (mode == Mode::kFrozen ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
-  if (const int code = sqlite3_open_v2(uri.c_str(), &connection->db_, flags, nullptr);
-      code != SQLITE_OK) {
+  const int flags =
+      SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | (mode == Mode::kFrozen ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
+  if (const int code = sqlite3_open_v2(uri.c_str(), &connection->db_, flags, nullptr); code != SQLITE_OK) {
     return connection->failure(code);
   }
   sqlite3_busy_handler(connection->db_, wait_for_writer, nullptr);
@@ -102,8 +92,7 @@ Result<std::unique_ptr<SqliteConnection>> SqliteConnection::open(const Path& fil
       "PRAGMA wal_autocheckpoint = 2000; PRAGMA journal_size_limit = 33554432;"
       "PRAGMA query_only = {:d}",
       mode != Mode::kWrite);
-  if (const int code = sqlite3_exec(connection->db_, settings.c_str(), nullptr, nullptr, nullptr);
-      code != SQLITE_OK) {
+  if (const int code = sqlite3_exec(connection->db_, settings.c_str(), nullptr, nullptr, nullptr); code != SQLITE_OK) {
     return connection->failure(code);
   }
   return connection;
@@ -125,8 +114,7 @@ Failure SqliteConnection::failure(int code) const {
     case SQLITE_FULL:
       return fail("the disk that holds {} is full; free some space and try again", file);
     case SQLITE_BUSY:
-      return fail("another process has kept {} locked for {} seconds; try again", file,
-                  kStoreWait.value);
+      return fail("another process has kept {} locked for {} seconds; try again", file, kStoreWait.value);
     case SQLITE_READONLY:
       return fail("{} is read-only", file);
     case SQLITE_CORRUPT:
@@ -150,8 +138,7 @@ Result<sqlite3_stmt*> SqliteConnection::prepared(std::string_view sql) {
   std::string text(sql);
   std::ranges::replace(text, '$', '?');
   sqlite3_stmt* statement = nullptr;
-  if (const int code =
-          sqlite3_prepare_v3(db_, text.c_str(), -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr);
+  if (const int code = sqlite3_prepare_v3(db_, text.c_str(), -1, SQLITE_PREPARE_PERSISTENT, &statement, nullptr);
       code != SQLITE_OK) {
     return failure(code);
   }
@@ -159,8 +146,7 @@ Result<sqlite3_stmt*> SqliteConnection::prepared(std::string_view sql) {
   return statement;
 }
 
-Status SqliteConnection::query(std::string_view sql, const Params& params,
-                                     const RowVisitor& visit) {
+Status SqliteConnection::query(std::string_view sql, const Params& params, const RowVisitor& visit) {
   sqlite3_stmt* const statement = WARRANT_TRY(prepared(sql));
   const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_reset)> running(statement, sqlite3_reset);
   int position = 0;

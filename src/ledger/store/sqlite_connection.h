@@ -26,10 +26,8 @@ class SqliteConnection final : public Connection {
   };
 
   // While `tidy` is false, closing leaves the write-ahead log as it is.
-  static Result<std::unique_ptr<SqliteConnection>> open(
-      const Path& file, Mode mode, const std::atomic<bool>& tidy);
-  SqliteConnection(Path file, const std::atomic<bool>& tidy)
-      : file_(std::move(file)), tidy_(tidy) {}
+  static Result<std::unique_ptr<SqliteConnection>> open(const Path& file, Mode mode, const std::atomic<bool>& tidy);
+  SqliteConnection(Path file, const std::atomic<bool>& tidy) : file_(std::move(file)), tidy_(tidy) {}
   ~SqliteConnection() override;
 
   Status query(std::string_view sql, const Params& params, const RowVisitor& visit) override;

@@ -1,6 +1,5 @@
 // The embedded store: one SQLite file in the state folder, which several processes may share.
 #include <fcntl.h>
-#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,6 +9,8 @@
 #include <fstream>
 #include <system_error>
 #include <utility>
+
+#include <fmt/format.h>
 
 #include "ledger/limits.h"
 #include "ledger/store/sqlite_connection.h"
@@ -23,22 +24,21 @@ namespace {
 // cut into runs of 64 entries, so a commit touches a page or two, and a look-up probes each run.
 const Dialect& sqlite_dialect() {
   static const Dialect dialect{
-      .schema =
-          {"CREATE TABLE head (format INTEGER NOT NULL, checkpoint TEXT NOT NULL,"
-           " key TEXT NOT NULL, peaks BLOB NOT NULL, signatures BLOB NOT NULL)",
-           "CREATE TABLE entries (number INTEGER PRIMARY KEY, body TEXT NOT NULL,"
-           " hash BLOB NOT NULL, tree BLOB NOT NULL, signature BLOB, erased_by INTEGER,"
-           " time INTEGER, episode TEXT, reference TEXT, tool TEXT, status TEXT)",
-           "CREATE INDEX entries_by_episode ON entries (episode) WHERE episode IS NOT NULL",
-           "CREATE INDEX entries_by_reference ON entries (reference) WHERE reference IS NOT NULL",
-           "CREATE TABLE objects (id INTEGER PRIMARY KEY, hash BLOB NOT NULL, kind TEXT NOT NULL,"
-           " payload BLOB)",
-           "CREATE INDEX objects_by_hash ON objects (id >> 26, substr(hash, 1, 4))",
-           "CREATE TABLE shared (hash BLOB PRIMARY KEY, payload BLOB NOT NULL)",
-           "CREATE TABLE state (space TEXT NOT NULL, key TEXT NOT NULL, version INTEGER NOT NULL,"
-           " entry INTEGER NOT NULL, content INTEGER NOT NULL, checksum BLOB NOT NULL, value BLOB,"
-           " PRIMARY KEY (space, key)) WITHOUT ROWID",
-           "PRAGMA user_version = 1"},
+      .schema = {"CREATE TABLE head (format INTEGER NOT NULL, checkpoint TEXT NOT NULL,"
+                 " key TEXT NOT NULL, peaks BLOB NOT NULL, signatures BLOB NOT NULL)",
+                 "CREATE TABLE entries (number INTEGER PRIMARY KEY, body TEXT NOT NULL,"
+                 " hash BLOB NOT NULL, tree BLOB NOT NULL, signature BLOB, erased_by INTEGER,"
+                 " time INTEGER, episode TEXT, reference TEXT, tool TEXT, status TEXT)",
+                 "CREATE INDEX entries_by_episode ON entries (episode) WHERE episode IS NOT NULL",
+                 "CREATE INDEX entries_by_reference ON entries (reference) WHERE reference IS NOT NULL",
+                 "CREATE TABLE objects (id INTEGER PRIMARY KEY, hash BLOB NOT NULL, kind TEXT NOT NULL,"
+                 " payload BLOB)",
+                 "CREATE INDEX objects_by_hash ON objects (id >> 26, substr(hash, 1, 4))",
+                 "CREATE TABLE shared (hash BLOB PRIMARY KEY, payload BLOB NOT NULL)",
+                 "CREATE TABLE state (space TEXT NOT NULL, key TEXT NOT NULL, version INTEGER NOT NULL,"
+                 " entry INTEGER NOT NULL, content INTEGER NOT NULL, checksum BLOB NOT NULL, value BLOB,"
+                 " PRIMARY KEY (space, key)) WITHOUT ROWID",
+                 "PRAGMA user_version = 1"},
       .has_schema = "SELECT 1 FROM sqlite_master LIMIT 1",
       .objects_by_hash =
           "FROM (WITH RECURSIVE runs(run) AS (SELECT $3 >> 26 UNION ALL SELECT run - 1 FROM runs"
@@ -51,22 +51,19 @@ const Dialect& sqlite_dialect() {
 // The owner's bits count even for root, who could write regardless.
 bool may_write(const Path& path) {
   struct stat status{};
-  return ::stat(path.c_str(), &status) != 0 ||
-         ((status.st_mode & S_IWUSR) != 0 && ::access(path.c_str(), W_OK) == 0);
+  return ::stat(path.c_str(), &status) != 0 || ((status.st_mode & S_IWUSR) != 0 && ::access(path.c_str(), W_OK) == 0);
 }
 
 class SqliteStore final : public Store {
  public:
-  SqliteStore(const Path& folder, Access access)
-      : folder_(folder), file_(folder / kSqliteFile), access_(access) {}
+  SqliteStore(const Path& folder, Access access) : folder_(folder), file_(folder / kSqliteFile), access_(access) {}
 
   ~SqliteStore() override { close_connections(); }
 
   Status open() {
     const bool writable = may_write(folder_) && may_write(file_);
     if (access_ != Access::kRead && !writable) {
-      return fail("the state folder {} is read-only; make it writable or choose another",
-                  folder_.string());
+      return fail("the state folder {} is read-only; make it writable or choose another", folder_.string());
     }
     if (access_ == Access::kRead) {
       mode_ = writable ? SqliteConnection::Mode::kRead : SqliteConnection::Mode::kFrozen;
@@ -112,12 +109,11 @@ class SqliteStore final : public Store {
   Status scrub() override {
     return borrow([&](Connection& connection) -> Status {
       WARRANT_TRY(connection.execute("VACUUM", {}));
-      const auto deadline =
-          std::chrono::steady_clock::now() + std::chrono::seconds(kStoreWait.value);
+      const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(kStoreWait.value);
       for (;;) {
         bool busy = false;
         WARRANT_TRY(connection.query("PRAGMA wal_checkpoint(TRUNCATE)", {},
-                             [&](const Row& row) { busy = row.integer(0) != 0; }));
+                                     [&](const Row& row) { busy = row.integer(0) != 0; }));
         if (!busy) {
           return {};
         }
@@ -130,9 +126,7 @@ class SqliteStore final : public Store {
   }
 
  private:
-  static Failure system_failure(const Path& path) {
-    return fail_errno("cannot use " + path.string());
-  }
+  static Failure system_failure(const Path& path) { return fail_errno("cannot use " + path.string()); }
 
   Status prepare_alone() {
     const Path wal = file_.string() + "-wal";
@@ -144,22 +138,23 @@ class SqliteStore final : public Store {
       // SQLite would delete a write-ahead log whose database is empty.
       if (has_wal) {
         return fail_with(kDamaged, "{} is damaged: it is missing or empty, though its write-ahead log is not",
-                    file_.string());
+                         file_.string());
       }
       return access_ == Access::kCreate ? create_file() : Status();
     }
     WARRANT_TRY(check_file_header());
     const WalState state = inspect_wal(wal);
-    if (state.kind == WalState::Kind::kDamaged) {
-      return fail_with(kDamaged, "{} is damaged at byte {}, and acknowledged entries follow the damage, so this is not a "
-          "torn last write; nothing was changed; restore the state from a backup",
-          wal.string(), state.offset);
+    if (state.kind == WalState::Kind::kBroken) {
+      return fail_with(kDamaged,
+                       "{} is damaged at byte {}, and acknowledged entries follow the damage, so this is not a "
+                       "torn last write; nothing was changed; restore the state from a backup",
+                       wal.string(), state.offset);
     }
     if (state.kind == WalState::Kind::kTorn) {
-      notes_.push_back(fmt::format(
-          "the last write to {} is torn at byte {}, as after a crash, and is left out; what "
-          "came before it is whole",
-          wal.string(), state.offset));
+      notes_.push_back(
+          fmt::format("the last write to {} is torn at byte {}, as after a crash, and is left out; what "
+                      "came before it is whole",
+                      wal.string(), state.offset));
     }
     return {};
   }
@@ -175,7 +170,7 @@ class SqliteStore final : public Store {
     in.read(header.data(), static_cast<std::streamsize>(header.size()));
     if (!header.starts_with("SQLite format 3")) {
       return fail_with(kDamaged, "{} is damaged: it is not a SQLite database; restore it from a backup",
-                  file_.string());
+                       file_.string());
     }
     std::int64_t version = 0;
     for (const unsigned char byte : header.substr(kUserVersionAt)) {

@@ -103,8 +103,7 @@ Result<Lock> Store::lock(const std::string& name, std::chrono::milliseconds pati
       return Lock([] {}, /*nested=*/true);
     }
     ++named.users;
-    if (!named.released.wait_until(guard, deadline,
-                                   [&] { return named.owner == std::thread::id(); })) {
+    if (!named.released.wait_until(guard, deadline, [&] { return named.owner == std::thread::id(); })) {
       --named.users;
       return Lock();
     }

@@ -101,8 +101,7 @@ Result<std::unique_ptr<Store>> open_store(const Location& location, Access acces
 Status check_never_used(const Location& location, std::string_view store);
 [[nodiscard]] Failure no_record(const Location& location, std::string_view store);
 
-Result<std::unique_ptr<Store>> open_sqlite(const Path& folder,
-                                                         Access access);
+Result<std::unique_ptr<Store>> open_sqlite(const Path& folder, Access access);
 Result<std::unique_ptr<Store>> open_postgresql(const std::string& url);
 
 // Whether `text` is meant as the address of a PostgreSQL database.

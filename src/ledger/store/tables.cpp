@@ -52,8 +52,8 @@ class Conditions {
 
 std::string cell_checksum(const StateCell& cell) {
   const StateRow& row = cell.row;
-  const std::string frame = fmt::format("{}\n{}\n{}\n{}\n{:d}{:d}\n", cell.space, row.key, row.version, row.entry,
-                                        cell.content, row.erased);
+  const std::string frame =
+      fmt::format("{}\n{}\n{}\n{}\n{:d}{:d}\n", cell.space, row.key, row.version, row.entry, cell.content, row.erased);
   return std::string(Sha256().update(frame).update(row.value).finish().view().substr(0, 8));
 }
 
@@ -61,15 +61,16 @@ std::string cell_checksum(const StateCell& cell) {
 Status read_run(Connection& connection, std::span<EntryRow> run) {
   const auto [low, high] = std::minmax(run.front().index, run.back().index);
   const bool ascending = run.front().index == low;
-  return connection.query("SELECT id, hash, kind, payload FROM objects WHERE id >= $1 AND id < $2 ORDER BY id",
-                          {first_object_id(low), first_object_id(high + 1)}, [&, first = low, last = high](const Row& row) {
-                            const Index entry = static_cast<Index>(row.integer(0)) >> kPositionBits;
-                            if (entry < first || entry > last) return;  // Only a damaged page gives such a row.
-                            auto& objects = run[ascending ? entry - first : last - entry].objects;
-                            if (objects.empty()) objects.reserve(8);
-                            objects.push_back({std::string(row.bytes(2)), digest_in(row, 1),
-                                               row.null(3) ? nullptr : std::make_shared<const std::string>(row.bytes(3))});
-                          });
+  return connection.query(
+      "SELECT id, hash, kind, payload FROM objects WHERE id >= $1 AND id < $2 ORDER BY id",
+      {first_object_id(low), first_object_id(high + 1)}, [&, first = low, last = high](const Row& row) {
+        const Index entry = static_cast<Index>(row.integer(0)) >> kPositionBits;
+        if (entry < first || entry > last) return;  // Only a damaged page gives such a row.
+        auto& objects = run[ascending ? entry - first : last - entry].objects;
+        if (objects.empty()) objects.reserve(8);
+        objects.push_back({std::string(row.bytes(2)), digest_in(row, 1),
+                           row.null(3) ? nullptr : std::make_shared<const std::string>(row.bytes(3))});
+      });
 }
 
 }  // namespace
@@ -89,19 +90,21 @@ Result<HeadRow> read_head(Connection& connection, std::string_view store) {
   WARRANT_TRY(connection.query("SELECT * FROM head", {}, [&](const Row& row) {
     format = row.integer(0);
     if (format != kFormatVersion) return;
-    heads.push_back({std::string(row.bytes(1)), std::string(row.bytes(2)), std::string(row.bytes(3)), digest_in(row, 4)});
+    heads.push_back(
+        {std::string(row.bytes(1)), std::string(row.bytes(2)), std::string(row.bytes(3)), digest_in(row, 4)});
   }));
   WARRANT_TRY(check_format(format, store));
-  if (heads.size() != 1) return fail_with(kDamaged, "{} is damaged: its checkpoint is missing; restore it from a backup", store);
+  if (heads.size() != 1)
+    return fail_with(kDamaged, "{} is damaged: its checkpoint is missing; restore it from a backup", store);
   return std::move(heads.front());
 }
 
 Status write_head(Connection& connection, const HeadRow& head, bool first) {
-  return connection.execute(
-      first ? "INSERT INTO head VALUES ($1, $2, $3, $4, $5)"
-            : "UPDATE head SET format = $1, checkpoint = $2, key = $3, peaks = $4, signatures = $5",
-      {kFormatVersion, std::string_view(head.checkpoint), std::string_view(head.key), Bytes{head.peaks},
-       Bytes{head.signatures.view()}});
+  return connection.execute(first
+                                ? "INSERT INTO head VALUES ($1, $2, $3, $4, $5)"
+                                : "UPDATE head SET format = $1, checkpoint = $2, key = $3, peaks = $4, signatures = $5",
+                            {kFormatVersion, std::string_view(head.checkpoint), std::string_view(head.key),
+                             Bytes{head.peaks}, Bytes{head.signatures.view()}});
 }
 
 Result<std::vector<EntryRow>> read_entries(Connection& connection, const Filter& filter) {
@@ -145,13 +148,13 @@ Status read_objects(Connection& connection, std::vector<EntryRow>& entries) {
 
 Status insert_entry(Connection& connection, const EntryRow& entry) {
   const Labels& labels = entry.labels;
-  WARRANT_TRY(connection.execute(
-      "INSERT INTO entries VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
-      {number_param(entry.index), std::string_view(entry.body), Bytes{entry.hash.view()}, Bytes{entry.tree},
-       entry.signature.empty() ? Param() : Bytes{entry.signature},
-       entry.erased_by ? number_param(*entry.erased_by) : Param(), entry.erased_by ? Param() : time_param(labels.time),
-       label_param(labels.episode), label_param(labels.reference), label_param(labels.tool),
-       label_param(labels.status)}));
+  WARRANT_TRY(
+      connection.execute("INSERT INTO entries VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
+                         {number_param(entry.index), std::string_view(entry.body), Bytes{entry.hash.view()},
+                          Bytes{entry.tree}, entry.signature.empty() ? Param() : Bytes{entry.signature},
+                          entry.erased_by ? number_param(*entry.erased_by) : Param(),
+                          entry.erased_by ? Param() : time_param(labels.time), label_param(labels.episode),
+                          label_param(labels.reference), label_param(labels.tool), label_param(labels.status)}));
   std::int64_t id = first_object_id(entry.index);
   for (const Object& object : entry.objects) {
     WARRANT_TRY(connection.execute("INSERT INTO objects VALUES ($1, $2, $3, $4)",
@@ -183,7 +186,8 @@ Status insert_shared(Connection& connection, const Object& object) {
 Result<std::vector<StateCell>> read_cells(Connection& connection, std::string_view where, const Params& params) {
   std::vector<StateCell> cells;
   std::optional<std::size_t> damaged;
-  const std::string sql = fmt::format("SELECT space, key, version, entry, content, checksum, value FROM state WHERE {}", where);
+  const std::string sql =
+      fmt::format("SELECT space, key, version, entry, content, checksum, value FROM state WHERE {}", where);
   WARRANT_TRY(connection.query(sql, params, [&](const Row& row) {
     StateCell cell{.space = std::string(row.bytes(0)),
                    .row = {.key = std::string(row.bytes(1)),
@@ -196,8 +200,8 @@ Result<std::vector<StateCell>> read_cells(Connection& connection, std::string_vi
     cells.push_back(std::move(cell));
   }));
   if (damaged) {
-    return fail_with(kDamaged, "the stored {} \"{}\" is damaged; restore the state from a backup", cells[*damaged].space,
-                     cells[*damaged].row.key);
+    return fail_with(kDamaged, "the stored {} \"{}\" is damaged; restore the state from a backup",
+                     cells[*damaged].space, cells[*damaged].row.key);
   }
   return cells;
 }

@@ -70,19 +70,18 @@ WalState inspect_wal(const Path& file) {
     const bool ours = static_cast<std::size_t>(in.gcount()) >= kFrameHeaderSize &&
                       (!sound_header || frame.substr(8, 8) == header.substr(16, 8));
     if (!in) {
-      return {unfinished || ours ? WalState::Kind::kTorn : WalState::Kind::kSound,
-              first_bad.value_or(offset)};
+      return {unfinished || ours ? WalState::Kind::kTorn : WalState::Kind::kSound, first_bad.value_or(offset)};
     }
     const WalChecksum stored = WalChecksum::stored_at(frame, 16);
-    const bool chained = ours && word_at(frame, 0) != 0 &&
-                         previous.over(frame.substr(0, 8), big_endian)
-                                 .over(frame.substr(kFrameHeaderSize), big_endian) == stored;
+    const bool chained =
+        ours && word_at(frame, 0) != 0 &&
+        previous.over(frame.substr(0, 8), big_endian).over(frame.substr(kFrameHeaderSize), big_endian) == stored;
     const bool commits = ours && word_at(frame, 4) != 0;
     if (!chained && !first_bad) {
       first_bad = offset;
     }
     if (first_bad && follows_commit && chained && commits) {
-      return {WalState::Kind::kDamaged, *first_bad};
+      return {WalState::Kind::kBroken, *first_bad};
     }
     if (ours) {
       unfinished = first_bad || !commits;

@@ -13,8 +13,8 @@ namespace warrant::ledger {
 struct WalState {
   enum class Kind : std::uint8_t {
     kSound,
-    kTorn,     // The last transaction is incomplete, so it cannot have been acknowledged.
-    kDamaged,  // A whole transaction follows the one that is bad.
+    kTorn,    // The last transaction is incomplete, so it cannot have been acknowledged.
+    kBroken,  // A whole transaction follows the one that is bad.
   };
   Kind kind = Kind::kSound;
   std::uint64_t offset = 0;  // Of the first frame that is bad.
