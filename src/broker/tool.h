@@ -100,6 +100,7 @@ struct Tool {
   bool open = false;   // Offered on stdio without a token.
   // Needs an episode, in which such calls run one at a time across all processes.
   bool in_episode = false;
+  bool from_program = false;  // Named after a value of the operator's program, so not shown without a token.
   Reach reach = Reach::kInside;
   bool finish = false;  // The `finish` of World's plan: the result is worked out from the effect's.
 

@@ -38,6 +38,11 @@ Option required(Option option) {
   return option;
 }
 
+Option implying(Option option, std::string value) {
+  option.implied = std::move(value);
+  return option;
+}
+
 Option json_option() { return flag_option("--json", "Print the result as JSON"); }
 
 std::optional<std::string> Arguments::value(std::string_view key) const {

@@ -34,6 +34,7 @@ struct Option {
   std::string placeholder;
   std::string help;
   bool required = false;
+  std::string implied;  // If not empty, the value may be left out, and is then this.
 
   [[nodiscard]] std::string key() const;
   [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
@@ -44,6 +45,7 @@ Option value_option(std::string names, std::string placeholder, std::string help
 // Repeatable; as a positional, all remaining words.
 Option list_option(std::string names, std::string placeholder, std::string help);
 Option required(Option option);
+Option implying(Option option, std::string value);
 Option json_option();
 
 class Arguments {

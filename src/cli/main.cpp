@@ -61,6 +61,7 @@ CLI::Option* declare_option(CLI::App& app, const Option& option) {
     declared->take_all();
     if (option.is_positional()) declared->expected(1, -1)->allow_extra_args();
   }
+  if (!option.implied.empty()) declared->expected(0, 1)->default_str(option.implied);
   return declared->required(option.required);
 }
 

@@ -1,0 +1,64 @@
+// The composition root: from the operator's options to a broker that holds every tool. The daemon,
+// the REPL and the command line all start here, so they cannot drift apart.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/file.h"
+#include "base/result.h"
+#include "broker/broker.h"
+#include "claims/policy.h"
+#include "ledger/ledger.h"
+#include "ledger/location.h"
+
+namespace warrant::knowledge {
+class LiveKnowledge;
+}
+
+namespace warrant::tools {
+
+struct RuntimeOptions {
+  ledger::Location state;
+  std::vector<std::string> knowledge;  // Each is [NAME=]SOURCE.
+  std::vector<Path> phrasings;
+  claims::Policy policy;
+  Path program;  // A `.tardy` file, if there is one.
+
+  // Load the knowledge again when its files change.
+  bool watch = false;
+  // Both may be called from any thread, for as long as the runtime lives.
+  std::function<void(std::string_view)> warn = [](std::string_view) {};
+  std::function<void(std::string_view)> inform = [](std::string_view) {};
+  // Adds tools of the caller's own, after the others.
+  std::function<void(broker::ToolTable&)> extend;
+};
+
+class Runtime {
+ public:
+  static Result<std::unique_ptr<Runtime>> open(RuntimeOptions options);
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  ~Runtime();
+
+  [[nodiscard]] broker::Broker& broker() const { return *broker_; }
+  [[nodiscard]] const std::shared_ptr<ledger::Ledger>& ledger() const { return ledger_; }
+  [[nodiscard]] const std::shared_ptr<knowledge::LiveKnowledge>& knowledge() const { return knowledge_; }
+
+ private:
+  explicit Runtime(RuntimeOptions options) : options_(std::move(options)) {}
+
+  Status start();
+  Result<broker::ToolTable> gather_tools();
+  void watch_knowledge();
+
+  RuntimeOptions options_;
+  std::shared_ptr<knowledge::LiveKnowledge> knowledge_;
+  std::shared_ptr<ledger::Ledger> ledger_;
+  std::unique_ptr<broker::Broker> broker_;
+};
+
+}  // namespace warrant::tools
