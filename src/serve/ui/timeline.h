@@ -1,0 +1,86 @@
+// The log as the operator's page browses it: by episode and topic, newest first.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "base/result.h"
+#include "ledger/audit.h"
+#include "ledger/ledger.h"
+#include "serve/ui/entry_view.h"
+
+namespace warrant::serve {
+
+// Visits the entries that `filter` selects. Damaged ones are visited too, as broken.
+Status visit_entries(const ledger::Ledger& ledger, const ledger::Filter& filter,
+                     const std::function<void(const EntryView&)>& visit);
+
+// How many entries there are of each topic, in each episode and in all.
+class Tally {
+ public:
+  void add(const EntryView& entry);
+  // `{whole, episodes}`, with budgets. With `only`, that episode and nothing of the rest.
+  [[nodiscard]] Result<JsonObject> overview(const ledger::Ledger& ledger, const std::optional<std::string>& only) const;
+
+ private:
+  struct Counts {
+    std::uint64_t all = 0;
+    std::array<std::uint64_t, kTopicNames.size()> by_topic{};
+    [[nodiscard]] JsonObject json() const;
+  };
+
+  Counts whole_;
+  std::map<std::string, Counts> episodes_;
+};
+
+// `{status, detail, key}`: what the page says of the log's signature.
+[[nodiscard]] JsonObject describe_audit(const Result<ledger::AuditReport>& report);
+
+struct RowQuery {
+  std::string episode;  // Empty for all.
+  std::optional<Topic> topic;
+  ledger::Index before = 0;
+  std::size_t limit = 0;
+};
+
+// Knowing an entry's topic takes reading it, so this keeps an index of topics. It is built from the
+// newest entry back, and only a query by topic waits for it. It holds no content, so an erasure
+// takes effect at once. Any thread may use it.
+class Timeline {
+ public:
+  explicit Timeline(const ledger::Ledger& ledger) : ledger_(ledger) {}
+
+  // Indexes some more of the older entries, and returns whether any are left.
+  Result<bool> index_older();
+  Result<JsonObject> overview();
+  // `{items, more}`
+  Result<JsonObject> rows(const RowQuery& query);
+
+ private:
+  struct Mark {
+    std::uint32_t episode = 0;
+    Topics topics;
+  };
+
+  Status index_newer();
+  Status index_step();
+  Status index_range(ledger::Index from, ledger::Index before);
+  std::uint32_t episode_number(const std::string& episode);
+  Result<std::vector<ledger::Index>> find_by_topic(const RowQuery& query);
+
+  const ledger::Ledger& ledger_;
+  std::mutex mutex_;
+  std::vector<Mark> marks_;  // By entry. Those from `oldest_` on are filled in.
+  ledger::Index oldest_ = 0;
+  std::map<std::string, std::uint32_t> episode_numbers_;
+  Tally tally_;
+};
+
+}  // namespace warrant::serve
