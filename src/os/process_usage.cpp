@@ -1,0 +1,26 @@
+#include "os/process_usage.h"
+
+#include <unistd.h>
+
+#include <ctime>
+#include <filesystem>
+
+#include "base/file.h"
+#include "base/text.h"
+
+namespace warrant::os {
+
+ProcessUsage process_usage() {
+  ProcessUsage usage{.cpu_seconds = static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
+  const std::string statm = read_file("/proc/self/statm").value_or("");
+  if (const auto pages = split_words(statm); pages.size() > 1) {
+    usage.resident_bytes = static_cast<std::uint64_t>(parse_integer(pages[1]).value_or(0) * ::sysconf(_SC_PAGESIZE));
+  }
+  std::error_code error;
+  for (std::filesystem::directory_iterator file("/proc/self/fd", error), end; file != end; file.increment(error)) {
+    ++usage.open_files;
+  }
+  return usage;
+}
+
+}  // namespace warrant::os

@@ -1,0 +1,48 @@
+#include "serve/a2a/card.h"
+
+#include <array>
+
+#include "base/embedded.h"
+
+namespace warrant::serve {
+namespace {
+
+constexpr std::string_view kFixedCardFields = R"({
+  "name": "warrant",
+  "description": "Checks claims against the operator's data, and gives an agent a confined, budgeted and recorded worktree. Name a skill in metadata.skill_id and send its arguments as one data part. Text alone is checked as a claim.",
+  "protocolVersion": "0.3.0",
+  "preferredTransport": "JSONRPC",
+  "capabilities": {"streaming": false, "pushNotifications": false},
+  "defaultInputModes": ["application/json", "text/plain"],
+  "defaultOutputModes": ["application/json"],
+  "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer", "httpAuthSecurityScheme": {"scheme": "Bearer"}}},
+  "security": [{"bearer": []}],
+  "securityRequirements": [{"schemes": {"bearer": {"list": []}}}]
+})";
+
+JsonObject skill_of(const broker::Tool& tool) {
+  return {{"id", tool.name},
+          {"name", tool.title.empty() ? tool.name : tool.title},
+          {"description", tool.description},
+          {"tags", json_strings(std::array{tool.effect})}};
+}
+
+}  // namespace
+
+JsonObject agent_card(const std::vector<const broker::Tool*>& tools, const std::string& base_url) {
+  JsonObject card = parse_json(kFixedCardFields)->as_object();
+  const std::string endpoint = base_url + "/a2a/";
+  card["version"] = version();
+  card["url"] = endpoint;
+  card["documentationUrl"] = base_url + "/AGENTS.md";
+  JsonArray& interfaces = card["supportedInterfaces"].emplace_array();
+  for (const char* protocol : {"1.0", "0.3"}) {
+    interfaces.emplace_back(
+        JsonObject{{"url", endpoint}, {"protocolBinding", "JSONRPC"}, {"protocolVersion", protocol}});
+  }
+  JsonArray& skills = card["skills"].emplace_array();
+  for (const broker::Tool* tool : tools) skills.emplace_back(skill_of(*tool));
+  return card;
+}
+
+}  // namespace warrant::serve
