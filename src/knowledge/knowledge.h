@@ -54,6 +54,9 @@ struct Table {
 struct Quote {
   std::string text;
   Origin origin;
+  // The sentence before it, if it opens with a word such as "It". After any other sentence of a
+  // claim it would say something that the document does not.
+  std::string after;
 };
 
 struct SourceInfo {

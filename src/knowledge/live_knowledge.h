@@ -53,6 +53,7 @@ class LiveKnowledge {
   std::string stamp_;
   std::vector<Listener> listeners_;
 
+  std::mutex watcher_mutex_;
   std::jthread watcher_;  // Last, so that it stops before the rest is destroyed.
 };
 

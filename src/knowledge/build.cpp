@@ -1,0 +1,116 @@
+#include "knowledge/build.h"
+
+#include <algorithm>
+#include <iterator>
+#include <set>
+#include <tuple>
+
+#include "knowledge/readers/readers.h"
+#include "knowledge/reasoner/axiom_rules.h"
+#include "knowledge/tables/import.h"
+
+namespace warrant::knowledge {
+namespace {
+
+Status read_format(Input& input, Sink& sink) {
+  const std::string& format = sink.file().format;
+  if (format == "csv" || format == "tsv")
+    return read_delimited(WARRANT_TRY(input.all_as_text(LegacyText::kReadAsWindows1252)), sink);
+  return read_turtle_family(input, sink);
+}
+
+Status read_files(const Sources& sources, const LoadOptions& options, Sink& sink) {
+  const std::uint64_t total = sources.total_size();
+  std::uint64_t done = 0;
+  for (std::size_t i = 0; i < sources.files.size(); ++i) {
+    sink.begin(i);
+    Input input(sink.file(), [&](std::uint64_t bytes) {
+      if (options.progress) options.progress("reading", done += bytes, total);
+    });
+    if (const Status read = read_format(input, sink); !read) return failure_in(sink.file().name, read.error());
+    sink.index().catalog.files[i].digest = input.digest();
+  }
+  return {};
+}
+
+// A file in a folder may be a placeholder, but a whole source that says nothing is a mistake.
+Status check_none_is_empty(const Sources& sources, Sink& sink) {
+  std::set<std::size_t> rule_files;
+  for (const Sink::RuleFile& rules : sink.rule_files()) rule_files.insert(rules.file);
+  for (std::size_t i = 0; i < sources.files.size(); ++i) {
+    const FileSummary& summary = sink.index().catalog.files[i];
+    if (summary.facts != 0 || summary.sentences != 0 || rule_files.contains(i) || sources.files[i].may_be_empty)
+      continue;
+    return fail("{}, line 1: the file is empty: it holds no row, statement or sentence", sources.files[i].name);
+  }
+  return {};
+}
+
+// What is used as a predicate, is declared to be one, or heads a column.
+std::vector<TermId> find_relations(const Index& index) {
+  const Graph& graph = index.graph;
+  std::vector<TermId> relations = graph.predicates({});
+  const auto add = [&](const Triple& pattern, bool with_objects) {
+    for (const FactId id : graph.candidates(pattern)) {
+      relations.push_back(graph.triple(id).subject);
+      if (with_objects) relations.push_back(graph.triple(id).object);
+    }
+  };
+  for (const TermId kind :
+       {"rdf:Property"_term, "owl:ObjectProperty"_term, "owl:DatatypeProperty"_term, "owl:FunctionalProperty"_term,
+        "owl:InverseFunctionalProperty"_term, "owl:TransitiveProperty"_term, "owl:SymmetricProperty"_term,
+        "owl:AsymmetricProperty"_term, "owl:IrreflexiveProperty"_term}) {
+    add({kAny, "rdf:type"_term, kind}, false);
+  }
+  for (const TermId axiom : {"rdfs:domain"_term, "rdfs:range"_term, "owl:propertyChainAxiom"_term})
+    add({kAny, axiom, kAny}, false);
+  for (const TermId axiom : {"rdfs:subPropertyOf"_term, "owl:inverseOf"_term, "owl:equivalentProperty"_term,
+                             "owl:propertyDisjointWith"_term}) {
+    add({kAny, axiom, kAny}, true);
+  }
+  for (const FactId id : graph.candidates({kAny, "owl:assertionProperty"_term, kAny}))
+    relations.push_back(graph.triple(id).object);
+  for (const ColumnRelation& column : index.catalog.columns) relations.push_back(column.id);
+  std::ranges::sort(relations);
+  relations.erase(std::unique(relations.begin(), relations.end()), relations.end());
+  return relations;
+}
+
+Status draw_consequences(Index& index) {
+  std::vector<Rule>& rules = index.catalog.rules;
+  std::ranges::move(WARRANT_TRY(rules_from_lists(index.graph)), std::back_inserter(rules));
+  std::vector<TermId> single_valued;
+  for (const ColumnRelation& column : index.catalog.columns) {
+    if (column.single_valued) single_valued.push_back(column.id);
+  }
+  std::ranges::move(rules_from_columns(index.graph.terms, single_valued), std::back_inserter(rules));
+  index.findings = WARRANT_TRY(reason(index.graph, RuleSet(rules), reasoning_budget(index.graph.size())));
+  return {};
+}
+
+}  // namespace
+
+Result<Index> build_index(const Sources& sources, const LoadOptions& options) {
+  constexpr std::uint64_t kSteps = 3;
+  const auto report = [&](std::uint64_t step) {
+    if (options.progress) options.progress("indexing", step, kSteps);
+  };
+  Index index;
+  Sink sink(index, sources);
+  WARRANT_TRY(read_files(sources, options, sink));
+  report(0);
+  WARRANT_TRY(import_tables(sink));
+  WARRANT_TRY(check_none_is_empty(sources, sink));
+  index.graph.build_index();
+  report(1);
+  WARRANT_TRY(draw_consequences(index));
+  report(2);
+  index.catalog.relations = find_relations(index);
+  index.names = NameIndex(index.graph, index.catalog.relations);
+  std::ranges::sort(index.quotes.writable(), {},
+                    [](const QuotedSentence& quote) { return std::tuple(quote.key, quote.segment, quote.line); });
+  report(kSteps);
+  return index;
+}
+
+}  // namespace warrant::knowledge

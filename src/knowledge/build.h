@@ -1,0 +1,11 @@
+// From source files to a finished index: read, import tables, reason, index names.
+#pragma once
+
+#include "base/result.h"
+#include "knowledge/contents.h"
+
+namespace warrant::knowledge {
+
+Result<Index> build_index(const Sources& sources, const LoadOptions& options);
+
+}  // namespace warrant::knowledge

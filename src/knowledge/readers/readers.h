@@ -1,0 +1,22 @@
+// One function for each format. None opens another file or follows a link.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/file.h"
+#include "base/result.h"
+#include "knowledge/readers/sink.h"
+#include "knowledge/sources/input.h"
+
+namespace warrant::knowledge {
+
+// CSV and TSV.
+Status read_delimited(std::string_view text, Sink& sink);
+// Whether text that was saved as .txt is a tab-separated table, as spreadsheets export it.
+bool looks_tab_separated(std::string_view text);
+
+// Turtle, TriG, N-Triples and N-Quads, as a stream. Named graphs are merged.
+Status read_turtle_family(Input& input, Sink& sink);
+
+}  // namespace warrant::knowledge

@@ -1,0 +1,110 @@
+#include "knowledge/readers/sentences.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "knowledge/names.h"
+
+namespace warrant::knowledge {
+namespace {
+
+bool ends_in_abbreviation(std::string_view before_stop) {
+  static constexpr auto kShort = std::to_array<std::string_view>(
+      {"mr",  "mrs",    "ms",   "dr",   "prof", "st",  "no",   "nos", "vs",  "etc",  "inc", "ltd", "co", "corp", "jr",
+       "sr",  "approx", "incl", "excl", "max",  "min", "fig",  "sec", "art", "dept", "est", "cf",  "ca", "jan",  "feb",
+       "mar", "apr",    "jun",  "jul",  "aug",  "sep", "sept", "oct", "nov", "dec",  "mon", "fri", "sat"});
+  const std::string word = to_lower(before_stop.substr(before_stop.find_last_of(" (") + 1));
+  const bool is_initial = !word.empty() && is_alpha(word.back()) && (word.size() == 1 || word[word.size() - 2] == '.');
+  return is_initial || std::ranges::count(kShort, word) != 0;
+}
+
+std::size_t after_closing_marks(std::string_view text, std::size_t offset) {
+  for (std::size_t next = offset; next < text.size(); offset = next) {
+    if (std::u32string_view(U"\"')]”’").find(next_code_point(text, next)) == std::u32string_view::npos) break;
+  }
+  return offset;
+}
+
+char32_t plain_mark(char32_t point) {
+  if (point == U'‘' || point == U'’') return U'\'';
+  if (point == U'“' || point == U'”') return U'"';
+  return point == U'–' || point == U'—' || point == U'‐' || point == U'‑' ? U'-' : point;
+}
+
+}  // namespace
+
+std::vector<std::string_view> document_sentences(std::string_view paragraph) {
+  std::vector<std::string_view> sentences;
+  std::size_t start = 0;
+  int brackets = 0;
+  for (std::size_t i = 0; i < paragraph.size(); ++i) {
+    const char c = paragraph[i];
+    brackets = std::max(0, brackets + (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0));
+    if (c != '.' && c != '!' && c != '?') continue;
+    const std::size_t end = after_closing_marks(paragraph, i + 1);
+    if (end == paragraph.size() || !is_space(paragraph[end])) continue;
+    const std::string_view rest = trim(paragraph.substr(end));
+    const bool in_brackets = brackets > 0 && paragraph[end - 1] != ')';
+    if (rest.empty() || is_lower(rest[0]) || in_brackets) continue;
+    if (c == '.' && ends_in_abbreviation(paragraph.substr(start, i - start))) continue;
+    sentences.push_back(trim(paragraph.substr(start, end - start)));
+    start = end;
+  }
+  if (const std::string_view last = trim(paragraph.substr(start)); !last.empty()) sentences.push_back(last);
+  return sentences;
+}
+
+std::string sentence_key(std::string_view sentence) {
+  std::string plain;
+  for (std::size_t offset = 0; offset < sentence.size();)
+    append_utf8(plain, plain_mark(next_code_point(sentence, offset)));
+  const std::string folded = fold_case(plain);
+  std::string key = join(split_words(folded), " ");
+  if (key.ends_with('.') || key.ends_with('!')) key.pop_back();
+  return key;
+}
+
+std::string without_markup(std::string_view sentence) {
+  std::vector<std::string> words;
+  for (const std::string_view word : split_words(sentence)) {
+    if (words.empty() && (word == "-" || word == "*" || word == ">" || word == "•")) continue;
+    // Only at the edges of a word, so that 5*3 does not become 53.
+    const auto is_content = [](char c) { return is_alnum(c) || static_cast<unsigned char>(c) >= 0x80; };
+    const auto first = std::ranges::find_if(word, is_content);
+    const auto last = std::find_if(word.rbegin(), word.rend(), is_content).base();
+    std::string& kept = words.emplace_back();
+    for (auto c = word.begin(); c != word.end(); ++c) {
+      if ((c >= first && c < last) || word.size() == 1 || !contains("*_`", {c, c + 1})) kept += *c;
+    }
+  }
+  std::string text = join(words, " ");
+  for (const auto& [open, close] : {std::pair<std::string_view, std::string_view>{"\"", "\""}, {"“", "”"}}) {
+    const std::size_t end = text.rfind(close);
+    if (!text.starts_with(open) || end == std::string::npos || end == 0 || text.size() - end - close.size() > 1)
+      continue;
+    text.erase(end, close.size()).erase(0, open.size());
+  }
+  return text;
+}
+
+bool leans_on_previous(std::string_view sentence) {
+  static constexpr auto kOpeners =
+      std::to_array<std::string_view>({"it", "its", "they", "their", "he", "his", "she", "her", "this", "that", "these",
+                                       "those", "such", "then", "otherwise", "both"});
+  const std::string key = name_key(sentence.substr(0, sentence.find(' ')));
+  return std::ranges::count(kOpeners, key) != 0;
+}
+
+bool is_neutral_lead_in(std::string_view text) {
+  static constexpr auto kNeutral = std::to_array<std::string_view>(
+      {"a",      "about",     "apply",  "are",   "as",    "details", "facts",   "few",   "following", "follows",
+       "here",   "important", "in",     "is",    "key",   "main",    "note",    "notes", "our",       "please",
+       "points", "policies",  "policy", "rules", "short", "some",    "summary", "terms", "the",       "these"});
+  const std::string key = name_key(text);
+  return std::ranges::all_of(split_words(key), [](auto word) { return std::ranges::count(kNeutral, word) != 0; });
+}
+
+}  // namespace warrant::knowledge

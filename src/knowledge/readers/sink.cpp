@@ -1,0 +1,36 @@
+#include "knowledge/readers/sink.h"
+
+#include "knowledge/readers/sentences.h"
+
+namespace warrant::knowledge {
+
+Failure failure_in(std::string_view file, const Error& error) {
+  const std::string_view gap = error.message.starts_with("line ") ? ", " : ": ";
+  return fail_with(error.code, "{}{}{}", file, gap, error.message);
+}
+
+void Sink::begin(std::size_t file, std::string part) {
+  file_ = file;
+  index_.catalog.segments.push_back({index_.graph.size(), sources_.files[file].name, std::move(part)});
+}
+
+void Sink::add_sentence(std::string_view text, std::string_view after, std::uint32_t line) {
+  const auto term = [&](std::string_view words) { return terms().add(TermKind::kSentence, words); };
+  index_.quotes.push_back({.key = term(sentence_key(text)),
+                           .text = term(text),
+                           .after = after.empty() ? kAny : term(after),
+                           .segment = static_cast<std::uint32_t>(index_.catalog.segments.size() - 1),
+                           .line = line});
+  ++index_.catalog.files[file_].sentences;
+}
+
+void Sink::add_table(Grid grid) {
+  grid.file = file_;
+  tables_.push_back(std::move(grid));
+}
+
+void Sink::warn(std::string_view message) {
+  index_.catalog.warnings.push_back(failure_in(file().name, {std::string(message), {}}).value().message);
+}
+
+}  // namespace warrant::knowledge

@@ -1,0 +1,63 @@
+// Where readers put what they find.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/result.h"
+#include "knowledge/contents.h"
+#include "knowledge/limits.h"
+#include "knowledge/tables/grid.h"
+
+namespace warrant::knowledge {
+
+// Readers start a message with "line N: " where they know it, and this puts the file before it.
+Failure failure_in(std::string_view file, const Error& error);
+
+class Sink {
+ public:
+  struct RuleFile {
+    std::size_t file;
+    std::string text;
+  };
+
+  Sink(Index& index, const Sources& sources) : index_(index), sources_(sources) {
+    index.catalog.files.resize(sources.files.size());
+  }
+
+  // What follows comes from this file, and from this sheet, table or heading within it.
+  void begin(std::size_t file, std::string part = {});
+
+  Status state(const Triple& triple, std::uint32_t line) {
+    if (index_.graph.size() >= kFactCount.value) return kFactCount.refuse();
+    if (terms().text_bytes() > kTermText.value) return kTermText.refuse();
+    index_.graph.state(triple, line);
+    ++index_.catalog.files[file_].facts;
+    return {};
+  }
+  // `after` is the sentence that this one leans on, if any.
+  void add_sentence(std::string_view text, std::string_view after, std::uint32_t line);
+  // Tables may refer to one another and rules to anything, so both wait until all files are read.
+  void add_table(Grid grid);
+  void add_rules(std::string text) { rule_files_.push_back({file_, std::move(text)}); }
+  void warn(std::string_view message);
+
+  [[nodiscard]] Terms& terms() { return index_.graph.terms; }
+  [[nodiscard]] Index& index() { return index_; }
+  [[nodiscard]] std::size_t file_number() const { return file_; }
+  [[nodiscard]] const SourceFile& file() const { return sources_.files[file_]; }
+  [[nodiscard]] std::vector<Grid>& tables() { return tables_; }
+  [[nodiscard]] const std::vector<RuleFile>& rule_files() const { return rule_files_; }
+
+ private:
+  Index& index_;
+  const Sources& sources_;
+  std::size_t file_ = 0;
+  std::vector<Grid> tables_;
+  std::vector<RuleFile> rule_files_;
+};
+
+}  // namespace warrant::knowledge

@@ -1,0 +1,31 @@
+#include "knowledge/tables/grid.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/unicode.h"
+
+namespace warrant::knowledge {
+
+void Row::add(std::uint32_t column, std::string_view text, bool is_typed) {
+  std::string tidy;
+  bool space_due = false;
+  for (std::size_t offset = 0; offset < text.size();) {
+    const char32_t point = next_code_point(text, offset);
+    if (point == U'\u200B' || point == U'\uFEFF' || point == U'\u00AD') continue;
+    if (point <= U' ' || point == U'\u00A0' || point == U'\u202F' || point == U'\u2009') {
+      space_due = !tidy.empty();
+      continue;
+    }
+    if (std::exchange(space_due, false)) tidy += ' ';
+    append_utf8(tidy, point);
+  }
+  if (!tidy.empty()) cells.push_back({std::move(tidy), column, line, is_typed});
+}
+
+std::string_view Row::text(std::uint32_t column) const {
+  const auto cell = std::ranges::find(cells, column, &Cell::column);
+  return cell == cells.end() ? std::string_view() : cell->text;
+}
+
+}  // namespace warrant::knowledge

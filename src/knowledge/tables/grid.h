@@ -1,0 +1,39 @@
+// A table as a reader found it, before anything is inferred.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warrant::knowledge {
+
+struct Cell {
+  std::string text;
+  std::uint32_t column = 0;
+  std::uint32_t line = 0;
+  bool is_typed = false;  // The file held a number, so `text` has a point whatever the locale.
+};
+
+struct Row {
+  std::uint32_t line = 0;
+  std::uint32_t fields = 0;  // In a delimited file, empty ones included. Otherwise 0.
+  std::vector<Cell> cells;   // The filled ones. A JSON list puts several in one column.
+
+  // Trims the text and joins its inner white space. Adds nothing if nothing is left.
+  void add(std::uint32_t column, std::string_view text, bool is_typed = false);
+  [[nodiscard]] std::string_view text(std::uint32_t column) const;
+};
+
+struct Grid {
+  std::size_t file = 0;
+  std::string part;
+  std::vector<Row> rows;      // None is empty.
+  bool header_first = false;  // Otherwise titles may come before it.
+  char delimiter = 0;
+  std::map<std::uint32_t, std::string> foreign_keys;  // The table that a column refers to.
+  std::vector<std::string> notes;
+};
+
+}  // namespace warrant::knowledge

@@ -1,0 +1,28 @@
+// What a column's header says: the relation's name, its unit, and whether it holds identifiers.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace warrant::knowledge {
+
+struct Header {
+  std::string name;
+  std::string other_label;  // "vacation days" beside the name "vacation".
+  std::string unit;
+  int exponent = 0;  // 6 for "Revenue (USD millions)".
+};
+
+// Only a column of numbers has a unit. Brackets that hold anything else stay in the name, so that
+// "Price (net)" and "Price (gross)" remain two relations.
+Header read_header(std::string_view text, bool holds_numbers);
+
+// The header as a name_key() without its words for an identifier: "customer" for "Customer ID",
+// and "" for "SKU".
+std::string without_identifier_words(std::string_view header);
+bool has_identifier_word(std::string_view header);
+
+// "order line" for "order_lines".
+std::string singular_noun(std::string_view name);
+
+}  // namespace warrant::knowledge

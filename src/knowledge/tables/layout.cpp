@@ -1,0 +1,136 @@
+#include "knowledge/tables/layout.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <span>
+
+#include "base/text.h"
+#include "base/unicode.h"
+#include "knowledge/limits.h"
+#include "knowledge/names.h"
+#include "knowledge/values/value.h"
+
+namespace warrant::knowledge {
+namespace {
+
+// A year may head a column. Any other number or date is data.
+bool looks_like_data(const Cell& cell) {
+  if (cell.text.size() == 4 && (cell.text.starts_with("19") || cell.text.starts_with("20"))) return false;
+  return parse_number(cell.text) || parse_number(cell.text, DecimalMark::kComma);
+}
+
+bool is_comment(const Row& row) { return row.cells[0].column == 0 && row.cells[0].text.starts_with("# "); }
+
+// A title fills few cells, or in a delimited file has fewer fields than the rows below it.
+Result<std::size_t> find_header(const Grid& grid, const SourceOptions& options) {
+  if (grid.header_first) return 0;
+  if (options.header != 0) {
+    const auto row = std::ranges::find(grid.rows, options.header, &Row::line);
+    if (row == grid.rows.end()) return fail("line {}: there is no header on this line", options.header);
+    return static_cast<std::size_t>(row - grid.rows.begin());
+  }
+  constexpr std::size_t kSearched = 50;
+  const auto top = std::span(grid.rows).first(std::min(grid.rows.size(), kSearched));
+  std::vector<std::size_t> widths;
+  for (const Row& row : top) widths.push_back(row.cells.size());
+  std::ranges::sort(widths);
+  const std::size_t usual = widths[widths.size() * 3 / 4];
+  for (std::size_t i = 0; i < top.size(); ++i) {
+    const bool is_caption = top[i].cells[0].text.ends_with(':') && top[i].cells.size() < usual;
+    const bool stands_apart =
+        i + 2 < top.size() && top[i + 1].line > top[i].line + 1 && top[i].cells.size() < top[i + 1].cells.size();
+    if (top[i].cells.size() * 2 > usual && !is_comment(top[i]) && !is_caption && !stands_apart) return i;
+  }
+  return 0;
+}
+
+Result<std::vector<std::string>> read_headers(const Row& header, bool is_certain) {
+  std::vector<std::string> headers(std::max(header.fields, header.cells.back().column + 1));
+  WARRANT_TRY(kColumnCount.check(headers.size()));
+  std::set<std::string> seen;
+  for (const Cell& cell : header.cells) {
+    if (!is_certain && looks_like_data(cell)) {
+      return fail(
+          "line {}: \"{}\" looks like data, and a table needs a header; add one, or name its "
+          "line with ?header=N",
+          header.line, cell.text);
+    }
+    if (!seen.insert(fold_case(cell.text)).second) {
+      return fail("line {}: two columns are called \"{}\"; rename one", header.line, cell.text);
+    }
+    headers[cell.column] = cell.text;
+  }
+  return headers;
+}
+
+bool is_total(const Row& row) {
+  static constexpr std::array<std::string_view, 6> kWords = {"total", "totals",   "grand total",
+                                                             "sum",   "subtotal", "average"};
+  return std::ranges::count(kWords, name_key(row.cells[0].text)) != 0 &&
+         std::all_of(row.cells.begin() + 1, row.cells.end(), [](const Cell& cell) {
+           return parse_quantity(cell.text) || parse_quantity(cell.text, DecimalMark::kComma);
+         });
+}
+
+bool repeats(const Row& row, const Row& header) {
+  return std::ranges::equal(row.cells, header.cells, {}, &Cell::text, &Cell::text);
+}
+
+// The first of the one-cell lines that end the table, if a gap sets them off from it.
+std::size_t find_footer(const std::vector<Row>& rows, const Row& header) {
+  std::size_t footer = rows.size();
+  for (std::size_t i = rows.size(); header.cells.size() > 1 && i > 1 && rows[i - 1].cells.size() == 1; --i) {
+    if (rows[i - 1].line > rows[i - 2].line + 1) footer = i - 1;
+  }
+  return footer;
+}
+
+// With a field too many or too few, the rest of the row may stand under the wrong headers.
+Status check_width(const Row& row, const Row& header) {
+  const std::uint32_t named = header.cells.back().column + 1;
+  if (row.fields == 0 || (row.fields >= named && row.cells.back().column < header.fields)) return {};
+  return fail("line {}: the row has {} and the header on line {} has {}; {}", row.line, count_of(row.fields, "field"),
+              header.line, header.fields,
+              row.fields > header.fields ? "put quotes around a value that holds the delimiter"
+                                         : "keep the delimiters of empty cells");
+}
+
+}  // namespace
+
+Result<Layout> take_layout(Grid& grid, const SourceOptions& options) {
+  const std::size_t first = WARRANT_TRY(find_header(grid, options));
+  const Row header = grid.rows[first];
+  for (std::size_t i = 0; i < first; ++i) {
+    grid.notes.push_back(fmt::format("line {} is a title: {}", grid.rows[i].line, grid.rows[i].cells[0].text));
+  }
+  grid.rows.erase(grid.rows.begin(), grid.rows.begin() + static_cast<std::ptrdiff_t>(first) + 1);
+
+  Layout layout;
+  layout.headers = WARRANT_TRY(read_headers(header, grid.header_first || options.header != 0));
+  const std::size_t footer = grid.header_first ? grid.rows.size() : find_footer(grid.rows, header);
+  std::vector<Row> data;
+  for (std::size_t i = 0; i < grid.rows.size(); ++i) {
+    Row& row = grid.rows[i];
+    std::string_view role;
+    if (i >= footer || (is_comment(row) && row.fields < header.fields)) role = "a note";
+    if (repeats(row, header)) role = "the header again";
+    if (i + 1 == footer && i > 1 && is_total(row)) role = "a total";
+    if (!role.empty()) {
+      layout.warnings.push_back(
+          fmt::format("line {}: \"{}\" is read as {}, not as a row", row.line, row.cells[0].text, role));
+      continue;
+    }
+    WARRANT_TRY(check_width(row, header));
+    for (const Cell& cell : row.cells) {
+      if (cell.column >= layout.headers.size()) layout.headers.resize(cell.column + 1);
+      std::string& name = layout.headers[cell.column];
+      if (name.empty()) name = fmt::format("column {}", cell.column + 1);
+    }
+    data.push_back(std::move(row));
+  }
+  grid.rows = std::move(data);
+  return layout;
+}
+
+}  // namespace warrant::knowledge
