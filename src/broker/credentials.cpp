@@ -15,6 +15,8 @@ namespace warrant::broker {
 namespace {
 
 constexpr std::size_t kTokenBytes = 32;
+// A label may name a person, so it is kept apart from the grants, where erasing its entry removes it.
+constexpr std::string_view kLabelSpace = "credential-label";
 
 JsonObject credential_json(const Credential& credential) {
   const Caller& caller = credential.caller;
@@ -25,7 +27,7 @@ JsonObject credential_json(const Credential& credential) {
           {"grants", std::move(grants)},
           {"agents", json_strings(caller.agents)},
           {"expires", caller.expires ? Json(format_timestamp(*caller.expires)) : Json()},
-          {"label", credential.label},
+
           {"created", format_timestamp(credential.created)},
           {"revoked", credential.revoked}};
 }
@@ -38,7 +40,7 @@ Result<Credential> credential_in(const ledger::StateRow& row) {
                                    .episode = text("episode"),
                                    .agents = strings_at(saved, "agents"),
                                    .expires = parse_timestamp(text("expires"))},
-                        .label = text("label"),
+
                         .created = parse_timestamp(text("created")).value_or(Timestamp()),
                         .revoked = bool_at(saved, "revoked").value_or(false)};
   for (const std::string& grant : strings_at(saved, "grants"))
@@ -48,11 +50,19 @@ Result<Credential> credential_in(const ledger::StateRow& row) {
 
 Status commit_credential(ledger::Ledger& ledger, const Credential& credential) {
   const JsonObject saved = credential_json(credential);
+  JsonObject input = saved;
+  if (!credential.label.empty()) input["label"] = credential.label;
   ledger::Draft draft =
-      ledger::Draft::of(credential.revoked ? "session-revoke" : "session-mint", saved, {{"ok", true}});
+      ledger::Draft::of(credential.revoked ? "session-revoke" : "session-mint", input, {{"ok", true}});
   draft.invocation.episode = credential.caller.episode;
   return ledger.transact([&](ledger::Transaction& transaction) -> Status {
     WARRANT_TRY(transaction.append(draft));
+    if (!credential.label.empty()) {
+      WARRANT_TRY(transaction.put({.space = std::string(kLabelSpace),
+                                   .key = credential.caller.credential,
+                                   .value = credential.label,
+                                   .content = true}));
+    }
     ledger::StateWrite write{std::string(kCredentialSpace), credential.caller.credential, to_json(saved),
                              credential.revoked ? 1 : 0};
     if (WARRANT_TRY(transaction.put(std::move(write)))) return {};
@@ -104,6 +114,10 @@ Result<std::vector<Credential>> list_credentials(const ledger::Ledger& ledger) {
   std::vector<Credential> credentials;
   for (const ledger::StateRow& row : WARRANT_TRY(ledger.rows(kCredentialSpace)))
     credentials.push_back(WARRANT_TRY(credential_in(row)));
+  for (Credential& credential : credentials) {
+    if (auto label = WARRANT_TRY(ledger.get(kLabelSpace, credential.caller.credential)))
+      credential.label = std::move(label->value);
+  }
   std::ranges::sort(credentials, {}, &Credential::created);
   return credentials;
 }

@@ -90,7 +90,10 @@ Result<std::shared_ptr<ledger::Ledger>> open_recovered(const Arguments& argument
 }
 
 Result<std::string> read_checkpoint_file(const std::string& path) {
-  const std::string text = WARRANT_TRY(read_text_file(path));
+  std::string text = WARRANT_TRY(read_text_file(path));
+  // What `key checkpoint --json` prints, and a receipt, hold one too.
+  if (const auto json = parse_json(text); json && json->is_object())
+    text = string_at(json->get_object(), "checkpoint").value_or("");
   std::string note = replace_all(trim(text), "\r\n", "\n") + '\n';
   if (const auto checkpoint = ledger::Checkpoint::peek(note); !checkpoint) {
     return fail("{}: {}; `warrant key checkpoint` prints one", path, checkpoint.error().message);

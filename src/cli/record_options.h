@@ -26,6 +26,15 @@ Result<ledger::Filter> read_filter(const Arguments& arguments);
 // For reading. Calls that a crash cut off get their entries first, where the state can be written.
 Result<std::shared_ptr<ledger::Ledger>> open_recovered(const Arguments& arguments);
 
+// For a command that reads the record, damage is a negative answer and not bad usage.
+template <Result<int> (*Run)(const Arguments&)>
+Result<int> damage_is_negative(const Arguments& arguments) {
+  Result<int> result = Run(arguments);
+  if (result || result.error().code != ledger::kDamaged) return result;
+  print_notice(result.error().message);
+  return kExitNegative;
+}
+
 // A checkpoint's file, whatever an editor or a mail program did to its line ends.
 Result<std::string> read_checkpoint_file(const std::string& path);
 

@@ -68,7 +68,7 @@ const Registration kReplay([] {
                  .summary = "Judge a recorded claim or repeat a recorded run again, and compare",
                  .example = "warrant replay 42",
                  .options = with_state_options({entry_option(), json_option()}),
-                 .run = run_replay};
+                 .run = damage_is_negative<run_replay>};
 });
 
 }  // namespace

@@ -8,7 +8,6 @@
 #include "ledger/store/store.h"
 
 namespace warrant::ledger {
-namespace {
 
 Status make_private_folder(const Path& folder) {
   std::error_code error;
@@ -21,8 +20,6 @@ Status make_private_folder(const Path& folder) {
   }
   return {};
 }
-
-}  // namespace
 
 Status check_never_used(const Location& location, std::string_view store) {
   std::error_code error;

@@ -36,7 +36,8 @@ Status for_each_page(Store& store, Filter filter, const std::function<Status(std
 Result<Record> check_row(EntryRow& row) {
   Entry entry = WARRANT_TRY(decode_entry(row.body));
   if (entry.hash != row.hash) return fail("its header has been changed");
-  if (entry.index != row.index) return fail("it stands out of order: it was written as entry {}", entry.index);
+  if (entry.index != row.index)
+    return fail_with(kOutOfOrder, "it stands out of order: it was written as entry {}", entry.index);
   if (row.erased_by) {
     if (!row.objects.empty() || row.labels != Labels()) return fail("it is marked as erased, but still has content");
     return Record{.entry = std::move(entry), .erased_by = row.erased_by};

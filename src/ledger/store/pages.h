@@ -14,6 +14,9 @@ namespace warrant::ledger {
 // The rows come with their objects. `visit` may use the store.
 Status for_each_page(Store& store, Filter filter, const std::function<Status(std::vector<EntryRow>&)>& visit);
 
+// The code of the error for a sound entry in the wrong place.
+inline constexpr std::string_view kOutOfOrder = "out-of-order";
+
 // Checks what can be checked of one row alone. The error says what is wrong with "it".
 Result<Record> check_row(EntryRow& row);
 

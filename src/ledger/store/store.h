@@ -96,6 +96,7 @@ class Store {
 
 inline constexpr std::string_view kSqliteFile = "record.db";
 
+Status make_private_folder(const Path& folder);
 Result<std::unique_ptr<Store>> open_store(const Location& location, Access access);
 // An empty store beside a signing key has lost its record, and must not quietly start a new one.
 Status check_never_used(const Location& location, std::string_view store);

@@ -211,9 +211,15 @@ Result<std::optional<StateCell>> read_cell(Connection& connection, std::string_v
   return cells.empty() ? std::nullopt : std::optional(std::move(cells.front()));
 }
 
-Result<std::vector<StateCell>> read_cells_after(Connection& connection, const StateCell& last) {
-  return read_cells(connection, "(space, key) > ($1, $2) ORDER BY space, key LIMIT 256",
-                    {std::string_view(last.space), std::string_view(last.row.key)});
+Status for_each_cell(Connection& connection, const std::function<Status(StateCell&)>& visit) {
+  for (std::string space, key;;) {
+    const Params after{std::string_view(space), std::string_view(key)};
+    auto cells = WARRANT_TRY(read_cells(connection, "(space, key) > ($1, $2) ORDER BY space, key LIMIT 256", after));
+    if (cells.empty()) return {};
+    space = cells.back().space;
+    key = cells.back().row.key;
+    for (StateCell& cell : cells) WARRANT_TRY(visit(cell));
+  }
 }
 
 Status write_cell(Connection& connection, const StateCell& cell) {

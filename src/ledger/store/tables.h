@@ -81,8 +81,7 @@ Status insert_shared(Connection& connection, const Object& object);
 // `where` may use the parameters. A row that fails its checksum is an error.
 Result<std::vector<StateCell>> read_cells(Connection& connection, std::string_view where, const Params& params);
 Result<std::optional<StateCell>> read_cell(Connection& connection, std::string_view space, std::string_view key);
-// The next few cells after `last`, in key order.
-Result<std::vector<StateCell>> read_cells_after(Connection& connection, const StateCell& last);
+Status for_each_cell(Connection& connection, const std::function<Status(StateCell&)>& visit);
 Status write_cell(Connection& connection, const StateCell& cell);
 Status delete_cell(Connection& connection, std::string_view space, std::string_view key);
 
