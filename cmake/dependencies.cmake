@@ -8,6 +8,7 @@ find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(ZLIB REQUIRED)
+find_path(TOML_HEADERS toml++/toml.h REQUIRED)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(expat REQUIRED IMPORTED_TARGET expat)

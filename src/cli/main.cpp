@@ -6,9 +6,9 @@
 #include <CLI/CLI.hpp>
 
 #include "base/embedded.h"
-#include "base/file.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/config/config_file.h"
 #include "os/sandbox.h"
 
 namespace warrant::cli {
@@ -65,27 +65,15 @@ CLI::Option* declare_option(CLI::App& app, const Option& option) {
   return declared->required(option.required);
 }
 
-// Reads the file with our own decoder, so that a byte-order mark or UTF-16 is no obstacle.
-Status apply_config(CLI::App& app, const std::string& path) {
-  std::istringstream text(WARRANT_TRY(read_text_file(path)));
-  try {
-    app.parse_from_stream(text);
-  } catch (const CLI::Error& error) {
-    return fail("{}: {}", path, replace_all(error.what(), "INI was not able to parse", "unknown setting"));
-  }
-  return {};
-}
-
 Result<int> run_command(const Command& command, Words words) {
   CLI::App app(command.summary, "warrant " + command.name);
   app.footer("Example:\n  " + replace_all(command.example, "\n", "\n  "));
-  app.allow_config_extras(CLI::config_extras_mode::error);
   std::vector<CLI::Option*> declared;
   declared.reserve(command.options.size());
   for (const Option& option : command.options) declared.push_back(declare_option(app, option));
   std::string config;
   if (command.configurable) {
-    app.add_option("--config", config, "Take options from a TOML file")->type_name("FILE")->configurable(false);
+    app.add_option("--config", config, "Take options from a TOML file")->type_name("FILE");
   }
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
@@ -95,7 +83,6 @@ Result<int> run_command(const Command& command, Words words) {
   } catch (const CLI::ParseError& error) {
     return fail("{}; see `warrant {} --help`", error.what(), command.name);
   }
-  if (!config.empty()) WARRANT_TRY(apply_config(app, config));
 
   Arguments arguments;
   for (std::size_t i = 0; i < declared.size(); ++i) {
@@ -103,6 +90,10 @@ Result<int> run_command(const Command& command, Words words) {
     const auto& values = declared[i]->results();
     const bool switched_off = option.kind == Option::Kind::kFlag && !values.empty() && values.back() == "false";
     if (!values.empty() && !switched_off) arguments.set(option.key(), values);
+  }
+  if (!config.empty()) {
+    arguments.set("config", {config});
+    WARRANT_TRY(apply_config_file(config, command.options, arguments));
   }
   return command.run(arguments);
 }
