@@ -40,6 +40,7 @@ endforeach()
 file(GLOB scripts CONFIGURE_DEPENDS clients/*.test.mjs)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)
-  add_test(NAME clients.${name} COMMAND node --test ${script} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME clients.${name} COMMAND ${PROJECT_SOURCE_DIR}/node_modules/.bin/node --test ${script}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(clients.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT WARRANT=$<TARGET_FILE:warrant>)
 endforeach()

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "knowledge/live_knowledge.h"
+#include "knowledge/load.h"
+
 namespace warrant::tools {
 namespace {
 
@@ -23,13 +26,18 @@ Result<std::unique_ptr<Runtime>> Runtime::open(RuntimeOptions options) {
   return runtime;
 }
 
-Runtime::~Runtime() = default;
+Runtime::~Runtime() {
+  if (knowledge_) knowledge_->stop_watching();
+}
 
 Status Runtime::start() {
+  // The knowledge comes first, so that a mistake in it leaves no new state behind.
+  knowledge_ = WARRANT_TRY(knowledge::LiveKnowledge::open(options_.knowledge, knowledge::default_load_options()));
   ledger_ = WARRANT_TRY(ledger::Ledger::open(options_.state));
   broker::ToolTable tools = WARRANT_TRY(gather_tools());
   broker::Settings settings{.policy = changed_settings(options_.policy)};
   broker_ = WARRANT_TRY(broker::Broker::open(ledger_, std::move(tools), std::move(settings)));
+  if (options_.watch) watch_knowledge();
   return {};
 }
 
@@ -37,6 +45,14 @@ Result<broker::ToolTable> Runtime::gather_tools() {
   broker::ToolTable tools;
   if (options_.extend) options_.extend(tools);
   return tools;
+}
+
+void Runtime::watch_knowledge() {
+  knowledge_->on_reload([this](const Result<knowledge::KnowledgePtr>& loaded) {
+    if (loaded) return options_.inform("loaded the changed knowledge");
+    options_.warn("the earlier knowledge stays in use: " + loaded.error().message);
+  });
+  knowledge_->watch();
 }
 
 }  // namespace warrant::tools
