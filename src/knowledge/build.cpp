@@ -5,6 +5,8 @@
 #include <set>
 #include <tuple>
 
+#include "base/text.h"
+#include "knowledge/readers/datalog/datalog.h"
 #include "knowledge/readers/readers.h"
 #include "knowledge/reasoner/axiom_rules.h"
 #include "knowledge/tables/import.h"
@@ -14,9 +16,25 @@ namespace {
 
 Status read_format(Input& input, Sink& sink) {
   const std::string& format = sink.file().format;
-  if (format == "csv" || format == "tsv")
-    return read_delimited(WARRANT_TRY(input.all_as_text(LegacyText::kReadAsWindows1252)), sink);
-  return read_turtle_family(input, sink);
+  if (format == "turtle" || format == "trig" || format == "ntriples" || format == "nquads") {
+    return read_turtle_family(input, sink);
+  }
+  if (format == "rdfxml") {
+    // An .owl file is as often Turtle.
+    const std::string_view start = trim(strip_byte_order_mark(WARRANT_TRY(input.peek())));
+    const bool is_turtle = start.starts_with('@') || start.starts_with('#') || start.starts_with("PREFIX");
+    return is_turtle ? read_turtle_family(input, sink) : read_rdf_xml(input, sink);
+  }
+  if (format == "xlsx") return read_xlsx(WARRANT_TRY(input.all()), sink);
+  if (format == "sqlite") return read_sqlite(WARRANT_TRY(input.all()), sink);
+
+  std::string text = WARRANT_TRY(input.all_as_text(LegacyText::kReadAsWindows1252));
+  if (format == "json") return read_json(text, sink);
+  if (format == "jsonl") return read_json_lines(text, sink);
+  if (format == "markdown" || (format == "text" && !looks_tab_separated(text))) return read_document(text, sink);
+  if (format != "datalog") return read_delimited(text, sink);
+  sink.add_rules(std::move(text));
+  return {};
 }
 
 Status read_files(const Sources& sources, const LoadOptions& options, Sink& sink) {
@@ -71,6 +89,9 @@ std::vector<TermId> find_relations(const Index& index) {
   for (const FactId id : graph.candidates({kAny, "owl:assertionProperty"_term, kAny}))
     relations.push_back(graph.triple(id).object);
   for (const ColumnRelation& column : index.catalog.columns) relations.push_back(column.id);
+  for (const Rule& rule : index.catalog.rules) {
+    if (rule.from_operator && rule.head) relations.push_back((*rule.head)[1].term());
+  }
   std::ranges::sort(relations);
   relations.erase(std::unique(relations.begin(), relations.end()), relations.end());
   return relations;
@@ -102,6 +123,10 @@ Result<Index> build_index(const Sources& sources, const LoadOptions& options) {
   WARRANT_TRY(import_tables(sink));
   WARRANT_TRY(check_none_is_empty(sources, sink));
   index.graph.build_index();
+  if (!sink.rule_files().empty()) {
+    WARRANT_TRY(read_datalog(sink, find_relations(index)));
+    index.graph.build_index();
+  }
   report(1);
   WARRANT_TRY(draw_consequences(index));
   report(2);

@@ -28,6 +28,11 @@ constexpr std::string_view kPackMagic = "warrant-knowledge-1\n";
 
 Result<std::shared_ptr<const std::string>> stored_bytes(const SourceFile& file) {
   if (file.bytes) return file.bytes;
+  if (file.format == "sqlite" && file.is_regular && file.path.extension() != ".gz") {
+    Result<std::string> image = snapshot_sqlite(file.path);
+    if (!image) return failure_in(file.name, image.error());
+    return std::make_shared<const std::string>(std::move(*image));
+  }
   return std::make_shared<const std::string>(WARRANT_TRY(read_file(file.path, kDocumentSize)));
 }
 

@@ -16,6 +16,20 @@ Status read_delimited(std::string_view text, Sink& sink);
 // Whether text that was saved as .txt is a tab-separated table, as spreadsheets export it.
 bool looks_tab_separated(std::string_view text);
 
+// One JSON value, and one on each line.
+Status read_json(std::string_view text, Sink& sink);
+Status read_json_lines(std::string_view text, Sink& sink);
+
+Status read_xlsx(std::string_view bytes, Sink& sink);
+
+// A database as one image, with what its write-ahead log holds.
+Result<std::string> snapshot_sqlite(const Path& path);
+Status read_sqlite(std::string image, Sink& sink);
+
+// Markdown or plain text: its tables and its sentences.
+Status read_document(std::string_view text, Sink& sink);
+
+Status read_rdf_xml(Input& input, Sink& sink);
 // Turtle, TriG, N-Triples and N-Quads, as a stream. Named graphs are merged.
 Status read_turtle_family(Input& input, Sink& sink);
 

@@ -1,5 +1,6 @@
 #include "knowledge/readers/sink.h"
 
+#include "base/text.h"
 #include "knowledge/readers/sentences.h"
 
 namespace warrant::knowledge {
@@ -7,6 +8,14 @@ namespace warrant::knowledge {
 Failure failure_in(std::string_view file, const Error& error) {
   const std::string_view gap = error.message.starts_with("line ") ? ", " : ": ";
   return fail_with(error.code, "{}{}{}", file, gap, error.message);
+}
+
+Result<std::vector<std::string>> chosen_tables(std::vector<std::string> names, const SourceOptions& options) {
+  if (options.table.empty()) return names;
+  for (const std::string& name : names) {
+    if (equals_ignoring_case(name, options.table)) return std::vector{name};
+  }
+  return fail("there is no table \"{}\"; it has {}", options.table, names.empty() ? "none" : join_in_words(names));
 }
 
 void Sink::begin(std::size_t file, std::string part) {

@@ -17,6 +17,9 @@ namespace warrant::knowledge {
 // Readers start a message with "line N: " where they know it, and this puts the file before it.
 Failure failure_in(std::string_view file, const Error& error);
 
+// The sheets or tables to read: the one that the options name, or all.
+Result<std::vector<std::string>> chosen_tables(std::vector<std::string> names, const SourceOptions& options);
+
 class Sink {
  public:
   struct RuleFile {

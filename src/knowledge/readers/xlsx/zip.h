@@ -1,0 +1,35 @@
+// The members of a zip archive in memory. Nothing is ever written to disk.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+namespace warrant::knowledge {
+
+class ZipArchive {
+ public:
+  // `bytes` must outlive the archive.
+  static Result<ZipArchive> open(std::string_view bytes);
+
+  [[nodiscard]] bool has(const std::string& name) const { return members_.contains(name); }
+  // Hands over a member piece by piece. All that is read counts towards one inflation limit.
+  Status read(const std::string& name, const std::function<Status(std::string_view)>& take);
+
+ private:
+  struct Member {
+    std::string_view packed;
+    std::uint32_t checksum = 0;
+    bool is_deflated = false;
+  };
+
+  std::map<std::string, Member> members_;
+  std::uint64_t size_ = 0;
+  std::uint64_t unpacked_ = 0;
+};
+
+}  // namespace warrant::knowledge
