@@ -124,6 +124,10 @@ Value Dialect::call(Machine& machine, Value /*callee*/, Args /*args*/) {
   machine.fail(FaultKind::kType, "expected a function");
 }
 
+void Dialect::bind_global(Machine& machine, int global) {
+  machine.fail(FaultKind::kUnbound, machine.global_name(global) + " is used before it has a value");
+}
+
 Value Dialect::rest(Machine& machine, std::span<const Value> items) { return machine.heap().list(items); }
 
 std::optional<Value> Dialect::exception(Machine& /*machine*/, const Fault& fault) {

@@ -27,6 +27,8 @@ class Dialect {
   virtual std::partial_ordering order(Machine& machine, Value left, Value right);
   // Calls something that is neither a closure nor a builtin.
   virtual Value call(Machine& machine, Value callee, Args args);
+  // Called on reading an unbound global. Gives it a value, or faults.
+  virtual void bind_global(Machine& machine, int global);
   // The value of a rest parameter.
   virtual Value rest(Machine& machine, std::span<const Value> items);
   // What a handler receives for a catchable fault, or nothing if handlers must not see it.

@@ -121,6 +121,13 @@ Value Heap::adopt(std::unique_ptr<Host> host, std::size_t footprint, Kind kind) 
   return Value::object(kind, box);
 }
 
+void Heap::grow(Value host, std::size_t bytes) {
+  std::uint32_t& footprint = host.as<HostBox>()->size;
+  if (bytes > UINT32_MAX - footprint) refuse();
+  charge(bytes);
+  footprint += static_cast<std::uint32_t>(bytes);
+}
+
 void Heap::charge(std::size_t bytes) {
   require_room(bytes);
   used_ += bytes;

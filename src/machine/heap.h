@@ -78,6 +78,9 @@ class Heap {
   // `footprint` is roughly what the object holds outside the heap; it counts against the limit.
   Value adopt(std::unique_ptr<Host> host, std::size_t footprint, Kind kind = Kind::kHost);
 
+  // Adds to the footprint of a host object that is about to grow.
+  void grow(Value host, std::size_t bytes);
+
   // Faults unless that many more bytes would fit. Call it before building something large outside
   // the heap, such as a std::string.
   void require_room(std::size_t bytes) const {

@@ -79,12 +79,13 @@ namespace {
 #define EQUAL(left, right, then) COMPARE(left, ==, right, dialect_.equal(*this, x, y), then)
 #define LESS(left, right, then) COMPARE(left, <, right, std::is_lt(dialect_.order(*this, x, y)), then)
 #define LESS_EQUAL(left, right, then) COMPARE(left, <=, right, std::is_lteq(dialect_.order(*this, x, y)), then)
+#define GREATER(left, right, then) COMPARE(left, >, right, std::is_gt(dialect_.order(*this, x, y)), then)
 #define JUMP_UNLESS(condition) JUMP_IF(!(condition))
 #define STORE(condition) RA = Value::boolean(condition); NEXT()
 #define IMM Value::integer(pc[-1].signed_b())
 
 #define LOAD_GLOBAL() \
-  if (globals_[INDEX].is(Kind::kUnbound)) [[unlikely]] { SAVE(); fail_unbound(C); } \
+  if (globals_[INDEX].is(Kind::kUnbound)) [[unlikely]] { SAVE(); dialect_.bind_global(*this, C); } \
   RA = globals_[INDEX]
 
 #define START(function) \
@@ -221,6 +222,8 @@ JumpIfLessImm:          LESS(RA, IMM, JUMP_IF)
 JumpUnlessLessImm:      LESS(RA, IMM, JUMP_UNLESS)
 JumpIfLessEqualImm:     LESS_EQUAL(RA, IMM, JUMP_IF)
 JumpUnlessLessEqualImm: LESS_EQUAL(RA, IMM, JUMP_UNLESS)
+JumpIfGreaterImm:       GREATER(RA, IMM, JUMP_IF)
+JumpUnlessGreaterImm:   GREATER(RA, IMM, JUMP_UNLESS)
 
 Cons:
   EXPECT(RC.is(Kind::kList), "a list");

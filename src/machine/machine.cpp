@@ -284,11 +284,6 @@ void Machine::fail_arity(std::string_view name, std::size_t count) {
   fail(FaultKind::kArity, fmt::format("Wrong number of args ({}) passed to: {}", count, name));
 }
 
-void Machine::fail_unbound(int global) {
-  fail(FaultKind::kUnbound,
-       fmt::format("{} is used before it has a value", global_names_[static_cast<std::size_t>(global)]));
-}
-
 void Machine::fail_type(const char* expected) { fail(FaultKind::kType, fmt::format("expected {}", expected)); }
 
 }  // namespace warrant::machine

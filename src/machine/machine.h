@@ -62,6 +62,9 @@ class Machine {
   // Globals are numbered from 0, start unbound, and keep their values alive.
   [[nodiscard]] int add_global(std::string name);
   [[nodiscard]] Value& global(int number) { return globals_[static_cast<std::size_t>(number)]; }
+  [[nodiscard]] const std::string& global_name(int number) const {
+    return global_names_[static_cast<std::size_t>(number)];
+  }
   [[nodiscard]] std::size_t global_count() const { return globals_.size(); }
 
   // Each call makes a new shape, numbered from 0. A builder refuses a number above 65,535.
@@ -132,7 +135,6 @@ class Machine {
   void add_trace(Fault& fault) const;
   [[noreturn]] void fail_too_deep();
   [[noreturn]] void fail_arity(std::string_view name, std::size_t count);
-  [[noreturn]] void fail_unbound(int global);
   [[noreturn]] void fail_type(const char* expected);
 
   Meter meter_;

@@ -93,6 +93,8 @@ enum class Operand : std::uint8_t {
   X(JumpUnlessLessImm,   Register, Number,   Target) \
   X(JumpIfLessEqualImm,  Register, Number,   Target) \
   X(JumpUnlessLessEqualImm, Register, Number, Target) \
+  X(JumpIfGreaterImm,    Register, Number,   Target) /* NaN is neither greater nor less */ \
+  X(JumpUnlessGreaterImm, Register, Number,  Target) \
   X(Cons,           Register, Register, Register) /* a = b :: c */ \
   X(Head,           Register, Register, None) \
   X(Tail,           Register, Register, None) \
