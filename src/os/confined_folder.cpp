@@ -242,18 +242,4 @@ Status ConfinedFolder::walk(std::string_view path, const std::function<Step(cons
   return {};
 }
 
-Result<std::vector<FileInfo>> ConfinedFolder::protected_entries() const {
-  std::vector<FileInfo> found;
-  WARRANT_TRY(walk("", [&](const FileInfo& info) {
-    if (!deny_.objection(info.path)) return Step::kContinue;
-    found.push_back(info);
-    return Step::kSkipFolder;
-  }));
-  for (const std::string& literal : deny_.literal_paths()) {
-    const auto alias = resolve(literal, Last::kFollow);
-    if (alias && alias->exists && !alias->links.empty()) found.push_back(alias->info);
-  }
-  return found;
-}
-
 }  // namespace warrant::os

@@ -113,9 +113,6 @@ class ConfinedFolder {
   // Refuses to replace what is at `to`.
   Result<std::vector<FileChange>> move(std::string_view from, std::string_view to) const;
 
-  // Everything protected that exists, as paths free of symlinks, without what lies beneath them.
-  Result<std::vector<FileInfo>> protected_entries() const;
-
  private:
   enum class Last : std::uint8_t { kFollow, kKeep };
   struct Resolved {

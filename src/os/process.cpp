@@ -52,7 +52,9 @@ Result<pid_t> spawn_program(const Program& program, int input, int output, int e
   if (!program.inherit_input) posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  int next = STDERR_FILENO + 1;
+  for (const int descriptor : program.descriptors) posix_spawn_file_actions_adddup2(&actions, descriptor, next++);
+  posix_spawn_file_actions_addclosefrom_np(&actions, next);
   if (!program.directory.empty()) posix_spawn_file_actions_addchdir_np(&actions, program.directory.c_str());
 
   // Signals that we block or ignore would otherwise stay so in the child.

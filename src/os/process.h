@@ -24,6 +24,7 @@ struct Program {
   std::map<std::string, std::optional<std::string>> environment;
   bool inherit_environment = true;
   bool inherit_input = false;
+  std::vector<int> descriptors;  // Ours, which it gets as 3, 4 and so on. They must be higher than those.
 };
 
 struct Exit {

@@ -18,7 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 using test::error_of;
 using test::must;
-using testing::ElementsAre;
 using testing::HasSubstr;
 
 class Confined : public testing::Test {
@@ -195,12 +194,6 @@ TEST_F(Confined, APipeIsRefusedWithoutWaiting) {
 }
 
 TEST_F(Confined, TheRootMustNotBeASymlink) { EXPECT_FALSE(ConfinedFolder::open(scratch / "root/out")); }
-
-TEST_F(Confined, ListsWhatIsProtected) {
-  std::vector<std::string> paths;
-  for (const FileInfo& info : must(folder().protected_entries())) paths.push_back(info.path);
-  EXPECT_THAT(paths, ElementsAre(".claude", ".git", ".github", "config/prod.toml", "pkg/.gitattributes", "settings"));
-}
 
 TEST_F(Confined, LimitsHoldFromBothSides) {
   const ConfinedFolder root = folder();
