@@ -85,6 +85,7 @@ Result<int> run_command(const Command& command, Words words) {
   }
 
   Arguments arguments;
+  if (!config.empty()) arguments.set("config", {config});
   for (std::size_t i = 0; i < declared.size(); ++i) {
     const Option& option = command.options[i];
     const auto& values = declared[i]->results();

@@ -27,11 +27,27 @@ using Words = std::vector<std::string>;
 void append_words(Words& words, std::initializer_list<std::string> more) { words.insert(words.end(), more); }
 
 // Of /etc only what programs need in order to start, since the rest can hold secrets.
-constexpr std::array kSystemPaths = {"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache", "/etc/ld.so.conf",
-                                     "/etc/ld.so.conf.d", "/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/hosts", "/etc/localtime", "/etc/os-release", "/etc/ssl/openssl.cnf"};
+constexpr std::array kSystemPaths = {"/usr",
+                                     "/bin",
+                                     "/sbin",
+                                     "/lib",
+                                     "/lib32",
+                                     "/lib64",
+                                     "/etc/alternatives",
+                                     "/etc/ld.so.cache",
+                                     "/etc/ld.so.conf",
+                                     "/etc/ld.so.conf.d",
+                                     "/etc/passwd",
+                                     "/etc/group",
+                                     "/etc/nsswitch.conf",
+                                     "/etc/hosts",
+                                     "/etc/localtime",
+                                     "/etc/os-release",
+                                     "/etc/ssl/openssl.cnf"};
 
 Words bare_sandbox() {
-  Words words = {"bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"};
+  Words words = {"bwrap", "--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--proc", "/proc",
+                 "--dev", "/dev",          "--tmpfs",           "/tmp"};
   for (const char* path : kSystemPaths) append_words(words, {"--ro-bind-try", path, path});
   // A root without capabilities still owns the kernel's settings.
   append_words(words, {"--remount-ro", "/proc"});
@@ -98,7 +114,8 @@ class ProtectedPaths {
  private:
   static void open_up(const Path& folder) {
     std::error_code ignored;
-    if (::access(folder.c_str(), R_OK | W_OK | X_OK) != 0) fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, ignored);
+    if (::access(folder.c_str(), R_OK | W_OK | X_OK) != 0)
+      fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, ignored);
   }
 
   // A command could otherwise keep what it made by taking away our permissions.
@@ -107,7 +124,8 @@ class ProtectedPaths {
     open_up(path.parent_path());
     if (!fs::is_directory(fs::symlink_status(path, error))) return;
     open_up(path);
-    for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error)) make_removable(entry->path());
+    for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
+      make_removable(entry->path());
   }
 
   void look_into(const std::string& parent, std::vector<std::string>& pending) {
@@ -131,7 +149,8 @@ class ProtectedPaths {
   std::map<std::string, Path> found_;
 };
 
-// Bubblewrap can return while processes inside are still alive. They all end with the first one, which this holds on to.
+// Bubblewrap can return while processes inside are still alive. They all end with the first one, which this holds on
+// to.
 class FirstProcess {
  public:
   FirstProcess() = default;
@@ -180,7 +199,8 @@ class FirstProcess {
   FileDescriptor process_;
 };
 
-Result<Words> sandbox_words(const ConfinedFolder& folder, const WrappedCommand& command, const ProtectedPaths& guarded) {
+Result<Words> sandbox_words(const ConfinedFolder& folder, const WrappedCommand& command,
+                            const ProtectedPaths& guarded) {
   Words words = bare_sandbox();
   std::vector<Path> visible(kSystemPaths.begin(), kSystemPaths.end());
   for (const Path& path : command.readable) {
@@ -190,12 +210,14 @@ Result<Words> sandbox_words(const ConfinedFolder& folder, const WrappedCommand& 
   std::error_code ignored;
   for (const Path& secret : command.hidden) {
     for (const Path& mount : visible) {
-      const Path below = fs::weakly_canonical(fs::absolute(secret), ignored).lexically_relative(fs::weakly_canonical(mount, ignored));
+      const Path below =
+          fs::weakly_canonical(fs::absolute(secret), ignored).lexically_relative(fs::weakly_canonical(mount, ignored));
       if (!below.empty() && *below.begin() != "..") append_words(words, {"--tmpfs", mount / below});
     }
   }
   WARRANT_TRY(guarded.mount_read_only(words));
-  append_words(words, {"--bind", command.outbox, std::string(kOutboxInside), "--remount-ro", "/", "--chdir", folder.root()});
+  append_words(words,
+               {"--bind", command.outbox, std::string(kOutboxInside), "--remount-ro", "/", "--chdir", folder.root()});
   std::map<std::string, std::string> environment = command.environment;
   environment.insert({{"PATH", "/usr/local/bin:/usr/bin:/bin"}, {"HOME", "/tmp"}, {"LANG", "C.UTF-8"}});
   for (const auto& [name, value] : environment) append_words(words, {"--setenv", name, value});
@@ -219,7 +241,8 @@ Result<Finished> run_until_all_have_ended(Program program, const Words& command,
   };
   Finished finished = WARRANT_TRY(run(program, watching));
   if (finished.exit_code != 1 || !complaint.starts_with("bwrap: ")) return finished;
-  return fail("{}; the sandbox sees /usr and what the operator adds with --command-read and --command-env", trim(complaint));
+  return fail("{}; the sandbox sees /usr and what the operator adds with --command-read and --command-env",
+              trim(complaint));
 }
 
 }  // namespace
@@ -230,17 +253,24 @@ Status check_bubblewrap() {
   Words words = bare_sandbox();
   append_words(words, {"--", "/usr/bin/true"});
   const auto trial = run({.argv = words, .inherit_environment = false}, {.timeout = std::chrono::seconds(30)});
-  if (!trial) return fail("commands run only under bubblewrap, which is missing; the operator must install the package bubblewrap");
-  if (!trial->succeeded()) return fail("commands run only under bubblewrap, which cannot work here ({}); the operator must allow user namespaces", trim(trial->err));
+  if (!trial)
+    return fail(
+        "commands run only under bubblewrap, which is missing; the operator must install the package bubblewrap");
+  if (!trial->succeeded())
+    return fail(
+        "commands run only under bubblewrap, which cannot work here ({}); the operator must allow user namespaces",
+        trim(trial->err));
   known_to_work = true;
   return {};
 }
 
-Result<Finished> run_wrapped(const ConfinedFolder& folder, const WrappedCommand& command, const RunOptions& options, std::vector<std::string>& undone) {
+Result<Finished> run_wrapped(const ConfinedFolder& folder, const WrappedCommand& command, const RunOptions& options,
+                             std::vector<std::string>& undone) {
   const ProtectedPaths guarded(folder);
   Words words = WARRANT_TRY(sandbox_words(folder, command, guarded));
   // Bubblewrap's own environment can be read from inside, so it gets none.
-  auto finished = run_until_all_have_ended({.argv = std::move(words), .inherit_environment = false}, command.argv, options);
+  auto finished =
+      run_until_all_have_ended({.argv = std::move(words), .inherit_environment = false}, command.argv, options);
   guarded.restore(undone);
   return finished;
 }

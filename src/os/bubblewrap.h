@@ -17,7 +17,8 @@ namespace warrant::os {
 
 inline constexpr std::string_view kOutboxInside = "/run/warrant";
 // Bubblewrap takes 9000 arguments, and each mount needs three.
-inline constexpr Limit kProtectedMounts{"protected-mounts", 2500, "paths", "anchor the deny list's patterns at the root, as in /.github"};
+inline constexpr Limit kProtectedMounts{"protected-mounts", 2500, "paths",
+                                        "anchor the deny list's patterns at the root, as in /.github"};
 
 struct WrappedCommand {
   std::vector<std::string> argv;
@@ -32,6 +33,7 @@ Status check_bubblewrap();
 
 // Protected paths are mounted read-only. No mount can stop one from being created, so once every process has ended
 // those that were are removed again, and named in `undone`.
-Result<Finished> run_wrapped(const ConfinedFolder& folder, const WrappedCommand& command, const RunOptions& options, std::vector<std::string>& undone);
+Result<Finished> run_wrapped(const ConfinedFolder& folder, const WrappedCommand& command, const RunOptions& options,
+                             std::vector<std::string>& undone);
 
 }  // namespace warrant::os

@@ -4,6 +4,7 @@
 
 #include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
+#include "tools/worktree/worktree_tools.h"
 
 namespace warrant::tools {
 namespace {
@@ -43,6 +44,7 @@ Status Runtime::start() {
 
 Result<broker::ToolTable> Runtime::gather_tools() {
   broker::ToolTable tools;
+  WARRANT_TRY(add_worktree_tools(tools, ledger_, options_.worktree));
   if (options_.extend) options_.extend(tools);
   return tools;
 }

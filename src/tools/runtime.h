@@ -14,6 +14,7 @@
 #include "claims/policy.h"
 #include "ledger/ledger.h"
 #include "ledger/location.h"
+#include "tools/worktree/options.h"
 
 namespace warrant::knowledge {
 class LiveKnowledge;
@@ -27,6 +28,7 @@ struct RuntimeOptions {
   std::vector<Path> phrasings;
   claims::Policy policy;
   Path program;  // A `.tardy` file, if there is one.
+  WorktreeOptions worktree;
 
   // Load the knowledge again when its files change.
   bool watch = false;

@@ -1,0 +1,35 @@
+// An episode's life: it gets a worktree of its own or adopts a checkout, its work is committed, and it is removed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/file.h"
+#include "base/result.h"
+#include "broker/episodes.h"
+#include "ledger/ledger.h"
+
+namespace warrant::tools {
+
+struct NewEpisode {
+  std::string id;
+  Path repository;
+  Path workspace_root;  // Empty for worktrees/ in the state folder.
+  std::string from = "HEAD";
+};
+
+// Makes a git worktree on the branch warrant/ID. Both this and the next take the first snapshot.
+Result<broker::Episode> create_episode(ledger::Ledger& ledger, const NewEpisode& request);
+// `folder` is a checkout or a folder inside one. Nothing in it or in its repository is changed, now or later.
+Result<broker::Episode> attach_checkout(ledger::Ledger& ledger, std::string_view id, const Path& folder);
+
+// Commits all changes to the episode's branch. Gives the commit, or nothing if there were none.
+Result<std::optional<std::string>> commit_episode(ledger::Ledger& ledger, std::string_view id,
+                                                  std::string_view message);
+
+enum class Uncommitted : bool { kRefuse, kDiscard };
+// Ends the episode and deletes the worktree that was made for it. Gives its branch, which stays if it has commits.
+Result<std::optional<std::string>> end_episode(ledger::Ledger& ledger, std::string_view id, Uncommitted uncommitted);
+
+}  // namespace warrant::tools

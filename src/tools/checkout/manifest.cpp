@@ -1,0 +1,123 @@
+#include "tools/checkout/manifest.h"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <utility>
+
+#include "base/text.h"
+
+namespace warrant::tools {
+namespace {
+
+constexpr std::size_t kManifestPathOffset = 67;
+
+// What each path has become; nothing if it is gone.
+using ManifestEdits = std::map<std::string, std::optional<ManifestFile>>;
+
+void apply_edits(Manifest& files, ManifestEdits& edits) {
+  Manifest edited;
+  edited.reserve(files.size() + edits.size());
+  auto next = files.begin();
+  for (auto& [path, file] : edits) {
+    for (; next != files.end() && next->path <= path; ++next) {
+      if (next->path != path) edited.push_back(std::move(*next));
+    }
+    if (file) edited.push_back(std::move(*file));
+  }
+  std::move(next, files.end(), std::back_inserter(edited));
+  files = std::move(edited);
+}
+
+}  // namespace
+
+std::string manifest_text(const Manifest& manifest) {
+  std::string text;
+  text.reserve(manifest.size() * 2 * kManifestPathOffset);
+  for (const ManifestFile& file : manifest) {
+    text += file.kind == os::FileKind::kSymlink ? "l " : file.kind == os::FileKind::kExecutable ? "x " : "f ";
+    text.append(file.digest.hex()).append(" ").append(file.path).push_back('\0');
+  }
+  return text;
+}
+
+Result<Manifest> parse_manifest(std::string_view text) {
+  Manifest manifest;
+  for (const std::string_view item : split(text, '\0')) {
+    if (item.empty()) continue;
+    const auto digest = item.size() > kManifestPathOffset ? Digest::from_hex(item.substr(2, 64)) : std::nullopt;
+    if (!digest) return fail("a recorded manifest is malformed at file {}", manifest.size() + 1);
+    const auto kind = item[0] == 'l'   ? os::FileKind::kSymlink
+                      : item[0] == 'x' ? os::FileKind::kExecutable
+                                       : os::FileKind::kFile;
+    manifest.push_back({std::string(item.substr(kManifestPathOffset)), kind, *digest});
+  }
+  return manifest;
+}
+
+std::vector<RecordedChange> changes_between(const Manifest& before, const Manifest& after) {
+  std::vector<RecordedChange> changes;
+  auto old = before.begin();
+  const auto delete_until = [&](const std::string* path) {
+    for (; old != before.end() && (path == nullptr || old->path < *path); ++old)
+      changes.push_back({old->path, old->digest, std::nullopt, old->kind});
+  };
+  for (const ManifestFile& file : after) {
+    delete_until(&file.path);
+    if (old == before.end() || old->path != file.path) {
+      changes.push_back({file.path, std::nullopt, file.digest, file.kind});
+      continue;
+    }
+    if (old->digest != file.digest || old->kind != file.kind)
+      changes.push_back({file.path, old->digest, file.digest, file.kind});
+    ++old;
+  }
+  delete_until(nullptr);
+  return changes;
+}
+
+Result<std::optional<RecordedTree>> baseline_of(const ledger::Ledger& ledger, const std::string& episode) {
+  ledger::Filter filter;
+  filter.episode = episode;
+  filter.tool = kSnapshotTool;
+  for (const ledger::Summary& summary : WARRANT_TRY(ledger.list(filter))) {
+    const std::optional<ledger::Record> record = WARRANT_TRY(ledger.read(summary.entry.index));
+    const ledger::Object* manifest = record ? record->attachment("manifest") : nullptr;
+    if (manifest == nullptr) continue;
+    const auto text = WARRANT_TRY(ledger.payload(*manifest));
+    Manifest files = WARRANT_TRY(parse_manifest(*text));
+    return std::optional(RecordedTree{std::move(files), summary.entry.index, summary.entry.hash});
+  }
+  return std::optional<RecordedTree>();
+}
+
+Result<Advance> advance(RecordedTree& tree, const ledger::Ledger& ledger, const std::string& episode,
+                        std::optional<ledger::Index> before, IgnoredFiles ignored) {
+  ledger::Filter filter;
+  filter.episode = episode;
+  filter.from = tree.entry + 1;
+  filter.before = before;
+  Advance done;
+  ManifestEdits edits;
+  WARRANT_TRY(ledger.scan(filter, [&](ledger::Record& record) -> Status {
+    const std::vector<RecordedChange> changes = changes_in(record.invocation.facts);
+    for (const RecordedChange& change : changes) {
+      edits[change.path] =
+          change.after ? std::optional(ManifestFile{change.path, change.kind, *change.after}) : std::nullopt;
+    }
+    if (const JsonArray* dropped = array_at(record.invocation.facts, "ignored");
+        dropped != nullptr && ignored == IgnoredFiles::kDrop) {
+      for (const Json& item : *dropped) edits[path_in(item.as_object())] = std::nullopt;
+    }
+    if (!changes.empty() && record.invocation.status == "indeterminate") done.uncertain.push_back(record.entry.index);
+    ++done.entries;
+    tree.entry = record.entry.index;
+    tree.entry_hash = record.entry.hash;
+    return {};
+  }));
+  done.changed = !edits.empty();
+  if (done.changed) apply_edits(tree.files, edits);
+  return done;
+}
+
+}  // namespace warrant::tools

@@ -1,0 +1,89 @@
+#include "tools/checkout/tree_cache.h"
+
+#include <cstring>
+#include <filesystem>
+#include <tuple>
+
+#include "tools/checkout/checkout.h"
+
+namespace warrant::tools {
+namespace {
+
+// The file is this line, the fields below in the machine's own byte order, and a SHA-256 of all that.
+constexpr std::string_view kTreeCacheFormat = "warrant/tree-cache/v1\n";
+
+Path tree_cache_path(const ledger::Ledger& ledger, const std::string& episode) {
+  return ledger.location().folder / "trees" / episode;
+}
+
+template <typename File, typename Visit>
+void each_fixed_field(File& file, Visit visit) {
+  visit(file.kind);
+  visit(file.digest.bytes);
+  visit(file.stamp.changed_ns);
+  visit(file.stamp.modified_ns);
+  visit(file.stamp.inode);
+  visit(file.stamp.size);
+  visit(file.stamp.kind);
+}
+
+bool is_in_the_log(const ledger::Ledger& ledger, const RecordedTree& tree) {
+  ledger::Filter filter;
+  filter.from = tree.entry;
+  filter.limit = 1;
+  const auto found = ledger.list(filter);
+  return found && !found->empty() && found->front().entry.hash == tree.entry_hash;
+}
+
+}  // namespace
+
+std::optional<RecordedTree> load_cached_tree(const ledger::Ledger& ledger, const std::string& episode) {
+  constexpr std::size_t kChecksumSize = sizeof(Digest::bytes);
+  const auto file = read_file(tree_cache_path(ledger, episode));
+  if (!file || !file->starts_with(kTreeCacheFormat) || file->size() < kTreeCacheFormat.size() + kChecksumSize)
+    return std::nullopt;
+  std::string_view bytes = std::string_view(*file).substr(0, file->size() - kChecksumSize);
+  if (!file->ends_with(sha256(bytes).view())) return std::nullopt;
+  bytes.remove_prefix(kTreeCacheFormat.size());
+
+  const auto take = [&](auto& field) {
+    WARRANT_CHECK(bytes.size() >= sizeof field);
+    std::memcpy(&field, bytes.data(), sizeof field);
+    bytes.remove_prefix(sizeof field);
+  };
+  RecordedTree tree;
+  std::size_t count = 0;
+  take(tree.entry);
+  take(tree.entry_hash.bytes);
+  take(count);
+  if (!is_in_the_log(ledger, tree)) return std::nullopt;
+  tree.files.resize(count);
+  for (ManifestFile& item : tree.files) {
+    each_fixed_field(item, take);
+    item.path = bytes.substr(0, bytes.find('\0'));
+    bytes.remove_prefix(item.path.size() + 1);
+  }
+  return tree;
+}
+
+void cache_tree(const ledger::Ledger& ledger, const std::string& episode, const RecordedTree& tree) {
+  std::string bytes(kTreeCacheFormat);
+  const auto put = [&](const auto& field) { bytes.append(reinterpret_cast<const char*>(&field), sizeof field); };
+  put(tree.entry);
+  put(tree.entry_hash.bytes);
+  put(tree.files.size());
+  for (const ManifestFile& item : tree.files) {
+    each_fixed_field(item, put);
+    bytes.append(item.path).push_back('\0');
+  }
+  bytes += sha256(bytes).view();
+  const Path path = tree_cache_path(ledger, episode);
+  if (make_folder(path.parent_path())) std::ignore = write_file(path, bytes, 0600);
+}
+
+void forget_cached_tree(const ledger::Ledger& ledger, const std::string& episode) {
+  std::error_code ignored;
+  std::filesystem::remove(tree_cache_path(ledger, episode), ignored);
+}
+
+}  // namespace warrant::tools

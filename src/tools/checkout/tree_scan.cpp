@@ -1,0 +1,159 @@
+#include "tools/checkout/tree_scan.h"
+
+#include <algorithm>
+#include <chrono>
+#include <future>
+#include <iterator>
+#include <utility>
+
+#include "base/text.h"
+#include "os/git.h"
+#include "tools/checkout/tree_cache.h"
+
+namespace warrant::tools {
+namespace {
+
+// Going over this many entries again costs about as much as writing the cache.
+constexpr std::size_t kEntriesWorthCaching = 200;
+
+std::vector<std::string> listing_arguments() {
+  return {"ls-files", "-z", "--cached", "--others", "--exclude-standard"};
+}
+
+// Git lists the untracked files and then the tracked ones, each in order. A name with a final slash is another
+// repository that merely lies in this one.
+std::vector<std::string_view> listed_paths(std::string_view listing) {
+  std::vector<std::string_view> paths = split(listing, '\0');
+  std::erase_if(paths, [](std::string_view path) { return path.empty() || path.ends_with('/'); });
+  const auto second_run = std::ranges::is_sorted_until(paths);
+  if (!std::is_sorted(second_run, paths.end())) std::sort(second_run, paths.end());
+  std::vector<std::string_view> merged(paths.size());
+  std::merge(paths.begin(), second_run, second_run, paths.end(), merged.begin());
+  merged.erase(std::unique(merged.begin(), merged.end()), merged.end());
+  return merged;
+}
+
+std::vector<std::string_view> paths_of(const Manifest& files) {
+  std::vector<std::string_view> paths;
+  paths.reserve(files.size());
+  for (const ManifestFile& file : files) paths.emplace_back(file.path);
+  return paths;
+}
+
+class TreeScanner {
+ public:
+  TreeScanner(const os::ConfinedFolder& folder, Manifest& known)
+      : folder_(folder), known_(known), known_stamps_(folder.stamps(paths_of(known))) {}
+
+  Result<Manifest> scan(std::string_view listing) {
+    files_.reserve(known_.size());
+    WARRANT_TRY(add_listed(listed_paths(listing)));
+    if (!std::ranges::is_sorted(files_, {}, &ManifestFile::path)) std::ranges::sort(files_, {}, &ManifestFile::path);
+    // A submodule's files may also be in the index of the repository around it.
+    files_.erase(std::ranges::unique(files_, {}, &ManifestFile::path).begin(), files_.end());
+    return std::move(files_);
+  }
+
+  [[nodiscard]] bool still_exists(const std::string& path) const {
+    const auto found = std::ranges::lower_bound(known_, path, {}, &ManifestFile::path);
+    return os::FileInfo{"", known_stamps_[found - known_.begin()].kind}.has_content();
+  }
+  // Whether the known files have gained stamps that the next scan would be glad of.
+  [[nodiscard]] bool learned() const { return learned_; }
+
+ private:
+  Status add_listed(const std::vector<std::string_view>& paths) {
+    std::vector<std::string_view> unknown;
+    std::size_t next = 0;
+    for (const std::string_view path : paths) {
+      while (next < known_.size() && known_[next].path < path) ++next;
+      if (next < known_.size() && known_[next].path == path) {
+        WARRANT_TRY(add(path, known_stamps_[next], &known_[next]));
+      } else {
+        unknown.push_back(path);
+      }
+    }
+    const std::vector<os::FileStamp> stamps = folder_.stamps(unknown);
+    for (std::size_t i = 0; i < unknown.size(); ++i) WARRANT_TRY(add(unknown[i], stamps[i], nullptr));
+    return {};
+  }
+
+  Status add(std::string_view path, const os::FileStamp& stamp, ManifestFile* known) {
+    if (stamp.kind == os::FileKind::kFolder) return add_submodule(path);
+    if (stamp.kind == os::FileKind::kSpecial) return {};
+    if (known != nullptr && known->stamp == stamp) {
+      files_.push_back(*known);
+      return {};
+    }
+    const auto digest = folder_.digest_of({std::string(path), stamp.kind, stamp.size});
+    if (!digest && digest.error().code == os::kNotFound) return {};
+    // A file that we may not read can still be seen to change.
+    ManifestFile file{std::string(path), stamp.kind,
+                      digest ? *digest : sha256(fmt::format("unreadable {} {}", stamp.changed_ns, stamp.size))};
+    if (has_settled(stamp)) file.stamp = stamp;
+    if (known != nullptr && known->digest == file.digest && known->kind == file.kind && has_settled(stamp)) {
+      known->stamp = stamp;
+      learned_ = true;
+    }
+    files_.push_back(std::move(file));
+    return {};
+  }
+
+  Status add_submodule(std::string_view path) {
+    const std::string marker = fmt::format("{}/.git", path);
+    if (folder_.stamps({marker})[0] == os::FileStamp()) return {};
+    const std::string inner =
+        WARRANT_TRY(os::git_output(folder_.root() / path, listing_arguments(), {.timeout = std::chrono::minutes(5)}));
+    std::string listing;
+    for (const std::string_view name : listed_paths(inner))
+      listing.append(path).append("/").append(name).push_back('\0');
+    return add_listed(listed_paths(listing));
+  }
+
+  // A file could change again within one tick of the file system's clock and keep its stamp.
+  [[nodiscard]] bool has_settled(const os::FileStamp& stamp) const {
+    using namespace std::chrono_literals;
+    const std::chrono::nanoseconds changed(stamp.changed_ns);
+    return changed + (changed % 1s == 0s ? 2000ms : 50ms) < started_;
+  }
+
+  std::chrono::nanoseconds started_ = std::chrono::system_clock::now().time_since_epoch();
+  const os::ConfinedFolder& folder_;
+  Manifest& known_;
+  std::vector<os::FileStamp> known_stamps_;
+  Manifest files_;
+  bool learned_ = false;
+};
+
+}  // namespace
+
+Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkout) {
+  os::ConfinedFolder folder = WARRANT_TRY(os::ConfinedFolder::open(checkout.root));
+  // Git walks the folders while we look at the files that we already know.
+  auto listing = std::async(std::launch::async, [&] { return checkout.git(listing_arguments()); });
+
+  std::optional<RecordedTree> recorded = load_cached_tree(ledger, checkout.episode);
+  if (!recorded) recorded = WARRANT_TRY(baseline_of(ledger, checkout.episode));
+  Advance advanced;
+  if (recorded) advanced = WARRANT_TRY(advance(*recorded, ledger, checkout.episode, std::nullopt, IgnoredFiles::kDrop));
+  Manifest nothing;
+  TreeScanner scanner(folder, recorded ? recorded->files : nothing);
+  Manifest files = WARRANT_TRY(scanner.scan(WARRANT_TRY(listing.get())));
+
+  const Digest tree = sha256(manifest_text(files));
+  TreeScan scan{std::move(folder), std::move(files), tree, std::nullopt, {}, {}};
+  if (!recorded) return scan;
+  scan.compared_with = recorded->entry;
+  for (RecordedChange& change : changes_between(recorded->files, scan.files)) {
+    if (!change.after && scanner.still_exists(change.path)) {
+      scan.ignored.push_back(std::move(change.path));
+    } else {
+      scan.changes.push_back(std::move(change));
+    }
+  }
+  if (scanner.learned() || advanced.changed || advanced.entries > kEntriesWorthCaching)
+    cache_tree(ledger, checkout.episode, *recorded);
+  return scan;
+}
+
+}  // namespace warrant::tools

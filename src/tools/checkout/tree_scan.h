@@ -1,0 +1,30 @@
+// Looking at what is in a checkout now: tracked and untracked files and those of submodules, but no ignored ones.
+// Git only lists the names. It writes nothing, and nothing that its index claims about a file is believed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "ledger/ledger.h"
+#include "os/confined_folder.h"
+#include "tools/checkout/checkout.h"
+#include "tools/checkout/manifest.h"
+
+namespace warrant::tools {
+
+struct TreeScan {
+  os::ConfinedFolder folder;
+  Manifest files;
+  Digest tree;
+  // The episode's last entry, or nothing if the record holds no tree to compare with.
+  std::optional<ledger::Index> compared_with;
+  std::vector<RecordedChange> changes;
+  std::vector<std::string> ignored;  // Recorded files that are still there, but that git now ignores.
+};
+
+// The caller holds the episode's lock.
+Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkout);
+
+}  // namespace warrant::tools

@@ -1,0 +1,19 @@
+#include "tools/worktree/worktree_tools.h"
+
+#include <utility>
+
+#include "tools/worktree/workbench.h"
+
+namespace warrant::tools {
+
+Status add_worktree_tools(broker::ToolTable& table, const std::shared_ptr<ledger::Ledger>& ledger,
+                          WorktreeOptions options) {
+  const auto bench = std::make_shared<const Workbench>(std::move(options));
+  add_file_tools(table, bench);
+  add_search_tools(table, bench);
+  add_record_tool(table);
+  add_command_tool(table, bench, ledger);
+  return {};
+}
+
+}  // namespace warrant::tools
