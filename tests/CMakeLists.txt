@@ -8,7 +8,7 @@ add_compile_options(-O0)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC warrant_os GTest::gmock GTest::gtest ${RAPIDCHECK})
+target_link_libraries(test_support PUBLIC warrant_os SQLite::SQLite3 GTest::gmock GTest::gtest ${RAPIDCHECK})
 target_compile_definitions(test_support PRIVATE
   WARRANT_BINARY="$<TARGET_FILE:warrant>" WARRANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 warrant_configure(test_support)

@@ -28,6 +28,11 @@ std::string_view status_of(Ending ending) {
 }
 
 Failure nothing_done(const Error& error) {
+  if (error.code == ledger::kCommitUnknown) {
+    return fail_with(error.code,
+                     "the store did not confirm the call, which changed nothing outside it but may be on the log: {}",
+                     error.message);
+  }
   return fail_with(error.code, "the call could not be recorded, so nothing was done: {}", error.message);
 }
 

@@ -97,6 +97,11 @@ Status Writer::transact(const std::function<Status(Transaction&)>& change) {
   return std::move(own.status);
 }
 
+std::size_t Writer::waiting() {
+  const std::lock_guard guard(mutex_);
+  return waiting_.size();
+}
+
 Status Writer::alone(const std::function<Status(Group&)>& change) {
   return store_.write([&](Connection& connection) -> Status {
     Group group(connection, WARRANT_TRY(load_tip(connection, std::nullopt)));

@@ -28,6 +28,8 @@ class Writer {
   Status transact(const std::function<Status(Transaction&)>& change);
   // A transaction with a commit to itself, which may use the whole of Group.
   Status alone(const std::function<Status(Group&)>& change);
+  // The transactions that will share the next commit.
+  [[nodiscard]] std::size_t waiting();
 
  private:
   struct Job {

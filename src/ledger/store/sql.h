@@ -13,6 +13,9 @@
 
 namespace warrant::ledger {
 
+// The code of the error from a commit that may have gone through all the same.
+inline constexpr std::string_view kCommitUnknown = "commit-unknown";
+
 struct Bytes {
   std::string_view data;
 };

@@ -1,0 +1,102 @@
+#!/usr/bin/env python3
+"""Checks a record from docs/formats.md alone: read_record.py STATE/record.db PUBLIC_KEY.
+
+It shares no code with warrant, and needs only Python and the openssl program.
+"""
+
+import base64
+import hashlib
+import json
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ED25519_DER_PREFIX = bytes.fromhex("302a300506032b6570032100")
+
+
+def require(holds: object, problem: str) -> None:
+    if not holds:
+        sys.exit(problem)
+
+
+def sha256(data: bytes) -> bytes:
+    return hashlib.sha256(data).digest()
+
+
+def tree_root(hashes: list[bytes]) -> bytes:
+    if len(hashes) == 1:
+        return sha256(b"\0" + hashes[0])
+    split = 1 << ((len(hashes) - 1).bit_length() - 1)
+    return sha256(b"\1" + tree_root(hashes[:split]) + tree_root(hashes[split:]))
+
+
+def signed_lines(note: str, key: str) -> list[str]:
+    """The text of a note that the key has signed."""
+    text, signature = note.split("\n\n")
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "key").write_bytes(ED25519_DER_PREFIX + base64.b64decode(key.split("+", 2)[2])[1:])
+        Path(folder, "text").write_bytes(text.encode() + b"\n")
+        Path(folder, "signature").write_bytes(base64.b64decode(signature.split()[2])[4:])
+        command = "openssl pkeyutl -verify -pubin -keyform DER -inkey key -rawin -in text -sigfile signature"
+        verified = subprocess.run(command.split(), cwd=folder, capture_output=True, check=False).returncode == 0
+    require(verified, "a signature does not verify")
+    return text.split("\n")
+
+
+def payload(store: sqlite3.Connection, entry: int, ref: str) -> bytes:
+    digest = bytes.fromhex(ref.removeprefix("sha256:"))
+    row = store.execute(
+        "SELECT coalesce(o.payload, s.payload, '') FROM objects o LEFT JOIN shared s USING (hash)"
+        " WHERE id BETWEEN ? AND ? AND hash = ?",
+        (entry << 20, ((entry + 1) << 20) - 1, digest),
+    ).fetchone()
+    require(row and sha256(row[0]) == digest, f"entry {entry}: {ref} is missing or changed")
+    return bytes(row[0])
+
+
+def checked_input(store: sqlite3.Connection, entry: int, record_ref: str) -> bytes:
+    """Checks every object of an entry, and returns its arguments."""
+    record = json.loads(payload(store, entry, record_ref))
+    refs = [record["output"], record["plan"], *(attachment["ref"] for attachment in record["attachments"])]
+    for effect_ref in record["effects"]:
+        effect = json.loads(payload(store, entry, effect_ref))
+        refs += filter(None, [effect["requestRef"], effect["resultRef"]])
+    for ref in refs:
+        payload(store, entry, ref)
+    return payload(store, entry, record["input"])
+
+
+def check(store: sqlite3.Connection, key: str) -> int:
+    """Returns the number of entries. The key is the log's first."""
+    version, checkpoint = store.execute("SELECT format, checkpoint FROM head").fetchone()
+    require(version == 1, "unknown format")
+    hashes: list[bytes] = []
+    unaccounted: set[int] = set()
+    for number, body, erased_by in store.execute("SELECT number, body, erased_by FROM entries ORDER BY number"):
+        entry = json.loads(body)
+        link = "sha256:" + (hashes[-1] if hashes else bytes(32)).hex()
+        require(entry["entryIndex"] == number == len(hashes), f"entry {number} is out of place")
+        require(entry["prevEntryHash"] == link, f"entry {number} does not follow the one before it")
+        hashes.append(sha256(body))
+        if erased_by is not None:
+            unaccounted.add(number)
+            continue
+        arguments = json.loads(checked_input(store, number, entry["transitionRef"]))
+        if entry["writtenBy"] == "operator:erase":
+            unaccounted -= {erased for first, last in arguments["entries"] for erased in range(first, last + 1)}
+        elif entry["writtenBy"] == "operator:key":
+            title, start, key = signed_lines(arguments["handover"], key)
+            require((title, start) == ("warrant key handover", str(number)), f"entry {number} is no handover")
+    require(not unaccounted, f"no erasure accounts for {sorted(unaccounted)}")
+    expected = [key.split("+")[0], str(len(hashes)), base64.b64encode(tree_root(hashes)).decode()]
+    require(signed_lines(checkpoint.decode(), key) == expected, "the checkpoint is not of these entries")
+    return len(hashes)
+
+
+if __name__ == "__main__":
+    database = sqlite3.connect(Path(sys.argv[1]).resolve().as_uri() + "?mode=ro", uri=True)
+    database.text_factory = bytes
+    database.execute("BEGIN")
+    print(f"ok: {check(database, sys.argv[2].strip())} entries")
