@@ -53,6 +53,20 @@ Result<broker::Authentication> Gateway::authenticate(std::string_view token) {
   return authentication ? authentication : watch_store(std::move(authentication));
 }
 
+Result<broker::Authentication> Gateway::authenticate_scraper(std::string_view token) {
+  constexpr auto kValid = broker::Authentication::Status::kValid;
+  auto authentication = authenticate(token);
+  const std::scoped_lock lock(scrapers_mutex_);
+  if (!authentication) {
+    if (scrapers_.contains(sha256(token))) return broker::Authentication{kValid, {.kind = broker::Caller::Kind::kToken}};
+  } else if (authentication->status == kValid) {
+    scrapers_.insert(sha256(token));
+  } else {
+    scrapers_.erase(sha256(token));
+  }
+  return authentication;
+}
+
 Result<std::uint64_t> Gateway::probe() { return WARRANT_TRY(watch_store(ledger().head())).size; }
 
 Result<broker::Reply> Gateway::call_guarded(const broker::Caller& caller, const broker::Request& request) {

@@ -3,9 +3,12 @@
 
 #include <atomic>
 #include <cstdint>
+#include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 
+#include "base/digest.h"
 #include "base/json.h"
 #include "base/result.h"
 #include "broker/broker.h"
@@ -21,6 +24,9 @@ class Gateway {
   Gateway(broker::Broker& broker, const EventLog& log) : broker_(broker), log_(log) {}
 
   Result<broker::Authentication> authenticate(std::string_view token);
+  // The same, but while the store is away it still admits a token that it admitted here the last
+  // time it could check: an outage is when metrics are wanted most.
+  Result<broker::Authentication> authenticate_scraper(std::string_view token);
   Result<broker::Reply> call(const broker::Caller& caller, const broker::Request& request);
   // Asks the store how long the log is, which shows whether it can be reached.
   Result<std::uint64_t> probe();
@@ -40,6 +46,8 @@ class Gateway {
   const EventLog& log_;
   Metrics metrics_;
   std::atomic<bool> store_away_ = false;
+  std::mutex scrapers_mutex_;
+  std::set<Digest> scrapers_;
 };
 
 // Why a token was turned away, as an error class and in the words that clients match.

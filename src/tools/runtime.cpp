@@ -34,6 +34,7 @@ Runtime::~Runtime() {
 Status Runtime::start() {
   // The knowledge comes first, so that a mistake in it leaves no new state behind.
   knowledge_ = WARRANT_TRY(knowledge::LiveKnowledge::open(options_.knowledge, knowledge::default_load_options()));
+  pass_on_warnings(*knowledge_->current());
   ledger_ = WARRANT_TRY(ledger::Ledger::open(options_.state));
   broker::ToolTable tools = WARRANT_TRY(gather_tools());
   broker::Settings settings{.policy = changed_settings(options_.policy)};
@@ -49,10 +50,15 @@ Result<broker::ToolTable> Runtime::gather_tools() {
   return tools;
 }
 
+void Runtime::pass_on_warnings(const knowledge::Knowledge& loaded) const {
+  for (const std::string& warning : loaded.warnings()) options_.warn(warning);
+}
+
 void Runtime::watch_knowledge() {
   knowledge_->on_reload([this](const Result<knowledge::KnowledgePtr>& loaded) {
-    if (loaded) return options_.inform("loaded the changed knowledge");
-    options_.warn("the earlier knowledge stays in use: " + loaded.error().message);
+    if (!loaded) return options_.warn("the earlier knowledge stays in use: " + loaded.error().message);
+    options_.inform("loaded the changed knowledge");
+    pass_on_warnings(**loaded);
   });
   knowledge_->watch();
 }

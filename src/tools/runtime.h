@@ -17,6 +17,7 @@
 #include "tools/worktree/options.h"
 
 namespace warrant::knowledge {
+class Knowledge;
 class LiveKnowledge;
 }
 
@@ -55,6 +56,7 @@ class Runtime {
 
   Status start();
   Result<broker::ToolTable> gather_tools();
+  void pass_on_warnings(const knowledge::Knowledge& loaded) const;
   void watch_knowledge();
 
   RuntimeOptions options_;

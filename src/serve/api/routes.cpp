@@ -57,7 +57,7 @@ Result<HttpResponse> get_card(const Visit& visit) {
 Result<HttpResponse> route_mcp(const Visit& visit) { return post_mcp(visit.gateway, visit.caller, visit.request); }
 Result<HttpResponse> route_a2a(const Visit& visit) { return post_a2a(visit.gateway, visit.caller, visit.request); }
 
-enum class Needs : std::uint8_t { kNothing, kToken, kEpisode };
+enum class Needs : std::uint8_t { kNothing, kScraper, kToken, kEpisode };
 // Each protocol's clients expect to be turned away in its own words.
 enum class Speaks : std::uint8_t { kJson, kMcp, kA2a };
 
@@ -85,7 +85,7 @@ constexpr std::array kRoutes{
     Route{"GET", "/v1/worlds/*", Needs::kEpisode, get_world},
     Route{"GET", "/.well-known/agent-card.json", Needs::kToken, get_card},
     Route{"GET", "/.well-known/agent.json", Needs::kToken, get_card},
-    Route{"GET", "/metrics", Needs::kToken, get_metrics},
+    Route{"GET", "/metrics", Needs::kScraper, get_metrics},
     Route{"GET", "/v1/health", Needs::kNothing, get_health},
     Route{"GET", "/v1/ready", Needs::kNothing, get_readiness},
     Route{"GET", "/AGENTS.md", Needs::kNothing, get_guide},
@@ -102,12 +102,12 @@ std::pair<const Route*, std::string_view> find_route(std::string_view path) {
   return {};
 }
 
-Result<broker::Authentication> authenticate_request(Gateway& gateway, const HttpRequest& request) {
+Result<broker::Authentication> authenticate_request(Gateway& gateway, const Route& route, const HttpRequest& request) {
   const auto header = request.header("Authorization");
   if (!header) return broker::Authentication{.status = TokenStatus::kAbsent};
   const auto token = bearer_token(*header);
   if (!token) return broker::Authentication{.status = TokenStatus::kMalformed};
-  return gateway.authenticate(*token);
+  return route.needs == Needs::kScraper ? gateway.authenticate_scraper(*token) : gateway.authenticate(*token);
 }
 
 HttpResponse unauthorized(const Route& route, const HttpRequest& request, TokenStatus status) {
@@ -129,7 +129,7 @@ HttpResponse follow_route(const Route& route, std::string_view name, Gateway& ga
   // Strangers are told that the store is away, but not where it is or why.
   const Error away{"the store cannot be reached, so nothing was done; try again later"};
   if (route.needs != Needs::kNothing) {
-    auto authentication = authenticate_request(gateway, request);
+    auto authentication = authenticate_request(gateway, route, request);
     if (!authentication) return unavailable(route, request, away);
     if (authentication->status != TokenStatus::kValid) {
       return unauthorized(route, request, authentication->status).with_header("WWW-Authenticate", "Bearer");

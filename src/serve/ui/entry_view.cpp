@@ -44,31 +44,29 @@ std::string_view first_string(const JsonObject& object, std::initializer_list<st
   return {};
 }
 
-bool is_verdict(const JsonObject& object) { return object.contains("status") && array_at(object, "parts") != nullptr; }
-
-// The verdict that a result is, or those of a report's sentences.
-std::vector<const JsonObject*> verdicts_in(const JsonObject& output) {
-  std::vector<const JsonObject*> verdicts;
-  if (const JsonArray* sentences = array_at(output, "sentences")) {
-    for (const Json& sentence : *sentences) {
-      if (sentence.is_object() && is_verdict(sentence.get_object())) verdicts.push_back(&sentence.get_object());
-    }
-  } else if (is_verdict(output)) {
-    verdicts.push_back(&output);
-  }
-  return verdicts;
+bool is_verdict(const JsonObject& output) {
+  return output.contains("status") && (array_at(output, "parts") != nullptr || array_at(output, "sentences") != nullptr);
 }
 
+JsonObject claim_card(std::string_view text, const JsonObject& verdict) {
+  JsonObject shown;
+  for (const std::string_view key : {"status", "detail", "parts"}) {
+    if (const Json* member = verdict.if_contains(key)) shown[key] = *member;
+  }
+  return {{"text", text}, {"verdict", std::move(shown)}};
+}
+
+// The one claim that a call judged, or each sentence of a report.
 JsonArray claims_in(const JsonObject& input, const JsonObject& output) {
   JsonArray claims;
-  for (const JsonObject* verdict : verdicts_in(output)) {
-    std::string_view text = first_string(*verdict, {"claim", "text"});
-    if (text.empty()) text = first_string(input, {"claim"});
-    JsonObject shown;
-    for (const std::string_view key : {"status", "detail", "parts"}) {
-      if (const Json* member = verdict->if_contains(key)) shown[key] = *member;
+  if (const JsonArray* sentences = array_at(output, "sentences")) {
+    for (const Json& each : *sentences) {
+      const JsonObject* verdict = each.is_object() ? object_at(each.get_object(), "verdict") : nullptr;
+      if (verdict != nullptr) claims.emplace_back(claim_card(first_string(each.get_object(), {"text"}), *verdict));
     }
-    claims.emplace_back(JsonObject{{"text", text}, {"verdict", std::move(shown)}});
+  } else if (is_verdict(output)) {
+    const std::string_view asked = first_string(input, {"claim", "reply"});
+    claims.emplace_back(claim_card(asked.empty() ? first_string(output, {"claim"}) : asked, output));
   }
   return claims;
 }
@@ -150,7 +148,7 @@ void EntryView::classify() {
     if (outcome_ == "ok") outcome_ = *well ? "passed" : "failed";
   } else if (outcome_ == "ok" && !topics_[kChangesTopic] && !facts.contains("reads")) {
     const JsonObject output = load(record_.output);
-    if (!verdicts_in(output).empty()) {
+    if (is_verdict(output)) {
       topics_.set(kClaimsTopic);
       outcome_ = string_at(output, "status").value_or("ok");
     }
