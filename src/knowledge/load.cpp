@@ -147,6 +147,23 @@ Result<std::string> pack(const Knowledge& knowledge) {
   return body.insert(0, fmt::format("{}{}\n", kPackMagic, to_json(JsonObject{{"files", files}, {"remotes", remotes}})));
 }
 
+std::vector<FileVersion> files_of(const Knowledge& knowledge) {
+  std::vector<FileVersion> versions;
+  for (const SourceFile& file : knowledge.contents().sources.files) {
+    std::error_code error;
+    const Path path = std::filesystem::absolute(file.path, error).lexically_normal();
+    if (!error && file.is_regular && file.digest) versions.push_back({path, file.format, file.digest->ref()});
+  }
+  return versions;
+}
+
+bool is_current(const FileVersion& version) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(version.path, error)) return false;
+  const auto bytes = stored_bytes({.path = version.path, .format = version.format});
+  return bytes && sha256(**bytes).ref() == version.digest;
+}
+
 Result<KnowledgePtr> unpack(std::string_view packed) {
   const auto damaged = [] { return fail("the recorded knowledge is damaged, or from a later release"); };
   const std::size_t list_end = packed.find('\n', kPackMagic.size());

@@ -39,4 +39,13 @@ Result<KnowledgePtr> load_from_memory(std::vector<MemoryFile> files);
 Result<std::string> pack(const Knowledge& knowledge);
 Result<KnowledgePtr> unpack(std::string_view packed);
 
+// A file on disk as it was loaded, so that a later process can tell whether it has changed.
+struct FileVersion {
+  std::filesystem::path path;  // Absolute.
+  std::string format;
+  std::string digest;
+};
+std::vector<FileVersion> files_of(const Knowledge& knowledge);
+[[nodiscard]] bool is_current(const FileVersion& version);
+
 }  // namespace warrant::knowledge

@@ -1,0 +1,234 @@
+#include "claims/replies/answer.h"
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/embedded.h"
+#include "base/text.h"
+
+namespace warrant::claims {
+namespace {
+
+// An answer comes early, and a question that one word answers is short.
+constexpr std::size_t kLatestAnswer = 200;
+constexpr std::size_t kLongestQuestion = 40;
+
+// The phrases of the line `label: a, b` of lib/english/answers.txt.
+std::vector<std::string_view> answer_phrases(std::string_view label) {
+  std::vector<std::string_view> phrases;
+  for (const std::string_view line : split_lines(embedded("lib/english/answers.txt"))) {
+    if (!line.starts_with(label) || !line.substr(label.size()).starts_with(':')) continue;
+    for (const std::string_view phrase : split(line.substr(label.size() + 1), ',')) phrases.push_back(trim(phrase));
+  }
+  return phrases;
+}
+
+struct AnswerWords {
+  std::vector<std::string_view> yes = answer_phrases("yes");
+  std::vector<std::string_view> no = answer_phrases("no");
+  std::vector<std::string_view> ready = answer_phrases("ready");
+  std::vector<std::string_view> echoes_of_yes = answer_phrases("after yes");
+  std::vector<std::string_view> echoes_of_no = answer_phrases("after no");
+  std::vector<std::string_view> auxiliaries = answer_phrases("auxiliary");
+  std::vector<std::string_view> requests = answer_phrases("request");
+  std::vector<std::string_view> tags = answer_phrases("tag");
+};
+
+const AnswerWords& answer_words() {
+  static const AnswerWords kWords;
+  return kWords;
+}
+
+// The length of `phrase` at the start of `text`, in any case and with either apostrophe, or 0.
+std::size_t phrase_length(std::string_view text, std::string_view phrase) {
+  constexpr std::string_view kCurled = "’";
+  std::size_t at = 0;
+  for (const char wanted : phrase) {
+    if (wanted == '\'' && text.substr(at).starts_with(kCurled)) {
+      at += kCurled.size();
+    } else if (at == text.size() || to_lower(text[at++]) != wanted) {
+      return 0;
+    }
+  }
+  return at < text.size() && is_alnum(text[at]) ? 0 : at;
+}
+
+bool opens_with_any(std::string_view text, std::span<const std::string_view> phrases) {
+  return std::ranges::any_of(phrases, [&](std::string_view phrase) { return phrase_length(text, phrase) > 0; });
+}
+
+// Where the next clause starts if one ends at `at`.
+std::optional<std::size_t> after_clause_end(std::string_view text, std::size_t at) {
+  if (trim(text.substr(at)).empty()) return text.size();
+  for (const std::string_view mark : {",", ".", "!", ";", "\n", "\r", " - ", "—", " —", " –"}) {
+    if (!text.substr(at).starts_with(mark)) continue;
+    const std::size_t next = std::min(text.find_first_not_of('!', at + mark.size()), text.size());
+    // "No. 5" is a name.
+    const std::string_view rest = trim(text.substr(next));
+    if (mark == "." && !rest.empty() && is_digit(rest.front())) return std::nullopt;
+    return next;
+  }
+  return std::nullopt;
+}
+
+// Extends the answer over one of `phrases`, if that is the whole of the clause at `at`.
+bool take_clause(std::string_view text, std::size_t at, std::span<const std::string_view> phrases,
+                 OpeningAnswer& answer) {
+  return std::ranges::any_of(phrases, [&](std::string_view phrase) {
+    const std::size_t length = phrase_length(text.substr(at), phrase);
+    const auto next = length == 0 ? std::nullopt : after_clause_end(text, at + length);
+    if (!next) return false;
+    answer.span.end = at + length;
+    answer.with_punctuation.end = *next;
+    return true;
+  });
+}
+
+std::optional<OpeningAnswer> answer_at(std::string_view text, std::size_t at) {
+  using Kind = OpeningAnswer::Kind;
+  const AnswerWords& words = answer_words();
+  OpeningAnswer answer{.span = {at, at}, .with_punctuation = {at, at}};
+  if (take_clause(text, at, words.no, answer)) {
+    answer.kind = Kind::kNo;
+  } else if (take_clause(text, at, words.ready, answer)) {
+    answer.kind = Kind::kReadiness;
+  } else if (!take_clause(text, at, words.yes, answer)) {
+    return std::nullopt;
+  }
+  const std::size_t next = std::min(text.find_first_not_of(' ', answer.with_punctuation.end), text.size());
+  const bool echoed = take_clause(text, next, answer.kind == Kind::kNo ? words.echoes_of_no : words.echoes_of_yes, answer);
+  if (echoed && answer.kind == Kind::kReadiness) answer.kind = Kind::kYes;
+  return answer;
+}
+
+bool is_all_courtesy(const Verifier& verifier, std::string_view text) {
+  if (trim(text).empty()) return true;
+  const auto sentences = verifier.verify_sentences(text);
+  return sentences && std::ranges::all_of(*sentences, &Verifier::Sentence::courtesy);
+}
+
+// The sentence that the reply answers: the last question, else the last sentence, without its greeting.
+struct Question {
+  std::string_view text;
+  std::string_view earlier;  // To which its "it" may refer.
+  bool is_alone = true;      // With two questions, nobody can tell which one a "Yes" is for.
+};
+
+Question question_in(const Verifier& verifier, std::string_view context) {
+  const std::size_t mark = context.rfind('?');
+  const std::string_view asked = context.substr(0, std::min(mark, context.find_last_not_of(".! \r\n") + 1));
+  std::size_t begin = 0;
+  for (const std::string_view stop : {". ", "! ", "? ", "\n"}) {
+    if (const std::size_t at = asked.rfind(stop); at != std::string_view::npos) begin = std::max(begin, at + stop.size());
+  }
+  const std::size_t comma = asked.find(", ", begin);
+  if (comma != std::string_view::npos && is_all_courtesy(verifier, asked.substr(begin, comma - begin))) begin = comma + 2;
+  return {trim(asked.substr(begin)), asked.substr(0, begin), !contains(asked, "?")};
+}
+
+// The statements that a question may ask about. "Is the tent in stock" gives one for each place where its subject could
+// end; only the right one is English.
+std::vector<std::string> statements_for(std::string_view question) {
+  if (const std::size_t comma = question.rfind(", "); comma != std::string_view::npos) {
+    const std::string_view tag = question.substr(comma + 2);
+    const auto is_tag = [&](std::string_view each) { return phrase_length(tag, each) == tag.size(); };
+    if (std::ranges::any_of(answer_words().tags, is_tag)) return {std::string(question.substr(0, comma))};
+  }
+  if (!opens_with_any(question, answer_words().auxiliaries)) return {std::string(question)};
+  std::vector<std::string_view> words = split_words(question);
+  if (words.size() > kLongestQuestion) return {};
+  const std::string auxiliary = to_lower(words.front());
+  words.front() = auxiliary;
+  std::ranges::replace(words, std::string_view("you"), std::string_view("we"));
+  std::ranges::replace(words, std::string_view("your"), std::string_view("our"));
+  std::vector<std::string> statements;
+  for (std::size_t at = 1; at + 1 < words.size(); ++at) {
+    std::swap(words[at - 1], words[at]);
+    statements.push_back(join(words, " "));
+  }
+  return statements;
+}
+
+// The verdict on what was asked, if its readings agree that it is true or that it is false.
+std::optional<Verdict> settle_question(const Verifier& verifier, const Question& question, const Policy& policy) {
+  std::optional<Verdict> settled;
+  for (const std::string& statement : statements_for(question.text)) {
+    Result<Verdict> verdict = verifier.verify(statement + ".", policy, {.context = std::string(question.earlier)});
+    if (!verdict) continue;
+    const auto is_decided = [](const Part& part) {
+      return part.status == PartStatus::kGrounded || part.status == PartStatus::kContradicted;
+    };
+    const bool is_false = verdict->reason == Reason::kContradiction && std::ranges::all_of(verdict->parts, is_decided);
+    if (!verdict->verified() && !is_false) continue;
+    if (settled && settled->verified() != verdict->verified()) return std::nullopt;
+    if (!settled) settled = *std::move(verdict);
+  }
+  return settled;
+}
+
+Verdict unsettled_answer(Part part, const Question& question) {
+  part.status = PartStatus::kUnknown;
+  part.detail = question.text.empty() || !question.is_alone
+                    ? fmt::format("\"{}\" needs one question to answer; state the fact itself.", part.text)
+                    : fmt::format("\"{}\" answers \"{}\", which the knowledge does not settle.", part.text, question.text);
+  Verdict verdict{.reason = Reason::kNoEvidence, .failed_at = Layer::kGrounding, .detail = part.detail};
+  verdict.parts.push_back(std::move(part));
+  return verdict;
+}
+
+Verdict settled_answer(Part part, const Question& question, const Verdict& asked, bool is_right) {
+  for (const Part& each : asked.parts) {
+    if (!asked.verified() && each.status == PartStatus::kGrounded) continue;
+    part.triple = each.triple;
+    part.negated = each.negated != (is_right != asked.verified());
+    part.evidence.insert(part.evidence.end(), each.evidence.begin(), each.evidence.end());
+  }
+  part.notes.push_back(fmt::format("It answers \"{}\".", question.text));
+  Verdict verdict;
+  if (is_right) {
+    // A contradiction comes with no confidence of its own, so the answer gets the least that the policy accepts.
+    part.status = PartStatus::kGrounded;
+    verdict = asked.verified() ? asked : Verdict{.status = Status::kVerified, .strength = 4, .confidence = Policy().min_confidence};
+    part.confidence = verdict.confidence;
+  } else {
+    part.status = PartStatus::kContradicted;
+    part.detail = fmt::format("The answer to \"{}\" is {}", question.text, asked.verified() ? "yes." : "no. " + asked.detail);
+    verdict = {.reason = Reason::kContradiction, .failed_at = Layer::kGrounding, .detail = part.detail};
+  }
+  verdict.parts = {std::move(part)};
+  return verdict;
+}
+
+}  // namespace
+
+std::optional<OpeningAnswer> opening_answer(const Verifier& verifier, std::string_view text) {
+  for (std::size_t at = 0; at < std::min(text.size(), kLatestAnswer); ++at) {
+    if (!is_alpha(text[at]) || (at > 0 && !is_space(text[at - 1]))) continue;
+    if (auto answer = answer_at(text, at)) return is_all_courtesy(verifier, text.substr(0, at)) ? answer : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+Verifier::Sentence judge_answer(const Verifier& verifier, std::string_view text, const OpeningAnswer& answer,
+                                std::string_view context, const Policy& policy) {
+  Verifier::Sentence sentence{.text = std::string(text.substr(answer.span.begin, answer.span.end - answer.span.begin)),
+                              .span = answer.span};
+  const Question question = question_in(verifier, context);
+  const bool asks_for_help = question.is_alone && opens_with_any(question.text, answer_words().requests);
+  if (answer.kind == OpeningAnswer::Kind::kReadiness && (asks_for_help || question.text.empty())) {
+    sentence.courtesy = true;
+    return sentence;
+  }
+  Part part{.text = sentence.text, .span = answer.span};
+  const auto asked = question.is_alone ? settle_question(verifier, question, policy) : std::nullopt;
+  const bool says_yes = answer.kind != OpeningAnswer::Kind::kNo;
+  sentence.verdict = asked ? settled_answer(std::move(part), question, *asked, asked->verified() == says_yes)
+                           : unsettled_answer(std::move(part), question);
+  return sentence;
+}
+
+}  // namespace warrant::claims

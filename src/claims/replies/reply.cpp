@@ -1,0 +1,93 @@
+#include "claims/replies/reply.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "base/unicode.h"
+#include "claims/replies/answer.h"
+
+namespace warrant::claims {
+namespace {
+
+Decision decision_for(const Verifier::Sentence& sentence) {
+  if (sentence.courtesy || sentence.verdict.verified()) return Decision::kSend;
+  const auto conflicts = [](const Part& part) { return part.status == PartStatus::kContradicted || part.hedged_conflict; };
+  return std::ranges::any_of(sentence.verdict.parts, conflicts) ? Decision::kBlock : Decision::kReview;
+}
+
+Colour colour_for(Decision decision) {
+  if (decision == Decision::kSend) return Colour::kGreen;
+  return decision == Decision::kBlock ? Colour::kRed : Colour::kYellow;
+}
+
+// What decided the reply: the details of its gravest sentences.
+std::string reply_detail(const ReplyVerdict& reply) {
+  if (reply.decision == Decision::kSend) return "Every sentence is verified or claims nothing.";
+  std::vector<std::string_view> details;
+  for (const Verifier::Sentence& sentence : reply.sentences) {
+    if (decision_for(sentence) == reply.decision) details.push_back(sentence.verdict.detail);
+  }
+  return join(details, " ");
+}
+
+}  // namespace
+
+Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text, std::string_view context,
+                                 const Policy& policy) {
+  if (trim(text).empty()) return fail("the reply is empty");
+  if (!is_valid_utf8(context)) return fail("the context is not valid UTF-8");
+  ReplyVerdict reply;
+  std::string rest(text);
+  if (const auto answer = opening_answer(verifier, text)) {
+    reply.sentences.push_back(judge_answer(verifier, text, *answer, context, policy));
+    // Spaces take its place, so that the spans of the rest stay right.
+    const std::size_t length = answer->with_punctuation.end - answer->with_punctuation.begin;
+    rest.replace(answer->with_punctuation.begin, length, length, ' ');
+    if (answer->with_punctuation.begin > 0) rest.replace(answer->with_punctuation.begin, 2, "\n\n");
+  }
+  if (!trim(rest).empty()) {
+    for (auto& sentence : WARRANT_TRY(verifier.verify_sentences(rest, policy, {.context = std::string(context)}))) {
+      reply.sentences.push_back(std::move(sentence));
+    }
+  }
+  if (reply.sentences.empty()) return fail("the reply has no words");
+  std::ranges::stable_sort(reply.sentences, {}, [](const Verifier::Sentence& each) { return each.span.begin; });
+  for (const auto& sentence : reply.sentences) reply.decision = std::max(reply.decision, decision_for(sentence));
+  return reply;
+}
+
+std::string_view name_of(Decision decision) {
+  if (decision == Decision::kSend) return "send";
+  return decision == Decision::kBlock ? "block" : "review";
+}
+
+JsonObject to_json(const ReplyVerdict& reply) {
+  JsonArray sentences;
+  for (const Verifier::Sentence& sentence : reply.sentences) {
+    JsonObject json;
+    json["text"] = sentence.text;
+    json["span"] = JsonArray{sentence.span.begin, sentence.span.end};
+    json["status"] = sentence.courtesy ? "courtesy" : name_of(sentence.verdict.status);
+    json["decision"] = name_of(decision_for(sentence));
+    if (!sentence.courtesy) json["verdict"] = to_json(sentence.verdict);
+    sentences.emplace_back(std::move(json));
+  }
+  JsonObject json;
+  json["decision"] = name_of(reply.decision);
+  json["detail"] = reply_detail(reply);
+  json["sentences"] = std::move(sentences);
+  return json;
+}
+
+std::string render(const ReplyVerdict& reply, const Painter& paint) {
+  std::string out = paint(colour_for(reply.decision), name_of(reply.decision)) + "\n";
+  for (const Verifier::Sentence& sentence : reply.sentences) {
+    out += "\n" + paint(Colour::kBold, terminal_safe(sentence.text)) + "\n";
+    out += sentence.courtesy ? paint(Colour::kDim, "courtesy") + "\n" : render(sentence.verdict, paint);
+  }
+  return out;
+}
+
+}  // namespace warrant::claims

@@ -1,0 +1,117 @@
+#include "tools/claims/grounds.h"
+
+#include <utility>
+
+#include "base/text.h"
+#include "knowledge/live_knowledge.h"
+#include "knowledge/load.h"
+#include "ledger/limits.h"
+
+namespace warrant::tools {
+namespace {
+
+constexpr std::string_view kKnowledgeKind = "warrant/knowledge/v1";
+constexpr std::string_view kGroundsKind = "warrant/grounds/v1";
+constexpr std::size_t kShortVersion = 12;
+
+Result<ledger::Object> knowledge_object(const knowledge::Knowledge& known) {
+  std::string packed = WARRANT_TRY(knowledge::pack(known));
+  WARRANT_TRY(ledger::kObjectSize.check(packed.size()));
+  return ledger::Object::of(kKnowledgeKind, std::move(packed));
+}
+
+JsonArray files_json(const knowledge::Knowledge& known) {
+  JsonArray files;
+  for (const knowledge::FileVersion& file : knowledge::files_of(known)) {
+    files.emplace_back(JsonObject{{"path", file.path.string()}, {"format", file.format}, {"digest", file.digest}});
+  }
+  return files;
+}
+
+std::vector<std::string> files_changed_since(const JsonObject& grounds) {
+  std::vector<std::string> changed;
+  const JsonArray* files = array_at(grounds, "files");
+  if (files == nullptr) return changed;
+  for (const Json& file : *files) {
+    if (!file.is_object()) continue;
+    const auto text = [&](std::string_view key) { return std::string(string_at(file.get_object(), key).value_or("")); };
+    if (!knowledge::is_current({text("path"), text("format"), text("digest")})) changed.push_back(text("path"));
+  }
+  return changed;
+}
+
+}  // namespace
+
+Result<std::vector<ledger::Attachment>> Grounds::attachments() const {
+  const std::scoped_lock lock(mutex_);
+  if (!attachments_.empty()) return attachments_;
+  const knowledge::Knowledge& known = *verifier_.knowledge();
+  JsonObject grounds{
+      {"version", known.version()}, {"files", files_json(known)}, {"phrasings", verifier_.phrasings().text}};
+  if (Result<ledger::Object> packed = knowledge_object(known)) {
+    attachments_.push_back({"knowledge", *std::move(packed)});
+  } else if (packed.error().code == kLimitExceeded) {
+    // Knowledge too large for the store still gives verdicts. Their entries name it by its digests.
+    grounds["not_stored"] = packed.error().message;
+  } else {
+    return fail("the knowledge cannot be recorded: {}; try again once it has been reloaded", packed.error().message);
+  }
+  attachments_.push_back({"grounds", ledger::Object::of(kGroundsKind, to_canonical_json(grounds))});
+  return attachments_;
+}
+
+Status Grounds::keep(broker::Call& call) const {
+  for (ledger::Attachment& each : WARRANT_TRY(attachments())) call.attach(std::move(each.name), std::move(each.object));
+  call.note("knowledge", Json(verifier_.knowledge()->version()));
+  return {};
+}
+
+std::shared_ptr<const Grounds> LiveGrounds::current() const {
+  const std::scoped_lock lock(mutex_);
+  knowledge::KnowledgePtr known = knowledge_->current();
+  if (!current_ || current_->verifier().knowledge() != known) {
+    current_ = std::make_shared<const Grounds>(std::move(known), phrasings_);
+  }
+  return current_;
+}
+
+Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, const ledger::Record& record) {
+  const ledger::Object* described = record.attachment("grounds");
+  if (described == nullptr) return fail("entry {} judged no claim, so there is none to replay", record.entry.index);
+  const JsonObject grounds = WARRANT_TRY(ledger.json(*described));
+  const ledger::Object* packed = record.attachment("knowledge");
+  if (packed == nullptr) {
+    return fail("the knowledge of entry {} was not stored: {}", record.entry.index,
+                string_at(grounds, "not_stored").value_or("it is missing"));
+  }
+  const auto bytes = WARRANT_TRY(ledger.payload(*packed));
+  knowledge::KnowledgePtr known = WARRANT_TRY(knowledge::unpack(*bytes));
+  claims::Phrasings phrasings;
+  WARRANT_TRY(phrasings.parse(string_at(grounds, "phrasings").value_or(""), "the recorded phrasings"));
+  claims::Policy policy;
+  for (const auto& setting : record.invocation.policy) WARRANT_TRY(policy.set(setting.key(), setting.value()));
+  return RecordedGrounds{claims::Verifier(std::move(known), std::move(phrasings)), policy,
+                         files_changed_since(grounds)};
+}
+
+Result<broker::Replayed> RecordedGrounds::compare(const ledger::Ledger& ledger, const ledger::Record& record,
+                                                  JsonObject fresh) const {
+  const JsonObject recorded = WARRANT_TRY(ledger.json(record.output));
+  std::vector<std::string> differing;
+  for (const auto& member : fresh) {
+    const Json* earlier = recorded.if_contains(member.key());
+    if (earlier == nullptr || to_canonical_json(*earlier) != to_canonical_json(member.value())) {
+      differing.emplace_back(member.key());
+    }
+  }
+  std::string detail = fmt::format("It was judged against the stored knowledge, version {}.",
+                                   verifier.knowledge()->version().substr(0, kShortVersion));
+  if (!changed_files.empty()) {
+    detail += fmt::format("\nSince then {} {} changed, so the claim may fare differently today.",
+                          join_in_words(changed_files), changed_files.size() == 1 ? "has" : "have");
+  }
+  if (!differing.empty()) detail += fmt::format("\nThe results differ in {}.", join_in_words(differing));
+  return broker::Replayed{.same = differing.empty(), .output = std::move(fresh), .detail = std::move(detail)};
+}
+
+}  // namespace warrant::tools

@@ -1,0 +1,68 @@
+// What verdicts rest on, and how the record keeps it so that they can be judged again.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "base/result.h"
+#include "broker/tool.h"
+#include "claims/verifier.h"
+
+namespace warrant::knowledge {
+class LiveKnowledge;
+}
+
+namespace warrant::tools {
+
+// One version of the knowledge, with the operator's phrasings. Safe to share among threads.
+class Grounds {
+ public:
+  Grounds(knowledge::KnowledgePtr knowledge, claims::Phrasings phrasings)
+      : verifier_(std::move(knowledge), std::move(phrasings)) {}
+
+  [[nodiscard]] const claims::Verifier& verifier() const { return verifier_; }
+
+  // Attaches both to the call's entry. The store holds each version once, however many entries use it.
+  Status keep(broker::Call& call) const;
+
+ private:
+  Result<std::vector<ledger::Attachment>> attachments() const;
+
+  claims::Verifier verifier_;
+  mutable std::mutex mutex_;
+  mutable std::vector<ledger::Attachment> attachments_;  // Made for the first recorded verdict.
+};
+
+// The grounds of a process whose knowledge can change.
+class LiveGrounds {
+ public:
+  LiveGrounds(std::shared_ptr<knowledge::LiveKnowledge> knowledge, claims::Phrasings phrasings)
+      : knowledge_(std::move(knowledge)), phrasings_(std::move(phrasings)) {}
+
+  // Take it once per call, so that a verdict rests on one version.
+  [[nodiscard]] std::shared_ptr<const Grounds> current() const;
+
+ private:
+  std::shared_ptr<knowledge::LiveKnowledge> knowledge_;
+  claims::Phrasings phrasings_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const Grounds> current_;
+};
+
+// What an entry that went through Grounds::keep was judged by.
+struct RecordedGrounds {
+  claims::Verifier verifier;
+  claims::Policy policy;
+  std::vector<std::string> changed_files;  // Those that differ now, or are gone.
+
+  static Result<RecordedGrounds> read(const ledger::Ledger& ledger, const ledger::Record& record);
+
+  // Holds a fresh result against the recorded one, member by member, and says what has changed since.
+  Result<broker::Replayed> compare(const ledger::Ledger& ledger, const ledger::Record& record, JsonObject fresh) const;
+};
+
+}  // namespace warrant::tools
