@@ -58,7 +58,8 @@ Result<broker::Authentication> Gateway::authenticate_scraper(std::string_view to
   auto authentication = authenticate(token);
   const std::scoped_lock lock(scrapers_mutex_);
   if (!authentication) {
-    if (scrapers_.contains(sha256(token))) return broker::Authentication{kValid, {.kind = broker::Caller::Kind::kToken}};
+    if (scrapers_.contains(sha256(token)))
+      return broker::Authentication{kValid, {.kind = broker::Caller::Kind::kToken}};
   } else if (authentication->status == kValid) {
     scrapers_.insert(sha256(token));
   } else {

@@ -35,6 +35,7 @@ Status Runtime::start() {
   // The knowledge comes first, so that a mistake in it leaves no new state behind.
   knowledge_ = WARRANT_TRY(knowledge::LiveKnowledge::open(options_.knowledge, knowledge::default_load_options()));
   pass_on_warnings(*knowledge_->current());
+  grounds_ = std::make_shared<LiveGrounds>(knowledge_, options_.phrasings);
   ledger_ = WARRANT_TRY(ledger::Ledger::open(options_.state));
   broker::ToolTable tools = WARRANT_TRY(gather_tools());
   broker::Settings settings{.policy = changed_settings(options_.policy)};

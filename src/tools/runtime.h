@@ -14,19 +14,15 @@
 #include "claims/policy.h"
 #include "ledger/ledger.h"
 #include "ledger/location.h"
+#include "tools/claims/claim_tools.h"
 #include "tools/worktree/options.h"
-
-namespace warrant::knowledge {
-class Knowledge;
-class LiveKnowledge;
-}
 
 namespace warrant::tools {
 
 struct RuntimeOptions {
   ledger::Location state;
   std::vector<std::string> knowledge;  // Each is [NAME=]SOURCE.
-  std::vector<Path> phrasings;
+  claims::Phrasings phrasings;
   claims::Policy policy;
   Path program;  // A `.tardy` file, if there is one.
   WorktreeOptions worktree;
@@ -36,6 +32,7 @@ struct RuntimeOptions {
   // Both may be called from any thread, for as long as the runtime lives.
   std::function<void(std::string_view)> warn = [](std::string_view) {};
   std::function<void(std::string_view)> inform = [](std::string_view) {};
+  JudgementListener on_judgement;
   // Adds tools of the caller's own, after the others.
   std::function<void(broker::ToolTable&)> extend;
 };
@@ -50,6 +47,7 @@ class Runtime {
   [[nodiscard]] broker::Broker& broker() const { return *broker_; }
   [[nodiscard]] const std::shared_ptr<ledger::Ledger>& ledger() const { return ledger_; }
   [[nodiscard]] const std::shared_ptr<knowledge::LiveKnowledge>& knowledge() const { return knowledge_; }
+  [[nodiscard]] const std::shared_ptr<LiveGrounds>& grounds() const { return grounds_; }
 
  private:
   explicit Runtime(RuntimeOptions options) : options_(std::move(options)) {}
@@ -61,6 +59,7 @@ class Runtime {
 
   RuntimeOptions options_;
   std::shared_ptr<knowledge::LiveKnowledge> knowledge_;
+  std::shared_ptr<LiveGrounds> grounds_;
   std::shared_ptr<ledger::Ledger> ledger_;
   std::unique_ptr<broker::Broker> broker_;
 };

@@ -100,7 +100,8 @@ std::optional<OpeningAnswer> answer_at(std::string_view text, std::size_t at) {
     return std::nullopt;
   }
   const std::size_t next = std::min(text.find_first_not_of(' ', answer.with_punctuation.end), text.size());
-  const bool echoed = take_clause(text, next, answer.kind == Kind::kNo ? words.echoes_of_no : words.echoes_of_yes, answer);
+  const bool echoed =
+      take_clause(text, next, answer.kind == Kind::kNo ? words.echoes_of_no : words.echoes_of_yes, answer);
   if (echoed && answer.kind == Kind::kReadiness) answer.kind = Kind::kYes;
   return answer;
 }
@@ -123,10 +124,12 @@ Question question_in(const Verifier& verifier, std::string_view context) {
   const std::string_view asked = context.substr(0, std::min(mark, context.find_last_not_of(".! \r\n") + 1));
   std::size_t begin = 0;
   for (const std::string_view stop : {". ", "! ", "? ", "\n"}) {
-    if (const std::size_t at = asked.rfind(stop); at != std::string_view::npos) begin = std::max(begin, at + stop.size());
+    if (const std::size_t at = asked.rfind(stop); at != std::string_view::npos)
+      begin = std::max(begin, at + stop.size());
   }
   const std::size_t comma = asked.find(", ", begin);
-  if (comma != std::string_view::npos && is_all_courtesy(verifier, asked.substr(begin, comma - begin))) begin = comma + 2;
+  if (comma != std::string_view::npos && is_all_courtesy(verifier, asked.substr(begin, comma - begin)))
+    begin = comma + 2;
   return {trim(asked.substr(begin)), asked.substr(0, begin), !contains(asked, "?")};
 }
 
@@ -172,9 +175,10 @@ std::optional<Verdict> settle_question(const Verifier& verifier, const Question&
 
 Verdict unsettled_answer(Part part, const Question& question) {
   part.status = PartStatus::kUnknown;
-  part.detail = question.text.empty() || !question.is_alone
-                    ? fmt::format("\"{}\" needs one question to answer; state the fact itself.", part.text)
-                    : fmt::format("\"{}\" answers \"{}\", which the knowledge does not settle.", part.text, question.text);
+  part.detail =
+      question.text.empty() || !question.is_alone
+          ? fmt::format("\"{}\" needs one question to answer; state the fact itself.", part.text)
+          : fmt::format("\"{}\" answers \"{}\", which the knowledge does not settle.", part.text, question.text);
   Verdict verdict{.reason = Reason::kNoEvidence, .failed_at = Layer::kGrounding, .detail = part.detail};
   verdict.parts.push_back(std::move(part));
   return verdict;
@@ -192,11 +196,14 @@ Verdict settled_answer(Part part, const Question& question, const Verdict& asked
   if (is_right) {
     // A contradiction comes with no confidence of its own, so the answer gets the least that the policy accepts.
     part.status = PartStatus::kGrounded;
-    verdict = asked.verified() ? asked : Verdict{.status = Status::kVerified, .strength = 4, .confidence = Policy().min_confidence};
+    verdict = asked.verified()
+                  ? asked
+                  : Verdict{.status = Status::kVerified, .strength = 4, .confidence = Policy().min_confidence};
     part.confidence = verdict.confidence;
   } else {
     part.status = PartStatus::kContradicted;
-    part.detail = fmt::format("The answer to \"{}\" is {}", question.text, asked.verified() ? "yes." : "no. " + asked.detail);
+    part.detail =
+        fmt::format("The answer to \"{}\" is {}", question.text, asked.verified() ? "yes." : "no. " + asked.detail);
     verdict = {.reason = Reason::kContradiction, .failed_at = Layer::kGrounding, .detail = part.detail};
   }
   verdict.parts = {std::move(part)};

@@ -13,7 +13,9 @@ namespace {
 
 Decision decision_for(const Verifier::Sentence& sentence) {
   if (sentence.courtesy || sentence.verdict.verified()) return Decision::kSend;
-  const auto conflicts = [](const Part& part) { return part.status == PartStatus::kContradicted || part.hedged_conflict; };
+  const auto conflicts = [](const Part& part) {
+    return part.status == PartStatus::kContradicted || part.hedged_conflict;
+  };
   return std::ranges::any_of(sentence.verdict.parts, conflicts) ? Decision::kBlock : Decision::kReview;
 }
 
@@ -53,7 +55,7 @@ Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text
     }
   }
   if (reply.sentences.empty()) return fail("the reply has no words");
-  std::ranges::stable_sort(reply.sentences, {}, [](const Verifier::Sentence& each) { return each.span.begin; });
+  std::ranges::sort(reply.sentences, {}, [](const Verifier::Sentence& each) { return each.span.begin; });
   for (const auto& sentence : reply.sentences) reply.decision = std::max(reply.decision, decision_for(sentence));
   return reply;
 }

@@ -45,7 +45,8 @@ std::string_view first_string(const JsonObject& object, std::initializer_list<st
 }
 
 bool is_verdict(const JsonObject& output) {
-  return output.contains("status") && (array_at(output, "parts") != nullptr || array_at(output, "sentences") != nullptr);
+  return output.contains("status") &&
+         (array_at(output, "parts") != nullptr || array_at(output, "sentences") != nullptr);
 }
 
 JsonObject claim_card(std::string_view text, const JsonObject& verdict) {

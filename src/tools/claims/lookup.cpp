@@ -48,7 +48,8 @@ std::vector<TermId> things_mentioned(const Knowledge& known, QueryWords words) {
 std::vector<TermId> things_with_words(const Knowledge& known, QueryWords words) {
   const auto has_all = [&](const std::string& name) {
     const std::string spaced = " " + knowledge::name_key(name) + " ";
-    return std::ranges::all_of(words, [&](std::string_view word) { return contains(spaced, fmt::format(" {} ", word)); });
+    return std::ranges::all_of(words,
+                               [&](std::string_view word) { return contains(spaced, fmt::format(" {} ", word)); });
   };
   const std::string_view rarest = std::ranges::min(words, {}, [&](auto word) { return known.with_word(word).size(); });
   std::vector<TermId> things;

@@ -1,0 +1,18 @@
+// The options that say how claims are judged: the knowledge, the phrasings and the policy.
+#pragma once
+
+#include <vector>
+
+#include "base/result.h"
+#include "cli/command.h"
+#include "tools/runtime.h"
+
+namespace warrant::cli {
+
+// `options`, then --knowledge, --phrasings, --we and --policy.
+std::vector<Option> with_claim_options(std::vector<Option> options);
+
+// Fills in `knowledge`, `phrasings` and `policy`, and sends warnings to standard error.
+Result<tools::RuntimeOptions> read_claim_options(const Arguments& arguments);
+
+}  // namespace warrant::cli
