@@ -230,12 +230,16 @@ Status ConfinedFolder::remove(std::string_view path, bool recursive, std::vector
   return {};
 }
 
-Result<std::vector<FileChange>> ConfinedFolder::move(std::string_view from, std::string_view to) const {
+Result<std::vector<FileChange>> ConfinedFolder::move(std::string_view from, std::string_view to,
+                                                     Existing existing) const {
   const Resolved source = WARRANT_TRY(resolve_for_change(from, Last::kKeep));
   const Resolved target = WARRANT_TRY(resolve_for_change(to, Last::kKeep));
   if (!source.exists) return call_failed("openat", from, ENOENT);
   const std::vector<FileInfo> tree = WARRANT_TRY(changeable_tree(source.info));
-  if (target.exists) {
+  const bool replaces =
+      target.exists && existing == Existing::kReplaceFile && source.info.has_content() && target.info.has_content();
+  if (replaces && source.info.path == target.info.path) return std::vector<FileChange>();
+  if (target.exists && !replaces) {
     return fail_with(kFileError, "{} already exists; delete it or choose another name", to);
   }
   if (is_within(target.info.path, source.info.path)) {
@@ -253,6 +257,7 @@ Result<std::vector<FileChange>> ConfinedFolder::move(std::string_view from, std:
     changes.push_back({info.path, bytes, std::nullopt});
     changes.push_back({std::move(moved), std::nullopt, std::move(bytes)});
   }
+  if (replaces) changes.back().before = WARRANT_TRY(content_of(target.info));
   WARRANT_TRY(announce_(changes));
 
   const FileDescriptor old_folder = WARRANT_TRY(open_exact(parent_path(source.info.path), O_PATH | O_DIRECTORY));
@@ -263,7 +268,7 @@ Result<std::vector<FileChange>> ConfinedFolder::move(std::string_view from, std:
     return ::renameat2(old_folder.get(), old_name.c_str(), new_folder.get(), new_name.c_str(), flags);
   };
   // NFS does not know the flag.
-  if (rename(RENAME_NOREPLACE) != 0 && (errno != EINVAL || rename(0) != 0)) {
+  if (rename(replaces ? 0 : RENAME_NOREPLACE) != 0 && (errno != EINVAL || rename(0) != 0)) {
     return call_failed("renameat", from, errno);
   }
   return changes;

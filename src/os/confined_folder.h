@@ -110,8 +110,10 @@ class ConfinedFolder {
   // These act on a symlink itself, never on its target. Nothing is touched if anything concerned
   // is protected. `removed` is complete even when the system stops the removal halfway.
   Status remove(std::string_view path, bool recursive, std::vector<FileChange>& removed) const;
-  // Refuses to replace what is at `to`.
-  Result<std::vector<FileChange>> move(std::string_view from, std::string_view to) const;
+  // What to do if something is at `to`. Only a file or symlink can ever take the place of one.
+  enum class Existing : bool { kRefuse, kReplaceFile };
+  Result<std::vector<FileChange>> move(std::string_view from, std::string_view to,
+                                       Existing existing = Existing::kRefuse) const;
 
  private:
   enum class Last : std::uint8_t { kFollow, kKeep };

@@ -1,5 +1,6 @@
 #include "tools/checkout/changes.h"
 
+#include <map>
 #include <utility>
 
 #include "base/encoding.h"
@@ -57,6 +58,29 @@ ledger::Attachment old_content(std::string_view path, ledger::Object object) {
 
 ledger::Attachment new_content(std::string_view path, ledger::Object object) {
   return {"new:" + repair_utf8(path), std::move(object)};
+}
+
+ledger::Attachment piece_of_content(Piece piece, std::string_view path, std::string bytes) {
+  return {(piece == Piece::kWritten ? "written:" : "appended:") + repair_utf8(path),
+          ledger::Object::of(kFileObject, std::move(bytes))};
+}
+
+Result<std::unordered_map<Digest, std::string>> join_pieces(const ledger::Ledger& ledger,
+                                                            const ledger::Record& record) {
+  std::map<std::string, std::string> files;
+  for (const auto& [name, object] : record.attachments) {
+    const std::string kind = name.substr(0, name.find(':') + 1);
+    if (kind != "old:" && kind != "written:" && kind != "appended:") continue;
+    std::string& content = files[name.substr(kind.size())];
+    if (kind != "appended:") content.clear();
+    content += *WARRANT_TRY(ledger.payload(object));
+  }
+  std::unordered_map<Digest, std::string> contents;
+  for (auto& [path, content] : files) {
+    const Digest digest = sha256(content);
+    contents.emplace(digest, std::move(content));
+  }
+  return contents;
 }
 
 }  // namespace warrant::tools

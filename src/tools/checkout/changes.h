@@ -5,10 +5,13 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "base/digest.h"
 #include "base/json.h"
+#include "base/result.h"
+#include "ledger/ledger.h"
 #include "ledger/object.h"
 #include "os/confined_folder.h"
 
@@ -35,5 +38,12 @@ std::string path_in(const JsonObject& item);
 
 ledger::Attachment old_content(std::string_view path, ledger::Object object);
 ledger::Attachment new_content(std::string_view path, ledger::Object object);
+
+// What a running program gave to one write or append. Its files' new contents are attached only at its end, so these
+// are what is left of a run that was cut off.
+enum class Piece : bool { kWritten, kAppended };
+ledger::Attachment piece_of_content(Piece piece, std::string_view path, std::string bytes);
+// What each file that such a run wrote to held last, by its digest.
+Result<std::unordered_map<Digest, std::string>> join_pieces(const ledger::Ledger& ledger, const ledger::Record& record);
 
 }  // namespace warrant::tools

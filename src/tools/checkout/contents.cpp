@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "base/limit.h"
 #include "base/text.h"
 #include "os/git.h"
+#include "tools/checkout/changes.h"
 
 namespace warrant::tools {
 namespace {
@@ -109,6 +111,19 @@ Result<std::vector<std::string>> fetch_contents(
     }
   }
   if (unrecorded.empty()) return std::vector<std::string>();
+  const ledger::Filter cut_off{.episode = checkout.episode, .status = "indeterminate"};
+  WARRANT_TRY(ledger.scan(cut_off, [&](const ledger::Record& record) -> Status {
+    const auto contents = WARRANT_TRY(join_pieces(ledger, record));
+    for (const ManifestFile* file : std::exchange(unrecorded, {})) {
+      const auto found = contents.find(file->digest);
+      if (found == contents.end()) {
+        unrecorded.push_back(file);
+      } else {
+        WARRANT_TRY(use(*file, found->second));
+      }
+    }
+    return {};
+  }));
   return BlobFetcher(checkout, use).fetch(unrecorded);
 }
 

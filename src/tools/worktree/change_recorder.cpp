@@ -3,8 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include "tools/checkout/changes.h"
-
 namespace warrant::tools {
 namespace {
 
@@ -35,6 +33,7 @@ void ChangeRecorder::plan(const os::FileChange& change) {
   net.after = ledger::Object::of(kFileObject, change.after->bytes);
   net.kind = change.after->kind;
   if (operations_ == Operations::kOne) attach_to(call_, new_content(change.path, *net.after));
+  if (piece_) attach_to(call_, piece_of_content(piece_->first, change.path, std::string(piece_->second)));
 }
 
 Status ChangeRecorder::announce(std::span<const os::FileChange> changes) {
@@ -75,11 +74,18 @@ Status ChangeRecorder::write(std::string_view path, const os::ConfinedFolder::Re
   return settle(folder_.rewrite(path, make_bytes));
 }
 
+Status ChangeRecorder::write_piece(Piece piece, std::string_view path, const std::string& bytes) {
+  piece_.emplace(piece, bytes);
+  const auto written = piece == Piece::kAppended ? folder_.append(path, bytes) : folder_.write(path, bytes);
+  piece_.reset();
+  return settle(written);
+}
+
 Status ChangeRecorder::make_folders(std::string_view path) { return settle(folder_.make_folders(path)); }
 
-Status ChangeRecorder::move(std::string_view from, std::string_view to) {
+Status ChangeRecorder::move(std::string_view from, std::string_view to, os::ConfinedFolder::Existing existing) {
   moving_ = true;
-  const auto moved = folder_.move(from, to);
+  const auto moved = folder_.move(from, to, existing);
   moving_ = false;
   return settle(moved);
 }

@@ -6,10 +6,13 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "base/result.h"
 #include "broker/tool.h"
 #include "os/confined_folder.h"
+#include "tools/checkout/changes.h"
 
 namespace warrant::tools {
 
@@ -24,8 +27,11 @@ class ChangeRecorder {
   ChangeRecorder& operator=(const ChangeRecorder&) = delete;
 
   Status write(std::string_view path, const os::ConfinedFolder::Rewrite& make_bytes);
+  // As `write`, for one operation of many. The bytes are attached as they are given.
+  Status write_piece(Piece piece, std::string_view path, const std::string& bytes);
   Status remove(std::string_view path, bool recursive);
-  Status move(std::string_view from, std::string_view to);
+  Status move(std::string_view from, std::string_view to,
+              os::ConfinedFolder::Existing existing = os::ConfinedFolder::Existing::kRefuse);
   Status make_folders(std::string_view path);
 
   // Completes the record, and gives the number of files that changed.
@@ -58,6 +64,7 @@ class ChangeRecorder {
   Operations operations_;
   NetChanges done_;
   NetChanges planned_;  // What the running operation adds to done_, if it succeeds.
+  std::optional<std::pair<Piece, std::string_view>> piece_;  // Of the running operation.
   bool moving_ = false;
   std::uint64_t old_bytes_ = 0;
   std::optional<Error> store_failure_;

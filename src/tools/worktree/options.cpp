@@ -49,6 +49,22 @@ JsonObject RunPolicy::json() const {
           {"allow_unguarded", allow_unguarded}};
 }
 
+RunPolicy RunPolicy::from_json(const JsonObject& json) {
+  const JsonObject* budgets = object_at(json, "budgets");
+  RunPolicy policy;
+  policy.allowed_caps = strings_at(json, "allowed_caps");
+  policy.deny_write = strings_at(json, "fs_deny_write");
+  policy.timeout = std::chrono::milliseconds(integer_at(json, "timeout_ms").value_or(0));
+  policy.memory_bytes = integer_at(json, "memory_bytes").value_or(0);
+  policy.output_bytes = integer_at(json, "output_bytes").value_or(0);
+  policy.file_operations = budgets != nullptr ? integer_at(*budgets, "FS").value_or(0) : 0;
+  // Whether to run without a guard is for the operator who replays to decide, not for a record.
+  policy.allow_unguarded = false;
+  return policy;
+}
+
+bool RunPolicy::allows(std::string_view capability) const { return std::ranges::count(allowed_caps, capability) > 0; }
+
 Digest RunPolicy::digest() const { return sha256(to_canonical_json(json())); }
 
 Result<NamedCommand> NamedCommand::parse(std::string_view text) {

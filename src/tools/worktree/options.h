@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/digest.h"
@@ -28,7 +29,10 @@ struct RunPolicy {
 
   // With the names of AILANG World's policy file, and without the environment's values.
   [[nodiscard]] JsonObject json() const;
+  // The reverse of `json`, for a replay. The environment stays empty.
+  static RunPolicy from_json(const JsonObject& json);
   [[nodiscard]] Digest digest() const;
+  [[nodiscard]] bool allows(std::string_view capability) const;
 };
 
 // A command that agents may run as `workspace-exec`. The word "{args}" stands for the agent's own arguments, and
