@@ -6,8 +6,8 @@ const FILTERS = [
   ['', 'All'], ['claims', 'Claims'], ['changes', 'Changes'], ['runs', 'Runs'], ['problems', 'Problems'],
 ];
 const TONES = {
-  good: ['verified', 'supported', 'grounded', 'passed', 'intact'],
-  bad: ['rejected', 'contradicted', 'contradiction', 'failed', 'denied', 'broken'],
+  good: ['verified', 'supported', 'grounded', 'passed', 'intact', 'send'],
+  bad: ['rejected', 'contradicted', 'contradiction', 'failed', 'denied', 'broken', 'block'],
   plain: ['ok', 'checking', 'erased'],
 };
 
@@ -237,8 +237,8 @@ function stretches(text, parts) {
 const worstTone = (parts) =>
   ['bad', 'unsure', 'good'].find((name) => parts.some(({ status }) => tone(status) === name)) ?? 'plain';
 
-function claimView({ text, verdict }) {
-  const parts = verdict.parts ?? [];
+function claimView({ text, start, verdict }) {
+  const parts = (verdict.parts ?? []).map((part) => ({ ...part, span: part.span?.map((at) => at - start) }));
   const evidence = el('section.evidence', { 'aria-live': 'polite' });
   const quote = el('blockquote');
   const show = (shown) => evidence.replaceChildren(el('h3', 'Evidence'), ...shown.map(evidenceCard));

@@ -92,6 +92,8 @@ Result<broker::Reply> Gateway::call(const broker::Caller& caller, const broker::
     const auto status = string_at(reply->body, "status");
     if (status == "verified" || status == "rejected") {
       metrics_.count_verdict(*status, string_at(reply->body, "reason").value_or("none"));
+    } else if (const auto decision = string_at(reply->body, "decision")) {
+      metrics_.count_verdict(*decision, "reply");
     }
   }
   if (log_.shows(LogLevel::kDebug)) {

@@ -21,7 +21,9 @@ std::string answer_with_result_of(std::size_t bytes) {
   table.add({.name = "fill",
              .input_schema = {{"type", "object"}},
              .open = true,
-             .handle = [bytes](broker::Call&) -> Result<JsonObject> { return JsonObject{{"text", std::string(bytes, 'a')}}; }});
+             .handle = [bytes](broker::Call&) -> Result<JsonObject> {
+               return JsonObject{{"text", std::string(bytes, 'a')}};
+             }});
   const auto door = must(broker::Broker::open(must(ledger::Ledger::open({scratch / "state"})), std::move(table)));
   const EventLog log(LogLevel::kError, LogFormat::kText);
   Gateway gateway(*door, log);
@@ -37,7 +39,8 @@ TEST(Stdio, SendsNoLineThatWouldMakeAClientHangUp) {
   const std::size_t half = kStdioReplySize.value / 2;
   EXPECT_GT(answer_with_result_of(half - kKiB).size(), kStdioReplySize.value - 2 * kKiB);
   EXPECT_THAT(answer_with_result_of(half).substr(0, 300),
-              testing::AllOf(HasSubstr(R"("id":1,"error")"), HasSubstr("was made and recorded"), HasSubstr("stdio-reply-size")));
+              testing::AllOf(HasSubstr(R"("id":1,"error")"), HasSubstr("was made and recorded"),
+                             HasSubstr("stdio-reply-size")));
 }
 
 }  // namespace

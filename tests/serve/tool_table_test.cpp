@@ -18,8 +18,8 @@ class ToolTable : public testing::Test {
   [[nodiscard]] const std::deque<broker::Tool>& all_tools() const { return runtime_->broker().tools().tools(); }
 
   test::Scratch scratch_;
-  std::unique_ptr<tools::Runtime> runtime_ =
-      must(tools::Runtime::open({.state = {scratch_ / "state"}, .program = test::source_path("examples/receive.tardy")}));
+  std::unique_ptr<tools::Runtime> runtime_ = must(
+      tools::Runtime::open({.state = {scratch_ / "state"}, .program = test::source_path("examples/receive.tardy")}));
 };
 
 TEST_F(ToolTable, EveryToolCanBeGranted) {
@@ -50,7 +50,9 @@ TEST_F(ToolTable, TheManualListsEveryToolBesideItsEffect) {
   const std::string manual = must(read_file(test::source_path("docs/serving.md")));
   const auto rows = split_lines(manual);
   for (const broker::Tool& tool : all_tools()) {
-    const auto lists = [&](std::string_view row) { return contains(row, '`' + tool.effect + '`') && contains(row, '`' + tool.name + '`'); };
+    const auto lists = [&](std::string_view row) {
+      return contains(row, '`' + tool.effect + '`') && contains(row, '`' + tool.name + '`');
+    };
     EXPECT_TRUE(tool.from_program || std::ranges::any_of(rows, lists)) << tool.name << ": " << tool.effect;
   }
 }

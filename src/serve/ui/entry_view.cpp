@@ -45,28 +45,33 @@ std::string_view first_string(const JsonObject& object, std::initializer_list<st
 }
 
 bool is_verdict(const JsonObject& output) {
-  return output.contains("status") &&
+  return !first_string(output, {"status", "decision"}).empty() &&
          (array_at(output, "parts") != nullptr || array_at(output, "sentences") != nullptr);
 }
 
-JsonObject claim_card(std::string_view text, const JsonObject& verdict) {
+// The spans of `verdict` count from `start`, the place of `text` in a longer one.
+JsonObject claim_card(std::string_view text, const JsonObject& verdict, std::int64_t start = 0) {
   JsonObject shown;
   for (const std::string_view key : {"status", "detail", "parts"}) {
     if (const Json* member = verdict.if_contains(key)) shown[key] = *member;
   }
-  return {{"text", text}, {"verdict", std::move(shown)}};
+  return {{"text", text}, {"start", start}, {"verdict", std::move(shown)}};
 }
 
-// The one claim that a call judged, or each sentence of a report.
+// The one claim that a call judged, or each sentence of a report or reply.
 JsonArray claims_in(const JsonObject& input, const JsonObject& output) {
   JsonArray claims;
   if (const JsonArray* sentences = array_at(output, "sentences")) {
     for (const Json& each : *sentences) {
       const JsonObject* verdict = each.is_object() ? object_at(each.get_object(), "verdict") : nullptr;
-      if (verdict != nullptr) claims.emplace_back(claim_card(first_string(each.get_object(), {"text"}), *verdict));
+      if (verdict == nullptr) continue;
+      const JsonArray* span = array_at(each.get_object(), "span");
+      const std::int64_t* start = span != nullptr && !span->empty() ? span->front().if_int64() : nullptr;
+      claims.emplace_back(
+          claim_card(first_string(each.get_object(), {"text"}), *verdict, start != nullptr ? *start : 0));
     }
   } else if (is_verdict(output)) {
-    const std::string_view asked = first_string(input, {"claim", "reply"});
+    const std::string_view asked = first_string(input, {"claim"});
     claims.emplace_back(claim_card(asked.empty() ? first_string(output, {"claim"}) : asked, output));
   }
   return claims;
@@ -89,7 +94,7 @@ std::optional<bool> went_well(const JsonObject& facts) {
 std::string subject_of(const JsonObject& input, const JsonObject& facts) {
   if (const JsonObject* command = object_at(facts, "exec")) return join(strings_at(*command, "command"), " ");
   const std::string_view subject =
-      first_string(input, {"claim", "report", "document", "path", "from", "query", "pattern", "module", "agent",
+      first_string(input, {"claim", "text", "report", "document", "path", "from", "query", "pattern", "module", "agent",
                            "command", "episode", "id", "label"});
   if (const auto operation = string_at(input, "op")) return fmt::format("{} {}", *operation, subject);
   const JsonArray* changes = array_at(facts, "changes");
@@ -151,11 +156,12 @@ void EntryView::classify() {
     const JsonObject output = load(record_.output);
     if (is_verdict(output)) {
       topics_.set(kClaimsTopic);
-      outcome_ = string_at(output, "status").value_or("ok");
+      outcome_ = first_string(output, {"status", "decision"});
     }
   }
-  topics_[kRejectedTopic] = outcome_ == "rejected";
-  topics_[kProblemsTopic] = outcome_ != "ok" && outcome_ != "passed" && outcome_ != "verified" && outcome_ != "pending";
+  topics_[kRejectedTopic] = outcome_ == "rejected" || outcome_ == "block";
+  topics_[kProblemsTopic] =
+      outcome_ != "ok" && outcome_ != "passed" && outcome_ != "verified" && outcome_ != "pending" && outcome_ != "send";
   if (outcome_ == "indeterminate")
     note_ = "This call was cut off while it acted. What it set out to do may not have happened.";
 }
