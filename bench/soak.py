@@ -28,7 +28,7 @@ MOST_FILES_GROWTH = 4
 
 def ask(connection: http.client.HTTPConnection, token: str, path: str, body: Any = None) -> tuple[int, str]:
     method, text = ("GET", None) if body is None else ("POST", json.dumps(body))
-    connection.request(method, path, text, {"Authorization": f"Bearer {token}"})
+    connection.request(method, path, text, {"Authorization": f"Bearer {token}", "Accept": "application/json"})
     response = connection.getresponse()
     return response.status, response.read().decode()
 

@@ -79,6 +79,7 @@ describe('the read routes', () => {
       assert.ok((await daemon.ask(`/v1/${path}`, { token: theirs })).text.includes(transitionRef), path);
       assert.ok(!(await daemon.ask(`/v1/${path}`, { token: ours })).text.includes(transitionRef), path);
     }
+    assert.equal((await daemon.ask('/v1/log/0', { token: ours })).json.header.entryIndex, 0);
     assert.notEqual((await daemon.ask('/v1/head', { token: ours })).text, world);
   });
 
@@ -181,9 +182,11 @@ describe('the door', () => {
     return [response.statusCode, JSON.parse(await text(response))];
   };
 
-  test('MCP answers as a stream only where that is accepted, and takes nothing but POST', async () => {
-    const streamed = await daemon.rpc('/mcp/', ours, 'ping', {}, { Accept: 'application/json, text/event-stream' });
-    assert.equal(streamed.text, 'event: message\ndata: {"jsonrpc":"2.0","id":7,"result":{}}\n\n');
+  test('MCP answers as a stream unless JSON alone is accepted, and takes nothing but POST', async () => {
+    for (const Accept of ['application/json, text/event-stream', '*/*']) {
+      const streamed = await daemon.rpc('/mcp/', ours, 'ping', {}, { Accept });
+      assert.equal(streamed.text, 'event: message\ndata: {"jsonrpc":"2.0","id":7,"result":{}}\n\n');
+    }
     assert.deepEqual((await daemon.rpc('/mcp', ours, 'ping')).json.result, {});
     assert.equal((await daemon.rpc('/mcp', ours, 'ping', {}, { 'MCP-Protocol-Version': '1999-01-01' })).status, 400);
     const notified = await daemon.ask('/mcp', { token: ours, body: { jsonrpc: '2.0', method: 'notifications/initialized' } });

@@ -94,8 +94,10 @@ Result<HttpResponse> get_entry(const Visit& visit) {
   const auto number = parse_integer(visit.name);
   if (!number || *number < 0) return bad_request("an entry's index must be a whole number, zero or more");
   const auto index = static_cast<ledger::Index>(*number);
-  const auto found =
-      WARRANT_TRY(visit.gateway.ledger().list({.from = index, .before = index + 1, .episode = visit.caller.episode}));
+  ledger::Filter filter{.from = index, .before = index + 1};
+  // The genesis belongs to no episode, and every chain starts there.
+  if (index != 0) filter.episode = visit.caller.episode;
+  const auto found = WARRANT_TRY(visit.gateway.ledger().list(filter));
   if (found.empty()) return not_found(fmt::format("this episode has no entry {}", index));
   return json_response(entry_to_json(found.front()));
 }

@@ -11,6 +11,12 @@ bool is_host_failure(const Json& message) {
   return error != nullptr && integer_at(*error, "code") == kInternalError;
 }
 
+// Clients written for AILANG World expect a stream whether or not they ask for one.
+bool takes_stream(const HttpRequest& request) {
+  const std::string accepted = to_lower(request.header("Accept").value_or(""));
+  return contains(accepted, "text/event-stream") || !contains(accepted, "application/json");
+}
+
 }  // namespace
 
 HttpResponse post_mcp(Gateway& gateway, const broker::Caller& caller, const HttpRequest& request) {
@@ -23,9 +29,7 @@ HttpResponse post_mcp(Gateway& gateway, const broker::Caller& caller, const Http
                            .idempotency_key = request.header("Idempotency-Key")};
   const McpAnswer answer = answer_mcp(gateway, caller, *std::move(message), &headers);
   if (answer.message.is_null()) return {.status = answer.http_status};
-  // Either form is allowed; clients written for AILANG World expect this choice between them.
-  if (answer.http_status == 200 && !is_host_failure(answer.message) &&
-      contains(to_lower(request.header("Accept").value_or("")), "text/event-stream")) {
+  if (answer.http_status == 200 && !is_host_failure(answer.message) && takes_stream(request)) {
     return {200, "text/event-stream", "event: message\ndata: " + to_json(answer.message) + "\n\n"};
   }
   return json_response(answer.message, answer.http_status);

@@ -114,7 +114,7 @@ class Daemon {
   async ask(path, { token, body, headers, method = body === undefined ? 'GET' : 'POST' } = {}) {
     const response = await fetch(this.url + path, {
       method,
-      headers: { ...(token && { Authorization: `Bearer ${token}` }), ...headers },
+      headers: { Accept: 'application/json', ...(token && { Authorization: `Bearer ${token}` }), ...headers },
       body: typeof body === 'object' && !Buffer.isBuffer(body) ? JSON.stringify(body) : body,
     });
     const text = await response.text();
