@@ -25,6 +25,7 @@ Status read_format(Input& input, Sink& sink) {
     const bool is_turtle = start.starts_with('@') || start.starts_with('#') || start.starts_with("PREFIX");
     return is_turtle ? read_turtle_family(input, sink) : read_rdf_xml(input, sink);
   }
+  if (format == kFetchedFormat) return read_fetched(WARRANT_TRY(input.all()), sink);
   if (format == "xlsx") return read_xlsx(WARRANT_TRY(input.all()), sink);
   if (format == "sqlite") return read_sqlite(WARRANT_TRY(input.all()), sink);
 

@@ -15,6 +15,7 @@
 #include "knowledge/knowledge.h"
 #include "knowledge/load.h"
 #include "knowledge/reasoner/reasoner.h"
+#include "knowledge/remote/channel.h"
 #include "knowledge/sources/source.h"
 
 namespace warrant::knowledge {
@@ -90,6 +91,7 @@ struct Contents : Index {
   std::vector<std::string> warnings;
   std::string version;
 
+  mutable RecentAnswers recent_answers;
   mutable std::mutex selections_mutex;
   mutable std::map<std::string, KnowledgePtr, std::less<>> selections;
 };

@@ -1,12 +1,15 @@
 // The members of Knowledge that give reasons: derivations, refutations and conflicts.
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "knowledge/contents.h"
+#include "knowledge/evidence.h"
 #include "knowledge/graph/walk.h"
 #include "knowledge/knowledge.h"
+#include "knowledge/limits.h"
 #include "knowledge/reasoner/axiom_rules.h"
 #include "knowledge/reasoner/comparison.h"
 
@@ -120,41 +123,46 @@ class DerivationWriter {
   boost::unordered_flat_map<FactId, std::uint32_t> places_;
 };
 
-// Supposes a triple, runs every rule on it, and looks for a contradiction that was not there before.
+// Supposes triples, runs every rule on them, and looks for contradictions that were not there before.
 class Supposition {
  public:
-  Supposition(const Knowledge& knowledge, const Triple& triple)
+  Supposition(const Knowledge& knowledge, std::span<const Triple> triples, std::size_t wanted)
       : knowledge_(knowledge),
         contents_(knowledge.contents()),
         facts_(contents_.graph),
-        engine_(facts_, contents_.rules, contents_.vocabulary_use, kSuppositionBudget) {
+        engine_(facts_, contents_.rules, contents_.vocabulary_use, kSuppositionBudget),
+        wanted_(wanted) {
     for (const TermId relation : contents_.findings.stored) engine_.store_closure_of(relation);
-    engine_.suppose(triple);
+    for (const Triple& triple : triples) {
+      if (!facts_.find(triple)) engine_.suppose(triple);
+    }
   }
 
-  std::optional<Conflict> refutation() {
-    check_filled_cell();
-    if (!found_) engine_.derive_from_new();
-    for (std::uint32_t place = 0; place < facts_.added() && !found_; ++place) {
+  std::vector<Conflict> conflicts() {
+    for (std::uint32_t place = 0; place < facts_.added(); ++place) check_filled_cell(facts_.added_id(place));
+    if (wants_more()) engine_.derive_from_new();
+    for (std::uint32_t place = 0; place < facts_.added() && wants_more(); ++place) {
       const FactId fact = facts_.added_id(place);
       if (facts_.rule(fact) != contents_.rules.transitive_rule(facts_.triple(fact).predicate)) close_cycle(fact);
       check_merger(fact);
       engine_.each_contradiction_with(fact, [&](std::uint32_t rule, std::span<const FactId> premises) {
         report(contents_.rules[rule].name, contents_.rules[rule].reason, premises);
-        return false;
+        return wants_more();
       });
     }
     return std::move(found_);
   }
 
  private:
+  [[nodiscard]] bool wants_more() const { return found_.size() < wanted_; }
+
   void report(std::string_view rule, std::string_view reason, std::span<const FactId> premises) {
-    if (!found_) found_ = DerivationWriter(knowledge_, facts_).conclude(rule, reason, premises);
+    if (!wants_more() || !reported_.emplace(premises.begin(), premises.end()).second) return;
+    found_.push_back(DerivationWriter(knowledge_, facts_).conclude(rule, reason, premises));
   }
 
   // Also for a cell that holds a list, which no rule covers.
-  void check_filled_cell() {
-    const FactId supposed = facts_.added_id(0);
+  void check_filled_cell(FactId supposed) {
     const Triple triple = facts_.triple(supposed);
     const Relation* const relation = knowledge_.relation(triple.predicate);
     if (relation == nullptr || !relation->from_table) return;
@@ -192,7 +200,9 @@ class Supposition {
   const Contents& contents_;
   Overlay facts_;
   Engine engine_;
-  std::optional<Conflict> found_;
+  std::size_t wanted_;
+  std::vector<Conflict> found_;
+  std::set<std::set<FactId>> reported_;
 };
 
 }  // namespace
@@ -209,7 +219,20 @@ std::optional<Conflict> Knowledge::refute(const Triple& triple) const {
   if (triple.subject == kAny || triple.predicate == kAny || is_literal(triple.subject)) return std::nullopt;
   const Triple supposed{triple.subject, triple.predicate, triple.object == kAny ? kOtherValue : triple.object};
   if (find(supposed)) return std::nullopt;
-  return Supposition(*this, supposed).refutation();
+  std::vector<Conflict> found = Supposition(*this, {&supposed, 1}, 1).conflicts();
+  return found.empty() ? std::nullopt : std::optional(std::move(found.front()));
+}
+
+std::vector<Conflict> conflicts_with(const Knowledge& knowledge, std::span<const Triple> triples) {
+  std::vector<Conflict> found;
+  std::vector<Triple> unknown;
+  for (const Triple& triple : triples) {
+    const std::optional<Fact> fact = knowledge.find(triple);
+    if (!fact) unknown.push_back(triple);
+    if (auto conflict = fact ? knowledge.contested(*fact) : std::nullopt) found.push_back(std::move(*conflict));
+  }
+  std::ranges::move(Supposition(knowledge, unknown, kRemoteFacts.value).conflicts(), std::back_inserter(found));
+  return found;
 }
 
 std::size_t Knowledge::conflict_count() const { return contents_->findings.conflict_rules.size(); }

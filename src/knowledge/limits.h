@@ -34,6 +34,10 @@ inline constexpr Limit kReasoningSteps{"reasoning-steps", 200'000'000, "steps",
 
 inline constexpr Limit kRemoteAnswerSize{"remote-answer-size", 16 * kMiB, "bytes", "ask about something more specific"};
 inline constexpr Limit kRemoteFacts{"remote-facts", 10'000, "facts for one query", "ask about something more specific"};
-inline constexpr Limit kRemoteWords{"remote-words", 400, "words", "check the text in smaller parts"};
+inline constexpr Limit kRemoteWords{"remote-words", 2000, "words", "check the text in smaller parts"};
+inline constexpr Limit kRemoteGuesses{"socket-triples", 20'000, "triples", "use shorter sentences, or ask in parts"};
+inline constexpr Limit kRemoteRounds{"remote-depth", 500, "links in a row", "store the closure in the triple store"};
+inline constexpr Limit kSocketRequestSize{"socket-request-size", 16 * kMiB, "bytes", "ask in parts"};
+inline constexpr Limit kSocketClients{"socket-clients", 512, "connections", "close those that are idle"};
 
 }  // namespace warrant::knowledge

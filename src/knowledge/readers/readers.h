@@ -29,6 +29,9 @@ Status read_sqlite(std::string image, Sink& sink);
 // Markdown or plain text: its tables and its sentences.
 Status read_document(std::string_view text, Sink& sink);
 
+// The statements that a remote source gave, as rows_for() writes them.
+Status read_fetched(std::string_view rows, Sink& sink);
+
 Status read_rdf_xml(Input& input, Sink& sink);
 // Turtle, TriG, N-Triples and N-Quads, as a stream. Named graphs are merged.
 Status read_turtle_family(Input& input, Sink& sink);

@@ -23,7 +23,7 @@ std::partial_ordering compare_numbers(const Value& left, const Value& right) {
 bool terms_differ(const Overlay& facts, TermId left, TermId right) {
   const Terms& terms = facts.graph().terms;
   if (left == right) return false;
-  if (left == kOtherValue || right == kOtherValue) return true;
+  if (is_stranger(left) || is_stranger(right)) return true;
   if (terms.kind(left) == TermKind::kBlank || terms.kind(right) == TermKind::kBlank) return false;
   if (terms.is_literal(left) != terms.is_literal(right)) {
     return name_key(identifier_words(terms.text(left))) != name_key(identifier_words(terms.text(right)));

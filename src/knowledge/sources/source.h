@@ -47,6 +47,9 @@ struct SourceSpec {
   static Result<SourceSpec> parse(std::string_view text);
 };
 
+// The format of a file that stands for the answers of a remote source.
+inline constexpr std::string_view kFetchedFormat = "fetched";
+
 struct SourceFile {
   std::string source;  // The name of its spec.
   std::string name;    // What evidence cites: the file's name, or its path within a folder.
