@@ -77,9 +77,13 @@ struct RunOutcome {
   std::string limit;  // The name of the machine's limit that stopped the run, if one did.
 };
 
+// The code of the failure for an entry that declares an effect such as Net.
+inline constexpr std::string_view kEffectNotOffered = "CAP002";
+
 struct Entry {
   std::string name;
   std::vector<std::string> effects;  // All that running it may need to be granted.
+  Span span{};  // Of its name.
 };
 
 enum class ContractStatus : std::uint8_t { kProved, kCounterexample, kUnknown };
@@ -91,12 +95,18 @@ struct ContractResult {
   std::vector<std::pair<std::string, std::string>> inputs;  // Of a counterexample: parameter and value.
   std::vector<std::string> notes;                           // What a proof assumes.
   Position position;
+
+  // The reason and the notes, in one line.
+  [[nodiscard]] std::string detail() const;
+  // {function, status, line}, and where they apply reason, counterexample, notes and detail.
+  [[nodiscard]] JsonObject json() const;
 };
 
 struct CheckOptions {
   bool prove = true;
   std::chrono::milliseconds goal_time{5000};
-  int unroll_depth = 3;
+  // Each function first runs on this many generated inputs, which also finds what rounding breaks.
+  int random_cases = 100;
   // The prover stops starting goals after this long, and reports the rest as unknown.
   std::chrono::milliseconds total_time{60000};
 };
@@ -116,7 +126,7 @@ struct CheckReport {
 
 struct TestOptions {
   std::int64_t seed = 0;
-  RunLimits limits{};  // For each test, and for all the cases of a property together.
+  RunLimits limits{};  // For each test, and for each case of a property.
 };
 
 struct TestResult {
@@ -136,7 +146,7 @@ struct TestReport {
   std::vector<TestResult> results;
 
   [[nodiscard]] int count(TestResult::Status status) const;
-  // Nothing failed and, unless `allow_skips`, something passed.
+  // Nothing failed and, unless `allow_skips`, not everything was skipped.
   [[nodiscard]] bool passed(bool allow_skips = false) const;
   // {file, success, total_tests, passed_tests, failed_tests, skipped_tests, seed, errors, tests, properties}
   [[nodiscard]] JsonObject json(bool allow_skips = false) const;
@@ -149,6 +159,7 @@ struct Symbol {
   std::string module;
   std::string kind;    // "func", "let" or "type"
   std::string type;    // For a type, its declaration.
+  std::string signature;  // As it would be declared, with the names of its parameters.
   std::string effect;  // "IO", "IO,FS", or "Pure"
   std::string doc;
   int arity = 0;  // 0 also for a function that is called as f().

@@ -249,7 +249,8 @@ void Compiler::binary(const Expr& expr, int to) {
   const Type& type = *resolve(expr.parts[0]->type);
   const Expr* left = expr.parts[0];
   const Expr* right = expr.parts[1];
-  if (type.is(Primitive::kInt)) {
+  const bool unchecked = !linker_.options().exact_arithmetic;
+  if (unchecked && type.is(Primitive::kInt)) {
     if (left->kind == Expr::Kind::kInt && (expr.op == Operator::kAdd || expr.op == Operator::kMultiply)) std::swap(left, right);
     if (const auto immediate = immediate_form(expr.op, *right)) return code_.emit(immediate->first, to, operand(*left), immediate->second);
   }
@@ -259,7 +260,7 @@ void Compiler::binary(const Expr& expr, int to) {
   Op op = type.is(Primitive::kInt) ? choices.on_ints : choices.any;
   if (type.is(Primitive::kFloat)) op = choices.on_floats;
   at(expr.span);
-  code_.emit(op, to, x, y);
+  code_.emit(unchecked ? op : choices.any, to, x, y);
 }
 
 }  // namespace warrant::lang::ail

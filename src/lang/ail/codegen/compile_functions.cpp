@@ -41,6 +41,11 @@ Value compile_function(Linker& linker, const Module& module, const Function& fun
   return linker.machine().heap().closure(compiler.compile(function));
 }
 
+Value compile_precondition(Linker& linker, const Global& function) {
+  Compiler compiler(linker, *function.module, function.name(), function.definition->function->parameters.size(), {});
+  return linker.machine().heap().closure(compiler.compile_requires(*function.definition));
+}
+
 Compiler::Compiler(Linker& linker, const Module& module, const std::string& name, std::size_t parameters, Self self)
     : linker_(linker),
       machine_(linker.machine()),
@@ -56,17 +61,35 @@ const machine::Function& Compiler::compile_value(const Expr& value) {
   return finish_or_fault(machine_, code_, 0);
 }
 
+const machine::Function& Compiler::compile_requires(const Definition& definition) {
+  bind_parameters(*definition.function);
+  const Label unmet = code_.label();
+  for (const Expr* condition : definition.preconditions) jump_if(*condition, false, unmet);
+  code_.load(top_, Value::boolean(true));
+  code_.emit(Op::kReturn, top_);
+  code_.bind(unmet);
+  code_.load(top_, Value::boolean(false));
+  code_.emit(Op::kReturn, top_);
+  return finish_or_fault(machine_, code_, 0);
+}
+
+void Compiler::bind_parameters(const Function& function) {
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+    destructure(*function.parameters[i].pattern, static_cast<int>(i), std::nullopt);
+  }
+}
+
 const machine::Function& Compiler::compile(const Function& function) {
   const Definition* contract = self_.global != nullptr && linker_.options().check_contracts ? self_.global->definition : nullptr;
   EffectRowSyntax budgets = linker_.options().enforce_budgets ? function.effects.value_or(EffectRowSyntax{}) : EffectRowSyntax{};
   std::erase_if(budgets, [](const EffectSyntax& effect) { return !effect.limit && !effect.minimum; });
 
   code_.bind(start_);
-  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
-    destructure(*function.parameters[i].pattern, static_cast<int>(i), std::nullopt);
-  }
+  bind_parameters(function);
   if (contract != nullptr) check_conditions(contract->preconditions, "requires", "CON001");
-  if (budgets.empty() && (contract == nullptr || contract->postconditions.empty())) {
+  const Global* only = linker_.options().only_postconditions_of;
+  if (contract != nullptr && (contract->postconditions.empty() || (only != nullptr && only != self_.global))) contract = nullptr;
+  if (budgets.empty() && contract == nullptr) {
     put(*function.body, kReturn);
     return finish_or_fault(machine_, code_, static_cast<int>(captures_.size()));
   }

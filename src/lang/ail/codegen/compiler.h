@@ -20,6 +20,7 @@ namespace warrant::lang::ail {
 // A function, or for a top-level value a function without parameters that computes it.
 Value compile_definition(Linker& linker, const Global& global);
 Value compile_function(Linker& linker, const Module& module, const Function& function, const std::string& name);
+Value compile_precondition(Linker& linker, const Global& function);
 const machine::Function& finish_or_fault(Machine& machine, machine::FunctionBuilder& code, int captures);
 
 class Compiler {
@@ -34,6 +35,7 @@ class Compiler {
 
   const machine::Function& compile(const Function& function);
   const machine::Function& compile_value(const Expr& value);
+  const machine::Function& compile_requires(const Definition& definition);
 
  private:
   using Op = machine::Op;
@@ -55,6 +57,7 @@ class Compiler {
   };
 
   // Functions and calls: compile_functions.cpp
+  void bind_parameters(const Function& function);
   void check_conditions(std::span<Expr* const> conditions, std::string_view keyword, const char* code);
   void call_runtime(std::string_view name, Value first, Value second);
   void leave(int result);

@@ -99,8 +99,13 @@ Value Linker::link(const Global& global) {
 }
 
 Value Linker::link(const Function& function, const std::string& name) {
-  const int slot = machine().add_global(name);
-  const Value closure = compile_function(*this, program_.main(), function, name);
+  return keep_and_link(compile_function(*this, program_.main(), function, name));
+}
+
+Value Linker::link_precondition(const Global& function) { return keep_and_link(compile_precondition(*this, function)); }
+
+Value Linker::keep_and_link(Value closure) {
+  const int slot = machine().add_global({});
   machine().global(slot) = closure;
   compute_values();
   return closure;

@@ -14,13 +14,17 @@ namespace warrant::lang::ail {
 
 struct LinkOptions {
   bool check_contracts = false;
+  const Global* only_postconditions_of = nullptr;  // If set, no other function's `ensures` is checked.
   bool enforce_budgets = true;
+  bool exact_arithmetic = false;  // See Runtime::use_exact_arithmetic.
 };
 
 class Linker {
  public:
   Linker(const CheckedProgram& program, const LinkOptions& options, Permissions permissions, const RunLimits& limits)
-      : program_(program), options_(options), runtime_(std::move(permissions), limits) {}
+      : program_(program), options_(options), runtime_(std::move(permissions), limits) {
+ if (options.exact_arithmetic) runtime_.use_exact_arithmetic();
+}
 
   // Everything else but `describe` must happen inside this.
   machine::Outcome protect(const std::function<Value()>& body) { return machine().protect(body); }
@@ -30,6 +34,8 @@ class Linker {
   // These compile all that is needed, and compute the top-level values among it.
   Value link(const Global& global);
   Value link(const Function& function, const std::string& name);
+  // A function of the same parameters that says whether they meet its `requires`.
+  Value link_precondition(const Global& function);
   // Runs the main module's top-level statements in order, and gives the value of its last bare expression.
   Value run_script();
 
@@ -43,6 +49,7 @@ class Linker {
   Value constructor_value(const Constructor& constructor);
 
  private:
+  Value keep_and_link(Value closure);
   void compile_pending();
   void compute_values();
 

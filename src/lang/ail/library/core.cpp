@@ -26,6 +26,8 @@ constexpr std::array kCoreBuiltins = {
     builtin("std/prelude", "unreachable", "(why: string) -> a", "Fits any type, and stops the program if it is reached.",
             [](Machine& m, Args a) -> Value { fault(m, "unreachable code was reached: " + std::string(a[0].text()), "RT010"); }),
     builtin("std/internal/runtime", "fail", "(code: string, message: string) -> a", "Stops the program.", raise_error),
+    builtin("std/internal/runtime", "same", "(x: a, y: a) -> bool", "Equality, also for types that do not derive it.",
+            [](Machine& m, Args a) { return Value::boolean(Runtime::of(m).equal(m, a[0], a[1])); }),
     builtin("std/internal/runtime", "_openBudget", "(effect: string, limit: int) -> ()", "A negative limit is none.",
             [](Machine& m, Args a) {
               Runtime::of(m).open_budget(a[0].text(), a[1].as_int() < 0 ? std::nullopt : std::optional(a[1].as_int()));

@@ -1,6 +1,8 @@
-// The builtins of std/bytes, std/crypto, std/json and std/regex.
+// The builtins that read and write formats: std/bytes, std/crypto, std/json and std/regex, and a few others.
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,12 +11,14 @@
 #include <sodium/crypto_auth_hmacsha256.h>
 #include <sodium/utils.h>
 
+#include "base/clock.h"
 #include "base/digest.h"
 #include "base/encoding.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "lang/ail/library/library.h"
+#include "lang/ail/runtime/collections.h"
 #include "lang/ail/runtime/interchange.h"
 #include "lang/ail/runtime/runtime.h"
 #include "machine/regex.h"
@@ -63,6 +67,36 @@ Value bytes_concat(Machine& m, Args a) {
   std::string content;
   for_each_item(m, a[0], [&](Value part) { append_checked(m, content, part.text()); });
   return make_bytes(m, content);
+}
+
+Value pack_floats(Machine& m, Args a) {
+  static_assert(std::endian::native == std::endian::little);
+  std::string content;
+  for (const Value item : array_items(m, a[0])) {
+    const double wide = item.as_float();
+    const auto narrow = static_cast<float>(wide);
+    content.append(a[1].bits() == sizeof wide ? reinterpret_cast<const char*>(&wide) : reinterpret_cast<const char*>(&narrow), a[1].bits());
+  }
+  return make_bytes(m, content);
+}
+
+Value unpack_floats(Machine& m, Args a) {
+  const std::string_view content = input(m, a[0]);
+  const std::size_t width = a[1].bits();
+  if (content.size() % width != 0) return err(m, fmt::format("{} bytes are not a whole number of {}-byte floats", content.size(), width));
+  ValueList items(m.heap());
+  for (std::size_t at = 0; at < content.size(); at += width) {
+    double wide = 0;
+    float narrow = 0;
+    std::memcpy(width == sizeof wide ? static_cast<void*>(&wide) : &narrow, &content[at], width);
+    items.push_back(Value::real(width == sizeof wide ? wide : narrow));
+  }
+  return ok(m, make_array(m, items.span()));
+}
+
+Value parse_time(Machine& m, Args a) {
+  const std::optional<Timestamp> time = parse_timestamp(input(m, a[0], 0));
+  return time ? some(m, Value::integer(time->time_since_epoch().count())) : none(m);
 }
 
 Value hash_hex(Machine& m, Args a) { return m.heap().string(sha256(input(m, a[0], 0)).hex()); }
@@ -202,6 +236,10 @@ constexpr std::array kDataBuiltins = {
             [](Machine& m, Args a) { return make_string(m, to_hex(input(m, a[0], 2))); }),
     builtin("std/bytes", "fromHex", "(s: string) -> Option[bytes]", "Reads pairs of hex digits.",
             [](Machine& m, Args a) { return optional_bytes(m, from_hex(input(m, a[0]))); }),
+
+    builtin("std/array", "_pack", "(v: Array[float], width: int) -> bytes", "Floats of 4 or 8 bytes each.", pack_floats),
+    builtin("std/array", "_unpack", "(data: bytes, width: int) -> Result[Array[float], string]", "Reads what _pack wrote.", unpack_floats),
+    builtin("std/datetime", "_parse", "(s: string) -> Option[int]", "Reads RFC 3339, or its date alone.", parse_time),
 
     builtin("std/crypto", "sha256Hex", "(s: string) -> string", "The SHA-256 hash of a string, in hex.", hash_hex),
     builtin("std/crypto", "sha256Bytes", "(b: bytes) -> string", "The SHA-256 hash of bytes, in hex.", hash_hex),

@@ -16,6 +16,14 @@ constexpr machine::Builtin of_one_float(std::string_view name, std::string_view 
                  [](Machine&, Args a) { return Value::real(kFunction(a[0].as_float())); });
 }
 
+template <double (*kFunction)(double)>
+constexpr machine::Builtin logarithm(std::string_view name, std::string_view doc) {
+  return builtin("std/math", name, "(x: float) -> float", doc, [](Machine& m, Args a) {
+    Runtime::of(m).check_domain(a[0].as_float() > 0, "the logarithm", a[0].as_float());
+    return Value::real(kFunction(a[0].as_float()));
+  });
+}
+
 Value truncate_float(Machine& /*m*/, Args a) {
   constexpr double kTwoToThe63 = 0x1p63;
   const double x = a[0].as_float();
@@ -29,11 +37,15 @@ constexpr std::array kMathBuiltins = {
     of_one_float<::ceil>("ceil", "Rounds up."),
     of_one_float<::round>("round", "Rounds to the nearest whole number, and halves away from zero."),
     of_one_float<::fabs>("absFloat", "The distance from zero."),
-    of_one_float<::sqrt>("sqrt", "The square root; NaN below zero."),
+    builtin("std/math", "sqrt", "(x: float) -> float", "The square root; NaN below zero.",
+            [](Machine& m, Args a) {
+              Runtime::of(m).check_domain(a[0].as_float() >= 0, "sqrt", a[0].as_float());
+              return Value::real(std::sqrt(a[0].as_float()));
+            }),
     of_one_float<::exp>("exp", "e to the power of x."),
-    of_one_float<::log>("log", "The natural logarithm."),
-    of_one_float<::log10>("log10", "The logarithm to base 10."),
-    of_one_float<::log2>("log2", "The logarithm to base 2."),
+    logarithm<::log>("log", "The natural logarithm."),
+    logarithm<::log10>("log10", "The logarithm to base 10."),
+    logarithm<::log2>("log2", "The logarithm to base 2."),
     of_one_float<::sin>("sin", "The sine of an angle in radians."),
     of_one_float<::cos>("cos", "The cosine of an angle in radians."),
     of_one_float<::tan>("tan", "The tangent of an angle in radians."),

@@ -226,8 +226,19 @@ bool is_standard_type(const Type& type, std::string_view name) {
   return type.is(Primitive::kNone) && type.data->module->standard && type.data->name == name;
 }
 
-Result<Value> value_from_json(Machine& machine, const TypeView& type, const Json& json, const std::string& where) {
-  return JsonReader(machine).read(type.resolved(), json, where);
+std::string parameter_name(const Function& function, std::size_t index) {
+  const Pattern& pattern = *function.parameters[index].pattern;
+  return pattern.kind == Pattern::Kind::kBind ? pattern.name.text : fmt::format("argument {}", index + 1);
+}
+
+Result<ValueList> arguments_from_json(Machine& machine, const Function& function, std::span<const Json> arguments) {
+  ValueList values(machine.heap());
+  if (arguments.empty()) values.push_back(Value());
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const TypeView type = TypeView{function.parameters[i].pattern->type}.resolved();
+    values.push_back(WARRANT_TRY(JsonReader(machine).read(type, arguments[i], parameter_name(function, i))));
+  }
+  return values;
 }
 
 Json value_to_json(Machine& machine, Value value) { return JsonWriter(machine).write(value, 0); }

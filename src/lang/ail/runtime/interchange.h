@@ -1,10 +1,12 @@
 // Values to and from JSON. Like builtins, these run inside the machine.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "base/json.h"
 #include "base/result.h"
+#include "lang/ail/syntax/ast.h"
 #include "lang/ail/types/type.h"
 #include "machine/machine.h"
 
@@ -12,9 +14,12 @@ namespace warrant::lang::ail {
 
 // Records are objects; lists, arrays and tuples are arrays; a map is an array of pairs; bytes are base64. A constructor
 // is {"tag": name, "fields": [...]}, or its name if it has no fields, and an Option may also be null or the bare value.
-// A failure names the part, within `where`, that does not fit the type.
-Result<machine::Value> value_from_json(machine::Machine& machine, const TypeView& type, const Json& json,
-                                       const std::string& where);
+// A failure names the part that does not fit its type.
+//
+// A value for each parameter of a checked function. No arguments at all stand for unit.
+Result<machine::ValueList> arguments_from_json(machine::Machine& machine, const Function& function, std::span<const Json> arguments);
+// "price", or for a pattern "argument 2".
+std::string parameter_name(const Function& function, std::size_t index);
 Json value_to_json(machine::Machine& machine, machine::Value value);
 
 // The same for the type Json of std/json, which mirrors any JSON.

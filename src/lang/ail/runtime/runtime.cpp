@@ -11,6 +11,7 @@
 #include "base/limit.h"
 #include "base/text.h"
 #include "lang/ail/runtime/collections.h"
+#include "lang/ail/runtime/show.h"
 
 namespace warrant::lang::ail {
 namespace {
@@ -129,6 +130,28 @@ std::uint64_t Runtime::random_bits() {
     random_seed_ = reply->front();
   }
   return std::hash<Digest>{}(Sha256().update(random_seed_).update(fmt::format("/{}", random_draws_++)).finish());
+}
+
+void Runtime::check_domain(bool inside, std::string_view function, double x) {
+  if (exact_ && !inside) fault(machine_, fmt::format("{} is not defined for {}", function, show_float(x)));
+}
+
+Value Runtime::arithmetic(Machine& machine, machine::Op op, Value left, Value right) {
+  using machine::Op;
+  if (exact_ && left.is_int()) {
+    std::int64_t ignored = 0;
+    const bool negates = op == Op::kNegate || (op == Op::kDivide && right.as_int() == -1);
+    if ((op == Op::kAdd && __builtin_add_overflow(left.as_int(), right.as_int(), &ignored)) ||
+        (op == Op::kSubtract && __builtin_sub_overflow(left.as_int(), right.as_int(), &ignored)) ||
+        (op == Op::kMultiply && __builtin_mul_overflow(left.as_int(), right.as_int(), &ignored)) ||
+        (negates && left.as_int() == std::numeric_limits<std::int64_t>::min())) {
+      fault(machine, "an int wrapped around", std::string(kOverflow));
+    }
+  }
+  if (exact_ && right.is_float() && right.as_float() == 0 && (op == Op::kDivide || op == Op::kRemainder)) {
+    machine.fail(machine::FaultKind::kDivisionByZero, "division by zero");
+  }
+  return Dialect::arithmetic(machine, op, left, right);
 }
 
 bool Runtime::equal(Machine& machine, Value left, Value right) {

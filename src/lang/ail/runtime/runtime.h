@@ -61,6 +61,12 @@ class Runtime final : public machine::Dialect, public machine::Effects {
   std::uint64_t random_bits();
   void seed_random(std::string seed);
 
+  // Makes a fault of what departs from mathematics: an int that wraps (with the code kOverflow), a float divided by
+  // zero, and sqrt or log outside its domain. The code must use the checked instructions.
+  void use_exact_arithmetic() { exact_ = true; }
+  void check_domain(bool inside, std::string_view function, double x);
+
+  Value arithmetic(Machine& machine, machine::Op op, Value left, Value right) override;
   bool equal(Machine& machine, Value left, Value right) override;
   void drop_unmarked(const machine::Tracer& tracer) override { caches_.drop_unmarked(tracer); }
   Result<Json> perform(std::string_view effect, std::string_view operation, const Json& arguments) override;
@@ -85,8 +91,11 @@ class Runtime final : public machine::Dialect, public machine::Effects {
   std::map<std::string, Account, std::less<>> accounts_;
   std::string random_seed_;
   std::uint64_t random_draws_ = 0;
+  bool exact_ = false;
   Machine machine_;
 };
+
+inline constexpr std::string_view kOverflow = "RT006";
 
 // Ends the run with a run-time error.
 [[noreturn]] void fault(Machine& machine, std::string message, std::string code = "RT004");
