@@ -29,7 +29,8 @@ Result<ail::Program> load_ail(const SourceFile& source, bool relax_modules) {
   return ail::Program::load(source.name(), loader, {relax_modules});
 }
 
-Result<std::chrono::milliseconds> milliseconds_option(const Arguments& arguments, std::string_view key, std::chrono::milliseconds fallback) {
+Result<std::chrono::milliseconds> milliseconds_option(const Arguments& arguments, std::string_view key,
+                                                      std::chrono::milliseconds fallback) {
   return std::chrono::milliseconds(std::min(WARRANT_TRY(arguments.count_or(key, fallback.count())), kLongestTimeLimit));
 }
 
@@ -66,9 +67,11 @@ Result<std::vector<std::string>> granted_capabilities(const Arguments& arguments
   const std::string listed = replace_all(join(arguments.list("caps"), " "), ",", " ");
   std::vector<std::string> granted;
   for (const std::string_view word : split_words(listed)) {
-    const auto found = std::ranges::find_if(known, [&](const std::string& name) { return equals_ignoring_case(name, word); });
+    const auto found =
+        std::ranges::find_if(known, [&](const std::string& name) { return equals_ignoring_case(name, word); });
     if (found != known.end()) granted.push_back(*found);
-    if (found == known.end() && word != "Debug") return fail("--caps: \"{}\" is not a capability; there are IO, FS, Env, Clock and Rand", word);
+    if (found == known.end() && word != "Debug")
+      return fail("--caps: \"{}\" is not a capability; there are IO, FS, Env, Clock and Rand", word);
   }
   return granted;
 }
@@ -87,7 +90,8 @@ Result<ail::RunOptions> ail_run_options(const Arguments& arguments) {
   return options;
 }
 
-int report_ail_run(const Arguments& arguments, const ail::RunOutcome& outcome, std::vector<Diagnostic> errors, const std::string& output) {
+int report_ail_run(const Arguments& arguments, const ail::RunOutcome& outcome, std::vector<Diagnostic> errors,
+                   const std::string& output) {
   if (outcome.failure) errors.push_back(*outcome.failure);
   if (arguments.has("json")) {
     print_json({{"exit_code", outcome.exit_code},
@@ -109,11 +113,12 @@ Result<int> run_ail(const SourceFile& source, const Arguments& arguments) {
   if (!program.ok()) return report_ail_run(arguments, {.exit_code = kExitNegative}, program.diagnostics(), "");
   if (!arguments.has("json")) print_diagnostics(program.diagnostics());
   std::string output;
-  const Result<ail::RunOutcome> outcome = program.run(options, host_effects(arguments.list("args"), arguments.has("json") ? &output : nullptr));
+  const Result<ail::RunOutcome> outcome =
+      program.run(options, host_effects(arguments.list("args"), arguments.has("json") ? &output : nullptr));
   if (outcome) return report_ail_run(arguments, *outcome, {}, output);
   if (outcome.error().code != ail::kEffectNotOffered) return fail(outcome.error());
-  const Diagnostic refusal = source.error(WARRANT_TRY(program.entry(options.entry)).span, outcome.error().code, outcome.error().message,
-                                          "remove the effect, and the calls that need it");
+  const Diagnostic refusal = source.error(WARRANT_TRY(program.entry(options.entry)).span, outcome.error().code,
+                                          outcome.error().message, "remove the effect, and the calls that need it");
   return report_ail_run(arguments, {.exit_code = kExitNegative}, {refusal}, "");
 }
 
@@ -143,11 +148,12 @@ const LanguageRegistration kAilLanguage([] {
                  value_option("--goal-time", "MS", "Give up on a contract after this long; by default 5000"),
                  flag_option("--relax-modules", "Only warn if a module's name differs from its path")},
                 check_ail},
-      .run = {with_ail_limit_options({list_option("--caps", "LIST", "Grant capabilities, such as IO,FS; also Env, Clock and Rand"),
-                                      value_option("--entry", "NAME", "The function to start; by default main"),
-                                      value_option("--args-json", "JSON", "Its argument, or an array or object of several"),
-                                      flag_option("--verify-contracts", "Check requires and ensures at every call"),
-                                      flag_option("--no-budgets", "Ignore @limit and @min")}),
+      .run = {with_ail_limit_options(
+                  {list_option("--caps", "LIST", "Grant capabilities, such as IO,FS; also Env, Clock and Rand"),
+                   value_option("--entry", "NAME", "The function to start; by default main"),
+                   value_option("--args-json", "JSON", "Its argument, or an array or object of several"),
+                   flag_option("--verify-contracts", "Check requires and ensures at every call"),
+                   flag_option("--no-budgets", "Ignore @limit and @min")}),
               run_ail},
       .test = {with_ail_limit_options({value_option("--seed", "N", "Choose other inputs for the properties"),
                                        flag_option("--allow-skips", "Succeed even if every test was skipped")}),

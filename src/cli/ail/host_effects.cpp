@@ -68,10 +68,12 @@ Result<HostReply> use_files(const Effect& effect) {
     std::string content = WARRANT_TRY(read_file(path));
     return HostReply{std::move(content)};
   }
-  if (operation == "write" || operation == "append") return write_host_file(path, effect.arguments[1], operation == "write" ? O_TRUNC : O_APPEND);
+  if (operation == "write" || operation == "append")
+    return write_host_file(path, effect.arguments[1], operation == "write" ? O_TRUNC : O_APPEND);
   std::error_code error;
   HostReply reply;
-  if (operation == "kind") return HostReply{fs::is_directory(path, error) ? "directory" : fs::exists(path, error) ? "file" : "none"};
+  if (operation == "kind")
+    return HostReply{fs::is_directory(path, error) ? "directory" : fs::exists(path, error) ? "file" : "none"};
   if (operation == "list") {
     for (fs::directory_iterator entry(path, error); entry != fs::directory_iterator(); entry.increment(error)) {
       reply.push_back(entry->path().filename().string());

@@ -62,7 +62,7 @@ struct RunLimits {
 };
 
 struct RunOptions {
-  std::string entry{};  // By default `main`, else the file's bare expressions, else its only exported thunk.
+  std::string entry{};             // By default `main`, else the file's bare expressions, else its only exported thunk.
   std::optional<Json> argument{};  // For several parameters, an array or an object keyed by their names.
   std::vector<std::string> capabilities{};
   bool verify_contracts = false;
@@ -71,7 +71,7 @@ struct RunOptions {
 };
 
 struct RunOutcome {
-  int exit_code = 0;  // 1 after a failure; otherwise 0, or what the program passed to exit.
+  int exit_code = 0;                 // 1 after a failure; otherwise 0, or what the program passed to exit.
   std::optional<std::string> value;  // The entry's result as `show` gives it, unless that is unit. Not yet printed.
   std::optional<Diagnostic> failure;
   std::string limit;  // The name of the machine's limit that stopped the run, if one did.
@@ -83,7 +83,7 @@ inline constexpr std::string_view kEffectNotOffered = "CAP002";
 struct Entry {
   std::string name;
   std::vector<std::string> effects;  // All that running it may need to be granted.
-  Span span{};  // Of its name.
+  Span span{};                       // Of its name.
 };
 
 enum class ContractStatus : std::uint8_t { kProved, kCounterexample, kUnknown };
@@ -91,7 +91,7 @@ enum class ContractStatus : std::uint8_t { kProved, kCounterexample, kUnknown };
 struct ContractResult {
   std::string function;
   ContractStatus status = ContractStatus::kUnknown;
-  std::string reason;  // What failed, or why nothing is known.
+  std::string reason;                                       // What failed, or why nothing is known.
   std::vector<std::pair<std::string, std::string>> inputs;  // Of a counterexample: parameter and value.
   std::vector<std::string> notes;                           // What a proof assumes.
   Position position;
@@ -157,10 +157,10 @@ struct TestReport {
 struct Symbol {
   std::string name;
   std::string module;
-  std::string kind;    // "func", "let" or "type"
-  std::string type;    // For a type, its declaration.
+  std::string kind;       // "func", "let" or "type"
+  std::string type;       // For a type, its declaration.
   std::string signature;  // As it would be declared, with the names of its parameters.
-  std::string effect;  // "IO", "IO,FS", or "Pure"
+  std::string effect;     // "IO", "IO,FS", or "Pure"
   std::string doc;
   int arity = 0;  // 0 also for a function that is called as f().
 

@@ -16,7 +16,8 @@ inline constexpr Limit kTypeWork{"ail-type-work", 20'000'000, "steps", "annotate
 inline constexpr Limit kTypeSize{"ail-type-size", 2'000'000, "parts", "declare a type for the part that repeats"};
 inline constexpr Limit kCoverageWork{"ail-match-size", 5'000'000, "steps", "split the match into nested matches"};
 inline constexpr Limit kEffectVariables{"ail-effect-variables", 16, "row variables", "share one among callbacks"};
-inline constexpr Limit kDepthSetting{"ail-max-depth", 20'000'000, "nested calls", "choose a lower --max-depth, and use tail calls"};
+inline constexpr Limit kDepthSetting{"ail-max-depth", 20'000'000, "nested calls",
+                                     "choose a lower --max-depth, and use tail calls"};
 inline constexpr Limit kUnrollDepth{"ail-unroll-depth", 10, "levels", "choose a depth from 1 to 10"};
 inline constexpr Limit kProofSize{"ail-proof-size", 50'000, "terms", "split the function, giving each part a contract"};
 

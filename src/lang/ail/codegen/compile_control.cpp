@@ -40,7 +40,8 @@ void Compiler::jump_if(const Expr& condition, bool wanted, Label target) {
   if (condition.kind != Expr::Kind::kBinary) {
     return code_.branch(wanted ? Op::kJumpIfTrue : Op::kJumpIfFalse, operand(condition), 0, target);
   }
-  if (condition.op != Operator::kAnd && condition.op != Operator::kOr) return jump_on_comparison(condition, wanted, target);
+  if (condition.op != Operator::kAnd && condition.op != Operator::kOr)
+    return jump_on_comparison(condition, wanted, target);
   const bool decisive = condition.op == Operator::kOr;
   const Label next = code_.label();
   jump_if(*condition.parts[0], decisive, decisive == wanted ? target : next);
@@ -126,7 +127,8 @@ void Compiler::match(const Expr& expr, int to) {
   std::vector<int> subjects;
   for (const Expr* subject : by_parts ? expr.parts[0]->parts : expr.parts) subjects.push_back(operand(*subject));
   // The match is exhaustive, so whatever reaches the last arm without a guard fits that arm.
-  const auto last = std::find_if(expr.arms.rbegin(), expr.arms.rend(), [](const Arm& arm) { return arm.guard == nullptr; });
+  const auto last =
+      std::find_if(expr.arms.rbegin(), expr.arms.rend(), [](const Arm& arm) { return arm.guard == nullptr; });
   const Label done = code_.label();
   for (const Arm& arm : std::span(expr.arms.begin(), last.base())) {
     const Temporaries variables(*this);
@@ -159,7 +161,8 @@ void Compiler::destructure(const Pattern& pattern, int subject, std::optional<La
   if (pattern.kind == Pattern::Kind::kList) return destructure_list(pattern, subject, otherwise);
   if (otherwise && pattern.kind == Pattern::Kind::kLiteral) {
     const Expr& wanted = *pattern.literal;
-    if (is_small_int(wanted)) return code_.branch(Op::kJumpUnlessEqualImm, subject, static_cast<int>(wanted.integer), *otherwise);
+    if (is_small_int(wanted))
+      return code_.branch(Op::kJumpUnlessEqualImm, subject, static_cast<int>(wanted.integer), *otherwise);
     if (wanted.kind == Expr::Kind::kBool) {
       return code_.branch(wanted.integer != 0 ? Op::kJumpIfFalse : Op::kJumpIfTrue, subject, 0, *otherwise);
     }

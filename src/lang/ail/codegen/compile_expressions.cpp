@@ -150,7 +150,8 @@ Value Compiler::literal(const Expr& expr) {
   if (expr.kind == Expr::Kind::kString) return machine_.heap().string(expr.name.text);
   if (expr.kind == Expr::Kind::kBool) return Value::boolean(expr.integer != 0);
   if (expr.kind == Expr::Kind::kFloat) return Value::real(expr.real);
-  return resolve(expr.type)->is(Primitive::kFloat) ? Value::real(static_cast<double>(expr.integer)) : Value::integer(expr.integer);
+  return resolve(expr.type)->is(Primitive::kFloat) ? Value::real(static_cast<double>(expr.integer))
+                                                   : Value::integer(expr.integer);
 }
 
 void Compiler::name(const Expr& expr, int to) {
@@ -212,12 +213,14 @@ void Compiler::record(const Expr& expr, int to) {
     if (labels.empty()) {
       push(*expr.parts[i]);
     } else {
-      put(*expr.parts[i], first + static_cast<int>(std::ranges::lower_bound(labels, expr.labels[i].text) - labels.begin()));
+      put(*expr.parts[i],
+          first + static_cast<int>(std::ranges::lower_bound(labels, expr.labels[i].text) - labels.begin()));
     }
   }
   Runtime& runtime = linker_.runtime();
   at(expr.span);
-  code_.emit(Op::kRecord, to, first, labels.empty() ? runtime.tuple_shape(expr.parts.size()) : runtime.record_shape(labels));
+  code_.emit(Op::kRecord, to, first,
+             labels.empty() ? runtime.tuple_shape(expr.parts.size()) : runtime.record_shape(labels));
 }
 
 void Compiler::update(const Expr& expr, int to) {
@@ -251,8 +254,10 @@ void Compiler::binary(const Expr& expr, int to) {
   const Expr* right = expr.parts[1];
   const bool unchecked = !linker_.options().exact_arithmetic;
   if (unchecked && type.is(Primitive::kInt)) {
-    if (left->kind == Expr::Kind::kInt && (expr.op == Operator::kAdd || expr.op == Operator::kMultiply)) std::swap(left, right);
-    if (const auto immediate = immediate_form(expr.op, *right)) return code_.emit(immediate->first, to, operand(*left), immediate->second);
+    if (left->kind == Expr::Kind::kInt && (expr.op == Operator::kAdd || expr.op == Operator::kMultiply))
+      std::swap(left, right);
+    if (const auto immediate = immediate_form(expr.op, *right))
+      return code_.emit(immediate->first, to, operand(*left), immediate->second);
   }
   const int x = operand(*left);
   const int y = operand(*right);

@@ -14,8 +14,9 @@ constexpr std::size_t kMostArgumentsToReorder = 16;
 
 // Whether computing this neither fails nor has an effect, so that it may be done out of turn.
 bool is_harmless(const Expr* expr) {
-  const bool is_operator = expr->kind == Expr::Kind::kBinary && (expr->op == Operator::kAdd || expr->op == Operator::kSubtract ||
-                                                                 expr->op == Operator::kMultiply || expr->op == Operator::kCons);
+  const bool is_operator =
+      expr->kind == Expr::Kind::kBinary && (expr->op == Operator::kAdd || expr->op == Operator::kSubtract ||
+                                            expr->op == Operator::kMultiply || expr->op == Operator::kCons);
   return (is_operator || expr->kind <= Expr::Kind::kString || expr->kind == Expr::Kind::kName) &&
          std::ranges::all_of(expr->parts, is_harmless);
 }
@@ -32,8 +33,8 @@ Value compile_definition(Linker& linker, const Global& global) {
   const Function* function = global.definition->function;
   Compiler compiler(linker, *global.module, global.name(), function == nullptr ? 0 : function->parameters.size(),
                     {.global = function == nullptr ? nullptr : &global});
-  return linker.machine().heap().closure(function == nullptr ? compiler.compile_value(*global.definition->statement.value)
-                                                             : compiler.compile(*function));
+  return linker.machine().heap().closure(
+      function == nullptr ? compiler.compile_value(*global.definition->statement.value) : compiler.compile(*function));
 }
 
 Value compile_function(Linker& linker, const Module& module, const Function& function, const std::string& name) {
@@ -80,15 +81,18 @@ void Compiler::bind_parameters(const Function& function) {
 }
 
 const machine::Function& Compiler::compile(const Function& function) {
-  const Definition* contract = self_.global != nullptr && linker_.options().check_contracts ? self_.global->definition : nullptr;
-  EffectRowSyntax budgets = linker_.options().enforce_budgets ? function.effects.value_or(EffectRowSyntax{}) : EffectRowSyntax{};
+  const Definition* contract =
+      self_.global != nullptr && linker_.options().check_contracts ? self_.global->definition : nullptr;
+  EffectRowSyntax budgets =
+      linker_.options().enforce_budgets ? function.effects.value_or(EffectRowSyntax{}) : EffectRowSyntax{};
   std::erase_if(budgets, [](const EffectSyntax& effect) { return !effect.limit && !effect.minimum; });
 
   code_.bind(start_);
   bind_parameters(function);
   if (contract != nullptr) check_conditions(contract->preconditions, "requires", "CON001");
   const Global* only = linker_.options().only_postconditions_of;
-  if (contract != nullptr && (contract->postconditions.empty() || (only != nullptr && only != self_.global))) contract = nullptr;
+  if (contract != nullptr && (contract->postconditions.empty() || (only != nullptr && only != self_.global)))
+    contract = nullptr;
   if (budgets.empty() && contract == nullptr) {
     put(*function.body, kReturn);
     return finish_or_fault(machine_, code_, static_cast<int>(captures_.size()));
@@ -118,7 +122,8 @@ void Compiler::check_conditions(std::span<Expr* const> conditions, std::string_v
   for (const Expr* condition : conditions) {
     const Label holds = code_.label();
     jump_if(*condition, true, holds);
-    const std::string message = fmt::format("contract violation: `{}` {} {}", name_, keyword, module_.source.text(condition->span));
+    const std::string message =
+        fmt::format("contract violation: `{}` {} {}", name_, keyword, module_.source.text(condition->span));
     at(condition->span);
     call_runtime("fail", machine_.heap().string(code), machine_.heap().string(message));
     code_.bind(holds);
@@ -147,7 +152,8 @@ void Compiler::load_local(const Pattern* variable, int to) {
 }
 
 void Compiler::lambda(const Expr& expr, int to, const Pattern* self) {
-  Compiler inner(linker_, module_, self != nullptr ? self->name.text : name_, expr.function->parameters.size(), {.local = self});
+  Compiler inner(linker_, module_, self != nullptr ? self->name.text : name_, expr.function->parameters.size(),
+                 {.local = self});
   const machine::Function& function = inner.compile(*expr.function);
   if (inner.captures_.empty()) return code_.load(to, machine_.heap().closure(function));
   int next = top_;
@@ -161,7 +167,8 @@ void Compiler::call(const Expr& expr, int to) {
   const std::span<Expr* const> arguments = std::span(expr.parts).subspan(1);
   const bool named = callee.kind == Expr::Kind::kName;
   const Global* global = named && callee.global != nullptr && callee.global->is_function() ? callee.global : nullptr;
-  const bool is_self = named && (global != nullptr ? global == self_.global : callee.local != nullptr && callee.local == self_.local);
+  const bool is_self =
+      named && (global != nullptr ? global == self_.global : callee.local != nullptr && callee.local == self_.local);
   if (to == kReturn && is_self) {
     repeat_with(arguments);
     at(expr.span);
@@ -185,9 +192,11 @@ void Compiler::call(const Expr& expr, int to) {
   } else if (global != nullptr && global->builtin != nullptr) {
     code_.call_builtin(base, count, *global->builtin);
   } else if (to == kReturn) {
-    return global == nullptr ? code_.emit(Op::kTailCall, base, count) : code_.emit(Op::kTailCallGlobal, base, count, linker_.slot_of(*global));
+    return global == nullptr ? code_.emit(Op::kTailCall, base, count)
+                             : code_.emit(Op::kTailCallGlobal, base, count, linker_.slot_of(*global));
   } else {
-    global == nullptr ? code_.emit(Op::kCall, base, count) : code_.emit(Op::kCallGlobal, base, count, linker_.slot_of(*global));
+    global == nullptr ? code_.emit(Op::kCall, base, count)
+                      : code_.emit(Op::kCallGlobal, base, count, linker_.slot_of(*global));
   }
   deliver(base, to);
 }
@@ -199,7 +208,8 @@ bool Compiler::reads(const Expr& expr, int reg) const {
   return found;
 }
 
-// A tail call of the function itself is a loop. Each argument goes straight into its parameter once no other needs that.
+// A tail call of the function itself is a loop. Each argument goes straight into its parameter once no other needs
+// that.
 void Compiler::repeat_with(std::span<Expr* const> arguments) {
   const Temporaries temporaries(*this);
   std::vector<std::size_t> waiting(arguments.size());

@@ -23,8 +23,8 @@ class Linker {
  public:
   Linker(const CheckedProgram& program, const LinkOptions& options, Permissions permissions, const RunLimits& limits)
       : program_(program), options_(options), runtime_(std::move(permissions), limits) {
- if (options.exact_arithmetic) runtime_.use_exact_arithmetic();
-}
+    if (options.exact_arithmetic) runtime_.use_exact_arithmetic();
+  }
 
   // Everything else but `describe` must happen inside this.
   machine::Outcome protect(const std::function<Value()>& body) { return machine().protect(body); }

@@ -49,7 +49,8 @@ Value list_take(Machine& m, Args a) {
 
 std::size_t checked_index(Machine& m, Value array, Value index) {
   if (index.bits() >= array_size(array)) {
-    fault(m, fmt::format("index {} is out of bounds for an array of length {}", index.as_int(), array_size(array)), "RT003");
+    fault(m, fmt::format("index {} is out of bounds for an array of length {}", index.as_int(), array_size(array)),
+          "RT003");
   }
   return index.bits();
 }
@@ -69,9 +70,10 @@ constexpr std::array kCollectionBuiltins = {
     builtin("std/list", "length", "(xs: [a]) -> int", "The number of items.",
             [](Machine& m, Args a) { return count_value(list_length(m, a[0])); }),
     builtin("std/list", "reverse", "(xs: [a]) -> [a]", "The items from last to first.", reverse_list),
-    builtin("std/list", "_finish", "(accumulated: [a]) -> [a]", "Reverses a list that nothing else refers to, in place.",
-            reverse_in_place),
-    builtin("std/list", "range", "(start: int, end: int) -> [int]", "The numbers from start up to, but without, end.", list_range),
+    builtin("std/list", "_finish", "(accumulated: [a]) -> [a]",
+            "Reverses a list that nothing else refers to, in place.", reverse_in_place),
+    builtin("std/list", "range", "(start: int, end: int) -> [int]", "The numbers from start up to, but without, end.",
+            list_range),
     builtin("std/list", "take", "(n: int, xs: [a]) -> [a]", "The first n items, or all if there are fewer.", list_take),
     builtin("std/list", "drop", "(n: int, xs: [a]) -> [a]", "All but the first n items.",
             [](Machine& m, Args a) {
@@ -83,13 +85,15 @@ constexpr std::array kCollectionBuiltins = {
               return cell == nullptr ? none(m) : some(m, cell->head());
             }),
 
-    builtin("std/array", "make", "(size: int, item: a) -> Array[a]", "An array that holds one item size times.", filled_array),
+    builtin("std/array", "make", "(size: int, item: a) -> Array[a]", "An array that holds one item size times.",
+            filled_array),
     builtin("std/array", "fromList", "(xs: [a]) -> Array[a]", "The items of a list, as an array.", array_from_list),
     builtin("std/array", "toList", "(array: Array[a]) -> [a]", "The items of an array, as a list.",
             [](Machine& m, Args a) { return m.heap().list(array_items(m, a[0]).span()); }),
     builtin("std/array", "length", "(array: Array[a]) -> int", "The number of items.",
             [](Machine&, Args a) { return count_value(array_size(a[0])); }),
-    builtin("std/array", "get", "(array: Array[a], index: int) -> a", "The item at an index. Out of bounds is an error.",
+    builtin("std/array", "get", "(array: Array[a], index: int) -> a",
+            "The item at an index. Out of bounds is an error.",
             [](Machine& m, Args a) { return array_get(m, a[0], checked_index(m, a[0], a[1])); }),
     builtin("std/array", "set", "(array: Array[a], index: int, item: a) -> Array[a]",
             "An array with one item replaced. Out of bounds is an error.",
@@ -97,10 +101,12 @@ constexpr std::array kCollectionBuiltins = {
     builtin("std/array", "append", "(array: Array[a], item: a) -> Array[a]", "An array with one more item at the end.",
             [](Machine& m, Args a) { return array_append(m, a[0], a[1]); }),
 
-    builtin("std/map", "empty", "() -> Map[k, v]", "A map without entries.", [](Machine& m, Args) { return make_map(m); }),
+    builtin("std/map", "empty", "() -> Map[k, v]", "A map without entries.",
+            [](Machine& m, Args) { return make_map(m); }),
     builtin("std/map", "size", "(m: Map[k, v]) -> int", "The number of entries.",
             [](Machine&, Args a) { return count_value(map_size(a[0])); }),
-    builtin("std/map", "insert", "(m: Map[k, v], key: k, value: v) -> Map[k, v]", "A map in which the key has this value.",
+    builtin("std/map", "insert", "(m: Map[k, v], key: k, value: v) -> Map[k, v]",
+            "A map in which the key has this value.",
             [](Machine& m, Args a) { return map_insert(m, a[0], a[1], a[2]); }),
     builtin("std/map", "remove", "(m: Map[k, v], key: k) -> Map[k, v]", "A map without the key.",
             [](Machine& m, Args a) { return map_remove(m, a[0], a[1]); }),
@@ -111,7 +117,8 @@ constexpr std::array kCollectionBuiltins = {
               const std::optional<Value> found = map_find(m, a[0], a[1]);
               return found ? some(m, *found) : none(m);
             }),
-    builtin("std/map", "lookupOr", "(m: Map[k, v], key: k, default: v) -> v", "The value of a key, or else the default.",
+    builtin("std/map", "lookupOr", "(m: Map[k, v], key: k, default: v) -> v",
+            "The value of a key, or else the default.",
             [](Machine& m, Args a) { return map_find(m, a[0], a[1]).value_or(a[2]); }),
     builtin("std/map", "toList", "(m: Map[k, v]) -> [(k, v)]",
             "The entries, ordered by the text of their keys, so that 10 comes before 2.",

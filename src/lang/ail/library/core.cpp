@@ -23,8 +23,11 @@ Value raise_error(Machine& m, Args a) { fault(m, std::string(a[1].text()), std::
 constexpr std::array kCoreBuiltins = {
     builtin("std/prelude", "show", "(value: a) -> string",
             "The text of any value. A string is unchanged, but quoted inside another value.", show_value),
-    builtin("std/prelude", "unreachable", "(why: string) -> a", "Fits any type, and stops the program if it is reached.",
-            [](Machine& m, Args a) -> Value { fault(m, "unreachable code was reached: " + std::string(a[0].text()), "RT010"); }),
+    builtin("std/prelude", "unreachable", "(why: string) -> a",
+            "Fits any type, and stops the program if it is reached.",
+            [](Machine& m, Args a) -> Value {
+              fault(m, "unreachable code was reached: " + std::string(a[0].text()), "RT010");
+            }),
     builtin("std/internal/runtime", "fail", "(code: string, message: string) -> a", "Stops the program.", raise_error),
     builtin("std/internal/runtime", "same", "(x: a, y: a) -> bool", "Equality, also for types that do not derive it.",
             [](Machine& m, Args a) { return Value::boolean(Runtime::of(m).equal(m, a[0], a[1])); }),
@@ -33,7 +36,8 @@ constexpr std::array kCoreBuiltins = {
               Runtime::of(m).open_budget(a[0].text(), a[1].as_int() < 0 ? std::nullopt : std::optional(a[1].as_int()));
               return Value();
             }),
-    builtin("std/internal/runtime", "_closeBudget", "(effect: string, minimum: int) -> ()", "Ends the innermost budget.",
+    builtin("std/internal/runtime", "_closeBudget", "(effect: string, minimum: int) -> ()",
+            "Ends the innermost budget.",
             [](Machine& m, Args a) {
               Runtime::of(m).close_budget(a[0].text(), a[1].as_int());
               return Value();

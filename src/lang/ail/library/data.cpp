@@ -1,4 +1,7 @@
 // The builtins that read and write formats: std/bytes, std/crypto, std/json and std/regex, and a few others.
+#include <sodium/crypto_auth_hmacsha256.h>
+#include <sodium/utils.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -8,8 +11,6 @@
 #include <string_view>
 
 #include <fmt/core.h>
-#include <sodium/crypto_auth_hmacsha256.h>
-#include <sodium/utils.h>
 
 #include "base/clock.h"
 #include "base/digest.h"
@@ -75,7 +76,9 @@ Value pack_floats(Machine& m, Args a) {
   for (const Value item : array_items(m, a[0])) {
     const double wide = item.as_float();
     const auto narrow = static_cast<float>(wide);
-    content.append(a[1].bits() == sizeof wide ? reinterpret_cast<const char*>(&wide) : reinterpret_cast<const char*>(&narrow), a[1].bits());
+    content.append(
+        a[1].bits() == sizeof wide ? reinterpret_cast<const char*>(&wide) : reinterpret_cast<const char*>(&narrow),
+        a[1].bits());
   }
   return make_bytes(m, content);
 }
@@ -83,7 +86,8 @@ Value pack_floats(Machine& m, Args a) {
 Value unpack_floats(Machine& m, Args a) {
   const std::string_view content = input(m, a[0]);
   const std::size_t width = a[1].bits();
-  if (content.size() % width != 0) return err(m, fmt::format("{} bytes are not a whole number of {}-byte floats", content.size(), width));
+  if (content.size() % width != 0)
+    return err(m, fmt::format("{} bytes are not a whole number of {}-byte floats", content.size(), width));
   ValueList items(m.heap());
   for (std::size_t at = 0; at < content.size(); at += width) {
     double wide = 0;
@@ -133,7 +137,8 @@ const machine::Regex& compiled_regex(Machine& m, Value regex) {
 
 // Calls `visit` with the groups of each match. As in RE2, an empty match right after another does not count.
 template <typename Visit>
-void for_each_match(Machine& m, const machine::Regex& regex, std::string_view text, std::int64_t at_most, const Visit& visit) {
+void for_each_match(Machine& m, const machine::Regex& regex, std::string_view text, std::int64_t at_most,
+                    const Visit& visit) {
   const char* previous_end = nullptr;
   for (std::size_t from = 0; from <= text.size() && at_most != 0;) {
     const std::optional<machine::Regex::Groups> groups = regex.find(m, text, from);
@@ -156,21 +161,23 @@ Value regex_matches(Machine& m, Args a) {
   std::size_t counted = 0;
   const auto index_of = [&](const char* place) {
     charge_bytes(m, static_cast<std::size_t>(std::abs(place - counted_to)));
-    counted = place < counted_to ? counted - count_code_points({place, counted_to}) : counted + count_code_points({counted_to, place});
+    counted = place < counted_to ? counted - count_code_points({place, counted_to})
+                                 : counted + count_code_points({counted_to, place});
     counted_to = place;
     return count_value(counted);
   };
   ListBuilder matches(m);
-  for_each_match(m, compiled_regex(m, a[0]), text, a[2].as_int(), [&](std::string_view, const machine::Regex::Groups& groups) {
-    ListBuilder list(m);
-    for (const std::optional<std::string_view>& group : groups) {
-      const Value start = group ? index_of(group->begin()) : Value::integer(-1);
-      const Value end = group ? index_of(group->end()) : Value::integer(-1);
-      list.add(m.record(group_shape, std::array{end, start, make_string(m, group.value_or(""))}));
-    }
-    const Value whole = list.list().as_list()->head();
-    matches.add(m.record(match_shape, std::array{whole.slot(0), list.list(), whole.slot(1), whole.slot(2)}));
-  });
+  for_each_match(
+      m, compiled_regex(m, a[0]), text, a[2].as_int(), [&](std::string_view, const machine::Regex::Groups& groups) {
+        ListBuilder list(m);
+        for (const std::optional<std::string_view>& group : groups) {
+          const Value start = group ? index_of(group->begin()) : Value::integer(-1);
+          const Value end = group ? index_of(group->end()) : Value::integer(-1);
+          list.add(m.record(group_shape, std::array{end, start, make_string(m, group.value_or(""))}));
+        }
+        const Value whole = list.list().as_list()->head();
+        matches.add(m.record(match_shape, std::array{whole.slot(0), list.list(), whole.slot(1), whole.slot(2)}));
+      });
   return matches.list();
 }
 
@@ -225,7 +232,8 @@ constexpr std::array kDataBuiltins = {
             }),
     builtin("std/bytes", "sliceLen", "(b: bytes, start: int, count: int) -> Option[bytes]",
             "count bytes from start, or None if there are not so many.", bytes_slice),
-    builtin("std/bytes", "fromInts", "(xs: [int]) -> bytes", "Bytes from numbers, which must be from 0 to 255.", bytes_from_ints),
+    builtin("std/bytes", "fromInts", "(xs: [int]) -> bytes", "Bytes from numbers, which must be from 0 to 255.",
+            bytes_from_ints),
     builtin("std/bytes", "toInts", "(b: bytes) -> [int]", "Each byte as a number.", bytes_to_ints),
     builtin("std/bytes", "concatList", "(parts: [bytes]) -> bytes", "The parts, one after another.", bytes_concat),
     builtin("std/bytes", "toBase64", "(b: bytes) -> string", "Base64 in the standard alphabet, padded.",
@@ -237,8 +245,10 @@ constexpr std::array kDataBuiltins = {
     builtin("std/bytes", "fromHex", "(s: string) -> Option[bytes]", "Reads pairs of hex digits.",
             [](Machine& m, Args a) { return optional_bytes(m, from_hex(input(m, a[0]))); }),
 
-    builtin("std/array", "_pack", "(v: Array[float], width: int) -> bytes", "Floats of 4 or 8 bytes each.", pack_floats),
-    builtin("std/array", "_unpack", "(data: bytes, width: int) -> Result[Array[float], string]", "Reads what _pack wrote.", unpack_floats),
+    builtin("std/array", "_pack", "(v: Array[float], width: int) -> bytes", "Floats of 4 or 8 bytes each.",
+            pack_floats),
+    builtin("std/array", "_unpack", "(data: bytes, width: int) -> Result[Array[float], string]",
+            "Reads what _pack wrote.", unpack_floats),
     builtin("std/datetime", "_parse", "(s: string) -> Option[int]", "Reads RFC 3339, or its date alone.", parse_time),
 
     builtin("std/crypto", "sha256Hex", "(s: string) -> string", "The SHA-256 hash of a string, in hex.", hash_hex),
@@ -247,7 +257,8 @@ constexpr std::array kDataBuiltins = {
     builtin("std/crypto", "constantTimeEqual", "(a: string, b: string) -> bool",
             "Compares in a time that depends on the lengths alone.", equal_in_constant_time),
 
-    builtin("std/json", "decode", "(text: string) -> Result[Json, string]", "Parses exactly one JSON value.", json_decode),
+    builtin("std/json", "decode", "(text: string) -> Result[Json, string]", "Parses exactly one JSON value.",
+            json_decode),
     builtin("std/json", "encode", "(json: Json) -> string", "Compact JSON text. The float 30.0 is written 30.",
             [](Machine& m, Args a) { return make_string(m, encode_json_value(m, a[0])); }),
 
@@ -256,9 +267,11 @@ constexpr std::array kDataBuiltins = {
               const Result<const machine::Regex*> compiled = Runtime::of(m).caches().regex(input(m, a[0], 0));
               return compiled ? ok(m) : err(m, repair_utf8(compiled.error().message));
             }),
-    builtin("std/regex", "_matches", "(re: Regex, s: string, atMost: int) -> [RegexMatch]", "A negative bound is none.", regex_matches),
-    builtin("std/regex", "isMatch", "(re: Regex, s: string) -> bool", "Whether the pattern matches anywhere in s.",
-            [](Machine& m, Args a) { return Value::boolean(compiled_regex(m, a[0]).find(m, a[1].text()).has_value()); }),
+    builtin("std/regex", "_matches", "(re: Regex, s: string, atMost: int) -> [RegexMatch]", "A negative bound is none.",
+            regex_matches),
+    builtin(
+        "std/regex", "isMatch", "(re: Regex, s: string) -> bool", "Whether the pattern matches anywhere in s.",
+        [](Machine& m, Args a) { return Value::boolean(compiled_regex(m, a[0]).find(m, a[1].text()).has_value()); }),
     builtin("std/regex", "replaceAll", "(re: Regex, s: string, replacement: string) -> string",
             "Replaces every match. In the replacement, $1 and $name stand for groups, and $$ for $.", regex_replace),
 };

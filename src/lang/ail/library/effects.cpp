@@ -17,12 +17,14 @@ namespace {
 
 using Reply = std::vector<std::string>;
 
-Result<Reply> attempt(Machine& m, std::string_view capability, std::string_view operation, std::span<const Value> arguments) {
+Result<Reply> attempt(Machine& m, std::string_view capability, std::string_view operation,
+                      std::span<const Value> arguments) {
   if (capability != "Debug") Runtime::of(m).authorize(capability);
   return Runtime::of(m).request(capability, operation, arguments);
 }
 
-Reply demand(Machine& m, std::string_view capability, std::string_view operation, std::span<const Value> arguments = {}) {
+Reply demand(Machine& m, std::string_view capability, std::string_view operation,
+             std::span<const Value> arguments = {}) {
   Result<Reply> reply = attempt(m, capability, operation, arguments);
   if (!reply) fault(m, "execution failed: " + reply.error().message, "RT005");
   return *std::move(reply);
@@ -37,7 +39,9 @@ Value write_out(Machine& m, std::string_view capability, std::string_view operat
 // What comes from outside may be any bytes, but a string is UTF-8.
 Value outside_text(Machine& m, std::string_view bytes) { return make_string(m, repair_utf8(bytes)); }
 
-Value optional_text(Machine& m, const Reply& reply) { return reply.empty() ? none(m) : some(m, outside_text(m, reply[0])); }
+Value optional_text(Machine& m, const Reply& reply) {
+  return reply.empty() ? none(m) : some(m, outside_text(m, reply[0]));
+}
 
 Value text_list(Machine& m, const Reply& reply) {
   ListBuilder list(m);
@@ -99,54 +103,67 @@ Value random_uuid(Machine& m, Args /*a*/) {
   Runtime& source = random_source(m);
   const std::uint64_t high = source.random_bits();
   const std::uint64_t low = source.random_bits();
-  return m.heap().string(fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:012x}", high >> 32U, high >> 16U & 0xFFFFU, high & 0xFFFU,
-                                     0x8000U | (low >> 48U & 0x3FFFU), low & 0xFFFF'FFFF'FFFFU));
+  return m.heap().string(fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:012x}", high >> 32U, high >> 16U & 0xFFFFU,
+                                     high & 0xFFFU, 0x8000U | (low >> 48U & 0x3FFFU), low & 0xFFFF'FFFF'FFFFU));
 }
 
 constexpr std::array kEffectBuiltins = {
-    builtin("std/io", "print", "(text: string) -> ()", "Writes to standard output.",
-            [](Machine& m, Args a) { return write_out(m, "IO", "print", a[0], false); }, "IO"),
-    builtin("std/io", "println", "(text: string) -> ()", "Writes a line to standard output.",
-            [](Machine& m, Args a) { return write_out(m, "IO", "print", a[0], true); }, "IO"),
-    builtin("std/io", "eprint", "(text: string) -> ()", "Writes to standard error.",
-            [](Machine& m, Args a) { return write_out(m, "IO", "eprint", a[0], false); }, "IO"),
-    builtin("std/io", "eprintln", "(text: string) -> ()", "Writes a line to standard error.",
-            [](Machine& m, Args a) { return write_out(m, "IO", "eprint", a[0], true); }, "IO"),
-    builtin("std/io", "writeBytes", "(data: bytes) -> ()", "Writes raw bytes to standard output.",
-            [](Machine& m, Args a) { return write_out(m, "IO", "print", a[0], false); }, "IO"),
-    builtin("std/io", "flush", "() -> ()", "Sends what has been printed on its way.",
-            [](Machine& m, Args) {
-              demand(m, "IO", "flush");
-              return Value();
-            }, "IO"),
-    builtin("std/io", "readLineOpt", "() -> Option[string]", "The next line of standard input, or None at its end.",
-            [](Machine& m, Args) { return optional_text(m, demand(m, "IO", "read_line")); }, "IO"),
+    builtin(
+        "std/io", "print", "(text: string) -> ()", "Writes to standard output.",
+        [](Machine& m, Args a) { return write_out(m, "IO", "print", a[0], false); }, "IO"),
+    builtin(
+        "std/io", "println", "(text: string) -> ()", "Writes a line to standard output.",
+        [](Machine& m, Args a) { return write_out(m, "IO", "print", a[0], true); }, "IO"),
+    builtin(
+        "std/io", "eprint", "(text: string) -> ()", "Writes to standard error.",
+        [](Machine& m, Args a) { return write_out(m, "IO", "eprint", a[0], false); }, "IO"),
+    builtin(
+        "std/io", "eprintln", "(text: string) -> ()", "Writes a line to standard error.",
+        [](Machine& m, Args a) { return write_out(m, "IO", "eprint", a[0], true); }, "IO"),
+    builtin(
+        "std/io", "writeBytes", "(data: bytes) -> ()", "Writes raw bytes to standard output.",
+        [](Machine& m, Args a) { return write_out(m, "IO", "print", a[0], false); }, "IO"),
+    builtin(
+        "std/io", "flush", "() -> ()", "Sends what has been printed on its way.",
+        [](Machine& m, Args) {
+          demand(m, "IO", "flush");
+          return Value();
+        },
+        "IO"),
+    builtin(
+        "std/io", "readLineOpt", "() -> Option[string]", "The next line of standard input, or None at its end.",
+        [](Machine& m, Args) { return optional_text(m, demand(m, "IO", "read_line")); }, "IO"),
     builtin("std/io", "exit", "(code: int) -> ()", "Ends the program with an exit code.", exit_program, "IO"),
 
     builtin("std/fs", "_perform", "(operation: string, arguments: [bytes]) -> Result[[bytes], string]",
             "One operation on files. The reply is sorted.", file_operation, "FS"),
 
-    builtin("std/env", "_lookup", "(name: string) -> Option[string]", "The value of a variable.",
-            [](Machine& m, Args a) { return optional_text(m, demand(m, "Env", "get", a)); }, "Env"),
-    builtin("std/env", "getArgs", "() -> [string]", "The arguments that the program was started with.",
-            [](Machine& m, Args) { return text_list(m, demand(m, "Env", "args")); }, "Env"),
+    builtin(
+        "std/env", "_lookup", "(name: string) -> Option[string]", "The value of a variable.",
+        [](Machine& m, Args a) { return optional_text(m, demand(m, "Env", "get", a)); }, "Env"),
+    builtin(
+        "std/env", "getArgs", "() -> [string]", "The arguments that the program was started with.",
+        [](Machine& m, Args) { return text_list(m, demand(m, "Env", "args")); }, "Env"),
 
     builtin("std/clock", "now", "() -> int", "Milliseconds since the start of 1970, in UTC.", clock_now, "Clock"),
     builtin("std/clock", "sleep", "(milliseconds: int) -> ()", "Waits.", clock_sleep, "Clock"),
 
-    builtin("std/rand", "randInt", "(least: int, most: int) -> int", "A random number from least to most, both included.",
-            random_int, "Rand"),
+    builtin("std/rand", "randInt", "(least: int, most: int) -> int",
+            "A random number from least to most, both included.", random_int, "Rand"),
     builtin("std/rand", "randFloat", "(least: float, bound: float) -> float", "A random number from least up to bound.",
             random_float, "Rand"),
     builtin("std/rand", "uuid4", "() -> string", "A random UUID of version 4.", random_uuid, "Rand"),
-    builtin("std/rand", "randSeed", "(seed: int) -> ()", "Makes the numbers that follow the same on every run.",
-            [](Machine& m, Args a) {
-              random_source(m).seed_random(std::to_string(a[0].as_int()));
-              return Value();
-            }, "Rand"),
+    builtin(
+        "std/rand", "randSeed", "(seed: int) -> ()", "Makes the numbers that follow the same on every run.",
+        [](Machine& m, Args a) {
+          random_source(m).seed_random(std::to_string(a[0].as_int()));
+          return Value();
+        },
+        "Rand"),
 
-    builtin("std/debug", "log", "(message: string) -> ()", "Writes a line to standard error. Pure functions may call it.",
-            [](Machine& m, Args a) { return write_out(m, "Debug", "eprint", a[0], true); }, "Debug"),
+    builtin(
+        "std/debug", "log", "(message: string) -> ()", "Writes a line to standard error. Pure functions may call it.",
+        [](Machine& m, Args a) { return write_out(m, "Debug", "eprint", a[0], true); }, "Debug"),
 };
 
 }  // namespace

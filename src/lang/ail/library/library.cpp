@@ -15,7 +15,8 @@ constexpr std::string_view kLibraryFolder = "lib/ail/";
 constexpr std::string_view kSourceExtension = ".ail";
 
 std::array<std::span<const machine::Builtin>, 6> builtin_tables() {
-  return {core_builtins(), collection_builtins(), string_builtins(), math_builtins(), data_builtins(), effect_builtins()};
+  return {core_builtins(), collection_builtins(), string_builtins(),
+          math_builtins(), data_builtins(),       effect_builtins()};
 }
 
 std::multimap<std::string, std::string, std::less<>> index_exports() {
@@ -52,7 +53,8 @@ std::vector<std::string> standard_module_names() {
 }
 
 std::optional<std::string> standard_source(std::string_view module) {
-  const std::optional<std::string_view> file = find_embedded(fmt::format("{}{}{}", kLibraryFolder, module, kSourceExtension));
+  const std::optional<std::string_view> file =
+      find_embedded(fmt::format("{}{}{}", kLibraryFolder, module, kSourceExtension));
   if (!file) return std::nullopt;
   std::string source(*file);
   for (const auto& table : builtin_tables()) {

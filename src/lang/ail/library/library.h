@@ -31,7 +31,8 @@ std::span<const machine::Builtin> effect_builtins();
 
 // A row of the table. `signature` is written as after a function's name. A name that starts with `_` is not exported.
 constexpr machine::Builtin builtin(std::string_view module, std::string_view name, std::string_view signature,
-                                   std::string_view doc, machine::NativeFunction function, std::string_view effect = {}) {
+                                   std::string_view doc, machine::NativeFunction function,
+                                   std::string_view effect = {}) {
   std::uint32_t count = 1;
   int depth = 0;
   for (const char c : signature) {

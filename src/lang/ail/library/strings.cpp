@@ -1,4 +1,6 @@
 // The builtins of std/string. Strings are always valid UTF-8, and lengths and offsets count code points.
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -10,7 +12,6 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <utf8proc.h>
 
 #include "base/text.h"
 #include "base/unicode.h"
@@ -27,7 +28,8 @@ constexpr std::size_t kNotFound = std::string_view::npos;
 std::size_t find_bytes(Machine& m, std::string_view text, std::string_view part) {
   const void* found = part.size() == 1 ? std::memchr(text.data(), part[0], text.size())
                                        : memmem(text.data(), text.size(), part.data(), part.size());
-  const std::size_t at = found == nullptr ? kNotFound : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+  const std::size_t at =
+      found == nullptr ? kNotFound : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
   charge_bytes(m, std::min(at, text.size()) + part.size());
   return at;
 }
@@ -100,7 +102,8 @@ Value string_join(Machine& m, Args a) {
 
 Value string_repeat(Machine& m, Args a) {
   const std::string_view text = a[0].text();
-  const std::size_t times = text.empty() ? 0 : static_cast<std::size_t>(std::clamp<std::int64_t>(a[1].as_int(), 0, UINT32_MAX));
+  const std::size_t times =
+      text.empty() ? 0 : static_cast<std::size_t>(std::clamp<std::int64_t>(a[1].as_int(), 0, UINT32_MAX));
   m.heap().require_room(times * text.size());
   charge_bytes(m, times * text.size());
   machine::String* repeated = m.heap().blank_string(times * text.size());
@@ -130,7 +133,9 @@ Value string_words(Machine& m, Args a) {
 
 Value string_trim(Machine& m, Args a) {
   std::string_view kept;
-  for_each_word(m, a[0].text(), [&](std::string_view word) { kept = kept.empty() ? word : std::string_view(kept.begin(), word.end()); });
+  for_each_word(m, a[0].text(), [&](std::string_view word) {
+    kept = kept.empty() ? word : std::string_view(kept.begin(), word.end());
+  });
   return m.heap().string(kept);
 }
 
@@ -213,22 +218,25 @@ constexpr std::array kStringBuiltins = {
             }),
     builtin(kStringModule, "chars", "(s: string) -> [string]", "Each character, as a string of its own.", string_chars),
     builtin(kStringModule, "split", "(s: string, separator: string) -> [string]",
-            "The pieces between separators, empty ones included. An empty separator gives the characters.", string_split),
+            "The pieces between separators, empty ones included. An empty separator gives the characters.",
+            string_split),
     builtin(kStringModule, "words", "(s: string) -> [string]", "The pieces between runs of white space.", string_words),
-    builtin(kStringModule, "join", "(separator: string, parts: [string]) -> string", "The parts, with the separator between them.",
-            string_join),
+    builtin(kStringModule, "join", "(separator: string, parts: [string]) -> string",
+            "The parts, with the separator between them.", string_join),
     builtin(kStringModule, "repeat", "(s: string, times: int) -> string", "s, several times over.", string_repeat),
     builtin(kStringModule, "trim", "(s: string) -> string", "s without white space at either end.", string_trim),
     builtin(kStringModule, "toUpper", "(s: string) -> string", "s in upper case.", map_characters<upper_case_of>),
     builtin(kStringModule, "toLower", "(s: string) -> string", "s in lower case.", map_characters<utf8proc_tolower>),
     builtin(kStringModule, "replaceMany", "(s: string, pairs: [(string, string)]) -> string",
             "Makes several replacements in one pass. Where two could apply, the earlier pair wins.", replace_many),
-    builtin(kStringModule, "charCode", "(character: string) -> int", "The code point of a single character.", character_code),
-    builtin(kStringModule, "fromCharCode", "(code: int) -> string", "The character with this code point, or else U+FFFD.",
-            character_from_code),
-    builtin(kStringModule, "formatFloat", "(x: float, decimals: int) -> string", "x, rounded to a fixed number of decimals.",
-            fixed_decimals),
-    builtin(kStringModule, "stringToInt", "(s: string) -> Option[int]", "Reads a decimal integer, which must be all of s.",
+    builtin(kStringModule, "charCode", "(character: string) -> int", "The code point of a single character.",
+            character_code),
+    builtin(kStringModule, "fromCharCode", "(code: int) -> string",
+            "The character with this code point, or else U+FFFD.", character_from_code),
+    builtin(kStringModule, "formatFloat", "(x: float, decimals: int) -> string",
+            "x, rounded to a fixed number of decimals.", fixed_decimals),
+    builtin(kStringModule, "stringToInt", "(s: string) -> Option[int]",
+            "Reads a decimal integer, which must be all of s.",
             [](Machine& m, Args a) {
               const auto number = read_number<std::int64_t>(m, a[0].text());
               return number ? some(m, Value::integer(*number)) : none(m);

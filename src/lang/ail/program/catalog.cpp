@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
@@ -82,8 +83,9 @@ std::vector<Symbol> search_builtins(std::string_view query, std::string_view mod
       if (fits && symbol.kind == "func" && holds(symbol.module, module)) found.push_back(symbol);
     }
   }
-  std::ranges::stable_sort(found, {}, [&](const Symbol& symbol) {
-    return std::pair(!equals_ignoring_case(symbol.name, query), !holds(symbol.name, query));
+  std::ranges::sort(found, {}, [&](const Symbol& symbol) {
+    return std::tuple(!equals_ignoring_case(symbol.name, query), !holds(symbol.name, query), symbol.module,
+                      symbol.name);
   });
   return found;
 }
@@ -149,7 +151,8 @@ Result<Example> find_example(std::span<const Example> corpus, std::string_view n
     names.push_back(example.name);
   }
   const std::vector<std::string> near = near_names(wanted, names, 1);
-  return fail("there is no example \"{}\"; {}", name, near.empty() ? "list them to see their names" : "did you mean \"" + near[0] + "\"?");
+  return fail("there is no example \"{}\"; {}", name,
+              near.empty() ? "list them to see their names" : "did you mean \"" + near[0] + "\"?");
 }
 
 std::vector<Example> search_examples(std::span<const Example> corpus, std::string_view query) {
@@ -161,7 +164,8 @@ std::vector<Example> search_examples(std::span<const Example> corpus, std::strin
 
 std::string examples_text(std::span<const Example> corpus) {
   std::string out;
-  for (const Example& example : corpus) out += fmt::format("{}: {} [{}]\n", example.name, example.summary, join(example.tags, ", "));
+  for (const Example& example : corpus)
+    out += fmt::format("{}: {} [{}]\n", example.name, example.summary, join(example.tags, ", "));
   return out;
 }
 
@@ -191,11 +195,13 @@ std::vector<DocHit> search_docs(std::string_view query, std::size_t at_most) {
     if (!page.path.ends_with("-library.md")) std::ranges::move(sections_of(page.content), std::back_inserter(all));
   }
   for (const Interface& interface : standard_library()) {
-    for (const Symbol& symbol : interface.symbols) all.push_back({symbol.module + "." + symbol.name, symbols_text({&symbol, 1}, true)});
+    for (const Symbol& symbol : interface.symbols)
+      all.push_back({symbol.module + "." + symbol.name, symbols_text({&symbol, 1}, true)});
   }
   std::vector<DocHit> best = best_matches<DocHit>(all, query, [](const DocHit& hit, std::string_view word) {
     const bool is_named = equals_ignoring_case(hit.title.substr(hit.title.find('.') + 1), word);
-    return (is_named ? kTitleWeight : 0) + (holds(hit.title, word) ? kTitleWeight : 0) + (holds(hit.text, word) ? 1 : 0);
+    return (is_named ? kTitleWeight : 0) + (holds(hit.title, word) ? kTitleWeight : 0) +
+           (holds(hit.text, word) ? 1 : 0);
   });
   best.resize(std::min(best.size(), at_most));
   return best;

@@ -35,21 +35,23 @@ class JsonDeriver {
 
   std::string source_for(const TypeDeclaration& declaration) {
     const bool is_alias = declaration.alias != nullptr;
-    return replace_all(
-        fmt::format("{0}pure func encode{1}(v: {1}) -> @Json = ({2})\n{0}pure func decode{1}(j: @Json) -> @Decoded[{1}] = ({3})\n",
-                    declaration.exported ? "export " : "", declaration.name.text,
-                    is_alias ? encoded(*declaration.alias, "v") : encoded_constructors(declaration),
-                    is_alias ? decoded(*declaration.alias) : decoded_constructors(declaration)),
-        "@", std::string(kHelpers) + ".");
+    return replace_all(fmt::format("{0}pure func encode{1}(v: {1}) -> @Json = ({2})\n{0}pure func decode{1}(j: @Json) "
+                                   "-> @Decoded[{1}] = ({3})\n",
+                                   declaration.exported ? "export " : "", declaration.name.text,
+                                   is_alias ? encoded(*declaration.alias, "v") : encoded_constructors(declaration),
+                                   is_alias ? decoded(*declaration.alias) : decoded_constructors(declaration)),
+                       "@", std::string(kHelpers) + ".");
   }
 
  private:
   // A call of the function that converts `value`, for a type that has one by name.
   std::string by_name(const TypeSyntax& type, const std::string& value, bool encodes) {
     const std::string kind = type.kind == TypeSyntax::Kind::kList ? "list" : to_lower(type.name.text);
-    const std::string helper = kind.empty() ? "" : fmt::format("@{}{}{}", encodes ? "from" : "to", to_upper(kind[0]), kind.substr(1));
+    const std::string helper =
+        kind.empty() ? "" : fmt::format("@{}{}{}", encodes ? "from" : "to", to_upper(kind[0]), kind.substr(1));
     if ((kind == "list" || kind == "option") && type.parts.size() == 1) {
-      return fmt::format("{}({}, {})", helper, value, encodes ? "\\v. " + encoded(*type.parts[0], "v") : decoder(*type.parts[0]));
+      return fmt::format("{}({}, {})", helper, value,
+                         encodes ? "\\v. " + encoded(*type.parts[0], "v") : decoder(*type.parts[0]));
     }
     if (kind == "int" || kind == "float" || kind == "bool" || kind == "string" || kind == "json") {
       return fmt::format("{}({})", helper, value);
@@ -59,8 +61,8 @@ class JsonDeriver {
                       "use numbers, strings, lists, tuples, records, Option, Json and types that derive Json");
       return "unreachable(\"\")";
     }
-    return fmt::format("{}{}{}{}({})", type.name.qualifier, type.name.qualifier.empty() ? "" : ".", encodes ? "encode" : "decode",
-                       type.name.text, value);
+    return fmt::format("{}{}{}{}({})", type.name.qualifier, type.name.qualifier.empty() ? "" : ".",
+                       encodes ? "encode" : "decode", type.name.text, value);
   }
 
   std::string encoded_member(const std::string& key, const TypeSyntax& type, const std::string& value) {
@@ -75,7 +77,8 @@ class JsonDeriver {
 
   std::string encoded(const TypeSyntax& type, const std::string& value) {
     if (type.kind == TypeSyntax::Kind::kTuple) {
-      return fmt::format("(let ({}) = {} in {})", numbered_variables(type.parts.size()), value, encoded_items(type.parts));
+      return fmt::format("(let ({}) = {} in {})", numbered_variables(type.parts.size()), value,
+                         encoded_items(type.parts));
     }
     if (type.kind != TypeSyntax::Kind::kRecord) return by_name(type, value, true);
     std::vector<std::string> members;
@@ -85,7 +88,9 @@ class JsonDeriver {
     return fmt::format("@object([{}])", join(members, ", "));
   }
 
-  static bool is_labelled(const ConstructorSyntax& constructor) { return std::ranges::count(constructor.labels, "") == 0; }
+  static bool is_labelled(const ConstructorSyntax& constructor) {
+    return std::ranges::count(constructor.labels, "") == 0;
+  }
 
   std::string encoded_constructors(const TypeDeclaration& declaration) {
     std::string arms;
@@ -94,7 +99,8 @@ class JsonDeriver {
       for (std::size_t i = 0; is_labelled(constructor) && i < constructor.fields.size(); ++i) {
         members += ", " + encoded_member(constructor.labels[i], *constructor.fields[i], fmt::format("v{}", i));
       }
-      if (!is_labelled(constructor)) members = fmt::format(", (\"fields\", {}, false)", encoded_items(constructor.fields));
+      if (!is_labelled(constructor))
+        members = fmt::format(", (\"fields\", {}, false)", encoded_items(constructor.fields));
       arms += fmt::format(R"({0}({1}) => @object([("tag", @fromString("{0}"), false){2}]), )", constructor.name.text,
                           numbered_variables(constructor.fields.size()), members);
     }
@@ -110,7 +116,8 @@ class JsonDeriver {
 
   std::string decoded_items(TypeSyntaxes types) {
     std::vector<std::string> items;
-    for (const TypeSyntax* type : types) items.push_back(fmt::format("@item(j, {}, {}, {})?", items.size(), types.size(), decoder(*type)));
+    for (const TypeSyntax* type : types)
+      items.push_back(fmt::format("@item(j, {}, {}, {})?", items.size(), types.size(), decoder(*type)));
     return join(items, ", ");
   }
 
@@ -127,9 +134,11 @@ class JsonDeriver {
   std::string decoded_constructor(const ConstructorSyntax& constructor) {
     const std::string& name = constructor.name.text;
     if (constructor.fields.empty()) return fmt::format("@ok({})", name);
-    if (!is_labelled(constructor)) return fmt::format(R"(@member(j, "fields", \j. @ok({}({}))))", name, decoded_items(constructor.fields));
+    if (!is_labelled(constructor))
+      return fmt::format(R"(@member(j, "fields", \j. @ok({}({}))))", name, decoded_items(constructor.fields));
     std::vector<std::string> fields;
-    for (const TypeSyntax* field : constructor.fields) fields.push_back(decoded_member(constructor.labels[fields.size()], *field));
+    for (const TypeSyntax* field : constructor.fields)
+      fields.push_back(decoded_member(constructor.labels[fields.size()], *field));
     return fmt::format("@ok({}({}))", name, join(fields, ", "));
   }
 
@@ -156,7 +165,8 @@ void derive_json(SyntaxTree& tree, Problems& problems) {
                      "write its encoder and decoder with the functions of std/json");
       continue;
     }
-    if (!std::exchange(imported, true)) tree.imports.push_back({{"std/internal/derive", request->span}, std::string(kHelpers), {}});
+    if (!std::exchange(imported, true))
+      tree.imports.push_back({{"std/internal/derive", request->span}, std::string(kHelpers), {}});
     parse_generated(JsonDeriver(problems).source_for(declaration), request->span, tree, problems);
   }
 }

@@ -15,7 +15,8 @@ namespace {
 
 // Whether `other` has such a name in this table.
 template <typename T>
-bool import_from(NameTable<T> Scope::* table, Module& module, const Import::Item& item, const Module& other, Problems& problems) {
+bool import_from(NameTable<T> Scope::* table, Module& module, const Import::Item& item, const Module& other,
+                 Problems& problems) {
   const auto found = (other.exports.*table).find(item.name.text);
   if (found == (other.exports.*table).end()) return false;
   const auto [entry, added] = (module.scope.*table).try_emplace(item.local_name, found->second);
@@ -27,7 +28,8 @@ bool import_from(NameTable<T> Scope::* table, Module& module, const Import::Item
 }
 
 std::string advice_for_missing_export(const std::string& name, const Module& other) {
-  if (std::ranges::any_of(other.globals, [&](const Global& global) { return global.name() == name; }) && !other.standard) {
+  if (std::ranges::any_of(other.globals, [&](const Global& global) { return global.name() == name; }) &&
+      !other.standard) {
     return fmt::format("write `export` before its definition in {}", other.source.name());
   }
   if (const std::vector<std::string> modules = modules_exporting(name); !modules.empty()) {
@@ -44,7 +46,8 @@ std::string advice_for_missing_export(const std::string& name, const Module& oth
 
 void import_names(Module& module, const Import& import, const Module& other, Scope& implicit, Problems& problems) {
   if (!import.alias.empty() && module.aliases.try_emplace(import.alias, &other).first->second != &other) {
-    problems.error("IMP011", import.path.span, fmt::format("`{}` names two modules", import.alias), "choose another alias");
+    problems.error("IMP011", import.path.span, fmt::format("`{}` names two modules", import.alias),
+                   "choose another alias");
   }
   if (!import.items) {
     if (import.alias.empty()) implicit.values.insert(other.exports.values.begin(), other.exports.values.end());

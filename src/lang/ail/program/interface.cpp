@@ -19,7 +19,8 @@ std::string signature_of(const Global& function) {
   std::vector<std::string> parameters;
   for (std::size_t i = 0; i < function.arity(); ++i) {
     const Pattern& pattern = *function.definition->function->parameters[i].pattern;
-    parameters.push_back((pattern.kind == Pattern::Kind::kBind ? pattern.name.text + ": " : "") + print(function.type->parts[i]));
+    parameters.push_back((pattern.kind == Pattern::Kind::kBind ? pattern.name.text + ": " : "") +
+                         print(function.type->parts[i]));
   }
   const std::string effects = describe_effects(function.effects->all());
   return fmt::format("func {}({}) -> {}{}", function.name(), join(parameters, ", "), print(function.type->parts.back()),
@@ -32,8 +33,13 @@ Symbol symbol_of_type(const Module& module, const TypeDeclaration& declaration) 
     for (const std::string_view word : split_words(line.substr(0, line.find("--")))) words.push_back(word);
   }
   const std::string text = replace_all(join(std::span(words).subspan(1), " "), "= | ", "= ");
-  return {.name = declaration.name.text, .module = declared_name(module), .kind = "type", .type = text,
-          .signature = text, .effect = "Pure", .doc = declaration.doc};
+  return {.name = declaration.name.text,
+          .module = declared_name(module),
+          .kind = "type",
+          .type = text,
+          .signature = text,
+          .effect = "Pure",
+          .doc = declaration.doc};
 }
 
 }  // namespace
@@ -64,7 +70,8 @@ Interface interface_of(const Module& module) {
 }
 
 JsonObject Symbol::json() const {
-  return {{"name", name}, {"module", module}, {"kind", kind}, {"type", type}, {"signature", signature}, {"effect", effect}, {"doc", doc}};
+  return {{"name", name},           {"module", module}, {"kind", kind}, {"type", type},
+          {"signature", signature}, {"effect", effect}, {"doc", doc}};
 }
 
 JsonObject Interface::json() const {
@@ -74,7 +81,9 @@ JsonObject Interface::json() const {
 }
 
 std::string Interface::text(bool compact) const {
-  const auto comment = [compact](const std::string& words) { return compact || words.empty() ? "" : "-- " + words + "\n"; };
+  const auto comment = [compact](const std::string& words) {
+    return compact || words.empty() ? "" : "-- " + words + "\n";
+  };
   std::string out = comment(doc) + "module " + module + "\n";
   for (const Symbol& symbol : symbols) out += (compact ? "" : "\n") + comment(symbol.doc) + symbol.signature + "\n";
   return out;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -25,10 +26,20 @@ namespace {
 constexpr std::string_view kLegacyModule = "std/internal/legacy";
 
 constexpr auto kPrimitiveNames = std::to_array<std::pair<std::string_view, Primitive>>({
-    {"int", Primitive::kInt},     {"Int", Primitive::kInt},     {"float", Primitive::kFloat},   {"Float", Primitive::kFloat},
-    {"bool", Primitive::kBool},   {"Bool", Primitive::kBool},   {"string", Primitive::kString}, {"String", Primitive::kString},
-    {"bytes", Primitive::kBytes}, {"Bytes", Primitive::kBytes}, {"List", Primitive::kList},     {"list", Primitive::kList},
-    {"Array", Primitive::kArray}, {"Map", Primitive::kMap},
+    {"int", Primitive::kInt},
+    {"Int", Primitive::kInt},
+    {"float", Primitive::kFloat},
+    {"Float", Primitive::kFloat},
+    {"bool", Primitive::kBool},
+    {"Bool", Primitive::kBool},
+    {"string", Primitive::kString},
+    {"String", Primitive::kString},
+    {"bytes", Primitive::kBytes},
+    {"Bytes", Primitive::kBytes},
+    {"List", Primitive::kList},
+    {"list", Primitive::kList},
+    {"Array", Primitive::kArray},
+    {"Map", Primitive::kMap},
 });
 
 // The containers are built in, but can also be imported from their modules.
@@ -48,8 +59,8 @@ bool mentions_legacy_name(const SyntaxTree& tree) {
   constexpr std::string_view kKeyword = "func ";
   const std::string source = standard_source(kLegacyModule).value_or("");
   return std::ranges::any_of(split_lines(source), [&](std::string_view line) {
-    return line.starts_with(kKeyword) &&
-           tree.mentions.contains(std::string(line.substr(kKeyword.size(), line.find_first_of("([") - kKeyword.size())));
+    return line.starts_with(kKeyword) && tree.mentions.contains(std::string(
+                                             line.substr(kKeyword.size(), line.find_first_of("([") - kKeyword.size())));
   });
 }
 
@@ -80,7 +91,9 @@ class ProgramLoader {
  private:
   Result<std::string> read(const std::string& path) {
     std::string bytes = WARRANT_TRY(loader_(path));
-    const auto naming_the_file = [&](const Error& error) { return fail_with(error.code, "{}: {}", path, error.message); };
+    const auto naming_the_file = [&](const Error& error) {
+      return fail_with(error.code, "{}: {}", path, error.message);
+    };
     if (const Status small = kSourceSize.check(bytes.size()); !small) return naming_the_file(small.error());
     Result<std::string> text = decode_text(std::move(bytes));
     if (!text) return naming_the_file(text.error());
@@ -90,7 +103,8 @@ class ProgramLoader {
   const Module* add_file(const std::string& path, std::string text) {
     // The name tells types apart at run time, so a file must never take that of a standard module.
     const std::string name = without_extension(path);
-    auto module = std::make_unique<Module>(name.starts_with("std/") ? "./" + name : name, SourceFile(path, std::move(text)), false);
+    auto module = std::make_unique<Module>(name.starts_with("std/") ? "./" + name : name,
+                                           SourceFile(path, std::move(text)), false);
     files_[normal_path(path)] = module.get();
     return add(std::move(module));
   }
@@ -109,7 +123,8 @@ class ProgramLoader {
       module->incomplete = true;
     }
     module->checked = true;
-    std::ranges::stable_sort(found, {}, [](const Diagnostic& diagnostic) { return diagnostic.span.begin; });
+    std::ranges::sort(found, {},
+                      [](const Diagnostic& each) { return std::tie(each.span.begin, each.code, each.message); });
     program_.diagnostics.insert(program_.diagnostics.end(), found.begin(), found.end());
     return program_.modules.emplace_back(std::move(module)).get();
   }
@@ -148,7 +163,8 @@ class ProgramLoader {
   }
 
   void add_prelude(const Module& module, Scope& implicit) {
-    for (const auto& [name, primitive] : kPrimitiveNames) implicit.types.emplace(name, &program_.solver.primitive_type(primitive));
+    for (const auto& [name, primitive] : kPrimitiveNames)
+      implicit.types.emplace(name, &program_.solver.primitive_type(primitive));
     if (module.name == "std/prelude") return;
     const NameTable<Global>& always = standard("std/prelude")->exports.values;
     implicit.values.insert(always.begin(), always.end());
@@ -163,7 +179,8 @@ class ProgramLoader {
   }
 
   const Module* find_module(const Name& path, const Module& importer, Problems& problems) {
-    const std::string name = path.text.starts_with("stdlib/std/") ? path.text.substr(path.text.find('/') + 1) : path.text;
+    const std::string name =
+        path.text.starts_with("stdlib/std/") ? path.text.substr(path.text.find('/') + 1) : path.text;
     if (name.starts_with("pkg/")) {
       problems.error("UNS002", path.span, "package imports (pkg/...) are not supported",
                      "copy the module into this folder, and import it by its path");
@@ -173,7 +190,8 @@ class ProgramLoader {
     if (const Module* module = standard(name)) return module;
     const std::vector<std::string> near = near_names(name, standard_module_names(), 1);
     problems.error("LDR001", path.span, fmt::format("there is no standard module `{}`", name),
-                   near.empty() ? "the modules are " + join_in_words(standard_module_names()) : fmt::format("did you mean `{}`?", near[0]));
+                   near.empty() ? "the modules are " + join_in_words(standard_module_names())
+                                : fmt::format("did you mean `{}`?", near[0]));
     return nullptr;
   }
 

@@ -38,26 +38,30 @@ Result<const Global*> find_function(const CheckedProgram& program, std::string_v
     if (global.is_function()) names.push_back(global.name());
   }
   const std::vector<std::string> near = near_names(name, names, 1);
-  return fail("{} has no function `{}`{}", program.main().source.name(), name, near.empty() ? "" : "; did you mean `" + near[0] + "`?");
+  return fail("{} has no function `{}`{}", program.main().source.name(), name,
+              near.empty() ? "" : "; did you mean `" + near[0] + "`?");
 }
 
 // Null stands for the file's bare expressions.
 Result<const Global*> choose_entry(const CheckedProgram& program, std::string_view name) {
   WARRANT_TRY(require_checked(program));
   const std::deque<Global>& globals = program.main().globals;
-  if ((!name.empty() && name != "main") || program.find("main") != nullptr) return find_function(program, name.empty() ? "main" : name);
+  if ((!name.empty() && name != "main") || program.find("main") != nullptr)
+    return find_function(program, name.empty() ? "main" : name);
   if (std::ranges::any_of(globals, &Global::is_bare_expression)) return nullptr;
   std::vector<const Global*> thunks;
   for (const Global& global : globals) {
     if (global.is_function() && global.definition->exported && global.arity() == 0) thunks.push_back(&global);
   }
   if (name.empty() && thunks.size() == 1) return thunks[0];
-  return fail("{} has no function `main`: write `export func main() -> () ! {{IO}} {{ ... }}`, or name another with --entry",
-              program.main().source.name());
+  return fail(
+      "{} has no function `main`: write `export func main() -> () ! {{IO}} {{ ... }}`, or name another with --entry",
+      program.main().source.name());
 }
 
 Entry describe_entry(const CheckedProgram& program, const Global* function) {
-  if (function != nullptr) return {function->name(), capability_names(function->effects->all()), function->definition->name.span};
+  if (function != nullptr)
+    return {function->name(), capability_names(function->effects->all()), function->definition->name.span};
   EffectSet effects = 0;
   for (const Global& global : program.main().globals) effects |= global.is_function() ? 0 : global.effects->all();
   return {"main", capability_names(effects)};
@@ -76,10 +80,12 @@ Result<JsonArray> spread_argument(const Global& function, const std::optional<Js
   if (argument->is_array()) return argument->get_array();
   for (const Parameter& parameter : function.definition->function->parameters) {
     const Json* member = argument->get_object().if_contains(parameter.pattern->name.text);
-    if (member == nullptr) return fail("the arguments of `{}` lack `{}`", function.name(), parameter.pattern->name.text);
+    if (member == nullptr)
+      return fail("the arguments of `{}` lack `{}`", function.name(), parameter.pattern->name.text);
     arguments.push_back(*member);
   }
-  if (argument->get_object().size() > arity) return fail("`{}` takes only {}", function.name(), count_of(arity, "argument"));
+  if (argument->get_object().size() > arity)
+    return fail("`{}` takes only {}", function.name(), count_of(arity, "argument"));
   return arguments;
 }
 
@@ -117,7 +123,8 @@ Result<RunOutcome> Program::run(const RunOptions& options, const EffectHandler& 
   const Global* function = WARRANT_TRY(choose_entry(*checked_, options.entry));
   const Entry start = describe_entry(*checked_, function);
   if (const auto outside = std::ranges::find_if_not(start.effects, is_offered); outside != start.effects.end()) {
-    return fail_with(kEffectNotOffered, "`{}` declares the effect {}, which is never granted: programs get IO, FS, Env, Clock and Rand",
+    return fail_with(kEffectNotOffered,
+                     "`{}` declares the effect {}, which is never granted: programs get IO, FS, Env, Clock and Rand",
                      start.name, *outside);
   }
   JsonArray arguments;
@@ -128,7 +135,8 @@ Result<RunOutcome> Program::run(const RunOptions& options, const EffectHandler& 
   RunOutcome outcome;
   Status refusal;
   const machine::Outcome ended = linker.protect([&] {
-    const Value value = function == nullptr ? linker.run_script() : call_with_json(linker, *function, arguments, refusal);
+    const Value value =
+        function == nullptr ? linker.run_script() : call_with_json(linker, *function, arguments, refusal);
     if (!value.is_nil()) outcome.value = show(linker.machine(), value);
     return Value();
   });

@@ -33,7 +33,9 @@ JsonObject inputs_json(const ContractResult& contract) {
 JsonObject errors_json(const CheckReport& report) {
   JsonArray errors = diagnostics_json(report.diagnostics, Severity::kError);
   const std::size_t count = errors.size();
-  return {{"passed", report.passed()}, {"error_count", count}, {"errors", std::move(errors)},
+  return {{"passed", report.passed()},
+          {"error_count", count},
+          {"errors", std::move(errors)},
           {"warnings", diagnostics_json(report.diagnostics, Severity::kWarning)}};
 }
 
@@ -63,7 +65,9 @@ JsonObject CheckReport::json() const {
 }
 
 JsonObject CheckReport::ai_check_json() const {
-  const auto count = [this](ContractStatus status) { return std::ranges::count(contracts, status, &ContractResult::status); };
+  const auto count = [this](ContractStatus status) {
+    return std::ranges::count(contracts, status, &ContractResult::status);
+  };
   JsonArray results;
   for (const ContractResult& contract : contracts) {
     JsonObject result{{"function", contract.function}, {"status", for_status(kAiCheckWords, contract.status)}};
@@ -88,7 +92,8 @@ JsonObject CheckReport::ai_check_json() const {
 
 std::string CheckReport::text(const Painter& paint) const {
   const auto errors = std::ranges::count(diagnostics, Severity::kError, &Diagnostic::severity);
-  std::string out = render(diagnostics, paint) + fmt::format("{}: {}\n", terminal_safe(file), errors == 0 ? "ok" : count_of(errors, "error"));
+  std::string out = render(diagnostics, paint) +
+                    fmt::format("{}: {}\n", terminal_safe(file), errors == 0 ? "ok" : count_of(errors, "error"));
   for (const ContractResult& contract : contracts) {
     const std::string detail = terminal_safe(contract.detail());
     out += fmt::format("  {}: {}{}\n", terminal_safe(contract.function),
@@ -111,7 +116,8 @@ JsonObject TestReport::json(bool allow_skips) const {
   JsonArray tests;
   JsonArray properties;
   for (const TestResult& result : results) {
-    JsonObject entry{{"name", result.name}, {"status", for_status(kTestWords, result.status)}, {"line", result.position.line}};
+    JsonObject entry{
+        {"name", result.name}, {"status", for_status(kTestWords, result.status)}, {"line", result.position.line}};
     if (result.is_property) entry["cases"] = result.cases;
     if (!result.detail.empty()) entry["detail"] = result.detail;
     (result.is_property ? properties : tests).emplace_back(std::move(entry));
@@ -133,10 +139,13 @@ std::string TestReport::text(const Painter& paint) const {
   if (results.empty()) return terminal_safe(file) + ": no tests\n";
   std::string out;
   for (const TestResult& result : results) {
-    out += fmt::format("{}  {}", paint(for_status(kOutcomeColours, result.status), for_status(kTestWords, result.status)),
-                       terminal_safe(result.name));
-    if (result.is_property && result.status == TestResult::Status::kPassed) out += fmt::format(" ({})", count_of(result.cases, "case"));
-    if (!result.detail.empty()) out += fmt::format("\n      {}:{}: {}", terminal_safe(file), result.position.line, terminal_safe(result.detail));
+    out +=
+        fmt::format("{}  {}", paint(for_status(kOutcomeColours, result.status), for_status(kTestWords, result.status)),
+                    terminal_safe(result.name));
+    if (result.is_property && result.status == TestResult::Status::kPassed)
+      out += fmt::format(" ({})", count_of(result.cases, "case"));
+    if (!result.detail.empty())
+      out += fmt::format("\n      {}:{}: {}", terminal_safe(file), result.position.line, terminal_safe(result.detail));
     out += '\n';
   }
   return out + fmt::format("{} passed, {} failed, {} skipped\n", count(TestResult::Status::kPassed),

@@ -22,7 +22,8 @@ const machine::Cons* walk_list(const machine::Cons* cell, std::size_t steps) {
 // Moves the entry for `value` to the front, or else puts a new one there in place of the oldest.
 template <typename Entry, std::size_t kSize>
 Entry& most_recent(std::array<Entry, kSize>& entries, Value Entry::* key, Value value) {
-  const auto found = std::find_if(entries.begin(), entries.end() - 1, [&](const Entry& entry) { return value.identical(entry.*key); });
+  const auto found =
+      std::find_if(entries.begin(), entries.end() - 1, [&](const Entry& entry) { return value.identical(entry.*key); });
   std::rotate(entries.begin(), found, found + 1);
   if (!value.identical(entries[0].*key)) entries[0] = {value};
   return entries[0];
@@ -36,7 +37,8 @@ std::size_t list_length(Machine& machine, Value list) {
   for (; known != nullptr && known->size == 0; known = known->tail) ++unknown;
   const std::uint32_t length = unknown + (known == nullptr ? 0 : known->size);
   std::uint32_t left = length;
-  for (Value rest = list; rest.as_list() != known; rest = Value::list(rest.as_list()->tail)) rest.as<machine::Cons>()->size = left--;
+  for (Value rest = list; rest.as_list() != known; rest = Value::list(rest.as_list()->tail))
+    rest.as<machine::Cons>()->size = left--;
   machine.poll(unknown);
   return length;
 }

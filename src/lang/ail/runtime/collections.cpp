@@ -94,7 +94,8 @@ Value store_of(Machine& machine, Value version) {
 
 // A version like `holder`, which must hold its store, but with `cells` at `place`.
 template <std::size_t kWidth>
-Value changed(Machine& machine, Value holder, std::size_t place, const std::array<Value, kWidth>& cells, std::size_t size) {
+Value changed(Machine& machine, Value holder, std::size_t place, const std::array<Value, kWidth>& cells,
+              std::size_t size) {
   Value store = holder.slot(kLink);
   const bool copies = add_to(store.slot(kDebt), 1) > store.slots().size() + kDebtAllowance;
   if (copies) {
@@ -157,7 +158,8 @@ Probe probe(Machine& machine, std::span<const Value> cells, Value key, std::uint
     if (other.identical(kEmptyBucket)) return {vacated == SIZE_MAX ? place : vacated, false};
     if (other.is(Kind::kUnbound)) {
       vacated = vacated == SIZE_MAX ? place : vacated;
-    } else if (key.kind() <= Kind::kInt ? key.bits() == other.bits() : Runtime::of(machine).equal(machine, key, other)) {
+    } else if (key.kind() <= Kind::kInt ? key.bits() == other.bits()
+                                        : Runtime::of(machine).equal(machine, key, other)) {
       return {place, true};
     }
     machine.poll();
@@ -253,7 +255,8 @@ ValueList map_entries(Machine& machine, Value map) {
   machine.poll(static_cast<std::int64_t>(cells.size() / 2));
   ValueList entries(machine.heap());
   for (std::size_t place = 0; place < cells.size(); place += 2) {
-    if (!cells[place].is(Kind::kUnbound)) entries.push_back(make(machine, Known::kPair, {cells[place], cells[place + 1]}));
+    if (!cells[place].is(Kind::kUnbound))
+      entries.push_back(make(machine, Known::kPair, {cells[place], cells[place + 1]}));
   }
   return entries;
 }

@@ -63,7 +63,8 @@ class JsonReader {
     if (!is_tuple && !type.is(Primitive::kList) && !type.is(Primitive::kArray)) return misfit(view, array, where);
     ValueList items(machine_.heap());
     for (std::size_t i = 0; i < array.size(); ++i) {
-      items.push_back(WARRANT_TRY(read(view.part(type.parts[is_tuple ? i : 0]), array[i], fmt::format("{}[{}]", where, i))));
+      items.push_back(
+          WARRANT_TRY(read(view.part(type.parts[is_tuple ? i : 0]), array[i], fmt::format("{}[{}]", where, i))));
     }
     if (is_tuple) return machine_.record(runtime_.tuple_shape(items.size()), items.span());
     return type.is(Primitive::kList) ? machine_.heap().list(items.span()) : make_array(machine_, items.span());
@@ -72,7 +73,8 @@ class JsonReader {
   Result<Value> read_map(const TypeView& view, const JsonArray& pairs, const std::string& where) {
     Value map = make_map(machine_);
     for (const Json& pair : pairs) {
-      if (!pair.is_array() || pair.get_array().size() != 2) return fail("{} must be an array of [key, value] pairs", where);
+      if (!pair.is_array() || pair.get_array().size() != 2)
+        return fail("{} must be an array of [key, value] pairs", where);
       const Value key = WARRANT_TRY(read(view.part(view.type->parts[0]), pair.at(0), "a key of " + where));
       const Value item = WARRANT_TRY(read(view.part(view.type->parts[1]), pair.at(1), "a value of " + where));
       map = map_insert(machine_, map, key, item);
@@ -83,16 +85,19 @@ class JsonReader {
   Result<Value> read_record(const TypeView& view, const JsonObject& object, const std::string& where) {
     const RecordFields all = record_fields(view.type);
     for (const auto& member : object) {
-      if (all.rest == nullptr && !all.fields.contains(member.key())) return fail("{} has no field `{}`", where, std::string_view(member.key()));
+      if (all.rest == nullptr && !all.fields.contains(member.key()))
+        return fail("{} has no field `{}`", where, std::string_view(member.key()));
     }
     std::vector<std::string> labels;
     ValueList fields(machine_.heap());
     for (const auto& [label, type] : all.fields) {
       const Json* member = object.if_contains(label);
       const TypeView field = view.part(type);
-      if (member == nullptr && !is_standard_type(*field.type, "Option")) return fail("{} lacks the field `{}`", where, label);
+      if (member == nullptr && !is_standard_type(*field.type, "Option"))
+        return fail("{} lacks the field `{}`", where, label);
       labels.emplace_back(label);
-      fields.push_back(WARRANT_TRY(read(field, member == nullptr ? Json() : *member, fmt::format("{}.{}", where, label))));
+      fields.push_back(
+          WARRANT_TRY(read(field, member == nullptr ? Json() : *member, fmt::format("{}.{}", where, label))));
     }
     return machine_.record(runtime_.record_shape(labels), fields.span());
   }
@@ -111,11 +116,13 @@ class JsonReader {
     }
     const JsonArray* given = object == nullptr ? nullptr : array_at(*object, "fields");
     if ((given == nullptr ? 0 : given->size()) != constructor->fields.size()) {
-      return fail(R"({} must be {{"tag": "{}", "fields": [...]}} with {})", where, tag, count_of(constructor->fields.size(), "field"));
+      return fail(R"({} must be {{"tag": "{}", "fields": [...]}} with {})", where, tag,
+                  count_of(constructor->fields.size(), "field"));
     }
     ValueList fields(machine_.heap());
     for (std::size_t i = 0; given != nullptr && i < given->size(); ++i) {
-      fields.push_back(WARRANT_TRY(read(view.field(constructor->fields[i]), (*given)[i], fmt::format("{}.fields[{}]", where, i))));
+      fields.push_back(
+          WARRANT_TRY(read(view.field(constructor->fields[i]), (*given)[i], fmt::format("{}.fields[{}]", where, i))));
     }
     return machine_.record(runtime_.constructor_shape(data.module->name, tag, fields.size()), fields.span());
   }
@@ -172,11 +179,14 @@ class JsonWriter {
     if (has_shape(record, Known::kNone) || has_shape(record, Known::kJNull)) return nullptr;
     JsonObject object;
     if (has_shape(record, Known::kJObject)) {
-      for_each_item(machine_, record.slot(0), [&](Value member) { object[member.slot(0).text()] = write(member.slot(1), depth + 1); });
+      for_each_item(machine_, record.slot(0),
+                    [&](Value member) { object[member.slot(0).text()] = write(member.slot(1), depth + 1); });
       return object;
     }
-    const auto known = static_cast<Known>(std::min<int>(record.as<machine::Object>()->tag, static_cast<int>(Known::kPair)));
-    if (known == Known::kSome || (known > Known::kJNull && known < Known::kJObject)) return write(record.slot(0), depth + 1);
+    const auto known =
+        static_cast<Known>(std::min<int>(record.as<machine::Object>()->tag, static_cast<int>(Known::kPair)));
+    if (known == Known::kSome || (known > Known::kJNull && known < Known::kJObject))
+      return write(record.slot(0), depth + 1);
     const machine::Shape& shape = machine_.shape_of(record);
     if (shape.size == 0) return Json(shape.name);
     JsonArray fields = write_all(record.slots(), depth);

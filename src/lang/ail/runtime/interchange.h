@@ -17,7 +17,8 @@ namespace warrant::lang::ail {
 // A failure names the part that does not fit its type.
 //
 // A value for each parameter of a checked function. No arguments at all stand for unit.
-Result<machine::ValueList> arguments_from_json(machine::Machine& machine, const Function& function, std::span<const Json> arguments);
+Result<machine::ValueList> arguments_from_json(machine::Machine& machine, const Function& function,
+                                               std::span<const Json> arguments);
 // "price", or for a pattern "argument 2".
 std::string parameter_name(const Function& function, std::size_t index);
 Json value_to_json(machine::Machine& machine, machine::Value value);

@@ -38,7 +38,8 @@ Runtime::Runtime(Permissions permissions, const RunLimits& limits)
   constructor_shape("std/result", "Ok", 1);
   constructor_shape("std/result", "Err", 1);
   constructor_shape("std/json", "JNull", 0);
-  for (const char* name : {"JBool", "JInt", "JNumber", "JString", "JArray", "JObject"}) constructor_shape("std/json", name, 1);
+  for (const char* name : {"JBool", "JInt", "JNumber", "JString", "JArray", "JObject"})
+    constructor_shape("std/json", name, 1);
   tuple_shape(2);
   WARRANT_CHECK(record_shape({"key", "value"}) == static_cast<int>(Known::kMember));
 }
@@ -61,13 +62,16 @@ int Runtime::record_shape(const std::vector<std::string>& sorted_labels) {
 
 void Runtime::authorize(std::string_view capability) {
   if (std::ranges::find(permissions_.capabilities, capability) == permissions_.capabilities.end()) {
-    fault(machine_, fmt::format("the effect {0} needs the capability {0}, which was not granted", capability), "CAP001");
+    fault(machine_, fmt::format("the effect {0} needs the capability {0}, which was not granted", capability),
+          "CAP001");
   }
   const auto found = accounts_.find(capability);
   if (found == accounts_.end()) return;
   Account& account = found->second;
   if (!account.budgets.empty() && account.used >= account.budgets.back().ceiling) {
-    fault(machine_, fmt::format("effect '{}' budget exhausted: the limit is {}", capability, account.budgets.back().limit), "BUD001");
+    fault(machine_,
+          fmt::format("effect '{}' budget exhausted: the limit is {}", capability, account.budgets.back().limit),
+          "BUD001");
   }
   ++account.used;
 }
@@ -86,8 +90,10 @@ void Runtime::close_budget(std::string_view capability, std::int64_t minimum) {
   const std::int64_t used = account.used - account.budgets.back().opened_at;
   account.budgets.pop_back();
   if (used < minimum) {
-    fault(machine_, fmt::format("effect '{}' was used {}, under the minimum of {}", capability,
-                                count_of(static_cast<std::uint64_t>(used), "time"), minimum), "BUD002");
+    fault(machine_,
+          fmt::format("effect '{}' was used {}, under the minimum of {}", capability,
+                      count_of(static_cast<std::uint64_t>(used), "time"), minimum),
+          "BUD002");
   }
 }
 
@@ -126,7 +132,8 @@ std::uint64_t Runtime::random_bits() {
   if (random_seed_.empty()) {
     const Value count = machine_.heap().string("32");
     const auto reply = request("Rand", "bytes", {&count, 1});
-    if (!reply || reply->empty()) fault(machine_, reply ? "no random bytes were given" : reply.error().message, "RT005");
+    if (!reply || reply->empty())
+      fault(machine_, reply ? "no random bytes were given" : reply.error().message, "RT005");
     random_seed_ = reply->front();
   }
   return std::hash<Digest>{}(Sha256().update(random_seed_).update(fmt::format("/{}", random_draws_++)).finish());

@@ -27,7 +27,19 @@ using machine::ValueList;
 
 // The shapes that builtins make. They have these numbers in every machine.
 enum class Known : std::uint8_t {
-  kNone, kSome, kOk, kErr, kJNull, kJBool, kJInt, kJNumber, kJString, kJArray, kJObject, kPair, kMember,
+  kNone,
+  kSome,
+  kOk,
+  kErr,
+  kJNull,
+  kJBool,
+  kJInt,
+  kJNumber,
+  kJString,
+  kJArray,
+  kJObject,
+  kPair,
+  kMember,
 };
 
 struct Permissions {
@@ -103,11 +115,15 @@ inline constexpr std::string_view kOverflow = "RT006";
 inline Value make(Machine& machine, Known shape, std::initializer_list<Value> fields = {}) {
   return machine.record(static_cast<int>(shape), {fields.begin(), fields.size()});
 }
-inline bool has_shape(Value record, Known shape) { return record.as<machine::Object>()->tag == static_cast<int>(shape); }
+inline bool has_shape(Value record, Known shape) {
+  return record.as<machine::Object>()->tag == static_cast<int>(shape);
+}
 inline Value some(Machine& machine, Value value) { return make(machine, Known::kSome, {value}); }
 inline Value none(Machine& machine) { return make(machine, Known::kNone); }
 inline Value ok(Machine& machine, Value value = {}) { return make(machine, Known::kOk, {value}); }
-inline Value err(Machine& machine, std::string_view why) { return make(machine, Known::kErr, {machine.heap().string(why)}); }
+inline Value err(Machine& machine, std::string_view why) {
+  return make(machine, Known::kErr, {machine.heap().string(why)});
+}
 inline Value count_value(std::size_t count) { return Value::integer(static_cast<std::int64_t>(count)); }
 
 // Charges the steps for reading or writing this many bytes.

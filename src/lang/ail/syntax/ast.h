@@ -25,7 +25,7 @@ struct Name {
 };
 
 struct EffectSyntax {
-  Name name;  // An effect, or in lower case a row variable.
+  Name name;                                                      // An effect, or in lower case a row variable.
   std::vector<std::pair<std::string, std::string>> parameters{};  // Rand[mode=seeded]
   std::optional<std::int64_t> limit{};
   std::optional<std::int64_t> minimum{};
@@ -75,9 +75,28 @@ struct Pattern {
 };
 
 enum class Operator : std::uint8_t {
-  kOr, kAnd, kBitXor, kBitAnd, kEqual, kNotEqual, kLess, kLessEqual, kGreater, kGreaterEqual,
-  kCons, kShiftLeft, kShiftRight, kAppend, kAdd, kSubtract, kMultiply, kDivide, kRemainder,
-  kNegate, kNot, kBitNot,
+  kOr,
+  kAnd,
+  kBitXor,
+  kBitAnd,
+  kEqual,
+  kNotEqual,
+  kLess,
+  kLessEqual,
+  kGreater,
+  kGreaterEqual,
+  kCons,
+  kShiftLeft,
+  kShiftRight,
+  kAppend,
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kRemainder,
+  kNegate,
+  kNot,
+  kBitNot,
 };
 
 // Whether a binary operator is logical or a comparison.

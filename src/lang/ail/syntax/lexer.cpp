@@ -1,4 +1,3 @@
-#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -10,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "base/unicode.h"
 #include "lang/ail/syntax/problem.h"
@@ -20,9 +21,9 @@ namespace warrant::lang::ail {
 namespace {
 
 // Words such as `test`, `requires` and `as` are special only in their own place, so they stay names.
-constexpr std::array<std::string_view, 19> kKeywords = {
-    "and",   "else",   "export", "false", "forall", "func", "if",   "import", "in",  "let",
-    "letrec", "match", "module", "not",   "or",     "pure", "then", "true",   "type"};
+constexpr std::array<std::string_view, 19> kKeywords = {"and",    "else", "export", "false",  "forall", "func",   "if",
+                                                        "import", "in",   "let",    "letrec", "match",  "module", "not",
+                                                        "or",     "pure", "then",   "true",   "type"};
 
 // Longer symbols come before their prefixes.
 constexpr std::array<std::string_view, 43> kSymbols = {
@@ -37,8 +38,7 @@ bool is_name_start(char32_t c) {
 
 bool is_name_part(char32_t c) {
   const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(c));
-  return c == U'\'' || is_name_start(c) ||
-         (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ND);
+  return c == U'\'' || is_name_start(c) || (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ND);
 }
 
 class Lexer {
@@ -75,8 +75,7 @@ class Lexer {
       if (peek() == '\n' || peek() == '\r') {
         starts_line_ = true;
         line_start_ = ++at_;
-      } else if (rest().starts_with("--") || rest().starts_with("//") ||
-                 (at_ == 0 && rest().starts_with("#!"))) {
+      } else if (rest().starts_with("--") || rest().starts_with("//") || (at_ == 0 && rest().starts_with("#!"))) {
         skip_line();
       } else if (const CodePoint next = first_code_point(rest()); is_white_space(next.value)) {
         at_ += next.size;
@@ -158,8 +157,8 @@ class Lexer {
   }
 
   void scan_symbol() {
-    const auto* symbol = std::ranges::find_if(
-        kSymbols, [this](std::string_view candidate) { return rest().starts_with(candidate); });
+    const auto* symbol =
+        std::ranges::find_if(kSymbols, [this](std::string_view candidate) { return rest().starts_with(candidate); });
     if (symbol == kSymbols.end()) {
       reject_character();
       return;
@@ -226,8 +225,7 @@ class Lexer {
     }
     if (const std::size_t index = kLetters.find(letter); index != std::string_view::npos) {
       text += kMeanings[index];
-    } else if (!(letter == 'x' && scan_code_point(2, text)) &&
-               !(letter == 'u' && scan_unicode_escape(text))) {
+    } else if (!(letter == 'x' && scan_code_point(2, text)) && !(letter == 'u' && scan_unicode_escape(text))) {
       problems_.error("PAR004", since(begin), "this escape sequence is not valid",
                       R"(write \\ for a backslash; the escapes are \n \t \r \" \$ \e \0 \xHH \u{H})");
     }
@@ -250,8 +248,7 @@ class Lexer {
     const std::string_view digits = rest().substr(0, length);
     std::uint32_t value = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, 16);
-    if (error != std::errc() || end != digits.end() || digits.size() != length ||
-        !is_scalar_value(value)) {
+    if (error != std::errc() || end != digits.end() || digits.size() != length || !is_scalar_value(value)) {
       return false;
     }
     at_ += length;
@@ -272,13 +269,11 @@ class Lexer {
 
 }  // namespace
 
-std::vector<Token> tokenize(std::string_view source, Problems& problems) {
-  return Lexer(source, problems).run();
-}
+std::vector<Token> tokenize(std::string_view source, Problems& problems) { return Lexer(source, problems).run(); }
 
 bool is_capitalized(std::string_view name) {
-  return !name.empty() && utf8proc_category(static_cast<utf8proc_int32_t>(
-                              first_code_point(name).value)) == UTF8PROC_CATEGORY_LU;
+  return !name.empty() &&
+         utf8proc_category(static_cast<utf8proc_int32_t>(first_code_point(name).value)) == UTF8PROC_CATEGORY_LU;
 }
 
 }  // namespace warrant::lang::ail

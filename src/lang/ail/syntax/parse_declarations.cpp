@@ -1,11 +1,11 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <fmt/format.h>
 
 #include "lang/ail/limits.h"
 #include "lang/ail/syntax/parser.h"
@@ -38,8 +38,7 @@ bool Parser::at_declaration() const {
 void Parser::skip_to_declaration(std::uint32_t failed) {
   alignment_.reset();
   while (peek().kind != TokenKind::kEnd &&
-         (at_ == failed || !peek().starts_line || peek().column > declaration_column_ ||
-          !at_declaration())) {
+         (at_ == failed || !peek().starts_line || peek().column > declaration_column_ || !at_declaration())) {
     ++at_;
   }
 }
@@ -115,8 +114,7 @@ Name Parser::parse_module_path() {
     fail_expected("a module path", "write it without quotes: import std/io (println)");
   }
   const auto at_path_part = [this] {
-    return at_label(0) || peek().kind == TokenKind::kInt || at("/") || at(".") || at("..") ||
-           at("-");
+    return at_label(0) || peek().kind == TokenKind::kInt || at("/") || at(".") || at("..") || at("-");
   };
   std::string path;
   while (at_path_part() && (at_ == first ? !peek().starts_line : !peek().after_space)) {
@@ -193,8 +191,8 @@ std::vector<Name> Parser::parse_type_parameters() {
 
 // `type A = B` declares a constructor; `type A = B[c]`, `= M.B` and `= int` declare aliases.
 bool Parser::at_constructors() const {
-  return at("|") || (peek().kind == TokenKind::kName && is_capitalized(peek().text) &&
-                     !peek(1).is("[") && !peek(1).is(".") && !peek(1).is("->"));
+  return at("|") || (peek().kind == TokenKind::kName && is_capitalized(peek().text) && !peek(1).is("[") &&
+                     !peek(1).is(".") && !peek(1).is("->"));
 }
 
 void Parser::parse_type_declaration(TypeDeclaration declaration, std::uint32_t first) {
@@ -314,16 +312,14 @@ void Parser::parse_cases(const Definition& definition) {
            "write (input, expected), or ((a, b), expected) for several parameters");
     }
     std::vector<Expr*> call(pair->parts.begin(), pair->parts.end() - 1);
-    if (call.size() == 1 && call[0]->kind == Expr::Kind::kTuple &&
-        definition.function->parameters.size() > 1) {
+    if (call.size() == 1 && call[0]->kind == Expr::Kind::kTuple && definition.function->parameters.size() > 1) {
       call = pair->parts[0]->parts;
     }
     call.insert(call.begin(), make_name({definition.name.text, pair->span}));
-    Expr* both = make(Expr::Kind::kList, pair->span,
-                      {make(Expr::Kind::kCall, pair->span, std::move(call)), pair->parts.back()});
-    tree_.tests.push_back({Test::Kind::kCase,
-                           {fmt::format("{}_test_{}", definition.name.text, ++number), pair->span},
-                           make_thunk(both)});
+    Expr* both =
+        make(Expr::Kind::kList, pair->span, {make(Expr::Kind::kCall, pair->span, std::move(call)), pair->parts.back()});
+    tree_.tests.push_back(
+        {Test::Kind::kCase, {fmt::format("{}_test_{}", definition.name.text, ++number), pair->span}, make_thunk(both)});
   });
 }
 
@@ -341,8 +337,7 @@ void Parser::parse_named_test() {
       const std::uint32_t first = at_;
       if (at("let") || at("letrec")) {
         const Statement binding = parse_binding();
-        statements.push_back(at("in") ? Statement{.value = parse_let_body(binding, first)}
-                                      : binding);
+        statements.push_back(at("in") ? Statement{.value = parse_let_body(binding, first)} : binding);
       } else {
         accept("assert");
         statements.push_back({.value = parse_expression()});
@@ -392,8 +387,7 @@ void Parser::parse_top_level_statement(Definition definition) {
     definition.statement = parse_binding();
     if (at("in")) {
       definition.statement = {.value = parse_let_body(definition.statement, first)};
-    } else if (const Pattern& target = *definition.statement.pattern;
-               target.kind == Pattern::Kind::kBind) {
+    } else if (const Pattern& target = *definition.statement.pattern; target.kind == Pattern::Kind::kBind) {
       definition.name = target.name;
     } else if (target.kind != Pattern::Kind::kAny) {
       fail("PAR009", target.span, "a top-level `let` binds one name",

@@ -20,17 +20,13 @@ struct Infix {
 };
 
 constexpr std::array<Infix, 21> kInfixes = {{
-    {"||", Operator::kOr, 1},          {"or", Operator::kOr, 1},
-    {"&&", Operator::kAnd, 2},         {"and", Operator::kAnd, 2},
-    {"^", Operator::kBitXor, 3},       {"&", Operator::kBitAnd, 4},
-    {"==", Operator::kEqual, 5},       {"!=", Operator::kNotEqual, 5},
-    {"<", Operator::kLess, 6},         {"<=", Operator::kLessEqual, 6},
-    {">", Operator::kGreater, 6},      {">=", Operator::kGreaterEqual, 6},
-    {"::", Operator::kCons, 7},        {"<<", Operator::kShiftLeft, 8},
-    {">>", Operator::kShiftRight, 8},  {"++", Operator::kAppend, 9},
-    {"+", Operator::kAdd, 10},         {"-", Operator::kSubtract, 10},
-    {"*", Operator::kMultiply, 11},    {"/", Operator::kDivide, 11},
-    {"%", Operator::kRemainder, 11},
+    {"||", Operator::kOr, 1},        {"or", Operator::kOr, 1},        {"&&", Operator::kAnd, 2},
+    {"and", Operator::kAnd, 2},      {"^", Operator::kBitXor, 3},     {"&", Operator::kBitAnd, 4},
+    {"==", Operator::kEqual, 5},     {"!=", Operator::kNotEqual, 5},  {"<", Operator::kLess, 6},
+    {"<=", Operator::kLessEqual, 6}, {">", Operator::kGreater, 6},    {">=", Operator::kGreaterEqual, 6},
+    {"::", Operator::kCons, 7},      {"<<", Operator::kShiftLeft, 8}, {">>", Operator::kShiftRight, 8},
+    {"++", Operator::kAppend, 9},    {"+", Operator::kAdd, 10},       {"-", Operator::kSubtract, 10},
+    {"*", Operator::kMultiply, 11},  {"/", Operator::kDivide, 11},    {"%", Operator::kRemainder, 11},
 }};
 
 int radix_of(std::string_view digits) {
@@ -49,9 +45,7 @@ int radix_of(std::string_view digits) {
   }
 }
 
-bool is_placeholder(const Expr* expr) {
-  return expr->kind == Expr::Kind::kName && expr->name.text == "_";
-}
+bool is_placeholder(const Expr* expr) { return expr->kind == Expr::Kind::kName && expr->name.text == "_"; }
 
 }  // namespace
 
@@ -67,8 +61,7 @@ Expr* Parser::parse_expression() {
 // `x |> f(a, _)` is `{ let _ = x; f(a, _) }`, where `_` for once names a variable.
 Expr* Parser::pipe_into(Expr* value, Expr* stage) {
   const Span span{value->span.begin, stage->span.end};
-  const auto slots =
-      stage->kind == Expr::Kind::kCall ? std::ranges::count_if(stage->parts, is_placeholder) : 0;
+  const auto slots = stage->kind == Expr::Kind::kCall ? std::ranges::count_if(stage->parts, is_placeholder) : 0;
   if (slots > 1) {
     fail("PAR012", stage->span, "a pipe stage has at most one `_`",
          "name the value with a lambda: `|> (\\x. f(x, x))`");
@@ -87,8 +80,7 @@ Expr* Parser::parse_binary(int weakest) {
   const std::uint32_t first = at_;
   Expr* left = parse_unary();
   while (true) {
-    const auto* infix =
-        std::ranges::find_if(kInfixes, [this](const Infix& entry) { return at(entry.spelling); });
+    const auto* infix = std::ranges::find_if(kInfixes, [this](const Infix& entry) { return at(entry.spelling); });
     // At the start of a line, `-x` and `::(x, xs)` begin something new, while `- x` continues.
     const bool is_prefix = peek().starts_line && !peek(1).after_space && (at("-") || at("::"));
     if (infix == kInfixes.end() || infix->strength < weakest || is_prefix) {
@@ -239,8 +231,7 @@ Expr* Parser::parse_number(bool negative) {
   if (token.kind == TokenKind::kFloat) {
     Expr* number = make(Expr::Kind::kFloat, token.span);
     if (std::from_chars(digits.begin(), digits.end(), number->real).ec != std::errc()) {
-      fail("PAR014", token.span, "this number does not fit in a float",
-           "floats range from about 5e-324 to 1.8e308");
+      fail("PAR014", token.span, "this number does not fit in a float", "floats range from about 5e-324 to 1.8e308");
     }
     number->real = negative ? -number->real : number->real;
     return number;
@@ -249,8 +240,7 @@ Expr* Parser::parse_number(bool negative) {
   digits.remove_prefix(radix == 10 ? 0 : 2);
   std::uint64_t bits = 0;
   const auto [end, error] = std::from_chars(digits.begin(), digits.end(), bits, radix);
-  const std::uint64_t largest =
-      std::uint64_t{std::numeric_limits<std::int64_t>::max()} + (negative ? 1 : 0);
+  const std::uint64_t largest = std::uint64_t{std::numeric_limits<std::int64_t>::max()} + (negative ? 1 : 0);
   if (error != std::errc() || end != digits.end() || (radix == 10 && bits > largest)) {
     fail("PAR014", token.span, "this is not a 64-bit integer",
          "the largest int is 9223372036854775807; write a bit pattern in hex, or a float with .0");

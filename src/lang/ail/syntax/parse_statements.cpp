@@ -47,8 +47,7 @@ Expr* Parser::parse_record(std::uint32_t open, std::uint32_t anchor, Expr* base)
     }
   });
   tighten_braces(open);
-  Expr* record = make(base != nullptr ? Expr::Kind::kUpdate : Expr::Kind::kRecord, span_from(open),
-                      std::move(parts));
+  Expr* record = make(base != nullptr ? Expr::Kind::kUpdate : Expr::Kind::kRecord, span_from(open), std::move(parts));
   record->labels = std::move(labels);
   return record;
 }
@@ -141,8 +140,8 @@ Statement Parser::parse_binding() {
   }
   expect("=");
   binding.value = parse_expression();
-  if (binding.recursive && (binding.pattern->kind != Pattern::Kind::kBind ||
-                            binding.value->kind != Expr::Kind::kLambda)) {
+  if (binding.recursive &&
+      (binding.pattern->kind != Pattern::Kind::kBind || binding.value->kind != Expr::Kind::kLambda)) {
     fail("PAR010", binding.pattern->span, "`letrec` binds one name to a lambda",
          "write `letrec f = \\x. ...`, or use `let`");
   }
@@ -206,8 +205,7 @@ Expr* Parser::parse_if(std::uint32_t chain) {
   }
   advance();
   const Nest branch(*this, at_ - 1);
-  Expr* if_false = at("if") && !peek().starts_line ? parse_if(chain)
-                                                   : parse_statements(Until::kFirstExpression);
+  Expr* if_false = at("if") && !peek().starts_line ? parse_if(chain) : parse_statements(Until::kFirstExpression);
   return make(Expr::Kind::kIf, span_from(first), {condition, if_true, if_false});
 }
 

@@ -171,9 +171,8 @@ void Parser::parse_named_pattern(Pattern& pattern) {
     expect_name("a name or a pattern");
   }
   pattern.name = parse_qualified_name();
-  pattern.kind = is_capitalized(pattern.name.text) || !pattern.name.qualifier.empty()
-                     ? Pattern::Kind::kConstructor
-                     : Pattern::Kind::kBind;
+  pattern.kind = is_capitalized(pattern.name.text) || !pattern.name.qualifier.empty() ? Pattern::Kind::kConstructor
+                                                                                      : Pattern::Kind::kBind;
   if (pattern.kind == Pattern::Kind::kConstructor && at("(") && !peek().starts_line) {
     advance().tight_before = true;
     parse_items(at_ - 1, ")", [&] { pattern.parts.push_back(parse_pattern()); });
@@ -200,8 +199,7 @@ void Parser::parse_list_pattern(Pattern& pattern) {
     if (pattern.open) {
       advance().tight_after = true;
     }
-    pattern.parts.push_back(pattern.open && at("]") ? make_pattern(Pattern::Kind::kAny, peek().span)
-                                                    : parse_pattern());
+    pattern.parts.push_back(pattern.open && at("]") ? make_pattern(Pattern::Kind::kAny, peek().span) : parse_pattern());
   });
 }
 

@@ -1,13 +1,13 @@
 #include "lang/ail/syntax/parser.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <fmt/format.h>
 
 #include "lang/ail/limits.h"
 #include "lang/ail/syntax/parse.h"
@@ -81,8 +81,8 @@ Span Parser::span_from(std::uint32_t first) const {
 
 Token& Parser::advance() {
   Token& token = tokens_[at_];
-  const auto outer = std::find_if(anchors_.rbegin(), anchors_.rend(),
-                                  [this](std::uint32_t anchor) { return anchor < at_; });
+  const auto outer =
+      std::find_if(anchors_.rbegin(), anchors_.rend(), [this](std::uint32_t anchor) { return anchor < at_; });
   token.hangs = !alignment_ && outer != anchors_.rend();
   token.anchor = token.hangs ? *outer : alignment_.value_or(at_);
   alignment_.reset();
@@ -116,17 +116,15 @@ void Parser::tighten_braces(std::uint32_t open) {
 
 Name Parser::expect_name(std::string_view what) {
   if (peek().kind != TokenKind::kName) {
-    fail_expected(what, peek().kind == TokenKind::kKeyword ? "choose a name that is not reserved"
-                                                           : "");
+    fail_expected(what, peek().kind == TokenKind::kKeyword ? "choose a name that is not reserved" : "");
   }
   return expect_label();
 }
 
 Name Parser::expect_label() {
   if (!at_label(0)) {
-    fail_expected("a field name", peek().kind == TokenKind::kString
-                                      ? "field names have no quotes; build JSON with jo and kv"
-                                      : "");
+    fail_expected("a field name",
+                  peek().kind == TokenKind::kString ? "field names have no quotes; build JSON with jo and kv" : "");
   }
   const Token& token = advance();
   return {token.text, token.span};
@@ -136,8 +134,7 @@ Name Parser::parse_qualified_name() {
   const std::uint32_t first = at_;
   Name name = expect_name("a name");
   const auto is_alias = [&name](const Import& import) { return import.alias == name.text; };
-  if (at(".") && !peek(1).after_space && at_label(1) &&
-      std::ranges::any_of(tree_.imports, is_alias)) {
+  if (at(".") && !peek(1).after_space && at_label(1) && std::ranges::any_of(tree_.imports, is_alias)) {
     advance().tight_after = true;
     return {expect_label().text, span_from(first), std::move(name.text)};
   }
@@ -198,9 +195,7 @@ Expr* Parser::make_int(std::int64_t value, Span span) {
 
 // A chain such as a + b + c is parsed by a loop but walked by recursion, so its height counts.
 Expr* Parser::measured(Expr* expr) {
-  for_each_child(*expr, [expr](const Expr& child) {
-    expr->height = std::max(expr->height, child.height + 1);
-  });
+  for_each_child(*expr, [expr](const Expr& child) { expr->height = std::max(expr->height, child.height + 1); });
   if (expr->height > kSyntaxDepth.value) {
     problems_.abandon(kSyntaxDepth, expr->span);
   }

@@ -40,9 +40,7 @@ struct Token {
   bool tight_after = false;
 
   [[nodiscard]] bool is(std::string_view spelling) const {
-    return (kind == TokenKind::kSymbol || kind == TokenKind::kKeyword ||
-            kind == TokenKind::kName) &&
-           text == spelling;
+    return (kind == TokenKind::kSymbol || kind == TokenKind::kKeyword || kind == TokenKind::kName) && text == spelling;
   }
 };
 

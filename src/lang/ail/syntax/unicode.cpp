@@ -1,10 +1,10 @@
 #include "lang/ail/syntax/unicode.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
-
-#include <utf8proc.h>
 
 #include "base/text.h"
 #include "base/unicode.h"

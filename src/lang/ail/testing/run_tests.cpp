@@ -101,7 +101,8 @@ class TestRunner {
     const Search search = search_inputs(*test.function, seed(), kCasesPerProperty, attempt);
     conclude(search, result);
     if (!search.failing) return;
-    fail_test(result, fmt::format("fails for {}{}", describe_inputs(show_inputs(linker, *test.function, *search.failing)), why));
+    fail_test(result, fmt::format("fails for {}{}",
+                                  describe_inputs(show_inputs(linker, *test.function, *search.failing)), why));
   }
 
   const CheckedProgram& program_;
@@ -117,7 +118,8 @@ TestReport Program::test(const TestOptions& options) const {
   TestRunner runner(*checked_, options);
   for (const Test& test : checked_->main().tree.tests) report.results.push_back(runner.run(test));
   for (const Global& global : checked_->main().globals) {
-    if (!global.definition->postconditions.empty() && global.is_pure()) report.results.push_back(runner.run_contract(global));
+    if (!global.definition->postconditions.empty() && global.is_pure())
+      report.results.push_back(runner.run_contract(global));
   }
   return report;
 }

@@ -50,16 +50,20 @@ class Sampler {
     percent_ = percent;
     nodes_left_ = kNodesPerCase;
     JsonArray values;
-    for (const Parameter& parameter : function.parameters) values.push_back(value(TypeView{parameter.pattern->type}.resolved(), 0));
+    for (const Parameter& parameter : function.parameters)
+      values.push_back(value(TypeView{parameter.pattern->type}.resolved(), 0));
     return values;
   }
 
  private:
   // The standard distributions differ between libraries, and a seed must mean the same everywhere.
-  std::int64_t up_to(std::int64_t most) { return static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(most + 1)); }
+  std::int64_t up_to(std::int64_t most) {
+    return static_cast<std::int64_t>(random_() % static_cast<std::uint64_t>(most + 1));
+  }
 
   std::int64_t integer() {
-    const std::int64_t bound = up_to(3) == 0 ? 3 : std::max<std::int64_t>(3, kLargestNumber * percent_ * percent_ / 10'000);
+    const std::int64_t bound =
+        up_to(3) == 0 ? 3 : std::max<std::int64_t>(3, kLargestNumber * percent_ * percent_ / 10'000);
     const std::int64_t size = up_to(bound);
     return up_to(2) == 0 ? -size : size;
   }
@@ -93,8 +97,9 @@ class Sampler {
   Json data(const TypeView& view, int depth) {
     const std::deque<Constructor>& all = view.type->data->constructors;
     const bool winding_down = nodes_left_ <= 0 || depth > 2 + (percent_ / 20);
-    const Constructor& chosen = winding_down ? *std::ranges::min_element(all, {}, [](const Constructor& c) { return data_types_in(c.fields); })
-                                             : all[up_to(static_cast<std::int64_t>(all.size()) - 1)];
+    const Constructor& chosen =
+        winding_down ? *std::ranges::min_element(all, {}, [](const Constructor& c) { return data_types_in(c.fields); })
+                     : all[up_to(static_cast<std::int64_t>(all.size()) - 1)];
     JsonArray fields;
     for (Type* field : chosen.fields) fields.push_back(value(view.field(field), depth + 1));
     return constructed(chosen, std::move(fields));
@@ -102,7 +107,8 @@ class Sampler {
 
   Json value(const TypeView& view, int depth) {
     const Type& type = *view.type;
-    if (type.kind == Type::Kind::kFunction || depth > kDeepestSample || --nodes_left_ < -100 * kNodesPerCase) throw NoGenerator{view.type};
+    if (type.kind == Type::Kind::kFunction || depth > kDeepestSample || --nodes_left_ < -100 * kNodesPerCase)
+      throw NoGenerator{view.type};
     if (type.is(Primitive::kString) || (type.is_variable() && (type.classes & kAppend) != 0)) return Json(text(depth));
     if (type.is(Primitive::kInt) || type.is_variable()) return integer();
     if (type.is(Primitive::kBool)) return up_to(1) == 1;
@@ -115,7 +121,8 @@ class Sampler {
     if (type.kind == Type::Kind::kData) return sequence(view, depth);
     if (type.kind == Type::Kind::kTuple) return parts(view, depth);
     JsonObject record;
-    for (const auto& [label, field] : record_fields(view.type).fields) record[label] = value(view.part(field), depth + 1);
+    for (const auto& [label, field] : record_fields(view.type).fields)
+      record[label] = value(view.part(field), depth + 1);
     return record;
   }
 
@@ -127,11 +134,13 @@ class Sampler {
 // Shrinks in place, part by part. A change stays if the inputs as a whole still fail.
 class Shrinker {
  public:
-  Shrinker(JsonArray& inputs, const std::function<CaseOutcome(const JsonArray&)>& attempt) : inputs_(inputs), attempt_(attempt) {}
+  Shrinker(JsonArray& inputs, const std::function<CaseOutcome(const JsonArray&)>& attempt)
+      : inputs_(inputs), attempt_(attempt) {}
 
   void run(const Function& function) {
     while (std::exchange(improved_, false)) {
-      for (std::size_t i = 0; i < inputs_.size(); ++i) shrink(TypeView{function.parameters[i].pattern->type}.resolved(), inputs_[i]);
+      for (std::size_t i = 0; i < inputs_.size(); ++i)
+        shrink(TypeView{function.parameters[i].pattern->type}.resolved(), inputs_[i]);
     }
   }
 
@@ -174,12 +183,15 @@ class Shrinker {
     };
     shrink_length(
         place, [&] { return count_code_points(place.get_string()); },
-        [&](std::size_t at, std::size_t run) { return Json(std::string(place.get_string()).erase(offset(at), offset(at + run) - offset(at))); });
+        [&](std::size_t at, std::size_t run) {
+          return Json(std::string(place.get_string()).erase(offset(at), offset(at + run) - offset(at)));
+        });
     replace(place, Json(std::string(count_code_points(place.get_string()), 'a')));
   }
 
   void shrink_parts(const TypeView& view, Json& place) {
-    for (std::size_t i = 0; i < view.type->parts.size(); ++i) shrink(view.part(view.type->parts[i]), place.get_array()[i]);
+    for (std::size_t i = 0; i < view.type->parts.size(); ++i)
+      shrink(view.part(view.type->parts[i]), place.get_array()[i]);
   }
 
   void shrink_sequence(const TypeView& view, Json& place) {
@@ -199,13 +211,16 @@ class Shrinker {
     const std::deque<Constructor>& all = view.type->data->constructors;
     const Constructor& current = *std::ranges::find(all, *string_at(place.get_object(), "tag"), &Constructor::name);
     for (const Constructor& other : all) {
-      if (other.fields.empty() && (other.index < current.index || !current.fields.empty()) && replace(place, constructed(other, {}))) return;
+      if (other.fields.empty() && (other.index < current.index || !current.fields.empty()) &&
+          replace(place, constructed(other, {})))
+        return;
     }
     for (std::size_t i = 0; i < current.fields.size(); ++i) {
       const bool is_like_the_whole = resolve(current.fields[i])->data == view.type->data && view.type->parts.empty();
       if (is_like_the_whole && replace(place, place.at("fields").at(i))) return;
     }
-    for (std::size_t i = 0; i < current.fields.size(); ++i) shrink(view.field(current.fields[i]), place.at("fields").at(i));
+    for (std::size_t i = 0; i < current.fields.size(); ++i)
+      shrink(view.field(current.fields[i]), place.at("fields").at(i));
   }
 
   void shrink(const TypeView& view, Json& place) {
@@ -233,7 +248,8 @@ class Shrinker {
 
 }  // namespace
 
-JsonArray shrink_inputs(const Function& function, JsonArray inputs, const std::function<CaseOutcome(const JsonArray&)>& attempt) {
+JsonArray shrink_inputs(const Function& function, JsonArray inputs,
+                        const std::function<CaseOutcome(const JsonArray&)>& attempt) {
   Shrinker(inputs, attempt).run(function);
   return inputs;
 }

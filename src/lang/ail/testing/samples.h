@@ -28,6 +28,7 @@ Search search_inputs(const Function& function, std::uint64_t seed, int cases,
                      const std::function<CaseOutcome(const JsonArray&)>& attempt);
 
 // Simpler inputs that still fail.
-JsonArray shrink_inputs(const Function& function, JsonArray inputs, const std::function<CaseOutcome(const JsonArray&)>& attempt);
+JsonArray shrink_inputs(const Function& function, JsonArray inputs,
+                        const std::function<CaseOutcome(const JsonArray&)>& attempt);
 
 }  // namespace warrant::lang::ail

@@ -18,9 +18,11 @@ ShownInputs show_inputs(Linker& linker, const Function& function, const JsonArra
   ShownInputs shown;
   // The inputs have been read once already, so this meets no fault.
   std::ignore = linker.protect([&] {
-    const ValueList values = arguments_from_json(linker.machine(), function, inputs).value_or(ValueList(linker.machine().heap()));
+    const ValueList values =
+        arguments_from_json(linker.machine(), function, inputs).value_or(ValueList(linker.machine().heap()));
     for (std::size_t i = 0; i < values.size(); ++i) {
-      if (!values[i].is_nil()) shown.emplace_back(parameter_name(function, i), show_quoted(linker.machine(), values[i]));
+      if (!values[i].is_nil())
+        shown.emplace_back(parameter_name(function, i), show_quoted(linker.machine(), values[i]));
     }
     return Value();
   });
@@ -42,7 +44,8 @@ ContractTrial::ContractTrial(const CheckedProgram& program, const Global& functi
     : program_(program),
       function_(function),
       limits_(limits),
-      linker_(program, {.check_contracts = true, .only_postconditions_of = &function, .exact_arithmetic = true}, {}, limits) {
+      linker_(program, {.check_contracts = true, .only_postconditions_of = &function, .exact_arithmetic = true}, {},
+              limits) {
   const machine::Outcome linked = linker_.protect([&] {
     precondition_ = linker_.link_precondition(function);
     return linker_.link(function);
@@ -61,7 +64,8 @@ machine::Outcome ContractTrial::call(Linker& linker, Value callee, const JsonArr
 }
 
 CaseOutcome ContractTrial::attempt(const JsonArray& inputs) {
-  if (body_.is_nil() || !call(linker_, precondition_, inputs).value_or(Value()).truthy()) return CaseOutcome::kDiscarded;
+  if (body_.is_nil() || !call(linker_, precondition_, inputs).value_or(Value()).truthy())
+    return CaseOutcome::kDiscarded;
   const machine::Outcome outcome = call(linker_, body_, inputs);
   if (outcome) return CaseOutcome::kHolds;
   last_fault_ = outcome.error();
@@ -72,13 +76,15 @@ CaseOutcome ContractTrial::attempt(const JsonArray& inputs) {
 Breach ContractTrial::explain(const JsonArray& inputs) {
   attempt(inputs);
   Breach breach{show_inputs(linker_, *function_.definition->function, inputs),
-                linker_.describe(last_fault_, function_.definition->name.span), {}};
+                linker_.describe(last_fault_, function_.definition->name.span),
+                {}};
   if (breach.failure.code != "CON002" || last_fault_.trace.size() != 1) return breach;
   Linker unchecked(program_, {}, {}, limits_);
   std::ignore = unchecked.protect([&] {
     const machine::Outcome result = call(unchecked, unchecked.link(function_), inputs);
     const std::string text = result ? show_quoted(unchecked.machine(), *result) : "";
-    breach.result = text.size() > kLongestShownResult ? fmt::format("{}...", utf8_prefix(text, kLongestShownResult)) : text;
+    breach.result =
+        text.size() > kLongestShownResult ? fmt::format("{}...", utf8_prefix(text, kLongestShownResult)) : text;
     return Value();
   });
   return breach;

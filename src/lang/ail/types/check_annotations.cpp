@@ -85,7 +85,8 @@ Type* Checker::convert_variable(const Name& name, const Annotating& context) {
 Type* Checker::convert_record(const TypeSyntax& syntax, const Annotating& context) {
   if (context.module == &module_) labels_are_distinct(syntax.labels);
   std::map<std::string_view, Type*> fields;
-  for (std::size_t i = 0; i < syntax.parts.size(); ++i) fields.emplace(syntax.labels[i].text, convert(*syntax.parts[i], context));
+  for (std::size_t i = 0; i < syntax.parts.size(); ++i)
+    fields.emplace(syntax.labels[i].text, convert(*syntax.parts[i], context));
   return solver_.record(fields, syntax.open ? convert_variable(syntax.name, context) : nullptr);
 }
 
@@ -107,7 +108,8 @@ Type* Checker::expand_alias(const DataType& alias, std::vector<Type*> arguments,
 
 EffectRow* Checker::convert_row(const TypeSyntax& function, const Annotating& context) {
   if (function.effects) {
-    return solver_.fixed_row(convert_effects(*function.effects, context.module->standard, context.place != Place::kField));
+    return solver_.fixed_row(
+        convert_effects(*function.effects, context.module->standard, context.place != Place::kField));
   }
   if (context.place == Place::kParameter) return solver_.fixed_row(kCallbackEffects);
   return context.place == Place::kField ? solver_.fixed_row(0) : solver_.open_row();
@@ -122,8 +124,9 @@ EffectSet Checker::convert_effects(const EffectRowSyntax& row, bool is_standard,
     } else if (const auto near = near_names(name.text, effect_spellings(), 1);
                is_capitalized(name.text) || !may_have_variables ||
                (!near.empty() && equals_ignoring_case(near[0], name.text))) {
-      problems_.error("EFF003", name.span, fmt::format("unknown effect `{}`", name.text),
-                      near.empty() ? "the effects are IO, FS, Env, Clock and Rand" : fmt::format("did you mean `{}`?", near[0]));
+      problems_.error(
+          "EFF003", name.span, fmt::format("unknown effect `{}`", name.text),
+          near.empty() ? "the effects are IO, FS, Env, Clock and Rand" : fmt::format("did you mean `{}`?", near[0]));
     } else {
       std::vector<std::string_view>& rows = signature_->rows;
       if (std::ranges::find(rows, name.text) == rows.end()) rows.push_back(name.text);
@@ -131,7 +134,8 @@ EffectSet Checker::convert_effects(const EffectRowSyntax& row, bool is_standard,
       effects |= kCallbackEffects << (1 + (std::ranges::find(rows, name.text) - rows.begin()));
     }
     if (effect.minimum && effect.limit && *effect.minimum > *effect.limit) {
-      problems_.error("EFF004", name.span, "@min is above @limit, so no call can succeed", "lower @min, or raise @limit");
+      problems_.error("EFF004", name.span, "@min is above @limit, so no call can succeed",
+                      "lower @min, or raise @limit");
     }
   }
   return effects;
@@ -162,7 +166,8 @@ bool Checker::labels_are_distinct(std::span<const Name> labels) {
   std::set<std::string_view> seen;
   for (const Name& label : labels) {
     if (seen.insert(label.text).second) continue;
-    problems_.error("TC_REC_002", label.span, fmt::format("the field `{}` is given twice", label.text), "remove one of the two");
+    problems_.error("TC_REC_002", label.span, fmt::format("the field `{}` is given twice", label.text),
+                    "remove one of the two");
     return false;
   }
   return true;

@@ -151,11 +151,13 @@ void Checker::check_sequence(Expr& expr, Type* expected) {
   const bool is_tuple = expr.kind == Expr::Kind::kTuple;
   const Primitive container = expr.kind == Expr::Kind::kList ? Primitive::kList : Primitive::kArray;
   const Type& wanted = *resolve(expected);
-  const bool fits = is_tuple ? wanted.kind == Type::Kind::kTuple && wanted.parts.size() == expr.parts.size() : wanted.is(container);
+  const bool fits =
+      is_tuple ? wanted.kind == Type::Kind::kTuple && wanted.parts.size() == expr.parts.size() : wanted.is(container);
   std::vector<Type*> parts = fits ? wanted.parts : std::vector<Type*>(is_tuple ? expr.parts.size() : 1);
   if (!fits) std::ranges::generate(parts, [this] { return solver_.variable(); });
   for (std::size_t i = 0; i < expr.parts.size(); ++i) check(*expr.parts[i], parts[is_tuple ? i : 0]);
-  if (!fits) expect(expected, is_tuple ? solver_.tuple(std::move(parts)) : solver_.container(container, parts[0]), expr.span);
+  if (!fits)
+    expect(expected, is_tuple ? solver_.tuple(std::move(parts)) : solver_.container(container, parts[0]), expr.span);
 }
 
 void Checker::check_record(Expr& expr, Type* expected) {
@@ -178,9 +180,12 @@ Type* Checker::field_of(Type* record, const Name& label) {
   std::vector<std::string> labels;
   for (const auto& entry : known.fields) labels.emplace_back(entry.first);
   const std::vector<std::string> near = near_names(label.text, labels, 1);
-  std::string fix = fmt::format("there are no methods: call {}(value), or take the value apart with `match`", label.text);
-  if (!labels.empty()) fix = near.empty() ? "its fields are " + join_in_words(labels) : fmt::format("did you mean `{}`?", near[0]);
-  problems_.error("TC_REC_001", label.span, fmt::format("{} has no field `{}`", TypePrinter()(record), label.text), std::move(fix));
+  std::string fix =
+      fmt::format("there are no methods: call {}(value), or take the value apart with `match`", label.text);
+  if (!labels.empty())
+    fix = near.empty() ? "its fields are " + join_in_words(labels) : fmt::format("did you mean `{}`?", near[0]);
+  problems_.error("TC_REC_001", label.span, fmt::format("{} has no field `{}`", TypePrinter()(record), label.text),
+                  std::move(fix));
   return field;
 }
 
@@ -308,7 +313,8 @@ void Checker::check_binding(Statement& binding) {
 void Checker::check_lambda(Expr& expr, Type* expected) {
   Function& function = *expr.function;
   std::vector<Type*> parts;
-  for (const Parameter& parameter : function.parameters) parts.push_back(annotated(parameter.annotation, Place::kLocal));
+  for (const Parameter& parameter : function.parameters)
+    parts.push_back(annotated(parameter.annotation, Place::kLocal));
   parts.push_back(annotated(function.result, Place::kLocal));
   EffectRow* effects = solver_.open_row();
   EffectRow* allowed = effects;
@@ -329,12 +335,14 @@ void Checker::check_lambda(Expr& expr, Type* expected) {
 
 void Checker::check_try(Expr& expr, Type* expected) {
   Type* operand = infer(*expr.parts[0]);
-  const Type* carrier = operand->kind == Type::Kind::kVariable && body_.result != nullptr ? resolve(body_.result) : operand;
+  const Type* carrier =
+      operand->kind == Type::Kind::kVariable && body_.result != nullptr ? resolve(body_.result) : operand;
   expr.constructor = success_case(*carrier);
   if (expr.constructor == nullptr || body_.result == nullptr) {
     problems_.error("TC_TRY_001", expr.span,
-                    body_.result == nullptr ? "`?` can only return from a function"
-                                            : fmt::format("`?` needs an Option or a Result, not {}", TypePrinter()(operand)),
+                    body_.result == nullptr
+                        ? "`?` can only return from a function"
+                        : fmt::format("`?` needs an Option or a Result, not {}", TypePrinter()(operand)),
                     "remove the `?`, or use `match`");
     return;
   }

@@ -32,7 +32,8 @@ std::string advice_for_mismatch(const Type& expected, const Type& actual) {
   }
   if (actual.kind == Type::Kind::kFunction) return "call the function; one without parameters is called as f()";
   if (is_wrapper(actual) && !is_wrapper(expected)) return "take the value out with `match`, `?` or getOrElse";
-  if (is_wrapper(expected) && !is_wrapper(actual)) return expected.data->name == "Option" ? "wrap it in Some(...)" : "wrap it in Ok(...)";
+  if (is_wrapper(expected) && !is_wrapper(actual))
+    return expected.data->name == "Option" ? "wrap it in Some(...)" : "wrap it in Ok(...)";
   if (expected.is(Primitive::kString)) return "turn it into text with show(...) or \"${...}\"";
   if (expected.is_unit()) return "end the block with `()`, or change the declared result type";
   if (expected.kind == Type::Kind::kRigid || actual.kind == Type::Kind::kRigid) {
@@ -89,7 +90,8 @@ void Checker::report(const Mismatch& mismatch, Type* expected, Type* actual, Spa
       return problems_.error("TC_REC_001", span, fmt::format("the field `{}` is missing: {}", mismatch.label, both),
                              "add the field, or correct its name");
     case Mismatch::Kind::kExtraField:
-      return problems_.error("TC_REC_004", span, fmt::format("the field `{}` is not expected: {}", mismatch.label, both),
+      return problems_.error("TC_REC_004", span,
+                             fmt::format("the field `{}` is not expected: {}", mismatch.label, both),
                              "remove it, or open the record type with `...`");
     case Mismatch::Kind::kDifferent:
       break;
@@ -98,8 +100,8 @@ void Checker::report(const Mismatch& mismatch, Type* expected, Type* actual, Spa
   const Type& right = *resolve(mismatch.actual != nullptr ? mismatch.actual : actual);
   if (left.is(Primitive::kNone) && right.is(Primitive::kNone) && left.data->name == right.data->name) {
     return problems_.error("TC_NOMINAL_001", span,
-                           fmt::format("expected the {} of {}, found that of {}", left.data->name, left.data->module->name,
-                                       right.data->module->name),
+                           fmt::format("expected the {} of {}, found that of {}", left.data->name,
+                                       left.data->module->name, right.data->module->name),
                            "these are two types with one name: use one of them, or convert with `match`");
   }
   problems_.error("TC_TYPE_001", span, both, advice_for_mismatch(left, right));
@@ -117,10 +119,12 @@ void Checker::report_class(const Mismatch& mismatch, Span span) {
     fix = "only int, float and string are ordered; compare the parts";
   } else if (mismatch.wanted == kEq) {
     lacks = "equality";
-    fix = type.kind == Type::Kind::kData ? fmt::format("add `deriving (Eq)` to type {}, or use `match`", type.data->name)
-                                         : "functions cannot be compared";
+    fix = type.kind == Type::Kind::kData
+              ? fmt::format("add `deriving (Eq)` to type {}, or use `match`", type.data->name)
+              : "functions cannot be compared";
   }
-  problems_.error("TC_CLASS_001", span, fmt::format("{} has no {}", TypePrinter()(mismatch.actual), lacks), std::move(fix));
+  problems_.error("TC_CLASS_001", span, fmt::format("{} has no {}", TypePrinter()(mismatch.actual), lacks),
+                  std::move(fix));
 }
 
 void Checker::report_arity(const Expr& call, Type* callee) {
@@ -136,8 +140,8 @@ void Checker::report_arity(const Expr& call, Type* callee) {
   std::string fix = fmt::format("its type is {}", type);
   if (given < wanted) fix += "; to supply some arguments later, write a lambda";
   if (given > wanted && resolve(callee->parts.back())->kind == Type::Kind::kFunction) fix += ", so call it as f(a)(b)";
-  problems_.error("TC_ARITY_001", call.span, fmt::format("{} takes {}, not {}", name, count_of(wanted, "argument"), given),
-                  std::move(fix));
+  problems_.error("TC_ARITY_001", call.span,
+                  fmt::format("{} takes {}, not {}", name, count_of(wanted, "argument"), given), std::move(fix));
 }
 
 void Checker::report_effects(const Inclusion& inclusion, EffectSet missing) {
@@ -149,13 +153,17 @@ void Checker::report_effects(const Inclusion& inclusion, EffectSet missing) {
   const auto owner = row_owners_.find(inclusion.into);
   if (owner == row_owners_.end()) {
     return problems_.error(
-        "EFF005", span, fmt::format("this function needs {}, but the type it is given allows only {{{}}}", effects, allowed),
-        wider == allowed ? "give both function types the same row" : fmt::format("write `! {{{}}}` on that function type", wider));
+        "EFF005", span,
+        fmt::format("this function needs {}, but the type it is given allows only {{{}}}", effects, allowed),
+        wider == allowed ? "give both function types the same row"
+                         : fmt::format("write `! {{{}}}` on that function type", wider));
   }
   const bool has_row = owner->second.starts_with("function") || owner->second.ends_with("lambda");
-  problems_.error("EFF001", span, fmt::format("missing effects: {} is used here, but {} {}", effects, owner->second,
-                                              has_row ? "does not declare it" : "must be pure"),
-                  has_row ? fmt::format("write `! {{{}}}` after its result type", wider) : "move this into a function that declares it");
+  problems_.error("EFF001", span,
+                  fmt::format("missing effects: {} is used here, but {} {}", effects, owner->second,
+                              has_row ? "does not declare it" : "must be pure"),
+                  has_row ? fmt::format("write `! {{{}}}` after its result type", wider)
+                          : "move this into a function that declares it");
 }
 
 void Checker::report_hole(const Expr& hole, std::span<const Pattern* const> locals) {
@@ -171,7 +179,8 @@ void Checker::report_hole(const Expr& hole, std::span<const Pattern* const> loca
 void Checker::report_unknown(std::string_view what, const Name& name, std::vector<std::string> candidates) {
   if (module_.incomplete || problems_.full()) return;
   std::vector<std::string> imports;
-  for (const std::string& module : modules_exporting(name.text)) imports.push_back(fmt::format("`import {} ({})`", module, name.text));
+  for (const std::string& module : modules_exporting(name.text))
+    imports.push_back(fmt::format("`import {} ({})`", module, name.text));
   const std::vector<std::string> near = near_names(name.text, candidates, 1);
   std::string fix(advice_for_unknown(name.text));
   if (!imports.empty() && name.qualifier.empty()) {
@@ -181,9 +190,10 @@ void Checker::report_unknown(std::string_view what, const Name& name, std::vecto
   }
   std::string code = what == "type" ? "TC_NAME_002" : "TC_NAME_001";
   if (what == "constructor") code = "TC_MATCH_001";
-  problems_.error(std::move(code), name.span,
-                  fmt::format("unknown {} `{}{}{}`", what, name.qualifier, name.qualifier.empty() ? "" : ".", name.text),
-                  std::move(fix));
+  problems_.error(
+      std::move(code), name.span,
+      fmt::format("unknown {} `{}{}{}`", what, name.qualifier, name.qualifier.empty() ? "" : ".", name.text),
+      std::move(fix));
 }
 
 }  // namespace warrant::lang::ail

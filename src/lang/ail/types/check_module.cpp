@@ -86,7 +86,8 @@ void Checker::define_constructors(DataType& data) {
   }
   for (Type* parameter : data.parameters) signature.types[parameter->name] = parameter;
   for (const ConstructorSyntax& syntax : declaration.constructors) {
-    Constructor& constructor = data.constructors.emplace_back(Constructor{syntax.name.text, &data, data.constructors.size()});
+    Constructor& constructor =
+        data.constructors.emplace_back(Constructor{syntax.name.text, &data, data.constructors.size()});
     for (const TypeSyntax* field : syntax.fields) {
       constructor.fields.push_back(convert(*field, {Place::kField, &module_, &signature.types, false}));
     }
@@ -174,9 +175,11 @@ void Checker::declare_signature(Global& global, Signature& signature) {
     parts.push_back(annotated(parameter.annotation, Place::kParameter));
   }
   parts.push_back(annotated(definition.function->result, Place::kResult));
-  const EffectSet declared = convert_effects(definition.function->effects.value_or(EffectRowSyntax{}), module_.standard, true);
+  const EffectSet declared =
+      convert_effects(definition.function->effects.value_or(EffectRowSyntax{}), module_.standard, true);
   if (definition.pure && (declared & ~kRowVariables) != 0) {
-    problems_.error("EFF002", current_, fmt::format("`{}` is pure, but declares {}", global.name(), describe_effects(declared)),
+    problems_.error("EFF002", current_,
+                    fmt::format("`{}` is pure, but declares {}", global.name(), describe_effects(declared)),
                     "remove `pure`, or the effects");
   }
   global.effects = solver_.fixed_row(declared | kCallbackEffects);
@@ -244,7 +247,8 @@ void Checker::check_test(Test& test) {
   Signature signature;
   signature_ = &signature;
   std::vector<Type*> parts;
-  for (const Parameter& parameter : test.function->parameters) parts.push_back(annotated(parameter.annotation, Place::kLocal));
+  for (const Parameter& parameter : test.function->parameters)
+    parts.push_back(annotated(parameter.annotation, Place::kLocal));
   parts.push_back(test.kind == Test::Kind::kProperty ? solver_.primitive(Primitive::kBool) : solver_.variable());
   const Type& type = *solver_.function(std::move(parts), solver_.fixed_row(0));
   row_owners_[type.effects] = "a test";

@@ -84,7 +84,8 @@ void Checker::check_pattern(Pattern& pattern, Type* subject) {
   }
   if (const std::optional<Mismatch> mismatch = solver_.unify(shape, subject, pattern.span)) {
     if (mismatch->kind == Mismatch::Kind::kExtraField) {
-      problems_.error("TC_REC_004", pattern.span, fmt::format("this pattern leaves out the field `{}`", mismatch->label),
+      problems_.error("TC_REC_004", pattern.span,
+                      fmt::format("this pattern leaves out the field `{}`", mismatch->label),
                       "name every field, or end the pattern with `...`");
     } else if (mismatch->kind == Mismatch::Kind::kMissingField) {
       report(*mismatch, shape, subject, pattern.span);
@@ -109,9 +110,10 @@ void Checker::check_constructor_pattern(Pattern& pattern, Type* subject) {
     expect(subject, type, pattern.span);
     if (fields.size() != pattern.parts.size()) {
       const std::string blanks = join(std::vector<std::string>(fields.size(), "_"), ", ");
-      problems_.error("TC_MATCH_006", pattern.span,
-                      fmt::format("`{}` has {}, not {}", pattern.name.text, count_of(fields.size(), "field"), pattern.parts.size()),
-                      fmt::format("write {}{}", pattern.name.text, fields.empty() ? "" : "(" + blanks + ")"));
+      problems_.error(
+          "TC_MATCH_006", pattern.span,
+          fmt::format("`{}` has {}, not {}", pattern.name.text, count_of(fields.size(), "field"), pattern.parts.size()),
+          fmt::format("write {}{}", pattern.name.text, fields.empty() ? "" : "(" + blanks + ")"));
     }
   }
   for (std::size_t i = 0; i < pattern.parts.size(); ++i) {

@@ -124,7 +124,8 @@ class CoverageSearch {
     std::vector<Form> forms;
     switch (sample->kind) {
       case Pattern::Kind::kConstructor:
-        for (const Constructor& each : sample->constructor->data->constructors) forms.push_back({each.name, each.fields.size()});
+        for (const Constructor& each : sample->constructor->data->constructors)
+          forms.push_back({each.name, each.fields.size()});
         return forms;
       case Pattern::Kind::kList:
         return {{"[]", 0}, {"::", 2}};
@@ -147,8 +148,11 @@ class CoverageSearch {
       parts = {cell_for(pattern->parts[skipped]), cell_for(pattern, skipped + 1)};
     } else if (pattern != nullptr && !parts.empty()) {
       for (std::size_t i = 0; i < pattern->parts.size(); ++i) {
-        const std::size_t place = pattern->labels.empty() ? i
-            : static_cast<std::size_t>(std::ranges::lower_bound(choice.labels, pattern->labels[i].text) - choice.labels.begin());
+        const std::size_t place =
+            pattern->labels.empty()
+                ? i
+                : static_cast<std::size_t>(std::ranges::lower_bound(choice.labels, pattern->labels[i].text) -
+                                           choice.labels.begin());
         if (place < parts.size()) parts[place] = cell_for(pattern->parts[i]);
       }
     }
@@ -166,9 +170,11 @@ class CoverageSearch {
     for (std::size_t i = 0; i < choice.form.arity; ++i) {
       parts.push_back((choice.labels.empty() ? "" : choice.labels[i] + ": ") + spell(next));
     }
-    if (choice.form.head == "::") return fmt::format(fmt::runtime(contains(parts[0], "::") ? "({}) :: {}" : "{} :: {}"), parts[0], parts[1]);
+    if (choice.form.head == "::")
+      return fmt::format(fmt::runtime(contains(parts[0], "::") ? "({}) :: {}" : "{} :: {}"), parts[0], parts[1]);
     if (!choice.labels.empty()) return "{" + join(parts, ", ") + ", ...}";
-    return parts.empty() && !choice.form.head.empty() ? choice.form.head : choice.form.head + "(" + join(parts, ", ") + ")";
+    return parts.empty() && !choice.form.head.empty() ? choice.form.head
+                                                      : choice.form.head + "(" + join(parts, ", ") + ")";
   }
 
   std::span<const Arm> arms_;

@@ -10,13 +10,14 @@ namespace warrant::lang::ail {
 namespace {
 
 constexpr std::size_t kOfferedEffects = 5;
-constexpr auto kEffectNames = std::to_array<std::string_view>({
-    "IO", "FS", "Env", "Clock", "Rand",
-    // Type-checked, but never offered to a running program.
-    "Net", "AI", "Process", "Stream", "Trace", "SharedMem", "SharedIndex", "Secret", "DB", "Async", "DOM", "Msg", "Cog",
-    // Seen by the checker alone.
-    "Declassify", "Rand[mode=os]", "Rand[mode=seeded]", "Rand[mode=crypto]", "AI[mode=fixed]", "AI[mode=routeable]",
-    "AI[mode=replay-only]", "AI[scope=byok]"});
+constexpr auto kEffectNames =
+    std::to_array<std::string_view>({"IO", "FS", "Env", "Clock", "Rand",
+                                     // Type-checked, but never offered to a running program.
+                                     "Net", "AI", "Process", "Stream", "Trace", "SharedMem", "SharedIndex", "Secret",
+                                     "DB", "Async", "DOM", "Msg", "Cog",
+                                     // Seen by the checker alone.
+                                     "Declassify", "Rand[mode=os]", "Rand[mode=seeded]", "Rand[mode=crypto]",
+                                     "AI[mode=fixed]", "AI[mode=routeable]", "AI[mode=replay-only]", "AI[scope=byok]"});
 static_assert(kEffectNames.size() <= kFirstRowVariable);
 
 std::vector<std::string> names_in(EffectSet effects) {

@@ -20,7 +20,7 @@ inline constexpr EffectSet kCallbackEffects = EffectSet{1} << kFirstRowVariable;
 
 struct EffectRow {
   EffectSet own = 0;
-  bool fixed = false;              // Written down, or solved. Otherwise `own` may still grow.
+  bool fixed = false;               // Written down, or solved. Otherwise `own` may still grow.
   std::vector<EffectRow*> tails{};  // What its row variables stand for at one use of a function.
 
   [[nodiscard]] EffectSet all() const;

@@ -34,7 +34,9 @@ struct Global {
   [[nodiscard]] bool is_function() const { return definition->function != nullptr; }
   [[nodiscard]] bool is_bare_expression() const { return !is_function() && definition->statement.pattern == nullptr; }
   [[nodiscard]] bool is_pure() const { return capability_names(effects->all()).empty(); }
-  [[nodiscard]] bool has_contract() const { return !definition->preconditions.empty() || !definition->postconditions.empty(); }
+  [[nodiscard]] bool has_contract() const {
+    return !definition->preconditions.empty() || !definition->postconditions.empty();
+  }
   // Of a function; 0 for one that is called as f().
   [[nodiscard]] std::size_t arity() const {
     return type->parts.size() == 2 && resolve(type->parts[0])->is_unit() ? 0 : type->parts.size() - 1;

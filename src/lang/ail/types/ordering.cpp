@@ -79,7 +79,8 @@ class Grouper {
   explicit Grouper(Module& module) : module_(module), nodes_(module.globals.size()) {
     std::map<std::string_view, std::size_t> numbers;
     for (std::size_t i = 0; i < nodes_.size(); ++i) numbers.try_emplace(module.globals[i].name(), i);
-    for (std::size_t i = 0; i < nodes_.size(); ++i) nodes_[i].uses = UseFinder(numbers).uses_of(*module.globals[i].definition);
+    for (std::size_t i = 0; i < nodes_.size(); ++i)
+      nodes_[i].uses = UseFinder(numbers).uses_of(*module.globals[i].definition);
   }
 
   std::vector<std::vector<Global*>> run() && {

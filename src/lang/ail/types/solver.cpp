@@ -54,8 +54,15 @@ struct Solver::Copy {
 };
 
 Solver::Solver() {
-  constexpr std::array<std::pair<std::string_view, int>, 9> kNamesAndArities = {
-      {{"", 0}, {"int", 0}, {"float", 0}, {"bool", 0}, {"string", 0}, {"bytes", 0}, {"List", 1}, {"Array", 1}, {"Map", 2}}};
+  constexpr std::array<std::pair<std::string_view, int>, 9> kNamesAndArities = {{{"", 0},
+                                                                                 {"int", 0},
+                                                                                 {"float", 0},
+                                                                                 {"bool", 0},
+                                                                                 {"string", 0},
+                                                                                 {"bytes", 0},
+                                                                                 {"List", 1},
+                                                                                 {"Array", 1},
+                                                                                 {"Map", 2}}};
   for (std::size_t i = 0; i < primitives_.size(); ++i) {
     DataType& type = primitives_[i];
     type.name = kNamesAndArities[i].first;
@@ -310,7 +317,8 @@ void Solver::finish_group(const std::function<void(const Inclusion&, EffectSet)>
     for (const Inclusion& inclusion : inclusions_) grew = widen(inclusion) || grew;
   }
   for (const Inclusion& inclusion : inclusions_) {
-    if (const EffectSet missing = inclusion.from->all() & ~inclusion.into->all(); missing != 0) report(inclusion, missing);
+    if (const EffectSet missing = inclusion.from->all() & ~inclusion.into->all(); missing != 0)
+      report(inclusion, missing);
   }
   for (std::size_t i = first_row_of_group_; i < rows_.size(); ++i) rows_[i] = {rows_[i].all(), true};
 }

@@ -14,7 +14,8 @@ constexpr std::size_t kLongestSpelling = 600;
 RecordFields record_fields(Type* record) {
   RecordFields all{{}, resolve(record)};
   while (all.rest != nullptr && all.rest->kind == Type::Kind::kRecord) {
-    for (std::size_t i = 0; i < all.rest->parts.size(); ++i) all.fields.emplace((*all.rest->labels)[i], all.rest->parts[i]);
+    for (std::size_t i = 0; i < all.rest->parts.size(); ++i)
+      all.fields.emplace((*all.rest->labels)[i], all.rest->parts[i]);
     all.rest = all.rest->rest == nullptr ? nullptr : resolve(all.rest->rest);
   }
   return all;
