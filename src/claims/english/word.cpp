@@ -1,0 +1,195 @@
+#include "claims/english/word.h"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+
+#include "base/text.h"
+#include "claims/english/lexicon.h"
+#include "knowledge/names.h"
+
+namespace warrant::claims {
+namespace {
+
+// Each thread keeps the words that it has met, and forgets them all when there are this many.
+constexpr std::size_t kRememberedWords = 20'000;
+// A noun this rare that is also an irregular verb form is read as the verb: "found", "left".
+constexpr int kRareNoun = 2;
+
+struct Ending {
+  std::string_view suffix;
+  std::string_view replacement;
+  char part;
+};
+
+// "2" undoubles the last consonant.
+constexpr auto kEndings = std::to_array<Ending>({
+    {"s", "", 'n'},    {"es", "", 'n'},    {"ies", "y", 'n'}, {"men", "man", 'n'}, {"s", "", 'v'},    {"es", "", 'v'},
+    {"ies", "y", 'v'}, {"ed", "e", 'v'},   {"ed", "", 'v'},   {"ed", "2", 'v'},    {"ied", "y", 'v'}, {"ing", "e", 'v'},
+    {"ing", "", 'v'},  {"ing", "2", 'v'},  {"er", "", 'a'},   {"er", "e", 'a'},    {"est", "", 'a'},  {"est", "e", 'a'},
+});
+
+template <typename Visit>
+void for_each_listed(std::string_view list, Visit visit) {
+  while (!list.empty()) {
+    const std::size_t end = std::min(list.find(' '), list.size());
+    visit(list.substr(0, end));
+    list.remove_prefix(std::min(end + 1, list.size()));
+  }
+}
+
+template <typename Range, typename Item>
+bool holds(const Range& range, const Item& item) {
+  return std::ranges::find(range, item) != range.end();
+}
+
+class Analysis {
+ public:
+  explicit Analysis(std::string_view key) { word_.key = word_.base = key; }
+
+  Word run() && {
+    const std::optional<DictionaryEntry> own = look_up(word_.key);
+    const bool verb_form = own && own->irregular.starts_with('v') && own->noun <= kRareNoun;
+    if (own && !verb_form) {
+      word_.entry = *own;
+      add_kin(*own);
+    }
+    if (!verb_form) word_.lemmas.push_back(word_.key);
+    if (own) for_each_listed(own->irregular, [&](std::string_view base) { add_base(base.substr(1), base[0]); });
+    if (!verb_form) add_regular_bases();
+    if (!word_.entry.common && word_.key.size() > 3 && word_.key.ends_with('s')) guess_plural();
+    word_.agent = word_.entry.noun > 0 && names_a_doer();
+    lexicon().classify(word_);
+    if (holds(std::array{"more", "less", "fewer"}, word_.key)) word_.degree = Degree::kComparative;
+    if (holds(std::array{"most", "least", "fewest"}, word_.key)) word_.degree = Degree::kSuperlative;
+    return std::move(word_);
+  }
+
+ private:
+  void add_regular_bases() {
+    std::string found;
+    for (const Ending& ending : kEndings) {
+      if (!word_.key.ends_with(ending.suffix) || word_.key.size() < ending.suffix.size() + 2) continue;
+      if (word_.key.ends_with("ss") || contains(found, {&ending.part, 1})) continue;
+      std::string base = word_.key.substr(0, word_.key.size() - ending.suffix.size());
+      if (ending.replacement != "2") {
+        base += ending.replacement;
+      } else if (base.back() == base[base.size() - 2]) {
+        base.pop_back();
+      }
+      if (add_base(base, ending.part)) found += ending.part;
+    }
+  }
+
+  bool add_base(std::string_view base, char part) {
+    const std::optional<DictionaryEntry> entry = look_up(base);
+    if (!entry) return false;
+    if (part == 'n' && entry->noun > 0) {
+      take_noun(*entry);
+    } else if (part == 'v' && entry->verb > 0) {
+      take_verb(*entry);
+    } else if (part == 'a' && lexicon().is_gradable(base)) {
+      word_.degree = word_.key.ends_with("st") ? Degree::kSuperlative : Degree::kComparative;
+      word_.entry.adjective = entry->adjective;
+    } else {
+      return false;
+    }
+    word_.entry.common = word_.entry.common || entry->common;
+    if (word_.base == word_.key && (part != 'v' || word_.entry.noun == 0)) word_.base = base;
+    if (!holds(word_.lemmas, base)) word_.lemmas.emplace_back(base);
+    add_kin(*entry);
+    return true;
+  }
+
+  void take_noun(const DictionaryEntry& entry) {
+    word_.plural = true;
+    word_.entry.noun = std::max(word_.entry.noun, entry.noun);
+    word_.entry.person = entry.person;
+    word_.entry.noun_senses = entry.noun_senses;
+    word_.entry.above = entry.above;
+  }
+
+  void take_verb(const DictionaryEntry& entry) {
+    word_.entry.verb = entry.verb;
+    word_.entry.verb_sense = entry.verb_sense;
+    word_.inflection = word_.key.ends_with("ing") ? Inflection::kIng
+                       : word_.key.ends_with('s') ? Inflection::kS
+                                                  : Inflection::kPast;
+  }
+
+  // Words that WordNet lacks still have plurals: "SKUs".
+  void guess_plural() {
+    word_.plural = true;
+    word_.base = word_.key.substr(0, word_.key.size() - 1);
+    if (!holds(word_.lemmas, word_.base)) word_.lemmas.push_back(word_.base);
+  }
+
+  void add_kin(const DictionaryEntry& entry) {
+    for_each_listed(entry.kin, [&](std::string_view relative) {
+      word_.kin.push_back(relative.substr(1));
+      if (relative[0] == 'v') verbs_.push_back(relative.substr(1));
+    });
+  }
+
+  [[nodiscard]] bool names_a_doer() const {
+    const std::string& noun = word_.base;
+    if (noun.ends_with("ee")) return false;
+    const bool suffixed = noun.ends_with("er") || noun.ends_with("or");
+    return word_.entry.person ||
+           (suffixed && std::ranges::any_of(verbs_, [&](std::string_view verb) { return verb.size() < noun.size(); }));
+  }
+
+  Word word_;
+  std::vector<std::string_view> verbs_;
+};
+
+bool derives(const Word& from, const Word& to) {
+  return std::ranges::any_of(to.lemmas, [&](const std::string& lemma) { return holds(from.kin, lemma); });
+}
+
+std::string_view first_listed(std::string_view list) { return list.substr(0, list.find(' ')); }
+
+}  // namespace
+
+WordPtr word_for(std::string_view key) {
+  thread_local std::unordered_map<std::string, WordPtr, StringHash, std::equal_to<>> remembered;
+  if (const auto known = remembered.find(key); known != remembered.end()) return known->second;
+  if (remembered.size() >= kRememberedWords) remembered.clear();
+  return remembered.emplace(key, std::make_shared<const Word>(Analysis(key).run())).first->second;
+}
+
+std::vector<WordPtr> words_of(std::string_view text) {
+  std::vector<WordPtr> words;
+  const std::string key = knowledge::name_key(text);
+  for_each_listed(key, [&](std::string_view word) { words.push_back(word_for(word)); });
+  return words;
+}
+
+bool same_lemma(const Word& a, const Word& b) {
+  return &a == &b || std::ranges::find_first_of(a.lemmas, b.lemmas) != a.lemmas.end();
+}
+
+Likeness likeness(const Word& a, const Word& b, bool as_verbs) {
+  if (same_lemma(a, b)) return Likeness::kSame;
+  if (derives(a, b) || derives(b, a)) return Likeness::kDerived;
+  if (std::ranges::find_first_of(a.synonym_sets, b.synonym_sets) != a.synonym_sets.end()) return Likeness::kSynonym;
+  // Only the commonest sense of each: the rarer ones join almost any two words.
+  const auto sense = [&](const Word& word) {
+    return as_verbs ? word.entry.verb_sense : first_listed(word.entry.noun_senses);
+  };
+  return !sense(a).empty() && sense(a) == sense(b) ? Likeness::kSynonym : Likeness::kNone;
+}
+
+bool is_kind_of(std::string_view above, const Word& noun) {
+  bool found = false;
+  for_each_listed(above, [&](std::string_view ancestor) {
+    for_each_listed(noun.entry.noun_senses, [&](std::string_view sense) { found = found || sense == ancestor; });
+  });
+  return found;
+}
+
+}  // namespace warrant::claims

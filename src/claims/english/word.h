@@ -1,0 +1,107 @@
+// What is known about a word before its sentence is read: its role, its forms and its relatives.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "claims/english/dictionary.h"
+
+namespace warrant::claims {
+
+// The classes of lib/english/words.txt. kContent is every word that is not grammar.
+enum class Role : std::uint8_t {
+  kContent,
+  kDefinite,
+  kIndefinite,
+  kEvery,
+  kBoth,
+  kNone,
+  kOnly,
+  kPronoun,
+  kPluralPronoun,
+  kPossessive,
+  kSpeaker,
+  kSpeakers,
+  kThere,
+  kBe,
+  kHave,
+  kDo,
+  kNot,
+  kAnd,
+  kOr,
+  kJoiner,
+  kRelative,
+  kWhose,
+  kWhere,
+  kRespectively,
+  kPreposition,
+};
+
+// kMarked has a meaning that a wording must spell out: "before", "without".
+enum class Preposition : std::uint8_t { kNone, kIn, kAmong, kOf, kTo, kFrom, kFor, kWith, kBy, kAs, kThan, kMarked };
+
+enum class Tag : std::uint8_t {
+  kFiller,
+  kOpener,
+  kHedge,
+  kCondition,
+  kQuestion,
+  kNaming,
+  kBecoming,
+  kActing,
+  kTransparent,
+  kPlaceNoun,
+  kLight,
+  kDroppable,
+  kGeneric,
+  kDistinctive,
+  kTitle,
+  kMore,
+  kLess,
+  kVague,
+  kAnything,
+};
+
+enum class Inflection : std::uint8_t { kBase, kS, kPast, kIng };
+enum class Degree : std::uint8_t { kPlain, kComparative, kSuperlative };
+
+struct Word {
+  std::string key;   // As knowledge::name_key() spells it.
+  std::string base;  // Its singular, or else its infinitive or plain degree.
+  Role role = Role::kContent;
+  Preposition preposition = Preposition::kNone;
+  Inflection inflection = Inflection::kBase;
+  Degree degree = Degree::kPlain;
+  bool plural = false;
+  bool agent = false;  // As a noun, it names who does something: "publisher", "coach".
+  std::uint32_t tags = 0;
+  DictionaryEntry entry;  // Merged over all that it can be a form of.
+
+  std::vector<std::string> lemmas;
+  std::vector<std::string_view> kin;
+  std::vector<int> synonym_sets;
+
+  [[nodiscard]] bool has(Tag tag) const { return (tags >> static_cast<unsigned>(tag) & 1U) != 0; }
+  [[nodiscard]] bool is_content() const { return role == Role::kContent; }
+  [[nodiscard]] bool is_english() const { return entry.common || role != Role::kContent || tags != 0; }
+  [[nodiscard]] bool is_participle() const { return inflection == Inflection::kPast || inflection == Inflection::kIng; }
+};
+using WordPtr = std::shared_ptr<const Word>;
+
+WordPtr word_for(std::string_view key);
+// The words of a name or phrase.
+std::vector<WordPtr> words_of(std::string_view text);
+
+// From the loosest to the closest.
+enum class Likeness : std::uint8_t { kNone, kSynonym, kDerived, kSame };
+
+bool same_lemma(const Word& a, const Word& b);
+// `as_verbs` says whether both are used as verbs; WordNet's synonyms differ by part of speech.
+Likeness likeness(const Word& a, const Word& b, bool as_verbs = false);
+// Whether what has the senses `above` is a `noun`: a city is a place.
+bool is_kind_of(std::string_view above, const Word& noun);
+
+}  // namespace warrant::claims

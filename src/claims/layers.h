@@ -1,0 +1,25 @@
+// The eight layers, which turn the parts of a claim into its verdict.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "claims/decomposers.h"
+#include "claims/policy.h"
+#include "claims/verifier.h"
+
+namespace warrant::claims {
+
+// What was read from a claim.
+struct Decomposed {
+  std::vector<Judged> parts;
+  Decompositions decompositions;
+  bool is_prose = false;   // Some of it had to be cut, unlike a triple or a quotation.
+  std::string unreadable;  // Why some of it is no English sentence.
+  std::string off_topic;   // Why it does not answer its prompt.
+};
+
+Verdict run_layers(std::string_view claim, Decomposed decomposed, const Policy& policy, const WorkCheck& work_check);
+
+}  // namespace warrant::claims

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/limit.h"
+
+namespace warrant::claims {
+
+inline constexpr Limit kClaimSize{"claim-size", 4 * kMiB, "bytes", "split the text"};
+inline constexpr Limit kSentenceLength{"sentence-length", 400, "words and marks", "split the sentence"};
+inline constexpr Limit kClaimTriples{"claim-triples", 100'000, "triples", "split the claim"};
+
+}  // namespace warrant::claims

@@ -1,0 +1,171 @@
+#include "claims/linking/cover.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "claims/matching/kinds.h"
+
+namespace warrant::claims {
+namespace {
+
+class CoverFinder {
+ public:
+  CoverFinder(const Domain& domain, const Sentence& sentence, std::span<const Path> paths)
+      : domain_(domain), sentence_(sentence), nodes_(sentence.tree.nodes), paths_(paths), choices_(nodes_.size(), kNothing),
+        touched_(nodes_.size()), read_(sentence.items.size()) {
+    cover_.meanings.assign(nodes_.size(), kAny);
+  }
+
+  Cover run() && {
+    for (const Path& path : paths_) add_links(domain_, sentence_, path, Search::kNarrow, links_);
+    choose();
+    if (!unread().empty()) {
+      links_.clear();
+      for (const Path& path : paths_) {
+        const bool likeliest = std::ranges::all_of(path.uses, [](const Use& use) { return use.choice == 0; });
+        if (likeliest && std::ranges::any_of(path.uses, [&](const Use& use) { return is_loose(use.node); })) {
+          add_links(domain_, sentence_, path, Search::kWide, links_);
+        }
+      }
+      choose();
+    }
+    cover_.unread = unread();
+    drop_doubtful_conflicts();
+    return std::move(cover_);
+  }
+
+ private:
+  [[nodiscard]] bool is_loose(NodeId id) const { return choices_[id] == kNothing && !nodes_[id].implied; }
+
+  // Those that hold come first, unless a likelier reading of the same words makes sense and does not.
+  void choose() {
+    std::vector<std::size_t> order(links_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t at) {
+      const Link& link = links_[at];
+      const bool is_aside = link.statement.kind == Statement::Kind::kEpithet || link.statement.kind == Statement::Kind::kClass;
+      return std::tuple(is_aside, link.cost, -std::ssize(link.words), link.finding.truth, -link.weight, !link.finding.comparable, at);
+    });
+    for (const std::size_t at : order) {
+      if (links_[at].holds() && fits(links_[at]) && !is_overruled(links_[at])) take(links_[at]);
+    }
+    for (const std::size_t at : order) {
+      if (!links_[at].holds() && fits(links_[at])) take(links_[at]);
+    }
+  }
+
+  [[nodiscard]] bool agrees(const Link& link) const {
+    const auto free_use = [&](const Use& use) { return choices_[use.node] == kNothing || choices_[use.node] == use.choice; };
+    const auto free_binding = [&](const std::pair<NodeId, TermId>& binding) {
+      const TermId meant = cover_.meanings[binding.first];
+      return meant == kAny || meant == binding.second || domain_.knowledge().is_literal(binding.second);
+    };
+    return std::ranges::all_of(link.uses, free_use) && std::ranges::all_of(link.bindings, free_binding);
+  }
+
+  [[nodiscard]] bool fits(const Link& link) const {
+    const bool adds = std::ranges::any_of(link.uses, [&](const Use& use) { return is_loose(use.node); }) ||
+                      std::ranges::any_of(link.words, [&](std::size_t item) { return !read_[item]; });
+    return adds && agrees(link);
+  }
+
+  static bool is_likelier(const Link& other, const Link& link) {
+    if (other.cost >= link.cost) return false;
+    if (other.path == link.path) return true;
+    const auto is_end = [&](NodeId id) { return id == other.path->stops.front() || id == other.path->stops.back(); };
+    if (!is_end(link.path->stops.front()) && !is_end(link.path->stops.back())) return false;
+    return std::ranges::any_of(link.uses, [&](const Use& use) {
+      const auto same = std::ranges::find(other.uses, use.node, &Use::node);
+      return same != other.uses.end() && same->choice < use.choice;
+    });
+  }
+
+  [[nodiscard]] bool is_overruled(const Link& link) const {
+    if (link.cost == 0) return false;
+    const auto overrules = [&](const Link& other) {
+      if (other.holds() || !is_likelier(other, link) || other.words.size() < link.words.size()) return false;
+      if (other.finding.truth == Truth::kFalse || !other.rivals.empty()) return agrees(other);
+      return other.statement.sense == link.statement.sense && agrees(other) &&
+             (other.finding.comparable || (other.statement.subject != link.statement.subject && are_alike(domain_, other.statement.subject, link.statement.subject)));
+    };
+    return std::ranges::any_of(links_, overrules) || skips_its_like(link);
+  }
+
+  // "She was born in Lyon" is about the person just named, even if nothing is known of her birth.
+  [[nodiscard]] bool skips_its_like(const Link& link) const {
+    const std::vector<Referent>& referents = nodes_[link.subject].referents;
+    const auto meant = std::ranges::find(referents, link.statement.subject, &Referent::term);
+    return nodes_[link.subject].kind == Node::Kind::kPronoun && std::any_of(referents.begin(), meant, [&](const Referent& earlier) {
+             return earlier.rank < meant->rank && std::ranges::count(link.statement.objects, earlier.term) == 0 && are_alike(domain_, earlier.term, meant->term);
+           });
+  }
+
+  void take(const Link& link) {
+    for (const Use& use : link.uses) choices_[use.node] = use.choice;
+    for (const auto& [id, term] : link.bindings) {
+      if (term != kAny && !domain_.knowledge().is_literal(term)) cover_.meanings[id] = term;
+    }
+    for (const std::size_t item : link.words) read_[item] = true;
+    for (const NodeId id : link.path->stops) touched_[id] = true;
+    for (const Hop& hop : link.path->hops) {
+      if (hop.verb != kNothing) touched_[hop.verb] = true;
+    }
+    cover_.links.push_back(link);
+  }
+
+  [[nodiscard]] std::vector<std::size_t> unread() const {
+    std::vector<std::size_t> items = sentence_.tree.unread;
+    for (NodeId id = 0; id < nodes_.size(); ++id) {
+      const Node& node = nodes_[id];
+      if (node.dropped || node.implied) continue;
+      std::ranges::copy_if(node.words, std::back_inserter(items), [&](std::size_t item) { return !read_[item]; });
+      const bool placed = node.attachments.empty() ? touched_[id] || node.variable : choices_[id] != kNothing;
+      const bool quantified = node.determiner == Role::kEvery || node.determiner == Role::kOnly || node.determiner == Role::kBoth;
+      if (quantified) items.push_back(node.first);
+      if (placed) continue;
+      for (std::size_t item = node.first; item <= node.last; ++item) items.push_back(item);
+      if (!node.attachments.empty() && node.attachments.front().preposition != kNothing) items.push_back(node.attachments.front().preposition);
+    }
+    std::ranges::sort(items);
+    items.erase(std::unique(items.begin(), items.end()), items.end());
+    return items;
+  }
+
+  // "The old price was $5" does not conflict with the price, nor "not made in Leeds by X" with the maker alone.
+  void drop_doubtful_conflicts() {
+    for (Link& link : cover_.links) {
+      const auto is_unread = [&](const Slot& slot) { return !read_[slot.item] && !slot.aside && is_core(link, slot.node); };
+      const auto shares_denial = [&](const Link& other) {
+        return other.statement.negated && other.holds() && other.statement.sense != link.statement.sense && other.subject == link.subject &&
+               other.path->hops.front().verb == link.path->hops.front().verb;
+      };
+      link.statement.loose = link.statement.loose || std::ranges::any_of(link.path->slots, is_unread) ||
+                             (link.statement.negated && std::ranges::any_of(cover_.links, shares_denial));
+    }
+  }
+
+  // An unknown word in "a sturdy tent from Acme" leaves the maker clear.
+  [[nodiscard]] bool is_core(const Link& link, NodeId id) const {
+    const Node& node = nodes_[id];
+    if (node.kind == Node::Kind::kVerb || link.statement.kind == Statement::Kind::kClass) return true;
+    return link.bare || std::ranges::any_of(node.words, [&](std::size_t item) { return read_[item]; });
+  }
+
+  const Domain& domain_;
+  const Sentence& sentence_;
+  const std::vector<Node>& nodes_;
+  std::span<const Path> paths_;
+  std::vector<Link> links_;
+  std::vector<std::size_t> choices_;
+  std::vector<bool> touched_;
+  std::vector<bool> read_;
+  Cover cover_;
+};
+
+}  // namespace
+
+Cover cover_of(const Domain& domain, const Sentence& sentence, std::span<const Path> paths) { return CoverFinder(domain, sentence, paths).run(); }
+
+}  // namespace warrant::claims

@@ -1,0 +1,196 @@
+#include "claims/linking/referents.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "base/text.h"
+#include "claims/confidence.h"
+#include "claims/matching/kinds.h"
+#include "knowledge/names.h"
+
+namespace warrant::claims {
+namespace {
+
+constexpr std::size_t kMostTopics = 10;
+
+class Resolver {
+ public:
+  Resolver(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse)
+      : domain_(domain), nodes_(tree.nodes), items_(items), discourse_(discourse) {}
+
+  void names() {
+    for (Node& node : nodes_) {
+      if (node.kind == Node::Kind::kName) resolve_name(node);
+      if (node.kind == Node::Kind::kPronoun) node.referents = inherited(node.antecedents, !node.relative);
+    }
+  }
+
+  void descriptions() {
+    const std::size_t written = nodes_.size();
+    for (NodeId id = 0; id < written; ++id) {
+      Node& node = nodes_[id];
+      if (node.dropped || node.variable) continue;
+      if (node.kind == Node::Kind::kPronoun) node.referents = inherited(node.antecedents, !node.relative);
+      if (node.kind == Node::Kind::kNoun && !resolve_description(id)) imply_owner(id);
+      if (nodes_[id].kind == Node::Kind::kVerb) imply_for_verb(id);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool is_established(TermId term, const Node& asking) const {
+    const auto is_sole = [&](const Topic& topic) {
+      return !topic.empty() && topic.front().term == term && (topic.size() == 1 || topic[1].confidence < topic[0].confidence);
+    };
+    return std::ranges::any_of(discourse_.topics(), is_sole) || std::ranges::any_of(nodes_, [&](const Node& other) {
+             return &other != &asking && other.mention && is_sole(other.mention->candidates);
+           });
+  }
+
+  // "Albany is in Oregon" says which Albany it means.
+  [[nodiscard]] bool is_qualified(TermId term, const Node& asking) const {
+    const std::string name = domain_.knowledge().display(term);
+    const std::size_t cut = std::min(name.find(", "), name.find(" ("));
+    if (cut == std::string::npos) return false;
+    const std::string qualifier = " " + knowledge::name_key(name.substr(cut)) + " ";
+    return std::ranges::any_of(items_, [&](const Item& item) {
+      if (item.mention == asking.mention || (!item.mention && !item.is_content_word())) return false;
+      const std::string key = item.mention ? knowledge::name_key(item.mention->text) : item.word->key;
+      return contains(qualifier, " " + key + " ") || contains(" " + key + " ", qualifier);
+    });
+  }
+
+  void resolve_name(Node& node) const {
+    Topic candidates = node.mention->candidates;
+    if (candidates.size() > 1 && candidates.front().confidence < confidence::kExact) {
+      for (const auto picks : {&Resolver::is_qualified, &Resolver::is_established}) {
+        const auto passed_over = [&](const Candidate& candidate) { return !(this->*picks)(candidate.term, node); };
+        if (!std::ranges::all_of(candidates, passed_over)) std::erase_if(candidates, passed_over);
+      }
+    }
+    for (const Candidate& candidate : candidates) {
+      node.referents.push_back({candidate.term, candidate.confidence, candidate.confidence < candidates.front().confidence ? 1U : 0U});
+    }
+  }
+
+  // A name that the knowledge lacks ends the search: the pronoun may well mean that.
+  [[nodiscard]] std::vector<Referent> inherited(const std::vector<NodeId>& antecedents, bool from_discourse) const {
+    std::vector<Referent> found;
+    std::size_t rank = 0;
+    const auto offer = [&](TermId term, double sureness, NodeId source) {
+      if (std::ranges::count(found, term, &Referent::term) == 0) found.push_back({term, std::min(sureness, confidence::kListed), rank, source});
+    };
+    for (const NodeId id : antecedents) {
+      const Node& node = nodes_[id];
+      if (node.variable || (node.kind == Node::Kind::kName && !node.dropped && node.referents.empty() && !node.mention->value)) return found;
+      if (node.dropped) continue;
+      for (const Referent& referent : node.referents) {
+        if (referent.rank == 0 || node.kind == Node::Kind::kName) offer(referent.term, referent.confidence, id);
+      }
+      rank = found.size();
+    }
+    for (const Topic& topic : discourse_.topics()) {
+      if (topic.empty() || !from_discourse) break;
+      for (const Candidate& candidate : topic) offer(candidate.term, candidate.confidence, kNothing);
+      rank = found.size();
+    }
+    return found;
+  }
+
+  [[nodiscard]] bool has_child(NodeId id, auto wanted) const {
+    return std::ranges::any_of(nodes_, [&](const Node& other) { return other.parent() == id && wanted(other, other.attachments.front().tie); });
+  }
+
+  static bool is_thing(const Node& node) { return node.is_named() && !(node.mention && node.mention->is_value()); }
+
+  // As in "The capital is Paris".
+  [[nodiscard]] bool is_equated(NodeId id) const {
+    const Node& node = nodes_[id];
+    if (!node.attachments.empty() && (node.attachments.front().tie == Tie::kSame || (node.attachments.front().tie == Tie::kObject && nodes_[node.parent()].copula))) return true;
+    for (NodeId verb = 0; verb < nodes_.size(); ++verb) {
+      const auto is_named_object = [](const Node& object, Tie tie) { return tie == Tie::kObject && is_thing(object); };
+      if (nodes_[verb].copula && nodes_[verb].parent() == id && has_child(verb, is_named_object)) return true;
+    }
+    return false;
+  }
+
+  // "The company" is whichever thing that was named before is one.
+  bool resolve_description(NodeId id) {
+    Node& node = nodes_[id];
+    const auto says_which = [](const Node& child, Tie tie) { return tie == Tie::kOwner || tie == Tie::kModifier || (tie == Tie::kSame && child.is_named()); };
+    const bool possessor = !node.attachments.empty() && node.attachments.front().tie == Tie::kOwner && node.first > 0 && items_[node.first - 1].role() == Role::kDefinite;
+    const bool definite = node.determiner == Role::kDefinite || node.determiner == Role::kSpeakers || possessor || items_[node.first].role() == Role::kDefinite;
+    if (!definite || node.words.empty() || has_child(id, says_which)) return false;
+    const Kinship needed = is_equated(id) ? Kinship::kNamed : Kinship::kImplied;
+    std::vector<Referent> found = inherited(node.antecedents, true);
+    std::erase_if(found, [&](const Referent& referent) {
+      return std::ranges::any_of(node.words, [&](std::size_t item) {
+        return kinship(domain_, referent.term, *items_[item].word, item == node.words.back()) < needed;
+      });
+    });
+    if (found.empty() || (needed == Kinship::kNamed && !node.attachments.empty())) return false;
+    const std::size_t first_rank = found.front().rank;
+    for (Referent& referent : found) referent.rank -= first_rank;
+    node.kind = Node::Kind::kPronoun;
+    node.referents = std::move(found);
+    node.words.clear();
+    return true;
+  }
+
+  void imply(NodeId parent, Tie tie, const std::vector<NodeId>& antecedents) {
+    Node pronoun{.kind = Node::Kind::kPronoun, .first = nodes_[parent].first, .last = nodes_[parent].last,
+                 .referents = inherited(antecedents, true), .implied = true};
+    if (pronoun.referents.empty()) return;
+    if (tie == Tie::kPredicate) {
+      nodes_[parent].attachments.push_back({nodes_.size(), tie});
+    } else {
+      pronoun.attachments.push_back({parent, tie});
+    }
+    nodes_.push_back(std::move(pronoun));
+  }
+
+  void imply_owner(NodeId id) {
+    const Node& node = nodes_[id];
+    const auto is_owner = [](const Node& child, Tie tie) { return tie == Tie::kOwner && is_thing(child); };
+    const Tie tie = node.attachments.empty() ? Tie::kSame : node.attachments.front().tie;
+    const bool stands_alone = tie == Tie::kSame || (tie == Tie::kObject && nodes_[node.parent()].copula);
+    if (stands_alone && !has_child(id, is_owner)) imply(id, Tie::kImplied, node.antecedents);
+  }
+
+  void imply_for_verb(NodeId id) {
+    if (!nodes_[id].antecedents.empty()) imply(id, Tie::kImplied, nodes_[id].antecedents);
+    if (nodes_[id].attachments.empty()) imply(id, Tie::kPredicate, {});
+  }
+
+  const Domain& domain_;
+  std::vector<Node>& nodes_;
+  std::span<const Item> items_;
+  const Discourse& discourse_;
+};
+
+}  // namespace
+
+void Discourse::remember(const std::vector<Topic>& topics, std::vector<Topic> group) {
+  if (topics.empty()) return;
+  std::vector<Topic> merged;
+  const auto keep = [&](const Topic& topic) {
+    const auto same = [&](const Topic& other) { return std::ranges::equal(topic, other, {}, &Candidate::term, &Candidate::term); };
+    if (merged.size() < kMostTopics && std::ranges::none_of(merged, same)) merged.push_back(topic);
+  };
+  std::ranges::for_each(topics, keep);
+  std::ranges::for_each(topics_, keep);
+  topics_ = std::move(merged);
+  group_ = std::move(group);
+}
+
+void resolve_names(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse) {
+  Resolver(domain, tree, items, discourse).names();
+}
+
+void resolve_descriptions(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse) {
+  Resolver(domain, tree, items, discourse).descriptions();
+}
+
+}  // namespace warrant::claims

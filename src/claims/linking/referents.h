@@ -1,0 +1,33 @@
+// What names, pronouns and phrases such as "the company" may mean, in the light of the sentences before.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "claims/matching/domain.h"
+#include "claims/reading/tree.h"
+
+namespace warrant::claims {
+
+// The things that one name may mean. None when the knowledge lacks it.
+using Topic = std::vector<Candidate>;
+
+class Discourse {
+ public:
+  // `topics` come likeliest first. `group` is what "they" then means.
+  void remember(const std::vector<Topic>& topics, std::vector<Topic> group = {});
+
+  [[nodiscard]] const std::vector<Topic>& topics() const { return topics_; }
+  [[nodiscard]] const std::vector<Topic>& group() const { return group_; }
+
+ private:
+  std::vector<Topic> topics_;
+  std::vector<Topic> group_;
+};
+
+// Fills in Node::referents for names and pronouns.
+void resolve_names(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse);
+// Then for "the company", and adds the pronouns that are left unsaid in "The price is $5" or "In stock."
+void resolve_descriptions(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse);
+
+}  // namespace warrant::claims

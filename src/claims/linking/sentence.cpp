@@ -1,0 +1,242 @@
+#include "claims/linking/sentence.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "claims/english/segments.h"
+#include "claims/linking/parts.h"
+#include "claims/linking/sets.h"
+
+namespace warrant::claims {
+namespace {
+
+// "A and B are gas giants" is read once for each of them.
+class Distributor {
+ public:
+  Distributor(Tree tree, const Discourse& discourse) : tree_(std::move(tree)), discourse_(discourse) {}
+
+  std::vector<Tree> run() && {
+    for (NodeId id = 0; id < tree_.nodes.size(); ++id) gather(id);
+    std::size_t longest = 1;
+    for (const auto& [id, members] : groups_) longest = std::max(longest, members.size());
+    std::vector<Tree> trees;
+    for (std::size_t turn = 1; turn < longest; ++turn) trees.push_back(variant(tree_, turn));
+    trees.insert(trees.begin(), variant(std::move(tree_), 0));
+    return trees;
+  }
+
+ private:
+  void gather(NodeId id) {
+    Node& node = tree_.nodes[id];
+    std::vector<Node> members;
+    if (!node.partners.empty()) members.push_back(node);
+    for (const NodeId partner : node.partners) {
+      members.push_back(tree_.nodes[partner]);
+      tree_.nodes[partner].dropped = true;
+    }
+    if (node.kind == Node::Kind::kPronoun && node.determiner == Role::kPluralPronoun && groups_.empty()) {
+      for (const Topic& topic : discourse_.group()) {
+        Node& member = members.emplace_back(node);
+        member.kind = Node::Kind::kName;
+        member.mention = std::make_shared<Mention>(Mention{.text = "they", .candidates = topic});
+      }
+    }
+    if (members.empty()) return;
+    if (node.determiner == Role::kBoth && members.size() == 2) node.determiner = Role::kContent;
+    groups_.emplace_back(id, std::move(members));
+  }
+
+  [[nodiscard]] Tree variant(Tree tree, std::size_t turn) const {
+    for (const auto& [id, members] : groups_) {
+      const Node& member = members[std::min(turn, members.size() - 1)];
+      Node& node = tree.nodes[id];
+      std::tie(node.kind, node.mention, node.first, node.last) = std::tie(member.kind, member.mention, member.first, member.last);
+      node.negated = node.negated || member.negated;
+      if (member.determiner == Role::kOnly || member.determiner == Role::kEvery) tree.unread.push_back(member.first);
+    }
+    if (tree.respectively) keep_place(tree, turn);
+    return tree;
+  }
+
+  void keep_place(Tree& tree, std::size_t turn) const {
+    const auto last = std::ranges::max_element(tree.nodes, {}, &Node::place_in_list);
+    if (groups_.size() != 1 || last->place_in_list + 1 != groups_.front().second.size()) return tree.unread.push_back(last->last);
+    const NodeId host = last->parent();
+    const Tie tie = last->attachments.empty() ? Tie::kSame : last->attachments.front().tie;
+    for (NodeId id = 0; id < tree.nodes.size(); ++id) {
+      Node& node = tree.nodes[id];
+      const bool listed = node.parent() == host && host != kNothing && node.attachments.front().tie == tie && id != groups_.front().first;
+      if (listed && node.place_in_list != turn) node.dropped = true;
+    }
+    for (Node& node : tree.nodes) {
+      if (node.parent() != kNothing && tree.nodes[node.parent()].dropped) node.dropped = true;
+    }
+  }
+
+  Tree tree_;
+  const Discourse& discourse_;
+  std::vector<std::pair<NodeId, std::vector<Node>>> groups_;
+};
+
+class ClauseReader {
+ public:
+  ClauseReader(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse)
+      : domain_(domain), text_(text), clauses_(std::move(clauses)), discourse_(discourse) {}
+
+  SentenceReading run() && {
+    if (!clauses_.items.empty()) {
+      Tree tree = parse(clauses_.items, domain_.vocabulary().speaker);
+      note_mood(tree);
+      std::vector<Tree> trees = Distributor(std::move(tree), discourse_).run();
+      for (Tree& variant : trees) read_tree(variant);
+      if (trees.size() < 2) reading_.group.clear();
+    }
+    for (const TextSpan span : clauses_.unread) {
+      add(failed_part(text_, span, PartStatus::kNotUnderstood, fmt::format("The symbol \"{}\" was not understood.", slice(text_, span))));
+    }
+    apply_mood();
+    std::ranges::sort(reading_.parts, {}, [](const Judged& each) { return std::tie(each.part.span.end, each.part.span.begin, each.part.triple); });
+    reading_.items = std::move(clauses_.items);
+    return std::move(reading_);
+  }
+
+ private:
+  [[nodiscard]] TextSpan whole() const {
+    TextSpan span = clauses_.items.empty() ? clauses_.mood_word : TextSpan{clauses_.items.front().span.begin, clauses_.items.back().span.end};
+    if (clauses_.mood != Mood::kAsserted) span = {std::min(span.begin, clauses_.mood_word.begin), std::max(span.end, clauses_.mood_word.end)};
+    return span;
+  }
+
+  void note_mood(Tree& tree) {
+    if (clauses_.mood == Mood::kDenied) {
+      // Only one plain clause can be denied as a whole.
+      const auto main = std::ranges::find(tree.nodes, true, &Node::finite);
+      const auto is_plain = [&](const Node& node) { return !node.negated && node.partners.empty() && node.determiner <= Role::kIndefinite && (!node.finite || &node == &*main); };
+      const bool plain = main != tree.nodes.end() && std::ranges::all_of(tree.nodes, is_plain);
+      clauses_.mood = plain ? Mood::kAsserted : Mood::kHedged;
+      if (plain) main->negated = true;
+    }
+    if (clauses_.mood != Mood::kAsserted || (!tree.question && tree.alternative == kNothing)) return;
+    clauses_.mood = tree.question ? Mood::kQuestion : Mood::kConditional;
+    clauses_.mood_word = clauses_.items[tree.question ? 0 : tree.alternative].span;
+  }
+
+  void apply_mood() {
+    if (clauses_.mood == Mood::kAsserted) return;
+    const std::string_view word = slice(text_, clauses_.mood_word);
+    Judged all = failed_part(text_, whole(), PartStatus::kNotAsserted,
+                             clauses_.mood == Mood::kQuestion ? "A question asserts nothing; state it as a fact."
+                                                              : fmt::format("With \"{}\" the sentence does not assert what it says; state it as a fact.", word));
+    for (Judged& wrapped : reading_.parts) {
+      if (wrapped.part.status != PartStatus::kContradicted || clauses_.mood == Mood::kQuestion || all.part.hedged_conflict) continue;
+      all.part.hedged_conflict = true;
+      all.part.triple = wrapped.part.triple;
+      all.part.evidence = std::move(wrapped.part.evidence);
+      all.part.detail += " " + wrapped.part.detail;
+    }
+    reading_.parts = {std::move(all)};
+  }
+
+  void add(Judged judged) {
+    const auto repeats = [&](const Judged& other) {
+      return other.part.status == judged.part.status && other.part.triple == judged.part.triple && other.part.negated == judged.part.negated &&
+             (judged.part.triple != TextTriple{} || other.part.span.end == judged.part.span.end);
+    };
+    if (std::ranges::none_of(reading_.parts, repeats)) reading_.parts.push_back(std::move(judged));
+  }
+
+  void read_tree(Tree& tree) {
+    resolve_names(domain_, tree, clauses_.items, discourse_);
+    const std::optional<Quantifier> quantifier = take_quantifier(domain_, tree, clauses_.items);
+    resolve_descriptions(domain_, tree, clauses_.items, discourse_);
+    const std::optional<std::vector<Path>> paths = paths_of(tree, clauses_.items);
+    if (!paths) return add(failed_part(text_, whole(), PartStatus::kNotUnderstood, "The sentence can be read in too many ways; split it."));
+    const Sentence sentence{tree, clauses_.items};
+    Cover cover = cover_of(domain_, sentence, *paths);
+    std::vector<Link> conditions;
+    for (Link& link : cover.links) {
+      if (link.of_variable) {
+        conditions.push_back(std::move(link));
+      } else {
+        add(part_for(domain_, text_, sentence, link));
+      }
+    }
+    if (quantifier && cover.unread.empty()) {
+      Judged judged = judge_quantifier(domain_, tree, *quantifier, conditions);
+      judged.part.span = whole();
+      judged.part.text = slice(text_, whole());
+      add(std::move(judged));
+    }
+    for (Judged& unread : unread_parts(domain_, text_, sentence, *paths, cover)) add(std::move(unread));
+    if (quantifier && quantifier->holder.term != kAny) reading_.topics.push_back({{quantifier->holder.term, quantifier->holder.confidence}});
+    note_topics(tree, cover);
+  }
+
+  static std::optional<Topic> topic_of(const Node& node, TermId meaning) {
+    if (!node.is_named() || node.dropped || (node.mention && node.mention->is_value())) return std::nullopt;
+    // After a set, "it" means none of the things before it.
+    if (node.variable) return Topic{};
+    Topic topic;
+    for (const Referent& referent : node.referents) {
+      if (meaning == kAny ? referent.rank == 0 && !node.implied : referent.term == meaning) topic.push_back({referent.term, referent.confidence});
+    }
+    return topic.empty() && node.kind == Node::Kind::kPronoun ? std::nullopt : std::optional(topic);
+  }
+
+  // The subject first, then the other names from the last to the first.
+  void note_topics(const Tree& tree, const Cover& cover) {
+    const auto note = [&](NodeId id) {
+      std::optional<Topic> topic = topic_of(tree.nodes[id], cover.meanings[id]);
+      if (topic) reading_.topics.push_back(std::move(*topic));
+    };
+    const std::size_t before = reading_.topics.size();
+    std::ranges::for_each(tree.subjects, note);
+    // "The price of X" is about X.
+    if (reading_.topics.size() == before && !cover.links.empty()) note(cover.links.front().subject);
+    if (reading_.topics.size() > before) reading_.group.push_back(reading_.topics[before]);
+    for (NodeId id = tree.nodes.size(); id > 0; --id) note(id - 1);
+  }
+
+  const Domain& domain_;
+  std::string_view text_;
+  Clauses clauses_;
+  const Discourse& discourse_;
+  SentenceReading reading_;
+};
+
+}  // namespace
+
+bool SentenceReading::has(PartStatus status) const {
+  return std::ranges::any_of(parts, [&](const Judged& each) { return each.part.status == status; });
+}
+
+bool SentenceReading::holds() const {
+  return !parts.empty() && std::ranges::all_of(parts, [](const Judged& each) { return each.part.status == PartStatus::kGrounded; });
+}
+
+SentenceReading read_clauses(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse) {
+  return ClauseReader(domain, text, std::move(clauses), discourse).run();
+}
+
+SentenceReading read_sentence(const Domain& domain, std::string_view text, std::span<const Token> tokens, const Discourse& discourse) {
+  Clauses clauses = read_items(tokens, domain.knowledge(), domain.vocabulary());
+  const bool doubtful = clauses.has_doubtful_name;
+  SentenceReading first = read_clauses(domain, text, std::move(clauses), discourse);
+  if (!doubtful || first.holds() || first.has(PartStatus::kContradicted) || first.has(PartStatus::kNotAsserted)) return first;
+  for (const DoubtfulNames names : {DoubtfulNames::kNever, DoubtfulNames::kAlways}) {
+    SentenceReading other = read_clauses(domain, text, read_items(tokens, domain.knowledge(), domain.vocabulary(), names), discourse);
+    if (other.holds()) return other;
+    if (first.has(PartStatus::kNotUnderstood) && !other.has(PartStatus::kNotUnderstood)) first = std::move(other);
+  }
+  return first;
+}
+
+}  // namespace warrant::claims

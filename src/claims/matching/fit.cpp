@@ -1,0 +1,390 @@
+#include "claims/matching/fit.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "claims/confidence.h"
+
+namespace warrant::claims {
+namespace {
+
+using HopKind = Hop::Kind;
+
+// The seat that a verb gives to a phrase.
+enum class Seat : std::uint8_t { kAgent, kPatient, kOblique };
+
+bool is_opposite(const Word& said, const Word& named) {
+  const auto prefixed = [&](std::string_view prefix) { return said.key.starts_with(prefix) && said.key.substr(prefix.size()) == named.key; };
+  return prefixed("un") || prefixed("non") || (prefixed("in") && said.entry.adjective > 0 && named.key.size() > 5 && named.key != "flammable" && named.key != "valuable");
+}
+
+bool is_neutral(Preposition sense) { return sense != Preposition::kMarked && sense != Preposition::kThan; }
+
+// The words of a wording, found among those of a path.
+class TermMatch {
+ public:
+  TermMatch(std::span<const Slot> slots, const RelationSense& sense, const Wording& wording) : slots_(slots), sense_(sense), wording_(wording) {}
+
+  bool run(bool may_oppose) {
+    fit.wording = &wording_;
+    fit.confidence = wording_.confidence;
+    fit.weight = wording_.guessed ? -4 : wording_.confidence == confidence::kExact ? 2 : 0;
+    // The head first, since most wordings fail on it.
+    if (wording_.form != Wording::Form::kBare && (head = take(wording_.terms[wording_.head], may_oppose)) == nullptr) return false;
+    for (std::size_t i = 0; i < wording_.terms.size(); ++i) {
+      const Wording::Term& term = wording_.terms[i];
+      if ((head != nullptr && i == wording_.head) || take(term, false) != nullptr) continue;
+      if (!term.optional) return false;
+      fit.confidence = std::min(fit.confidence, confidence::kDerivedWord);
+      --fit.weight;
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool has(const Slot& slot) const { return std::ranges::count(fit.slots, &slot) != 0; }
+
+  // Whether another wording of the relation has the word, with the same direction.
+  [[nodiscard]] bool is_echo(const Word& word) const {
+    return std::ranges::any_of(sense_.wordings, [&](const Wording& other) {
+      return other.form != Wording::Form::kBare && same_lemma(*other.terms[other.head].word, word);
+    });
+  }
+
+  Fit fit;
+  const Slot* head = nullptr;
+
+ private:
+  const Slot* take(const Wording::Term& term, bool may_oppose) {
+    const Slot* best = nullptr;
+    Likeness closest = Likeness::kNone;
+    for (const Slot& slot : slots_) {
+      if (has(slot)) continue;
+      const bool as_verbs = slot.word->is_participle() || term.word->is_participle();
+      Likeness found = likeness(*slot.word, *term.word, as_verbs);
+      if (found == Likeness::kNone && may_oppose && is_opposite(*slot.word, *term.word)) {
+        fit.opposed = true;
+        found = Likeness::kSame;
+      }
+      if (found > closest) std::tie(best, closest) = std::pair(&slot, found);
+      if (closest == Likeness::kSame) break;
+    }
+    if (best == nullptr) return nullptr;
+    if (closest != Likeness::kSame) {
+      fit.confidence = std::min(fit.confidence, closest == Likeness::kDerived ? confidence::kDerivedWord : confidence::kListed);
+    }
+    fit.weight += closest == Likeness::kSame ? 10 : 7;
+    fit.slots.push_back(best);
+    return best;
+  }
+
+  std::span<const Slot> slots_;
+  const RelationSense& sense_;
+  const Wording& wording_;
+};
+
+// Checks that the grammar of a path puts X and Y where a wording has them, and that nothing else on it matters.
+class PathMatch {
+ public:
+  PathMatch(const Sentence& sentence, const Path& path, const RelationSense& sense, const Wording& wording, Target target, TermMatch& terms)
+      : sentence_(sentence), path_(path), sense_(sense), wording_(wording), target_(target), terms_(terms), head_(terms.head) {}
+
+  bool run() {
+    if (head_ != nullptr && head_->aside && target_ == Target::kThing) return false;
+    if (wording_.form == Wording::Form::kBare) {
+      const Fit untried = terms_.fit;
+      for (std::size_t core = 0; core < path_.hops.size(); ++core) {
+        if (is_bare_core(path_.hops[core]) && explains_the_rest(core, core + 1)) return true;
+        terms_.fit = untried;
+      }
+      return false;
+    }
+    const auto stop = std::ranges::find(path_.stops, head_->node);
+    const auto hop = std::ranges::find(path_.hops, head_->node, &Hop::verb);
+    if (hop != path_.hops.end()) {
+      const auto core = static_cast<std::size_t>(hop - path_.hops.begin());
+      return is_verb_core(*hop) && explains_the_rest(core, core + 1);
+    }
+    if (stop == path_.stops.end()) return explains_the_rest(0, 0) && suits_a_value();
+    const auto at = static_cast<std::size_t>(stop - path_.stops.begin());
+    if (target_ != Target::kThing) return suits_a_value() && explains_the_rest(at - 1, std::min(at + 1, path_.hops.size()));
+    return is_noun_core(at) && explains_the_rest(at - 1, at + 1);
+  }
+
+ private:
+  [[nodiscard]] const Node& node(NodeId id) const { return sentence_.tree.nodes[id]; }
+  [[nodiscard]] const Word& named_head() const { return *wording_.terms[wording_.head].word; }
+
+  [[nodiscard]] bool leads_to_value(const Hop& hop) const {
+    return hop.sense() == Preposition::kMarked ? spells_out(*hop.preposition) : wording_.takes(hop.sense());
+  }
+
+  [[nodiscard]] bool spells_out(const Word& preposition) const {
+    return is_among(preposition, wording_.marked) || is_among(preposition, sense_.wordings.front().marked) ||
+           (preposition.key == "without" && target_ == Target::kAlone);
+  }
+
+  [[nodiscard]] bool is_bare_core(const Hop& hop) const {
+    const bool is = wording_.takes(Preposition::kNone) && !wording_.have;
+    switch (hop.kind) {
+      case HopKind::kSame:
+        return is && (hop.forward || hop.verb == kNothing || target_ == Target::kValue);
+      case HopKind::kHas:
+        return hop.forward && wording_.have;
+      case HopKind::kPreposition:
+        return hop.forward && (leads_to_value(hop) || (wording_.have && hop.sense() == Preposition::kWith) ||
+                               (is && is_variable() && (hop.sense() == Preposition::kOf || hop.sense() == Preposition::kAmong)));
+      case HopKind::kBeside:
+        return hop.forward && (target_ == Target::kValue ? is : wording_.takes(Preposition::kIn) && !wording_.inverse);
+      case HopKind::kOwner:
+      case HopKind::kModifier:
+        return hop.forward && !wording_.inverse && (target_ == Target::kThing || is);
+      default:
+        return false;
+    }
+  }
+
+  [[nodiscard]] bool is_variable() const { return node(path_.stops.front()).variable; }
+
+  [[nodiscard]] std::pair<Seat, Seat> seats(const Hop& hop) const {
+    const bool passive = node(hop.verb).passive;
+    const Seat governor = passive || hop.from_object ? Seat::kPatient : Seat::kAgent;
+    const Seat dependent = hop.preposition == nullptr                     ? Seat::kPatient
+                           : passive && hop.sense() == Preposition::kBy ? Seat::kAgent
+                                                                          : Seat::kOblique;
+    return hop.forward ? std::pair(governor, dependent) : std::pair(dependent, governor);
+  }
+
+  // In "Herschel discovered Uranus in 1781" the year is the planet's.
+  [[nodiscard]] bool is_theme(const Hop& hop) const {
+    if (!hop.forward) return false;
+    if (hop.from_object || node(hop.verb).passive || hop.preposition == nullptr) return true;
+    return std::ranges::none_of(sentence_.tree.nodes, [&](const Node& other) {
+      return other.is_named() && other.parent() == hop.verb && other.attachments.front().tie == Tie::kObject &&
+             !(other.mention && other.mention->is_value());
+    });
+  }
+
+  [[nodiscard]] bool is_verb_core(const Hop& hop) const {
+    if (target_ == Target::kAlone) return hop.forward && !hop.from_object && keeps_its_voice(hop);
+    if (target_ == Target::kValue) return is_theme(hop) && suits_a_value();
+    const auto [x, y] = seats(hop);
+    const bool done_by_value = x == Seat::kPatient && y == Seat::kAgent;
+    if (wording_.form == Wording::Form::kNoun) {
+      if (named_head().agent) return done_by_value;
+      return is_theme(hop) && (hop.sense() == Preposition::kIn || hop.sense() == Preposition::kWith || hop.sense() == Preposition::kAs);
+    }
+    if (wording_.form == Wording::Form::kComplement) {
+      // "Author of" is "wrote".
+      if (named_head().agent && wording_.takes(Preposition::kOf) && x == Seat::kAgent && y == Seat::kPatient) return true;
+      return is_theme(hop) && y == Seat::kOblique && leads_to_value(hop);
+    }
+    if (wording_.takes(Preposition::kBy) && done_by_value) return true;
+    if (wording_.takes(Preposition::kNone) && y == Seat::kPatient && (x == Seat::kAgent || (hop.forward && x == Seat::kPatient))) {
+      return x == Seat::kAgent || named_head().inflection == Inflection::kPast;
+    }
+    if (y != Seat::kOblique || !leads_to_value(hop)) return false;
+    return named_head().inflection == Inflection::kPast ? is_theme(hop) : hop.forward;
+  }
+
+  // A server that is encrypted does not encrypt.
+  [[nodiscard]] bool keeps_its_voice(const Hop& hop) const {
+    const bool active_present = !node(hop.verb).passive && !node(hop.verb).past;
+    const bool has_object = path_.stops.back() != hop.verb;
+    if (wording_.terms.size() > 1 || wording_.form != Wording::Form::kVerb) return true;
+    return named_head().inflection == Inflection::kPast ? !active_present && (!has_object || node(hop.verb).passive) : !node(hop.verb).passive;
+  }
+
+  // "From", "to" and "by" change what a number means.
+  [[nodiscard]] bool suits_a_value() const {
+    return std::ranges::all_of(path_.hops, [&](const Hop& hop) {
+      const Preposition sense = hop.sense();
+      const bool directed = sense == Preposition::kFrom || sense == Preposition::kTo || sense == Preposition::kBy;
+      if (target_ == Target::kAlone) return true;
+      return &hop != &path_.hops.back() || !hop.forward || !directed || wording_.takes(sense);
+    });
+  }
+
+  // How surely the stop across `hop` is what has the noun, rather than what the noun is. `governs`: the noun does.
+  [[nodiscard]] std::optional<int> holding(const Hop& hop, bool governs) const {
+    const Preposition sense = hop.sense();
+    switch (hop.kind) {
+      case HopKind::kSame:
+        return -2;
+      case HopKind::kHas:
+        return governs ? std::nullopt : std::optional(2);
+      case HopKind::kOwner:
+      case HopKind::kImplied:
+        return 2;
+      case HopKind::kModifier:
+        return 0;
+      case HopKind::kPreposition:
+        if (!governs) return sense == Preposition::kAs ? -2 : 2;
+        if (sense == Preposition::kAs) return -1;
+        if (sense == Preposition::kWith || sense == Preposition::kBy) return std::nullopt;
+        return hop.verb != kNothing || sense == Preposition::kFrom ? 0 : 1;
+      case HopKind::kVerb:
+        return !governs ? 2 : hop.preposition == nullptr ? -1 : 0;
+      default:
+        return std::nullopt;
+    }
+  }
+
+  bool is_noun_core(std::size_t at) {
+    const Hop& near = path_.hops[at - 1];
+    const Hop& far = path_.hops[at];
+    const bool describes_subject = near.kind == HopKind::kSame;
+    const bool says_whose = far.forward && far.kind != HopKind::kSame && far.kind != HopKind::kVerb;
+    if (wording_.form == Wording::Form::kComplement || (wording_.form == Wording::Form::kVerb && describes_subject)) {
+      const bool possessive = far.preposition == nullptr || far.sense() == Preposition::kOf;
+      if (!describes_subject || !says_whose || far.kind == HopKind::kHas) return false;
+      // "X is the manager of Y" for "manages", and "X is a graduate of Y" for "graduated from".
+      if (wording_.form == Wording::Form::kVerb && !head_->word->is_participle()) {
+        return head_->word->agent && !wording_.takes(Preposition::kBy) && !node(path_.stops[at]).words.empty() &&
+               (named_head().inflection != Inflection::kPast || wording_.takes(Preposition::kNone)) && (possessive || leads_to_value(far));
+      }
+      return leads_to_value(far) || (possessive && wording_.takes(Preposition::kOf));
+    }
+    if (wording_.form == Wording::Form::kVerb) {
+      if (head_->word->agent != wording_.takes(Preposition::kBy) || wording_.takes(Preposition::kNone)) return false;
+    } else if (!same_lemma(*head_->word, named_head()) && head_->word->agent != named_head().agent) {
+      return false;
+    }
+    const std::optional<int> x = holding(near, !near.forward);
+    const std::optional<int> y = holding(far, far.forward);
+    if (!x || !y || *x <= *y || *x < 0) return false;
+    if (*y > 0 && (near.kind == HopKind::kImplied || (named_head().agent && near.kind == HopKind::kVerb))) return false;
+    terms_.fit.loose = *y >= 0 && far.kind != HopKind::kModifier;
+    return true;
+  }
+
+  // The hops from `first` up to `last` are the wording's own. The others must lead on to the ends and say no more.
+  bool explains_the_rest(std::size_t first, std::size_t last) {
+    const std::size_t end = path_.hops.size();
+    std::size_t subject_reach = 0;  // The stops up to here are the subject, and those from `object_reach` its value.
+    while (subject_reach < first && is_identity(subject_reach, true)) ++subject_reach;
+    std::size_t object_reach = end;
+    while (target_ != Target::kAlone && object_reach > last && is_identity(object_reach - 1, false)) --object_reach;
+    // With "X is 3 km long" and "X is a waterproof tent" the wording's own noun describes the subject too.
+    if (target_ != Target::kThing && subject_reach == first && first < end && path_.hops[first].kind == HopKind::kSame) ++subject_reach;
+    for (std::size_t i = 0; i < end; ++i) {
+      if (!explains_hop(path_.hops[i])) return false;
+    }
+    for (std::size_t i = 1; i <= end; ++i) {
+      if (node(path_.stops[i]).kind != Node::Kind::kNoun) continue;
+      const bool of_subject = i <= subject_reach;
+      const bool is_end = of_subject || i >= object_reach || (target_ == Target::kThing && i + 1 == last && i > first && object_reach == last && is_identity(i, false));
+      const bool needed = is_end && path_.hops[of_subject ? i - 1 : i].kind != HopKind::kSame;
+      if (!explains_noun(path_.stops[i], is_end ? std::optional<Epithet>({nullptr, of_subject != wording_.inverse, needed}) : std::nullopt)) return false;
+    }
+    return explains_asides();
+  }
+
+  // "the club Y", "the Y club", "the city of Y"
+  [[nodiscard]] bool is_identity(std::size_t at, bool toward_subject) const {
+    const Hop& hop = path_.hops[at];
+    if (hop.kind == HopKind::kSame) return true;
+    const Node& noun = node(path_.stops[toward_subject ? at + 1 : at]);
+    if (hop.forward == toward_subject || noun.words.empty() || hop.verb != kNothing) return false;
+    const Word& word = *sentence_.items[noun.words.back()].word;
+    return hop.kind == HopKind::kModifier || (hop.sense() == Preposition::kOf && (word.has(Tag::kPlaceNoun) || word.has(Tag::kTransparent)));
+  }
+
+  bool take_if_idle(const Slot& slot, bool idle) {
+    if (terms_.has(slot)) return true;
+    if (idle || is_among(*slot.word, sense_.companions)) terms_.fit.slots.push_back(&slot);
+    return terms_.has(slot);
+  }
+
+  bool explains_hop(const Hop& hop) {
+    if (!is_neutral(hop.sense()) && !spells_out(*hop.preposition)) return false;
+    bool explained = hop.kind != HopKind::kVerb;
+    for (const Slot& slot : path_.slots) {
+      if (slot.node != hop.verb) continue;
+      const Word& word = *slot.word;
+      const bool links = hop.kind == HopKind::kSame && (word.has(Tag::kNaming) || word.has(Tag::kBecoming) || word.has(Tag::kActing));
+      const bool beside_wording = head_ != nullptr && (word.has(Tag::kLight) || terms_.is_echo(word));
+      const bool taken = take_if_idle(slot, links || beside_wording);
+      explained = explained || (taken && (word.entry.verb > 0 || &slot == head_));
+    }
+    return explained && (head_ != nullptr || hop.kind != HopKind::kVerb);
+  }
+
+  bool explains_noun(NodeId id, std::optional<Epithet> epithet) {
+    const bool has_head = head_ != nullptr && head_->node == id;
+    for (const Slot& slot : path_.slots) {
+      if (slot.node != id) continue;
+      const Word& word = *slot.word;
+      const bool last = slot.item == node(id).words.back();
+      const bool light = word.has(Tag::kTransparent) || (head_ != nullptr && word.has(Tag::kLight) && (has_head || !epithet || target_ != Target::kThing));
+      const bool repeats = head_ != nullptr && terms_.is_echo(word) && (target_ != Target::kThing || has_head || (epithet && !epithet->of_subject && !wording_.inverse));
+      if (take_if_idle(slot, light || repeats)) continue;
+      if (epithet) {
+        terms_.fit.epithets.push_back({&slot, epithet->of_subject, epithet->needed && last});
+      } else if (last && !has_head) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  bool explains_asides() {
+    for (const Slot& slot : path_.slots) {
+      if (!slot.aside) continue;
+      const std::size_t item = node(slot.node).attachments[slot.aside->choice].preposition;
+      const Word* preposition = item == kNothing ? nullptr : sentence_.items[item].word.get();
+      if (preposition == nullptr || is_neutral(preposition->preposition) || (spells_out(*preposition) && preposition->key != "without")) {
+        take_if_idle(slot, target_ == Target::kValue && head_ != nullptr && terms_.is_echo(*slot.word));
+      } else if (terms_.has(slot)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  const Sentence& sentence_;
+  const Path& path_;
+  const RelationSense& sense_;
+  const Wording& wording_;
+  Target target_;
+  TermMatch& terms_;
+  const Slot* head_;
+};
+
+bool is_closer(const Fit& fit, const std::optional<Fit>& best) {
+  return !best || std::pair(fit.slots.size(), fit.weight) > std::pair(best->slots.size(), best->weight);
+}
+
+}  // namespace
+
+bool is_among(const Word& word, std::span<const WordPtr> words) {
+  return std::ranges::any_of(words, [&](const WordPtr& other) { return same_lemma(word, *other); });
+}
+
+std::optional<Fit> best_fit(const Sentence& sentence, const Path& path, const Path* back, const RelationSense& sense, Target target) {
+  std::optional<Fit> best;
+  for (const Wording& wording : sense.wordings) {
+    const Path* way = wording.inverse ? back : &path;
+    if (way == nullptr || (target == Target::kAlone && wording.form == Wording::Form::kBare)) continue;
+    TermMatch terms({way->slots.data(), way->slots.size()}, sense, wording);
+    if (!terms.run(target == Target::kAlone)) continue;
+    if (PathMatch(sentence, *way, sense, wording, target, terms).run() && is_closer(terms.fit, best)) best = std::move(terms.fit);
+  }
+  return best;
+}
+
+std::optional<Fit> fit_words(std::span<const Slot> slots, const RelationSense& sense) {
+  std::optional<Fit> best;
+  for (const Wording& wording : sense.wordings) {
+    TermMatch terms(slots, sense, wording);
+    if (wording.form == Wording::Form::kBare || !terms.run(false)) continue;
+    const bool whole = std::ranges::all_of(slots, [&](const Slot& slot) {
+      return terms.has(slot) || slot.word->has(Tag::kLight) || slot.word->has(Tag::kVague) || terms.is_echo(*slot.word) ||
+             is_among(*slot.word, sense.companions);
+    });
+    if (whole && is_closer(terms.fit, best)) best = std::move(terms.fit);
+  }
+  return best;
+}
+
+}  // namespace warrant::claims

@@ -1,0 +1,248 @@
+#include "claims/matching/wording.h"
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "base/text.h"
+#include "claims/confidence.h"
+#include "claims/english/lexicon.h"
+#include "knowledge/names.h"
+
+namespace warrant::claims {
+namespace {
+
+using Form = Wording::Form;
+using Words = std::vector<WordPtr>;
+
+constexpr std::uint32_t bit(Preposition sense) { return 1U << static_cast<unsigned>(sense); }
+
+bool is_preposition(const WordPtr& word) { return word->role == Role::kPreposition; }
+
+// The last word that cannot be left out, before any preposition: "area" in "total area of land".
+std::size_t noun_head(const Wording& wording, std::size_t before_preposition) {
+  for (std::size_t i = before_preposition; i > 0; --i) {
+    if (!wording.terms[i - 1].optional) return i - 1;
+  }
+  std::size_t head = wording.terms.size() - 1;
+  while (head > 0 && wording.terms[head].optional) --head;
+  return head;
+}
+
+bool reads_as_verb(const Word& word) {
+  if (word.entry.verb == 0 || word.agent) return false;
+  if (word.inflection == Inflection::kIng) return word.entry.noun == 0;
+  return word.inflection != Inflection::kBase || (word.entry.noun == 0 && word.entry.adjective == 0);
+}
+
+void choose_form(Wording& wording, std::size_t before_preposition) {
+  const auto& terms = wording.terms;
+  const bool leads_on = wording.prepositions != 0;
+  if (terms.empty()) {
+    wording.form = Form::kBare;
+  } else {
+    wording.head = noun_head(wording, before_preposition);
+    wording.form = leads_on ? Form::kComplement : Form::kNoun;
+    // In "expected delivery" the participle only describes the noun.
+    const bool first_is_verb = reads_as_verb(*terms.front().word) &&
+                               (leads_on || terms.front().word->entry.noun == 0 || wording.head == 0) &&
+                               (leads_on || wording.head == 0 || terms.front().word->inflection == Inflection::kS);
+    if (first_is_verb) wording.head = 0;
+    if (first_is_verb || reads_as_verb(*terms[wording.head].word)) wording.form = Form::kVerb;
+  }
+  if (!leads_on) wording.prepositions = bit(Preposition::kNone);
+}
+
+// `may_drop`: the words are a name, of which a claim may leave out those that say little.
+Wording wording_of(std::span<const WordPtr> words, double sureness, bool may_drop) {
+  Wording wording{.confidence = sureness};
+  for (; !words.empty() && is_preposition(words.back()); words = words.first(words.size() - 1)) {
+    wording.prepositions |= bit(words.back()->preposition);
+    if (words.back()->preposition == Preposition::kMarked) wording.marked.push_back(words.back());
+  }
+  std::size_t before_preposition = 0;
+  for (const WordPtr& word : words) {
+    wording.have = wording.have || word->role == Role::kHave;
+    if (word->preposition == Preposition::kMarked) wording.marked.push_back(word);
+    if (is_preposition(word) && before_preposition == 0) before_preposition = wording.terms.size();
+    // A name with "not" in it keeps the word, which no claim can then match.
+    const bool denies = word->role == Role::kNot || word->key == "without";
+    if (word->is_content() || denies) wording.terms.push_back({word, may_drop && word->has(Tag::kDroppable)});
+  }
+  if (std::ranges::all_of(wording.terms, &Wording::Term::optional) && !wording.terms.empty()) {
+    wording.terms[before_preposition == 0 ? wording.terms.size() - 1 : before_preposition - 1].optional = false;
+  }
+  choose_form(wording, before_preposition == 0 ? wording.terms.size() : before_preposition);
+  return wording;
+}
+
+class SenseBuilder {
+ public:
+  explicit SenseBuilder(const knowledge::Relation& relation) { sense_.relation = &relation; }
+
+  RelationSense run(const Phrasings& phrasings) && {
+    std::vector<std::string_view> labels;
+    for (const std::string& label : sense_.relation->labels) {
+      // "Author/Editor" is either, and "Price/month" is not.
+      const bool either = contains(label, "/") && phrase_words(replace_all(label, "/", " per ")).size() > phrase_words(label).size();
+      for (const std::string_view piece : either ? split(label, '/') : std::vector<std::string_view>{label}) labels.push_back(piece);
+    }
+    for (const std::string_view label : labels) add_label(label);
+    for (const auto& [relation, phrase] : phrasings.wordings) {
+      if (is_called(relation)) add_phrase(phrase, {}, confidence::kExact);
+    }
+    for (const std::string_view label : labels) add_listed(label_words(label));
+    add_guess();
+    return std::move(sense_);
+  }
+
+ private:
+  static Words label_words(std::string_view label) { return phrase_words(replace_all(label, "/", " per ")); }
+
+  [[nodiscard]] bool is_called(std::string_view name) const {
+    const std::string key = knowledge::name_key(knowledge::identifier_words(name));
+    return std::ranges::any_of(sense_.relation->labels, [&](const std::string& label) {
+      return knowledge::name_key(label) == key || knowledge::name_key(label + " " + sense_.relation->unit) == key;
+    });
+  }
+
+  void add(Wording wording) {
+    const Word* head = wording.terms.empty() ? nullptr : wording.terms[wording.head].word.get();
+    // "Borders" and "costs" are nouns as well.
+    const bool also_noun = wording.form == Form::kVerb && head->entry.noun > 0 && head->inflection == Inflection::kS &&
+                           wording.takes(Preposition::kNone);
+    sense_.wordings.push_back(wording);
+    wording.form = Form::kNoun;
+    if (also_noun) sense_.wordings.push_back(std::move(wording));
+  }
+
+  void add_label(std::string_view label) {
+    const Words words = label_words(label);
+    if (words.empty()) return;
+    add(wording_of(words, confidence::kExact, true));
+    for (const WordPtr& word : words) {
+      if (!lexicon().dimension_of(word->base).empty()) sense_.dimension = lexicon().dimension_of(word->base);
+    }
+    // "Birth place" is also written "birthplace", and "youthclub" as "youth club".
+    if (words.size() == 2) add(wording_of(Words{word_for(words[0]->key + words[1]->key)}, confidence::kDerivedWord, false));
+    if (words.size() == 1 && !words.front()->is_english()) add_halves(words.front()->key);
+  }
+
+  void add_halves(std::string_view compound) {
+    constexpr std::size_t kShortestHalf = 4;
+    for (std::size_t cut = kShortestHalf; cut + kShortestHalf <= compound.size(); ++cut) {
+      const Words halves{word_for(compound.substr(0, cut)), word_for(compound.substr(cut))};
+      if (!halves[0]->is_english() || !halves[1]->is_english()) continue;
+      add(wording_of(halves, confidence::kDerivedWord, true));
+      return add_listed(halves);
+    }
+  }
+
+  static const RelationEntry* entry_for(std::span<const WordPtr> words) {
+    for (const auto spelling : {&Word::key, &Word::base}) {
+      std::string name;
+      for (const WordPtr& word : words) {
+        if (word->role != Role::kDefinite && word->role != Role::kBe && word->role != Role::kHave) {
+          name.append(name.empty() ? "" : " ").append((*word).*spelling);
+        }
+      }
+      if (const RelationEntry* entry = lexicon().relation_named(name)) return entry;
+    }
+    return nullptr;
+  }
+
+  // The entry for the whole name, or else for the longest part with its head: "monthly price" is worded as "price"
+  // is, with "monthly" beside it.
+  void add_listed(std::span<const WordPtr> words) {
+    const Wording whole = wording_of(words, 0, true);
+    if (whole.terms.empty()) return;
+    for (std::size_t length = words.size(); length > 0; --length) {
+      for (std::size_t begin = 0; begin + length <= words.size(); ++begin) {
+        const auto part = words.subspan(begin, length);
+        const bool cuts_preposition = begin + length < words.size() && is_preposition(words.back());
+        if (cuts_preposition || std::ranges::count(part, whole.terms[whole.head].word) == 0) continue;
+        const RelationEntry* entry = entry_for(part);
+        if (entry == nullptr) continue;
+        Wording rest = whole;
+        std::erase_if(rest.terms, [&](const Wording::Term& term) { return std::ranges::count(part, term.word) != 0; });
+        return add_entry(*entry, rest);
+      }
+    }
+  }
+
+  void add_entry(const RelationEntry& entry, const Wording& rest) {
+    for (const std::string_view name : entry.names) add_phrase(name, rest, confidence::kListed);
+    add_phrases(entry, rest);
+    const auto append = [](Words& list, const std::vector<std::string_view>& keys) {
+      for (const std::string_view key : keys) list.push_back(word_for(key));
+    };
+    append(sense_.subject_kinds, entry.subject_kinds);
+    append(sense_.companions, entry.companions);
+    if (std::ranges::all_of(rest.terms, &Wording::Term::optional)) append(sense_.object_kinds, entry.object_kinds);
+  }
+
+  void add_phrases(const RelationEntry& entry, const Wording& rest) {
+    for (const std::string_view phrase : entry.phrases) {
+      if (phrase.starts_with('+')) {
+        add_phrases(*lexicon().relation_named(phrase.substr(1)), rest);
+      } else {
+        add_phrase(phrase, rest, confidence::kListed);
+      }
+    }
+  }
+
+  void add_phrase(std::string_view phrase, const Wording& rest, double sureness) {
+    const bool inverse = phrase.starts_with('<') || phrase.starts_with("Y ");
+    if (phrase.starts_with("X ") || phrase.starts_with("Y ")) phrase.remove_prefix(2);
+    if (phrase.ends_with(" X") || phrase.ends_with(" Y")) phrase.remove_suffix(2);
+    const Words words = phrase_words(phrase);
+    if (words.empty()) return;
+    Wording wording = wording_of(words, sureness, false);
+    wording.inverse = inverse;
+    if (wording.form == Form::kBare) wording.confidence = confidence::kAssumed;
+    wording.terms.insert(wording.terms.end(), rest.terms.begin(), rest.terms.end());
+    wording.marked.insert(wording.marked.end(), rest.marked.begin(), rest.marked.end());
+    if (wording.form == Form::kBare) return sense_.wordings.push_back(std::move(wording));
+    add(std::move(wording));
+  }
+
+  // "Invoice 17 is overdue" names no column, but its value does.
+  void add_guess() {
+    if (!sense_.relation->from_table || sense_.wordings.empty()) return;
+    const Wording& own = sense_.wordings.front();
+    if (own.form != Form::kNoun || std::ranges::count(own.terms, false, &Wording::Term::optional) != 1) return;
+    sense_.wordings.push_back(
+        {.form = Form::kBare, .prepositions = bit(Preposition::kNone), .guessed = true, .confidence = confidence::kAssumed});
+  }
+
+  RelationSense sense_;
+};
+
+}  // namespace
+
+std::vector<WordPtr> phrase_words(std::string_view phrase) {
+  const Words written = words_of(phrase);
+  Words words;
+  for (std::span<const WordPtr> rest = written; !rest.empty();) {
+    const auto idioms = lexicon().idioms_starting(rest.front()->key);
+    const auto idiom = std::ranges::find_if(idioms, [&](const Idiom& each) {
+      const auto same = [](std::string_view key, const WordPtr& word) { return key == word->key; };
+      return each.words.size() <= rest.size() && std::ranges::equal(each.words, rest.first(each.words.size()), same);
+    });
+    if (idiom == idioms.end() || idiom->replacement.empty()) {
+      words.push_back(rest.front());
+      rest = rest.subspan(1);
+      continue;
+    }
+    for (const std::string_view key : idiom->replacement) words.push_back(word_for(key));
+    rest = rest.subspan(idiom->words.size());
+  }
+  return words;
+}
+
+RelationSense sense_of(const knowledge::Relation& relation, const Phrasings& phrasings) {
+  return SenseBuilder(relation).run(phrasings);
+}
+
+}  // namespace warrant::claims

@@ -1,0 +1,247 @@
+#include "claims/reading/items.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+#include "claims/english/lexicon.h"
+
+namespace warrant::claims {
+namespace {
+
+// How many mentions either side of a doubtful name may vouch for it.
+constexpr std::size_t kVouchers = 6;
+
+// Some tokens that make one mention.
+struct Run {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  MentionPtr mention;
+  bool doubtful = false;
+};
+
+std::optional<Run> run_at(std::span<const Token> tokens, std::size_t at, const knowledge::Knowledge& knowledge) {
+  NameMatch name = find_name(knowledge, tokens, at);
+  const std::optional<ValueMatch> value = read_value(tokens, at);
+  const std::size_t length = std::max(name.length, value ? value->length : 0);
+  if (length == 0) return std::nullopt;
+  Run run{at, at + length, std::make_shared<Mention>()};
+  run.mention->text = text_between(tokens[at], tokens[run.end - 1]);
+  if (name.length == length) run.mention->candidates = std::move(name.candidates);
+  if (value && value->length == length) run.mention->value = value->value;
+  return run;
+}
+
+class ItemReader {
+ public:
+  ItemReader(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary)
+      : tokens_(tokens), knowledge_(knowledge), vocabulary_(vocabulary) {}
+
+  Clauses run(DoubtfulNames doubtful) && {
+    find_runs();
+    std::size_t at = 0;
+    for (std::size_t i = 0; i < runs_.size(); ++i) {
+      const Run& found = runs_[i];
+      clauses_.has_doubtful_name = clauses_.has_doubtful_name || found.doubtful;
+      if (found.doubtful && doubtful != DoubtfulNames::kAlways && (doubtful == DoubtfulNames::kNever || !is_linked(i))) continue;
+      add_words(at, found.begin);
+      at = add_mention(found);
+    }
+    add_words(at, tokens_.size());
+    return std::move(clauses_);
+  }
+
+ private:
+  void find_runs() {
+    for (std::size_t at = 0; at < tokens_.size();) {
+      std::optional<Run> found = run_at(tokens_, at, knowledge_);
+      if (!found || (!found->mention->value && is_grammar_alone(*found))) {
+        ++at;
+        continue;
+      }
+      found->doubtful = !found->mention->value && is_ordinary_words(*found);
+      at = found->end;
+      runs_.push_back(std::move(*found));
+    }
+  }
+
+  [[nodiscard]] std::span<const Token> tokens_of(const Run& found) const {
+    return tokens_.subspan(found.begin, found.end - found.begin);
+  }
+
+  [[nodiscard]] bool is_grammar_alone(const Run& found) const {
+    const bool marked_out = tokens_[found.begin].is_acronym() || (found.begin > 0 && tokens_[found.begin].is_capitalised());
+    return !marked_out && std::ranges::all_of(tokens_of(found), &Token::is_grammar);
+  }
+
+  [[nodiscard]] bool is_ordinary_words(const Run& found) const {
+    const Token& first = tokens_[found.begin];
+    const bool plain = found.end == found.begin + 1 && first.word && first.word->entry.common && !first.is_capitalised();
+    return plain || std::ranges::all_of(tokens_of(found), [&](const Token& token) {
+             return token.word && (token.is_grammar() || vocabulary_.has(*token.word));
+           });
+  }
+
+  // Whether a fact joins it to a name nearby, or it is a row or a cell of a table.
+  [[nodiscard]] bool is_linked(std::size_t index) const {
+    const Token& first = tokens_[runs_[index].begin];
+    const bool tabular = !knowledge_.tables().empty() && !vocabulary_.has(*first.word);
+    if (tabular) return true;
+    for (std::size_t i = index - std::min(index, kVouchers); i < std::min(runs_.size(), index + kVouchers + 1); ++i) {
+      if (i == index) continue;
+      for (const Candidate& mine : runs_[index].mention->candidates) {
+        for (const Candidate& other : runs_[i].mention->candidates) {
+          if (!knowledge_.match({other.term, knowledge::kAny, mine.term}, 1).empty()) return true;
+          if (!knowledge_.match({mine.term, knowledge::kAny, other.term}, 1).empty()) return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  // Takes in the brackets that belong to the name, and returns the next token.
+  std::size_t add_mention(Run found) {
+    const auto count = [&](char mark) {
+      return std::ranges::count_if(tokens_of(found), [&](const Token& token) { return token.is_mark(mark); });
+    };
+    if (count('(') > count(')') && found.end < tokens_.size() && tokens_[found.end].is_mark(')')) ++found.end;
+    if (count(')') > count('(') && !items().empty() && items().back().mark == '(') items().pop_back();
+    items().push_back({.span = {tokens_[found.begin].span.begin, tokens_[found.end - 1].span.end}, .mention = found.mention});
+    return found.end;
+  }
+
+  std::vector<Item>& items() { return clauses_.items; }
+
+  void add_words(std::size_t at, std::size_t end) {
+    while (at < end) {
+      const Token& token = tokens_[at];
+      if (token.kind == Token::Kind::kPossessive) {
+        items().push_back({.span = token.span, .mark = '\''});
+      } else if (token.kind == Token::Kind::kNumber) {
+        add_unknown_name(at, at + 1);
+      } else if (const std::size_t after = add_idiom(at, end); after != at) {
+        at = after - 1;
+      } else if (token.kind == Token::Kind::kMark) {
+        add_mark(at);
+      } else if (const std::size_t name_end = unknown_name_end(at, end); name_end != at) {
+        add_unknown_name(at, name_end);
+        at = name_end - 1;
+      } else {
+        add_word(token.word, token.span, at + 1);
+      }
+      ++at;
+    }
+  }
+
+  std::size_t add_idiom(std::size_t at, std::size_t end) {
+    const auto word_at = [&](std::size_t i) -> std::string_view {
+      return tokens_[i].word ? std::string_view(tokens_[i].word->key) : tokens_[i].is_mark('/') ? "per" : "";
+    };
+    for (const Idiom& idiom : lexicon().idioms_starting(word_at(at))) {
+      std::size_t i = 0;
+      while (i < idiom.words.size() && at + i < end && word_at(at + i) == idiom.words[i]) ++i;
+      if (i < idiom.words.size()) continue;
+      const TextSpan span{tokens_[at].span.begin, tokens_[at + i - 1].span.end};
+      for (const std::string_view word : idiom.replacement) add_word(word_for(word), span, at + i);
+      return at + i;
+    }
+    return at;
+  }
+
+  [[nodiscard]] std::size_t unknown_name_end(std::size_t at, std::size_t end) const {
+    const auto in_name = [&](const Token& token) {
+      return token.is_capitalised() && !token.is_grammar() && !vocabulary_.has(*token.word) && token.text != "I";
+    };
+    std::size_t after = at;
+    while (after < end && in_name(tokens_[after])) ++after;
+    if (after == at) return at;
+    // A capital says little at the start of a sentence, or on one everyday word.
+    return tokens_[at].word->is_english() && (at == 0 || after == at + 1) ? at : after;
+  }
+
+  void add_unknown_name(std::size_t begin, std::size_t end) {
+    const auto mention = std::make_shared<Mention>(Mention{.text = std::string(text_between(tokens_[begin], tokens_[end - 1]))});
+    add_mention({begin, end, mention});
+  }
+
+  void add_mark(std::size_t at) {
+    const Token& token = tokens_[at];
+    const Token* next = at + 1 < tokens_.size() ? &tokens_[at + 1] : nullptr;
+    const bool within_word = token.glued && next != nullptr && next->glued && token.text != "—";
+    if (token.mark == '?') {
+      set_mood(Mood::kQuestion, token.span);
+    } else if (token.mark == '.' || token.mark == '!') {
+      const bool abbreviation = at > 0 && tokens_[at - 1].word && tokens_[at - 1].word->has(Tag::kTitle) && !items().empty() && !items().back().mention;
+      if (next != nullptr && next->is_capitalised() && !abbreviation) items().push_back({.span = token.span, .mark = '.'});
+    } else if (std::string_view(",;:()").find(token.mark) != std::string_view::npos || (token.mark == '-' && !within_word)) {
+      items().push_back({.span = token.span, .mark = token.mark});
+    } else if (token.mark != '-' && (token.mark != '#' || next == nullptr || next->kind != Token::Kind::kNumber)) {
+      clauses_.unread.push_back(token.span);
+    }
+  }
+
+  void add_word(const WordPtr& word, TextSpan span, std::size_t next) {
+    const bool set_off = next + 1 < tokens_.size() && (tokens_[next].is_mark(',') || tokens_[next].is_mark('-'));
+    if (items().empty() && set_off && word->has(Tag::kOpener) && !tokens_[next + 1].is("and") && !tokens_[next + 1].is("but")) return;
+    if (word->role == Role::kSpeaker || word->role == Role::kSpeakers) return add_speaker(word, span);
+    if (!vocabulary_.has(*word) || !word->is_content()) {
+      if (word->has(Tag::kFiller) || (word->key == "that" && items().empty() && clauses_.mood != Mood::kAsserted)) return;
+      if (word->key == "untrue") return set_mood(items().empty() && clauses_.mood == Mood::kAsserted ? Mood::kDenied : Mood::kHedged, span);
+      if (word->has(Tag::kHedge)) return add_hedge(*word, span);
+      if (word->has(Tag::kCondition)) set_mood(Mood::kConditional, span);
+      if (word->has(Tag::kQuestion) && items().empty()) set_mood(Mood::kQuestion, span);
+    }
+    items().push_back({.span = span, .word = word});
+  }
+
+  // What a hedge wraps is still read, since a reply may not misquote even there.
+  void add_hedge(const Word& word, TextSpan span) {
+    set_mood(Mood::kHedged, span);
+    const bool frames_a_clause = std::ranges::none_of(items(), [](const Item& item) { return item.mention != nullptr; });
+    const bool of_pronoun = items().size() <= 2 && !items().empty() && items().front().role() == Role::kPronoun && word.key != "possible" &&
+                            word.entry.verb == 0;
+    if (frames_a_clause && !of_pronoun && (word.entry.verb > 2 || word.key == "possible")) items().clear();
+  }
+
+  void add_speaker(const WordPtr& word, TextSpan span) {
+    if (!vocabulary_.speaker) {
+      // Nobody has said who "we" are, but "our tent" is still the tent.
+      items().push_back({.span = span, .word = word->role == Role::kSpeakers ? word_for("the") : word});
+      return;
+    }
+    items().push_back({.span = span, .word = word->role == Role::kSpeakers ? word : nullptr});
+    if (!items().back().word) items().back().mention = std::make_shared<Mention>(*vocabulary_.speaker);
+  }
+
+  void set_mood(Mood mood, TextSpan span) {
+    if (mood <= clauses_.mood) return;
+    clauses_.mood = mood;
+    clauses_.mood_word = span;
+  }
+
+  std::span<const Token> tokens_;
+  const knowledge::Knowledge& knowledge_;
+  const Vocabulary& vocabulary_;
+  std::vector<Run> runs_;
+  Clauses clauses_;
+};
+
+}  // namespace
+
+Clauses read_items(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary,
+                   DoubtfulNames doubtful) {
+  return ItemReader(tokens, knowledge, vocabulary).run(doubtful);
+}
+
+MentionPtr read_mention(std::span<const Token> tokens, const knowledge::Knowledge& knowledge) {
+  if (tokens.empty()) return std::make_shared<Mention>();
+  for (std::size_t at = 0; at < tokens.size() && (at == 0 || tokens[at - 1].is("the") || tokens[at - 1].is_mark('(')); ++at) {
+    const std::optional<Run> found = run_at(tokens, at, knowledge);
+    const auto closes = [](const Token& token) { return token.is_mark(')') || token.is_mark('.'); };
+    if (found && std::ranges::all_of(tokens.subspan(found->end), closes)) return found->mention;
+  }
+  return std::make_shared<Mention>(Mention{.text = std::string(text_between(tokens.front(), tokens.back()))});
+}
+
+}  // namespace warrant::claims

@@ -1,0 +1,68 @@
+// A sentence as names, values, words and marks: what the grammar works on.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "base/text.h"
+#include "claims/english/tokens.h"
+#include "claims/reading/name_finder.h"
+#include "claims/reading/stated_value.h"
+
+namespace warrant::claims {
+
+// Words that stand for a thing or a value. "2014" can be both, and an unknown name is neither.
+struct Mention {
+  std::string text;
+  std::vector<Candidate> candidates;
+  std::optional<StatedValue> value;
+
+  [[nodiscard]] bool is_value() const { return value && candidates.empty(); }
+};
+using MentionPtr = std::shared_ptr<Mention>;
+
+struct Item {
+  TextSpan span;
+  WordPtr word;
+  MentionPtr mention;
+  char mark = 0;  // One of , ; : . ( ) - and ' for a possessive.
+
+  [[nodiscard]] Role role() const { return word ? word->role : Role::kContent; }
+  [[nodiscard]] bool is_content_word() const { return word && word->is_content(); }
+};
+
+// Whether the sentence asserts what its clauses say.
+enum class Mood : std::uint8_t { kAsserted, kDenied, kHedged, kConditional, kQuestion };
+
+struct Clauses {
+  std::vector<Item> items;
+  Mood mood = Mood::kAsserted;
+  TextSpan mood_word;
+  std::vector<TextSpan> unread;   // Symbols that mean nothing to us.
+  bool has_doubtful_name = false;  // Some words could be a name or could be ordinary words.
+};
+
+// The words of the knowledge's relations and tables, in their base forms.
+struct Vocabulary {
+  std::unordered_set<std::string, StringHash, std::equal_to<>> words;
+  MentionPtr speaker;
+
+  [[nodiscard]] bool has(const Word& word) const { return words.contains(word.base) || words.contains(word.key); }
+};
+
+// How to take ordinary words that are also a name, such as "paid" where a cell says Paid.
+enum class DoubtfulNames : std::uint8_t { kWhereLinked, kNever, kAlways };
+
+Clauses read_items(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary,
+                   DoubtfulNames doubtful = DoubtfulNames::kWhereLinked);
+
+// The one thing or value that all of `tokens` stand for. An unknown name when they stand for none.
+MentionPtr read_mention(std::span<const Token> tokens, const knowledge::Knowledge& knowledge);
+
+}  // namespace warrant::claims

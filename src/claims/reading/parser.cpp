@@ -1,0 +1,608 @@
+// One pass over the chunks, left to right, with a stack of the clauses that are still open.
+#include <algorithm>
+#include <utility>
+
+#include "claims/reading/chunks.h"
+#include "claims/reading/noun_phrase.h"
+#include "claims/reading/tree.h"
+
+namespace warrant::claims {
+namespace {
+
+// These keep the time for a sentence linear in its length.
+constexpr std::size_t kMostAttachments = 8;
+constexpr std::size_t kChunkHorizon = 14;
+
+struct Clause {
+  NounPhrase subject;
+  NodeId verb = kNothing;
+  bool has_own_verb = false;  // A participle may yet turn out to describe the subject.
+  bool existential = false;
+  std::vector<NodeId> gap;  // What "which" means in "which X owns".
+};
+
+// What has been seen since the last phrase.
+struct Pending {
+  std::size_t preposition = kNothing;
+  std::size_t relative = kNothing;
+  std::size_t conjunction = kNothing;
+  bool comma = false;
+  bool whose = false;
+  bool negation = false;
+};
+
+class Parser {
+ public:
+  Parser(std::span<const Item> items, const MentionPtr& speaker) : items_(items), chunks_(chunks_of(items)), speaker_(speaker) {}
+
+  Tree run() && {
+    for (at_ = 0; at_ < chunks_.size(); ++at_) {
+      const Chunk& chunk = chunks_[at_];
+      if (chunk.kind == Chunk::Kind::kNouns) {
+        on_nouns(chunk);
+      } else if (chunk.kind == Chunk::Kind::kVerbs) {
+        on_verb(verb_node(chunk), chunk.participle);
+      } else if (items_[chunk.begin].word) {
+        on_grammar_word(chunk.begin);
+      } else {
+        on_mark(chunk.begin);
+      }
+    }
+    end_sentence();
+    return std::move(tree_);
+  }
+
+ private:
+  Node& node(NodeId id) { return tree_.nodes[id]; }
+  Clause& clause() { return clauses_.back(); }
+
+  // Looking ahead.
+
+  [[nodiscard]] bool is(std::size_t at, Chunk::Kind kind) const { return at < chunks_.size() && chunks_[at].kind == kind; }
+  [[nodiscard]] bool is(std::size_t at, Role role) const { return is(at, Chunk::Kind::kSingle) && items_[chunks_[at].begin].role() == role; }
+  [[nodiscard]] bool is(std::size_t at, char mark) const { return is(at, Chunk::Kind::kSingle) && items_[chunks_[at].begin].mark == mark; }
+  [[nodiscard]] bool is_conjunction(std::size_t at) const { return is(at, Role::kAnd) || is(at, Role::kOr); }
+
+  // Whether the noun phrase at `at`, with what describes it, is followed by a verb of its own.
+  [[nodiscard]] bool is_subject(std::size_t at) const {
+    bool aside = false;
+    for (std::size_t i = at + 1; i < std::min(chunks_.size(), at + kChunkHorizon); ++i) {
+      if (is(i, ':') && i == at + 1) return true;
+      if (is(i, Chunk::Kind::kVerbs)) {
+        if (!chunks_[i].participle) return !aside && !is(i - 1, ',');
+        if (!is(i - 1, ',') && !aside && !finite_verb_follows(i)) return takes_direct_object(i) || i == at + 1;
+      } else if (is(i, '(') || is(i, ')')) {
+        aside = is(i, '(');
+      } else if (is(i, ',')) {
+        if (!is(i + 1, Chunk::Kind::kNouns) || !is(i + 2, Chunk::Kind::kVerbs) || is_conjunction(at - 1) == false) return aside_then_verb(i);
+        ++i;
+      } else if (!is(i, Chunk::Kind::kNouns) && !is(i, Role::kPreposition)) {
+        return is_conjunction(i) && is(i + 1, Chunk::Kind::kNouns) && is(i + 2, Chunk::Kind::kVerbs) && !chunks_[i + 2].participle &&
+               is_plural_verb(chunks_[i + 2]) && i == at + 1;
+      }
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool is_plural_verb(const Chunk& chunk) const {
+    const std::string& key = items_[chunk.begin].word->key;
+    return key == "are" || key == "were";
+  }
+
+  [[nodiscard]] bool takes_direct_object(std::size_t verb) const { return is(verb + 1, Chunk::Kind::kNouns); }
+
+  // "..., who was born in Lyon, is"
+  [[nodiscard]] bool aside_then_verb(std::size_t comma) const {
+    if (!is_conjunction(at_ - 1)) return false;
+    for (std::size_t i = comma + 1; i < std::min(chunks_.size(), comma + kChunkHorizon) && !is_conjunction(i); ++i) {
+      if (is(i, ',')) return is(i + 1, Chunk::Kind::kVerbs) && !chunks_[i + 1].participle;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool finite_verb_follows(std::size_t at) const {
+    for (std::size_t i = at + 1; i < std::min(chunks_.size(), at + kChunkHorizon); ++i) {
+      if (is(i, Chunk::Kind::kVerbs)) return !chunks_[i].participle;
+      if (!is(i, Chunk::Kind::kNouns) && !is(i, Role::kPreposition)) break;
+    }
+    return false;
+  }
+
+  // "A, B and C" rather than "Lyon, France".
+  [[nodiscard]] bool list_goes_on() const {
+    std::size_t i = at_ + 1;
+    while (i < at_ + (4 * kChunkHorizon) && is(i, ',') && is(i + 1, Chunk::Kind::kNouns)) i += 2;
+    if (is(i, ',')) ++i;
+    return is_conjunction(i) && is(i + 1, Chunk::Kind::kNouns);
+  }
+
+  // Marks and grammar words.
+
+  void on_mark(std::size_t item) {
+    const char mark = items_[item].mark;
+    const bool label = clause().subject.top != kNothing && (clause().verb == kNothing || (mark == ':' && !is(at_ - 1, Chunk::Kind::kVerbs)));
+    if (mark == '.' || mark == ';') {
+      end_sentence();
+    } else if (mark == '(') {
+      outside_ = {clauses_, last_};
+      pending_.comma = true;
+    } else if (mark == ')' && !outside_.first.empty()) {
+      std::tie(clauses_, last_) = std::exchange(outside_, {});
+      pending_ = {};
+    } else if ((mark == ':' || mark == '-') && label && !is(at_ + 1, Chunk::Kind::kVerbs) && pending_.preposition == kNothing) {
+      on_verb({.kind = Node::Kind::kVerb, .first = item, .last = item, .copula = true}, false);
+    } else if (mark == '\'') {
+      tree_.unread.push_back(item);
+    } else if (!is(at_ - 1, Chunk::Kind::kVerbs) || !is(at_ + 1, Chunk::Kind::kNouns)) {
+      pending_.comma = true;
+    }
+  }
+
+  void on_grammar_word(std::size_t item) {
+    switch (items_[item].role()) {
+      case Role::kPreposition:
+        if (pending_.preposition != kNothing) tree_.unread.push_back(pending_.preposition);
+        pending_.preposition = item;
+        return;
+      case Role::kAnd:
+      case Role::kOr:
+      case Role::kJoiner:
+        close_gap();
+        pending_.conjunction = item;
+        return;
+      case Role::kRelative:
+        if (pending_.preposition == kNothing) return void(pending_.relative = item);
+        pending_.preposition = kNothing;  // "in which" is "where".
+        [[fallthrough]];
+      case Role::kWhere:
+        return open_relative_clause();
+      case Role::kWhose:
+        pending_.whose = true;
+        return open_relative_clause();
+      case Role::kThere:
+        if (is(at_ + 1, Chunk::Kind::kVerbs) && clause().subject.top == kNothing) return open_existential();
+        if (is(at_ + 1, Chunk::Kind::kVerbs) && (pending_.conjunction != kNothing || pending_.comma)) return open_existential();
+        if (clause().verb != kNothing) node(clause().verb).antecedents = topics();
+        return;
+      case Role::kNot:
+        pending_.negation = true;
+        return tree_.unread.push_back(item);  // Until a phrase takes it.
+      case Role::kRespectively:
+        tree_.respectively = true;
+        return;
+      default:
+        tree_.unread.push_back(item);
+    }
+  }
+
+  // Clauses.
+
+  void open_relative_clause() {
+    close_gap();
+    setting_ = antecedents();
+    clauses_.emplace_back();
+    pending_ = {.whose = pending_.whose};
+  }
+
+  void open_main_clause() {
+    close_gap();
+    // After "where A is B and", the next clause is still within the "where".
+    clauses_.resize(clauses_.front().has_own_verb ? 1 : std::min<std::size_t>(clauses_.size(), 2));
+    if (clauses_.size() == 1) earlier_subject_ = clause().subject.head();
+    clause() = {};
+  }
+
+  void open_existential() {
+    if (clause().subject.top != kNothing) open_main_clause();
+    clause().existential = true;
+    pending_ = {};
+  }
+
+  void end_sentence() {
+    close_gap();
+    for (const std::size_t item : {pending_.preposition, pending_.relative, pending_.conjunction}) {
+      if (item != kNothing) tree_.unread.push_back(item);
+    }
+    for (const auto& [id, attachment] : std::exchange(fronted_, {})) {
+      if (attachment.preposition != kNothing) fragment(id, attachment);
+    }
+    clauses_.assign(1, {});
+    pending_ = {};
+    last_ = {};
+    setting_.clear();
+  }
+
+  // "In stock." says something of whatever came before.
+  void fragment(NodeId id, Attachment attachment) {
+    attachment.parent = add({.kind = Node::Kind::kVerb, .first = attachment.preposition, .last = attachment.preposition, .copula = true});
+    node(id).attachments.push_back(attachment);
+  }
+
+  // "which X owns", "that X plays for": the missing object is what the clause describes.
+  void close_gap() {
+    if (clause().gap.empty() || clause().verb == kNothing) return;
+    const std::size_t item = node(clause().verb).last;
+    const std::size_t preposition = std::exchange(pending_.preposition, kNothing);
+    if (preposition != kNothing || is(at_ - 1, Chunk::Kind::kVerbs)) {
+      const Attachment attachment = preposition == kNothing ? Attachment{clause().verb, Tie::kObject} : by(preposition, last_or_verb());
+      add({.kind = Node::Kind::kPronoun, .first = item, .last = item, .attachments = {attachment}, .antecedents = clause().gap, .relative = true});
+    }
+    clause().gap.clear();
+  }
+
+  NodeId last_or_verb() { return last_.top == kNothing ? clause().verb : last_.head(); }
+
+  NodeId add(Node made) {
+    tree_.nodes.push_back(std::move(made));
+    return tree_.nodes.size() - 1;
+  }
+
+  [[nodiscard]] Attachment by(std::size_t preposition, NodeId parent) const {
+    return {parent, items_[preposition].word->preposition == Preposition::kOf ? Tie::kOwner : Tie::kPreposition, preposition};
+  }
+
+  bool is_value(NodeId id) { return node(id).mention && node(id).mention->is_value(); }
+
+  static void offer(std::vector<NodeId>& list, NodeId id) {
+    if (id != kNothing && list.size() < kMostAttachments && std::ranges::find(list, id) == list.end()) list.push_back(id);
+  }
+
+  void offer_recent_names(std::vector<NodeId>& list) {
+    for (std::size_t i = 0; i < std::min(names_.size(), kMostAttachments); ++i) offer(list, names_[names_.size() - 1 - i]);
+  }
+
+  // What a relative word may mean: the phrase before it, or else an earlier name.
+  std::vector<NodeId> antecedents() {
+    std::vector<NodeId> list;
+    if (last_.top != kNothing && !is_value(last_.head())) offer(list, last_.head());
+    offer_recent_names(list);
+    return list;
+  }
+
+  // What a pronoun may mean: a subject, or else a name.
+  std::vector<NodeId> topics() {
+    std::vector<NodeId> list;
+    for (const NodeId id : setting_) {
+      if (list.empty()) offer(list, id);
+    }
+    for (auto open = clauses_.rbegin(); open != clauses_.rend() && list.size() < kMostAttachments; ++open) offer(list, open->subject.name);
+    if (earlier_subject_ != kNothing && node(earlier_subject_).is_named()) offer(list, earlier_subject_);
+    offer_recent_names(list);
+    return list;
+  }
+
+  // Verbs.
+
+  [[nodiscard]] Node verb_node(const Chunk& chunk) const {
+    Node verb{.kind = Node::Kind::kVerb, .first = chunk.begin, .last = chunk.end - 1};
+    const Word* main = nullptr;
+    Role auxiliary = Role::kContent;
+    for (std::size_t at = chunk.begin; at < chunk.end; ++at) {
+      const Word& word = *items_[at].word;
+      if (word.role == Role::kNot) {
+        verb.negated = !verb.negated;
+      } else if (word.is_content()) {
+        verb.words.push_back(at);
+        if (word.entry.verb > 0 && (main == nullptr || word.inflection == Inflection::kPast)) main = &word;
+      } else {
+        auxiliary = word.role;
+        verb.past = verb.past || word.key == "was" || word.key == "were" || word.key == "had" || word.key == "did";
+      }
+    }
+    const Word* next = chunk.end < items_.size() ? items_[chunk.end].word.get() : nullptr;
+    const Preposition preposition = next != nullptr ? next->preposition : Preposition::kNone;
+    verb.have = main == nullptr && auxiliary == Role::kHave;
+    verb.copula = main == nullptr ? auxiliary == Role::kBe
+                                  : main->has(Tag::kBecoming) || (main->has(Tag::kActing) && preposition == Preposition::kAs) ||
+                                        (main->has(Tag::kNaming) && main->inflection == Inflection::kPast);
+    if (main == nullptr) return verb;
+    verb.passive = main->inflection != Inflection::kIng && (auxiliary == Role::kBe || (chunk.participle && preposition == Preposition::kBy));
+    verb.past = verb.past || (main->inflection == Inflection::kPast && auxiliary != Role::kBe);
+    return verb;
+  }
+
+  void on_verb(Node verb, bool participle) {
+    if (pending_.relative != kNothing && pending_.preposition != kNothing) pending_.preposition = kNothing;
+    close_gap();
+    if (pending_.preposition != kNothing) tree_.unread.push_back(pending_.preposition);
+    const bool opens_question = at_ == 0 && !participle && verb.words.empty() && is(at_ + 1, Chunk::Kind::kNouns) && !verb.have;
+    tree_.question = tree_.question || opens_question;
+    const NodeId id = add(std::move(verb));
+    for (const NodeId subject : subjects_for(id, participle)) node(id).attachments.push_back({subject, Tie::kPredicate});
+    if (clause().subject.top == kNothing && !clause().existential) fronted_.emplace_back(id, Attachment{.tie = Tie::kPredicate});
+    if (node(id).finite) hang_fronted_phrases(id);
+    if (node(id).finite && clauses_.size() > 1) node(id).antecedents = setting_;  // "where English is spoken"
+    clause().verb = id;
+    last_ = {};
+    pending_ = {};
+  }
+
+  std::vector<NodeId> subjects_for(NodeId verb, bool participle) {
+    if (clause().subject.top == kNothing) return {};
+    if (pending_.relative != kNothing) return describe(verb, pending_.conjunction != kNothing ? relative_heads_ : antecedents());
+    if (pending_.conjunction != kNothing) return coordinate(verb, participle);
+    if (participle) {
+      const bool own = !clause().has_own_verb && !pending_.comma && !finite_verb_follows(at_) && clause().verb == kNothing;
+      if (!own && (clause().has_own_verb && pending_.comma && clauses_.size() == 1 && list_of_verbs())) return coordinate(verb, true);
+      if (!own) return describe_or_resume(verb);
+    }
+    const auto waiting = std::find_if(clauses_.rbegin(), clauses_.rend(), [](const Clause& open) { return !open.has_own_verb; });
+    if (waiting == clauses_.rend()) return pending_.comma ? coordinate(verb, false) : describe(verb, antecedents());
+    clauses_.erase(waiting.base(), clauses_.end());
+    if (clause().subject.top == kNothing) return {};
+    clause().has_own_verb = node(verb).finite = true;
+    return {clause().subject.top};
+  }
+
+  // "..., graduated from A and served in B"
+  [[nodiscard]] bool list_of_verbs() const {
+    for (std::size_t i = at_ + 1; i < std::min(chunks_.size(), at_ + kChunkHorizon); ++i) {
+      if (is_conjunction(i)) return is(i + 1, Chunk::Kind::kVerbs);
+      if (is(i, Chunk::Kind::kVerbs)) break;
+    }
+    return false;
+  }
+
+  // After "X, born in A," a past tense such as "died" is X's own verb, but nothing marks it as that.
+  std::vector<NodeId> describe_or_resume(NodeId verb) {
+    std::vector<NodeId> heads;
+    const bool resumes = pending_.comma && clauses_.size() > 1 && !clauses_[clauses_.size() - 2].has_own_verb;
+    if (resumes && !node(verb).passive) offer(heads, clauses_[clauses_.size() - 2].subject.top);
+    for (const NodeId head : antecedents()) offer(heads, head);
+    offer(heads, clause().subject.top);
+    return describe(verb, heads);
+  }
+
+  std::vector<NodeId> describe(NodeId verb, std::vector<NodeId> heads) {
+    if (heads.empty()) heads.push_back(clause().subject.top);
+    relative_heads_ = heads;
+    if (clauses_.size() > kChunkHorizon) clauses_.erase(clauses_.begin() + 1);
+    clauses_.push_back({.subject = {heads.front(), node(heads.front()).is_named() ? heads.front() : kNothing}, .verb = verb, .has_own_verb = true});
+    return heads;
+  }
+
+  // "... and weighs 2 kg" goes on with the subject of an open clause.
+  std::vector<NodeId> coordinate(NodeId verb, bool participle) {
+    const NodeId previous = clause().verb;
+    const bool alternative = pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr;
+    if (previous != kNothing && node(previous).negated && alternative) {
+      node(verb).negated = true;
+    } else if (alternative) {
+      tree_.alternative = pending_.conjunction;
+    } else if (previous != kNothing && node(previous).negated && participle && items_[pending_.conjunction == kNothing ? node(verb).first : pending_.conjunction].role() != Role::kJoiner) {
+      tree_.unread.push_back(node(verb).last);  // The "not" may or may not reach this far.
+    }
+    std::vector<NodeId> subjects;
+    const bool main_first = clauses_.front().has_own_verb && (pending_.comma || clauses_.size() == 1);
+    if (main_first) offer(subjects, clauses_.front().subject.top);
+    for (auto open = clauses_.rbegin(); open != clauses_.rend(); ++open) offer(subjects, open->subject.top);
+    if (clauses_.size() > 1) {
+      for (const NodeId head : relative_heads_) offer(subjects, head);
+    }
+    // "The leader of X is Y and was born in Z", where the subject has since been named.
+    if (!subjects.empty() && !node(subjects.front()).is_named()) offer_recent_names(subjects);
+    if (main_first) clauses_.resize(1);
+    node(verb).finite = clauses_.size() == 1;
+    return subjects;
+  }
+
+  // Noun phrases.
+
+  void on_nouns(const Chunk& chunk) {
+    const std::vector<NodeId> earlier = topics();
+    const NodeId first_new = tree_.nodes.size();
+    const NounPhrase phrase = add_noun_phrase(tree_, items_, chunk, speaker_);
+    for (NodeId id = first_new; id < tree_.nodes.size(); ++id) {
+      if (node(id).kind != Node::Kind::kName) node(id).antecedents = earlier;
+    }
+    if (pending_.negation) {
+      node(phrase.top).negated = true;
+      tree_.unread.pop_back();
+    }
+    attach(phrase);
+    for (NodeId id = first_new; id < tree_.nodes.size(); ++id) {
+      const bool thing = node(id).kind == Node::Kind::kName ? !is_value(id) : node(id).kind == Node::Kind::kPronoun && id == phrase.name;
+      if (thing) names_.push_back(id);
+    }
+    last_ = phrase;
+    pending_ = {};
+  }
+
+  void attach(const NounPhrase& phrase) {
+    const bool joined = pending_.conjunction != kNothing || pending_.comma;
+    if (pending_.preposition != kNothing) return attach_by_preposition(phrase);
+    if (clause().subject.top == kNothing) return attach_in_front(phrase);
+    if (pending_.relative != kNothing) {
+      std::vector<NodeId> gap = antecedents();
+      open_relative_clause();
+      clause().gap = std::move(gap);
+      return make_subject(phrase);
+    }
+    if (last_.top == kNothing && !joined && clause().verb != kNothing) return attach_object(phrase);
+    const bool awaited = std::ranges::any_of(clauses_, [](const Clause& open) { return !open.has_own_verb; });
+    const bool complete = clause().has_own_verb && (!awaited || pending_.conjunction != kNothing);
+    const bool pronoun = node(phrase.top).kind == Node::Kind::kPronoun;
+    if ((complete && is_subject(at_)) || (pronoun && clause().verb != kNothing && is(at_ + 1, Chunk::Kind::kVerbs))) {
+      open_main_clause();
+      return make_subject(phrase);
+    }
+    if (pending_.conjunction != kNothing || (pending_.comma && list_goes_on())) return attach_to_list(phrase);
+    attach_beside(phrase);
+  }
+
+  // Before the subject: an object of a fronted participle, more of a fronted phrase, or the subject itself.
+  void attach_in_front(const NounPhrase& phrase) {
+    if (clause().existential) return make_existential_subject(phrase);
+    if (clause().verb != kNothing && last_.top == kNothing && !pending_.comma && !tree_.question) return attach_object(phrase);
+    const bool more_follows = is(at_ + 1, ',') && is(at_ + 2, Chunk::Kind::kNouns) && is_subject(at_ + 2);
+    if (last_.top != kNothing && !fronted_.empty() && (pending_.conjunction != kNothing || more_follows) && !is_subject(at_)) {
+      return pending_.conjunction != kNothing ? attach_to_list(phrase) : attach_beside(phrase);
+    }
+    make_subject(phrase);
+  }
+
+  void make_subject(const NounPhrase& phrase) {
+    clause().subject = phrase;
+    clause().verb = kNothing;
+    list_head_ = phrase.head();
+    if (clauses_.size() == 1) tree_.subjects.push_back(phrase.head());
+    if (pending_.whose) {
+      const std::size_t item = node(phrase.top).first - 1;
+      add({.kind = Node::Kind::kPronoun, .first = item, .last = item, .attachments = {{phrase.top, Tie::kOwner}},
+           .antecedents = setting_, .relative = true});
+    }
+    for (auto& [id, attachment] : fronted_) {
+      if (attachment.tie == Tie::kPredicate || !node(phrase.head()).is_named()) {
+        node(id).attachments.push_back({phrase.top, attachment.tie, attachment.preposition});
+      }
+    }
+    std::erase_if(fronted_, [](const auto& waiting) { return waiting.second.tie == Tie::kPredicate; });
+  }
+
+  void make_existential_subject(const NounPhrase& phrase) {
+    const NodeId verb = clause().verb;
+    make_subject(phrase);
+    if (verb == kNothing) return;
+    node(verb).attachments.push_back({phrase.top, Tie::kPredicate});
+    clause().verb = verb;
+    clause().has_own_verb = node(verb).finite = true;
+    hang_fronted_phrases(verb);
+  }
+
+  void hang_fronted_phrases(NodeId verb) {
+    for (const auto& [id, attachment] : std::exchange(fronted_, {})) node(id).attachments.push_back({verb, attachment.tie, attachment.preposition});
+  }
+
+  void attach_object(const NounPhrase& phrase) {
+    node(phrase.top).attachments.push_back({clause().verb, Tie::kObject});
+    clause().gap.clear();
+  }
+
+  void attach_by_preposition(const NounPhrase& phrase) {
+    const std::size_t preposition = pending_.preposition;
+    const Preposition sense = items_[preposition].word->preposition;
+    std::vector<Attachment>& attachments = node(phrase.top).attachments;
+    const bool opens_clause = pending_.conjunction != kNothing && clause().has_own_verb && is(at_ + 1, ',') && is(at_ + 2, Chunk::Kind::kNouns) && is_subject(at_ + 2);
+    if (opens_clause) open_main_clause();
+    if (clause().subject.top == kNothing && clause().verb == kNothing && (fronted_.empty() || last_.top == kNothing)) {
+      return void(fronted_.emplace_back(phrase.top, by(preposition, kNothing)));
+    }
+    if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
+    const NodeId verb = clause().verb;
+    if (last_.top == kNothing && verb != kNothing && node(verb).copula && sense == Preposition::kAs) {
+      return attachments.push_back({verb, Tie::kObject});
+    }
+    if ((sense == Preposition::kAs || sense == Preposition::kAmong) && last_.name != kNothing && phrase.name == kNothing) {
+      attachments.push_back({last_.name, Tie::kSame});
+    }
+    for (const NodeId parent : preposition_hosts(sense)) attachments.push_back(by(preposition, parent));
+  }
+
+  std::vector<NodeId> preposition_hosts(Preposition sense) {
+    std::vector<NodeId> hosts;
+    const NodeId verb = clause().verb;
+    const bool denied = verb != kNothing && node(verb).negated && clause().existential;
+    if (pending_.conjunction != kNothing || denied) offer(hosts, verb);
+    if (denied) return hosts;
+    // The phrase before it, and those that it hangs from, up to the verb.
+    for (NodeId id = last_.head(); id != kNothing && hosts.size() + 1 < kMostAttachments; id = node(id).parent()) {
+      if (std::ranges::find(hosts, id) != hosts.end() && id != verb) break;
+      offer(hosts, id);
+      if (node(id).kind == Node::Kind::kVerb) break;
+    }
+    if (sense == Preposition::kOf && !hosts.empty()) return hosts;
+    for (auto open = clauses_.rbegin(); open != clauses_.rend(); ++open) offer(hosts, open->verb);
+    if (verb == kNothing || !node(verb).negated) offer_recent_names(hosts);
+    return hosts;
+  }
+
+  void note_alternative() {
+    const bool denied = (clause().verb != kNothing && node(clause().verb).negated) || (list_head_ != kNothing && node(list_head_).negated) ||
+                        (last_.top != kNothing && node(last_.top).negated);
+    if (!denied) tree_.alternative = pending_.conjunction;
+  }
+
+  void attach_to_list(const NounPhrase& phrase) {
+    if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
+    if (last_.top == kNothing) return clause().verb == kNothing ? void() : attach_object(phrase);
+    if (clause().verb == kNothing && clause().subject.top != kNothing && last_.name != kNothing && phrase.name != kNothing) {
+      // Among the subjects, or the owners of the subject.
+      if (!is_partner(last_.name)) list_head_ = last_.name;
+      return node(list_head_).partners.push_back(phrase.name);
+    }
+    std::vector<Attachment> attachments;
+    for (const NodeId sibling : siblings_for(phrase)) {
+      const bool inherits = attachments.empty() && node(sibling).negated && pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr;
+      if (inherits) node(phrase.top).negated = true;
+      if (attachments.empty()) node(phrase.top).place_in_list = node(sibling).place_in_list + 1;
+      attachments.insert(attachments.end(), node(sibling).attachments.begin(), node(sibling).attachments.end());
+      for (std::size_t i = 0, waiting = fronted_.size(); i < waiting; ++i) {
+        if (fronted_[i].first == sibling && waiting < kMostAttachments) fronted_.emplace_back(phrase.top, fronted_[i].second);
+      }
+    }
+    if (attachments.size() > kMostAttachments) attachments.resize(kMostAttachments);
+    if (pending_.conjunction == kNothing && last_.name != kNothing) attachments.push_back({last_.name, Tie::kBeside});
+    node(phrase.top).attachments = std::move(attachments);
+  }
+
+  bool is_partner(NodeId id) { return list_head_ != kNothing && !node(list_head_).partners.empty() && node(list_head_).partners.back() == id; }
+
+  // What a phrase may be listed with. A bare name goes with the name before it, and a noun with a noun.
+  std::vector<NodeId> siblings_for(const NounPhrase& phrase) {
+    std::vector<NodeId> alike;
+    std::vector<NodeId> others;
+    for (NodeId id = last_.head(); id != kNothing && node(id).kind != Node::Kind::kVerb && alike.size() + others.size() < kMostAttachments; id = node(id).parent()) {
+      if (node(id).attachments.empty() && fronted_.empty()) break;
+      offer(node(id).is_named() == node(phrase.top).is_named() ? alike : others, id);
+    }
+    if (!node(phrase.top).is_named()) std::ranges::reverse(alike), std::ranges::reverse(others);
+    alike.insert(alike.end(), others.begin(), others.end());
+    return alike;
+  }
+
+  // "Neptune, an ice giant", "Lyon, France", "the capital, Paris"
+  void attach_beside(const NounPhrase& phrase) {
+    if (last_.top == kNothing) return clause().verb == kNothing ? void() : attach_object(phrase);
+    const bool named = node(phrase.top).is_named();
+    std::vector<Attachment> attachments;
+    if (!is_value(last_.head())) attachments.push_back({last_.head(), named && last_.name != kNothing ? Tie::kBeside : Tie::kSame});
+    if (named) {
+      // "the capital of France, Paris"
+      const NodeId above = node(last_.top).parent();
+      if (above != kNothing && node(above).kind == Node::Kind::kNoun) attachments.push_back({above, Tie::kSame});
+    }
+    if (clause().verb != kNothing) {
+      for (const NodeId sibling : siblings_for(phrase)) {
+        attachments.insert(attachments.end(), node(sibling).attachments.begin(), node(sibling).attachments.end());
+      }
+    }
+    if (attachments.size() > kMostAttachments) attachments.resize(kMostAttachments);
+    for (const NodeId name : antecedents()) {
+      if (name != last_.head()) attachments.push_back({name, named ? Tie::kBeside : Tie::kSame});
+    }
+    node(phrase.top).attachments = std::move(attachments);
+  }
+
+  std::span<const Item> items_;
+  std::vector<Chunk> chunks_;
+  const MentionPtr& speaker_;
+  std::size_t at_ = 0;
+  Tree tree_;
+
+  std::vector<Clause> clauses_{1};
+  Pending pending_;
+  NounPhrase last_;  // Empty right after a verb.
+  std::vector<NodeId> names_;
+  std::vector<NodeId> setting_;         // What the latest "where" or "whose" is about.
+  std::vector<NodeId> relative_heads_;  // What the latest "which" may be about.
+  NodeId earlier_subject_ = kNothing;
+  NodeId list_head_ = kNothing;
+  std::vector<std::pair<NodeId, Attachment>> fronted_;  // Phrases that wait for their subject or verb.
+  std::pair<std::vector<Clause>, NounPhrase> outside_;  // The state outside an open bracket.
+};
+
+}  // namespace
+
+Tree parse(std::span<const Item> items, const MentionPtr& speaker) { return Parser(items, speaker).run(); }
+
+}  // namespace warrant::claims

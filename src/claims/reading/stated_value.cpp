@@ -1,0 +1,386 @@
+#include "claims/reading/stated_value.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "base/text.h"
+
+namespace warrant::claims {
+namespace {
+
+using knowledge::Date;
+using knowledge::Decimal;
+
+constexpr std::size_t kLongestUnit = 5;  // "inhabitants per square kilometre", in tokens.
+
+struct BoundWords {
+  std::array<std::string_view, 3> words;
+  Bound bound;
+  bool for_dates = false;
+};
+
+constexpr auto kBounds = std::to_array<BoundWords>({
+    {{"no", "more", "than"}, Bound::kAtMost}, {{"no", "less", "than"}, Bound::kAtLeast},
+    {{"no", "fewer", "than"}, Bound::kAtLeast}, {{"less", "than"}, Bound::kBelow},
+    {{"fewer", "than"}, Bound::kBelow}, {{"more", "than"}, Bound::kAbove},
+    {{"at", "least"}, Bound::kAtLeast}, {{"at", "most"}, Bound::kAtMost},
+    {{"up", "to"}, Bound::kAtMost}, {{"under"}, Bound::kBelow},
+    {{"below"}, Bound::kBelow}, {{"over"}, Bound::kAbove},
+    {{"above"}, Bound::kAbove}, {{"about"}, Bound::kAbout},
+    {{"around"}, Bound::kAbout}, {{"roughly"}, Bound::kAbout},
+    {{"approximately"}, Bound::kAbout}, {{"approx"}, Bound::kAbout},
+    {{"before"}, Bound::kBelow, true}, {{"prior", "to"}, Bound::kBelow, true},
+    {{"after"}, Bound::kAbove, true},
+});
+
+constexpr auto kSmallNumbers = std::to_array<std::string_view>(
+    {"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"});
+constexpr auto kTens =
+    std::to_array<std::string_view>({"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"});
+constexpr auto kScales = std::to_array<std::string_view>({"thousand", "million", "billion", "trillion"});
+constexpr auto kWeekdays =
+    std::to_array<std::string_view>({"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"});
+constexpr auto kPeriods = std::to_array<std::string_view>({"month", "mo", "year", "yr", "day", "week"});
+
+int index_of(std::span<const std::string_view> list, std::string_view word) {
+  const auto found = std::ranges::find(list, word);
+  return found == list.end() ? -1 : static_cast<int>(found - list.begin());
+}
+
+// Each `read_` method either consumes what it recognises or leaves the position as it was.
+class ValueReader {
+ public:
+  ValueReader(std::span<const Token> tokens, std::size_t at) : tokens_(tokens), start_(at), at_(at) {}
+
+  std::optional<ValueMatch> run() {
+    std::optional<StatedValue> value = peek().is("between") ? read_between() : read_bounded();
+    if (!value) return std::nullopt;
+    return ValueMatch{*value, at_ - start_};
+  }
+
+ private:
+  [[nodiscard]] const Token& peek(std::size_t ahead = 0) const {
+    static const Token kEnd;
+    return at_ + ahead < tokens_.size() ? tokens_[at_ + ahead] : kEnd;
+  }
+  bool take_if(bool wanted) {
+    at_ += wanted ? 1 : 0;
+    return wanted;
+  }
+  bool take(std::string_view word) { return take_if(peek().is(word)); }
+  bool take(char mark) { return take_if(peek().is_mark(mark)); }
+  std::nullopt_t back_to(std::size_t position) {
+    at_ = position;
+    return std::nullopt;
+  }
+
+  std::optional<StatedValue> read_bounded() {
+    const BoundWords* words = read_bound_words();
+    const bool tilde = words == nullptr && take('~');
+    std::optional<StatedValue> value = read_plain();
+    if (!value) return value;
+    if (tilde) value->bound = Bound::kAbout;
+    if (words == nullptr) return value;
+    const bool fits = words->for_dates ? value->is_date || value->could_be_year : !value->is_date;
+    if (!fits || value->bound != Bound::kExact) return std::nullopt;
+    value->bound = words->bound;
+    if (words->for_dates) make_date(*value);
+    return value;
+  }
+
+  static void make_date(StatedValue& value) {
+    if (!value.is_date) value.date.year = static_cast<int>(value.number.digits);
+    value.is_date = true;
+  }
+
+  const BoundWords* read_bound_words() {
+    for (const BoundWords& candidate : kBounds) {
+      std::size_t length = 0;
+      while (length < candidate.words.size() && peek(length).is(candidate.words.at(length))) ++length;
+      if (length < candidate.words.size() && !candidate.words.at(length).empty()) continue;
+      at_ += length;
+      take_if(candidate.words.front() == "approx" && peek().is_mark('.'));
+      return &candidate;
+    }
+    return nullptr;
+  }
+
+  std::optional<StatedValue> read_between() {
+    ++at_;
+    std::optional<StatedValue> low = read_plain();
+    std::optional<StatedValue> high = low && take("and") ? read_plain() : std::nullopt;
+    if (!high) return std::nullopt;
+    if (low->is_date != high->is_date) {
+      if (!low->could_be_year && !high->could_be_year) return std::nullopt;
+      make_date(*low);
+      make_date(*high);
+    }
+    return range(*low, *high);
+  }
+
+  static std::optional<StatedValue> range(StatedValue low, const StatedValue& high) {
+    if (!low.units.empty() && !high.units.empty() && low.units.front() != high.units.front()) return std::nullopt;
+    if (low.month_first || high.month_first || low.bound != Bound::kExact || high.bound != Bound::kExact) {
+      return std::nullopt;
+    }
+    if (high.scaled && !low.scaled) return std::nullopt;  // "Between 2 and 3 million" has two readings.
+    if (low.units.empty()) low.units = high.units;
+    low.bound = Bound::kBetween;
+    low.upper = high.number;
+    low.upper_date = high.date;
+    low.could_be_year = low.could_be_year && high.could_be_year;
+    return low;
+  }
+
+  std::optional<StatedValue> read_plain() {
+    if (auto date = read_date()) return date;
+    if (const auto second = read_time()) return StatedValue{.is_date = true, .date = {.second = *second}};
+    std::optional<StatedValue> amount = read_amount();
+    const std::size_t end = at_;
+    if (!amount || !peek().glued || !take('-') || !peek().glued) return at_ = end, amount;
+    const std::optional<StatedValue> high = read_amount();
+    if (high && !high->units.empty() && amount->number < high->number) {
+      if (auto both = range(*amount, *high)) return both;
+    }
+    return at_ = end, amount;
+  }
+
+  // Amounts.
+
+  std::optional<StatedValue> read_amount() {
+    const std::size_t start = at_;
+    StatedValue value;
+    bool negative = read_minus();
+    value.units = read_currency();
+    negative = negative || read_minus();
+    const Token& first = peek();
+    const std::optional<Decimal> number = first.kind == Token::Kind::kNumber ? read_figures() : read_number_words();
+    if (!number) return back_to(start);
+    value.number = {negative ? -number->digits : number->digits, number->exponent};
+    read_scale(value);
+    const auto written_after = read_unit();
+    if (!written_after.empty()) {
+      const auto agrees = [&](const knowledge::Unit* unit) { return unit == written_after.front(); };
+      if (!value.units.empty() && std::ranges::none_of(value.units, agrees)) return back_to(start);
+      value.units = written_after;
+    }
+    const bool pronoun = first.is("one") && at_ == start + 1 && (peek().kind != Token::Kind::kWord || peek().is_grammar() ||
+                                                                 peek().word->inflection != Inflection::kBase);
+    if (pronoun) return back_to(start);
+    value.could_be_year = at_ == start + 1 && first.text.size() == 4 && std::ranges::all_of(first.text, is_digit);
+    return value;
+  }
+
+  bool read_minus() {
+    if (peek().is("minus")) return take("minus");
+    const bool after_word = at_ > 0 && peek().glued && tokens_[at_ - 1].kind != Token::Kind::kMark;
+    return take_if(peek().is_mark('-') && peek().text != "—" && !after_word && peek(1).glued);
+  }
+
+  std::span<const knowledge::Unit* const> read_currency() {
+    for (const std::size_t length : {std::size_t{2}, std::size_t{1}}) {
+      if (peek(length).kind != Token::Kind::kNumber) continue;
+      if (length == 2 ? !peek(1).is_mark('$') : peek().kind == Token::Kind::kWord && !peek().is_acronym()) continue;
+      auto units = knowledge::units_named(text_between(peek(), peek(length - 1)));
+      if (units.empty() && length == 2 && peek().is_acronym()) units = knowledge::units_named(peek().text);
+      if (units.empty() || !units.front()->is_money()) continue;
+      at_ += length;
+      return units;
+    }
+    return {};
+  }
+
+  std::optional<Decimal> read_figures() {
+    std::string text(peek().text);
+    const bool signed_exponent = peek(1).is("e") && (peek(2).is_mark('-') || peek(2).is_mark('+'));
+    const std::size_t more = signed_exponent ? 3 : peek(1).key.starts_with('e') ? 1 : 0;
+    if (more != 0 && peek(1).glued && !peek(more).text.empty()) {
+      if (const auto number = Decimal::parse(text_between(peek(), peek(more)))) return at_ += more + 1, number;
+    }
+    auto number = knowledge::parse_number(text);
+    if (!number) number = knowledge::parse_number(text, knowledge::DecimalMark::kComma);
+    take_if(number.has_value());
+    return number;
+  }
+
+  std::optional<int> read_below_hundred() {
+    if (const int small = index_of(kSmallNumbers, peek().key); take_if(small >= 0)) return small;
+    const int tens = index_of(kTens, peek().key);
+    if (!take_if(tens >= 0)) return std::nullopt;
+    const std::size_t hyphen = peek().is_mark('-') ? 1 : 0;
+    const int ones = index_of(std::span(kSmallNumbers).first(10), peek(hyphen).key);
+    if (ones > 0) at_ += hyphen + 1;
+    return ((tens + 2) * 10) + std::max(ones, 0);
+  }
+
+  std::optional<int> read_below_thousand() {
+    const bool article = peek().is("a") && (peek(1).is("hundred") || peek(1).is("dozen") || index_of(kScales, peek(1).key) >= 0);
+    const std::optional<int> count = take_if(article) ? 1 : read_below_hundred();
+    if (count && take("dozen")) return *count * 12;
+    if (!count || !take("hundred")) return count;
+    const std::size_t end = at_;
+    take("and");
+    const std::optional<int> rest = read_below_hundred();
+    if (!rest) at_ = end;
+    return (*count * 100) + rest.value_or(0);
+  }
+
+  std::optional<Decimal> read_number_words() {
+    const std::optional<int> count = read_below_thousand();
+    if (!count) return std::nullopt;
+    const std::size_t end = at_;
+    if (take("thousand")) {
+      take("and");
+      if (const auto rest = read_below_thousand()) return Decimal{(*count * 1000) + *rest, 0};
+    }
+    at_ = end;
+    return Decimal{*count, 0};
+  }
+
+  void read_scale(StatedValue& value) {
+    int scale = index_of(kScales, peek().key);
+    if (peek().glued && peek().text == "k") scale = 0;
+    if (peek().glued && !value.units.empty()) scale = std::max(scale, index_of(std::array<std::string_view, 3>{"k", "m", "bn"}, peek().key));
+    value.scaled = take_if(scale >= 0);
+    value.number.exponent += 3 * (scale + 1);
+  }
+
+  std::span<const knowledge::Unit* const> read_unit() {
+    const std::size_t start = at_;
+    const bool bracketed = take('(');
+    take_if(peek().is_mark('-') && peek().glued && peek(1).glued);
+    std::size_t length = 0;
+    while (length < kLongestUnit && may_be_in_unit(length)) ++length;
+    for (; length > 0; --length) {
+      if (peek(length - 1).is_mark('.') || (bracketed && !peek(length).is_mark(')'))) continue;
+      const auto units = knowledge::units_named(text_between(peek(), peek(length - 1)));
+      // "500 residents" names a relation, and so does the period in "$5 per hour".
+      if (units.empty() || units.front()->dimension == "people") continue;
+      if (length > 1 && units.front()->symbol == units.front()->dimension && contains(units.front()->symbol, "/")) continue;
+      at_ += length + (bracketed ? 1 : 0);
+      return units;
+    }
+    at_ = start;
+    return {};
+  }
+
+  [[nodiscard]] bool may_be_in_unit(std::size_t ahead) const {
+    const Token& token = peek(ahead);
+    if (token.is("per") || token.is_mark('/')) return ahead > 0 && index_of(kPeriods, peek(ahead + 1).key) < 0;
+    if (token.kind == Token::Kind::kWord) return !token.is_grammar() || (ahead == 0 && token.glued) || token.text == "US";
+    if (token.is_mark('.')) return ahead > 0 && peek(ahead - 1).is("sq");
+    return token.kind == Token::Kind::kMark && !token.text.empty() && (token.mark == 0 || token.mark == '%' || token.mark == '$');
+  }
+
+  // Dates and times.
+
+  std::optional<StatedValue> read_date() {
+    StatedValue value{.is_date = true};
+    value.weekday = index_of(kWeekdays, peek().key);
+    const std::size_t start = at_ + (value.weekday >= 0 ? 1 : 0);
+    if (take_if(value.weekday >= 0)) take(',');
+    if (!read_figure_date(value) && !read_spelled_date(value.date)) {
+      at_ = start;
+      return value.weekday >= 0 ? std::optional(value) : std::nullopt;
+    }
+    const std::size_t end = at_;
+    if (const auto second = value.date.day != 0 && !value.month_first ? read_time() : std::nullopt) {
+      value.date.second = *second;
+    } else {
+      at_ = end;
+    }
+    return value;
+  }
+
+  bool read_figure_date(StatedValue& value) {
+    if (peek().kind != Token::Kind::kNumber) return false;
+    std::size_t length = 1;
+    while (length < 5 && peek(length).glued && (peek(length).is_mark('-') || peek(length).is_mark('/')) &&
+           peek(length + 1).glued && peek(length + 1).kind != Token::Kind::kMark) {
+      length += 2;
+    }
+    if (length == 1 && std::ranges::count(peek().text, '.') != 2) return false;
+    const std::string_view text = text_between(peek(), peek(length - 1));
+    const auto day_first = knowledge::parse_date(text, knowledge::DateOrder::kDayFirst);
+    const auto month_first = knowledge::parse_date(text, knowledge::DateOrder::kMonthFirst);
+    if (!day_first && !month_first) return false;
+    value.date = day_first ? *day_first : *month_first;
+    if (day_first && month_first && day_first != month_first) value.month_first = month_first;
+    at_ += length;
+    return true;
+  }
+
+  // A whole number of so many digits, which no colon or unit follows.
+  int read_date_figures(std::size_t fewest, std::size_t most) {
+    const std::string_view key = peek().key;
+    const std::size_t digits = std::min(key.find_first_not_of("0123456789"), key.size());
+    const bool whole = peek().kind == Token::Kind::kNumber ? digits == key.size() : digits + 2 == key.size() && most == 2;
+    const bool clock = peek(1).is_mark(':') && peek(2).glued;
+    if (!take_if(whole && !clock && digits >= fewest && digits <= most)) return 0;
+    return static_cast<int>(parse_integer(key.substr(0, digits)).value_or(0));
+  }
+
+  bool read_spelled_date(Date& date) {
+    const std::size_t start = at_;
+    Date read{.day = read_date_figures(1, 2)};
+    if (read.day != 0) take("of");
+    const Token& month = peek();
+    read.month = month.kind == Token::Kind::kWord ? knowledge::month_number(month.key) : 0;
+    if (!take_if(read.month != 0)) return at_ = start, false;
+    std::size_t end = at_;
+    take_if(month.key.size() <= 4 && peek().is_mark('.'));
+    if (read.day == 0) {
+      take("the");
+      read.day = read_date_figures(1, 2);
+      if (read.day != 0) end = at_;
+    }
+    if (!take(',')) take("of");
+    read.year = read_date_figures(4, 4);
+    if (read.year == 0) at_ = end;
+    const bool alone = read.year == 0 && read.day == 0;
+    constexpr int kLeapYear = 2000;
+    const Date whole{read.year == 0 ? kLeapYear : read.year, read.month, read.day};
+    if (!whole.is_valid() || (alone && (start == 0 || !tokens_[start - 1].is("in")))) return at_ = start, false;
+    date = read;
+    return true;
+  }
+
+  std::optional<int> read_time() {
+    constexpr int kHour = 3600;
+    if (take("noon") || take("midday")) return 12 * kHour;
+    const std::size_t start = at_;
+    std::array<std::int64_t, 3> fields{};
+    std::size_t count = 0;
+    do {
+      const auto field = peek().text.size() <= 2 ? parse_integer(peek().text) : std::nullopt;
+      if (!take_if(field.has_value())) return back_to(start);
+      fields.at(count++) = *field;
+    } while (count < fields.size() && take_if(peek().is_mark(':') && peek().glued && peek(1).glued));
+    const bool dotted = peek(1).is_mark('.') && peek(2).is("m");
+    const bool morning = peek().is(dotted ? "a" : "am");
+    if (morning || peek().is(dotted ? "p" : "pm")) {
+      if (fields[0] == 0 || fields[0] > 12) return back_to(start);
+      fields[0] = (fields[0] % 12) + (morning ? 0 : 12);
+      at_ += dotted ? 3 : 1;
+    } else if (count == 1) {
+      return back_to(start);
+    }
+    if (fields[0] > 23 || fields[1] > 59 || fields[2] > 59) return back_to(start);
+    return static_cast<int>((fields[0] * kHour) + (fields[1] * 60) + fields[2]);
+  }
+
+  std::span<const Token> tokens_;
+  std::size_t start_;
+  std::size_t at_;
+};
+
+}  // namespace
+
+std::optional<ValueMatch> read_value(std::span<const Token> tokens, std::size_t at) {
+  return ValueReader(tokens, at).run();
+}
+
+}  // namespace warrant::claims

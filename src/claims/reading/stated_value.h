@@ -1,0 +1,40 @@
+// Numbers, amounts, dates and times as a sentence states them: "about 5 pounds", "before June 2024".
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "claims/english/tokens.h"
+#include "knowledge/values/value.h"
+
+namespace warrant::claims {
+
+enum class Bound : std::uint8_t { kExact, kAbout, kBelow, kAtMost, kAbove, kAtLeast, kBetween };
+
+struct StatedValue {
+  bool is_date = false;
+  Bound bound = Bound::kExact;
+
+  knowledge::Decimal number;
+  knowledge::Decimal upper;                       // kBetween
+  std::span<const knowledge::Unit* const> units;  // All that the written unit can mean.
+  bool scaled = false;                            // "1.2 million" says how precise it is.
+  bool could_be_year = false;
+
+  knowledge::Date date;  // Any of its fields may be unstated: "in June", "at 9:30".
+  knowledge::Date upper_date;
+  std::optional<knowledge::Date> month_first;  // The other reading of 01/02/2024.
+  int weekday = -1;                            // From Monday.
+};
+
+struct ValueMatch {
+  StatedValue value;
+  std::size_t length = 0;  // In tokens.
+};
+
+// The longest value that starts at `tokens[at]`.
+std::optional<ValueMatch> read_value(std::span<const Token> tokens, std::size_t at);
+
+}  // namespace warrant::claims
