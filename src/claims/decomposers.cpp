@@ -18,11 +18,13 @@ void add_parts(const SentenceReading& reading, Decomposition& decomposition) {
 }
 
 bool ends_clause(const Item& item) {
-  return item.mark == ',' || item.mark == ';' || item.role() == Role::kAnd || item.role() == Role::kJoiner || item.role() == Role::kRelative;
+  return item.mark == ',' || item.mark == ';' || item.role() == Role::kAnd || item.role() == Role::kJoiner ||
+         item.role() == Role::kRelative;
 }
 
 // Cuts at commas and conjunctions, and reads each piece as a sentence about the subject so far.
-void cut_by_clause(const Domain& domain, std::string_view text, const SentenceReading& whole, Discourse discourse, Decomposition& decomposition) {
+void cut_by_clause(const Domain& domain, std::string_view text, const SentenceReading& whole, Discourse discourse,
+                   Decomposition& decomposition) {
   const std::vector<Item>& items = whole.items;
   for (auto begin = items.begin(); begin != items.end();) {
     const auto end = std::find_if(begin, items.end(), ends_clause);
@@ -38,7 +40,8 @@ void cut_by_clause(const Domain& domain, std::string_view text, const SentenceRe
 // Cuts at each name, and knows no grammar: the words since the name before say how it relates to that or the first.
 class NeighbourCutter {
  public:
-  NeighbourCutter(const Domain& domain, const Discourse& discourse, Decomposition& decomposition) : domain_(domain), decomposition_(decomposition) {
+  NeighbourCutter(const Domain& domain, const Discourse& discourse, Decomposition& decomposition)
+      : domain_(domain), decomposition_(decomposition) {
     if (!discourse.topics().empty()) topic_ = discourse.topics().front();
   }
 
@@ -46,7 +49,8 @@ class NeighbourCutter {
     for (std::size_t at = 0; at < items.size(); ++at) {
       const Item& item = items[at];
       if (item.is_content_word()) words_.push_back({at, item.word.get()});
-      if (item.role() == Role::kPronoun && !first_) first_ = previous_ = std::make_shared<Mention>(Mention{.candidates = topic_});
+      if (item.role() == Role::kPronoun && !first_)
+        first_ = previous_ = std::make_shared<Mention>(Mention{.candidates = topic_});
       if (!item.mention) continue;
       const bool linked = first_ && (link(previous_, item.mention) || link(first_, item.mention));
       decomposition_.complete = decomposition_.complete && (linked || !first_);
@@ -70,7 +74,9 @@ class NeighbourCutter {
       if (!words_.empty() && !fit_words(words_, *sense)) continue;
       const Finding finding = examine(domain_, statement, Effort::kQuick);
       if (finding.truth != Truth::kTrue && (words_.empty() || !finding.comparable)) continue;
-      decomposition_.add({subject, sense->relation->id, finding.object != kAny || statement.objects.empty() ? finding.object : statement.objects.front()});
+      decomposition_.add(
+          {subject, sense->relation->id,
+           finding.object != kAny || statement.objects.empty() ? finding.object : statement.objects.front()});
       return true;
     }
     return false;
@@ -91,7 +97,8 @@ void Decomposition::add(const knowledge::Triple& triple) {
   if (place == triples.end() || *place != triple) triples.insert(place, triple);
 }
 
-void decompose(const Domain& domain, std::string_view text, const SentenceReading& reading, const Discourse& discourse, Decompositions& all) {
+void decompose(const Domain& domain, std::string_view text, const SentenceReading& reading, const Discourse& discourse,
+               Decompositions& all) {
   add_parts(reading, all[0]);
   if (std::ranges::any_of(reading.items, ends_clause)) {
     cut_by_clause(domain, text, reading, discourse, all[1]);

@@ -24,7 +24,8 @@ inline constexpr std::size_t kDecomposerCount = 3;
 using Decompositions = std::array<Decomposition, kDecomposerCount>;
 
 // Adds what each decomposer makes of the sentence that the grammar read as `reading`.
-void decompose(const Domain& domain, std::string_view text, const SentenceReading& reading, const Discourse& discourse, Decompositions& all);
+void decompose(const Domain& domain, std::string_view text, const SentenceReading& reading, const Discourse& discourse,
+               Decompositions& all);
 
 // 2 x shared / total, and 1 for two that reach nothing.
 double overlap(const Decomposition& one, const Decomposition& other);

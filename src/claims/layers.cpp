@@ -19,13 +19,16 @@ constexpr int kVoicesOfDecomposers = 3;
 constexpr double kLayerSpread = 0.5;
 constexpr std::size_t kQuotedDetails = 3;
 
-LayerReport passed(double confidence, std::string detail = {}) { return {Outcome::kPassed, confidence, Reason::kNone, std::move(detail)}; }
+LayerReport passed(double confidence, std::string detail = {}) {
+  return {Outcome::kPassed, confidence, Reason::kNone, std::move(detail)};
+}
 LayerReport failed(Reason reason, std::string detail) { return {Outcome::kFailed, 0, reason, std::move(detail)}; }
 LayerReport skipped(std::string detail) { return {.detail = std::move(detail)}; }
 
 int strength_of(double confidence) {
   constexpr std::array kThresholds{0.30, 0.60, 0.85, 0.99};
-  return 1 + static_cast<int>(std::ranges::count_if(kThresholds, [&](double threshold) { return confidence >= threshold; }));
+  return 1 + static_cast<int>(
+                 std::ranges::count_if(kThresholds, [&](double threshold) { return confidence >= threshold; }));
 }
 
 class Pipeline {
@@ -41,7 +44,8 @@ class Pipeline {
   Verdict run() && {
     run_layer(Layer::kDecompose, policy_.layer_ontology_grounding, &Pipeline::decompose);
     // Turned off, it still stops what is unknown or contradicted.
-    run_layer(Layer::kGrounding, policy_.layer_ontology_grounding || grounding().outcome == Outcome::kFailed, &Pipeline::grounding);
+    run_layer(Layer::kGrounding, policy_.layer_ontology_grounding || grounding().outcome == Outcome::kFailed,
+              &Pipeline::grounding);
     run_layer(Layer::kConsistency, policy_.layer_consistency_check, &Pipeline::consistency);
     run_layer(Layer::kProbabilistic, policy_.layer_probabilistic_scoring, &Pipeline::probabilistic);
     run_layer(Layer::kProtocol, policy_.layer_protocol_check, &Pipeline::protocol);
@@ -57,14 +61,19 @@ class Pipeline {
     verdict_.layers.at(static_cast<std::size_t>(layer)) = on ? (this->*step)() : LayerReport{.outcome = Outcome::kOff};
   }
 
-  [[nodiscard]] std::int64_t count(PartStatus status) const { return std::ranges::count(verdict_.parts, status, &Part::status); }
+  [[nodiscard]] std::int64_t count(PartStatus status) const {
+    return std::ranges::count(verdict_.parts, status, &Part::status);
+  }
 
   [[nodiscard]] std::string details_of(auto wanted) const {
     std::vector<std::string> details;
     std::size_t more = 0;
     for (const Part& part : verdict_.parts) {
       if (!wanted(part) || std::ranges::count(details, part.detail) != 0) continue;
-      if (details.size() < kQuotedDetails) details.push_back(part.detail); else ++more;
+      if (details.size() < kQuotedDetails)
+        details.push_back(part.detail);
+      else
+        ++more;
     }
     if (more != 0) details.push_back(fmt::format("See the parts for {} more.", more));
     return join(details, " ");
@@ -76,35 +85,48 @@ class Pipeline {
     if (!read_.is_prose) return passed(1, "its facts were stated whole, and needed no cutting");
     if (all[0].triples.empty()) return skipped("no fact was read");
     if (std::cmp_less(all.size(), policy_.min_decomposers)) {
-      return failed(Reason::kDecompositionError, fmt::format("The policy asks for {} decomposers, and there are {}.", policy_.min_decomposers, all.size()));
+      return failed(Reason::kDecompositionError, fmt::format("The policy asks for {} decomposers, and there are {}.",
+                                                             policy_.min_decomposers, all.size()));
     }
-    const double mean = (overlap(all[0], all[1]) + overlap(all[0], all[2]) + overlap(all[1], all[2])) / kDecomposerCount;
+    const double mean =
+        (overlap(all[0], all[1]) + overlap(all[0], all[2]) + overlap(all[1], all[2])) / kDecomposerCount;
     // Only a reading that also accounts for every word can speak against the grammar's, and one ally is enough.
-    const auto dissents = [&](const Decomposition& other) { return other.complete && overlap(all[0], other) < policy_.min_decomposition_agreement; };
+    const auto dissents = [&](const Decomposition& other) {
+      return other.complete && overlap(all[0], other) < policy_.min_decomposition_agreement;
+    };
     if (mean < policy_.min_decomposition_agreement && dissents(all[1]) && dissents(all[2])) {
-      return failed(Reason::kDecompositionError, fmt::format("The decomposers read different facts (overlap {:.2f}); use shorter sentences.", mean));
+      return failed(Reason::kDecompositionError,
+                    fmt::format("The decomposers read different facts (overlap {:.2f}); use shorter sentences.", mean));
     }
     return passed(1, fmt::format("overlap {:.2f}", mean));
   }
 
   [[nodiscard]] LayerReport grounding() const {
-    for (const auto& [status, reason] : {std::pair(PartStatus::kContradicted, Reason::kContradiction), {PartStatus::kStale, Reason::kStale},
-                                         {PartStatus::kNotAsserted, Reason::kNotAsserted}, {PartStatus::kAmbiguous, Reason::kAmbiguity}}) {
+    for (const auto& [status, reason] : {std::pair(PartStatus::kContradicted, Reason::kContradiction),
+                                         {PartStatus::kStale, Reason::kStale},
+                                         {PartStatus::kNotAsserted, Reason::kNotAsserted},
+                                         {PartStatus::kAmbiguous, Reason::kAmbiguity}}) {
       const PartStatus wanted = status;
-      if (count(wanted) != 0) return failed(reason, details_of([&](const Part& part) { return part.status == wanted; }));
+      if (count(wanted) != 0)
+        return failed(reason, details_of([&](const Part& part) { return part.status == wanted; }));
     }
     const std::int64_t grounded = count(PartStatus::kGrounded);
     if (grounded != std::ssize(verdict_.parts)) {
-      return failed(evidenced_ == 0 ? Reason::kOntologyGap : Reason::kNoEvidence, details_of([](const Part& part) { return part.status != PartStatus::kGrounded; }));
+      return failed(evidenced_ == 0 ? Reason::kOntologyGap : Reason::kNoEvidence,
+                    details_of([](const Part& part) { return part.status != PartStatus::kGrounded; }));
     }
     if (evidenced_ == 0) return failed(Reason::kNoEvidence, "The claim states no fact of the knowledge.");
     if (evidenced_ < policy_.min_evidence_triples) {
-      return failed(Reason::kNoEvidence, fmt::format("The policy asks for {} supported facts, and the claim has {}.", policy_.min_evidence_triples, evidenced_));
+      return failed(Reason::kNoEvidence, fmt::format("The policy asks for {} supported facts, and the claim has {}.",
+                                                     policy_.min_evidence_triples, evidenced_));
     }
     if (!read_.off_topic.empty()) return failed(Reason::kOffTopic, read_.off_topic);
     double lowest = 1;
     for (const Part& part : verdict_.parts) lowest = std::min(lowest, part.confidence);
-    return lowest < policy_.grounding_threshold ? failed(Reason::kNoEvidence, fmt::format("A part is grounded at {:.2f}, under the policy's {:.2f}.", lowest, policy_.grounding_threshold)) : passed(lowest);
+    return lowest < policy_.grounding_threshold
+               ? failed(Reason::kNoEvidence, fmt::format("A part is grounded at {:.2f}, under the policy's {:.2f}.",
+                                                         lowest, policy_.grounding_threshold))
+               : passed(lowest);
   }
 
   [[nodiscard]] LayerReport consistency() const {
@@ -131,7 +153,10 @@ class Pipeline {
     constexpr double kRoundingError = 1e-9;
     const double mean = (sum / static_cast<double>(grounded)) + kRoundingError;
     if (mean >= policy_.min_confidence) return passed(mean);
-    return failed(Reason::kLowConfidence, fmt::format("The confidence is {:.2f}, under the policy's {:.2f}; use the knowledge's own names and words.", mean, policy_.min_confidence));
+    return failed(
+        Reason::kLowConfidence,
+        fmt::format("The confidence is {:.2f}, under the policy's {:.2f}; use the knowledge's own names and words.",
+                    mean, policy_.min_confidence));
   }
 
   [[nodiscard]] bool is_well_formed() const {
@@ -140,7 +165,8 @@ class Pipeline {
   }
 
   [[nodiscard]] LayerReport protocol() const {
-    return is_well_formed() ? passed(1) : failed(Reason::kProtocolError, "A claim needs at least two words and three characters.");
+    return is_well_formed() ? passed(1)
+                            : failed(Reason::kProtocolError, "A claim needs at least two words and three characters.");
   }
 
   [[nodiscard]] LayerReport certification() const {
@@ -152,48 +178,61 @@ class Pipeline {
       for (const std::string_view name : std::set<std::string_view>{part.triple[0], part.triple[2]}) ++uses[name];
     }
     if (triples.empty()) return skipped("no fact was read");
-    const auto linked = std::ranges::count_if(triples, [&](const TextTriple* triple) { return uses[(*triple)[0]] > 1 || uses[(*triple)[2]] > 1; });
+    const auto linked = std::ranges::count_if(
+        triples, [&](const TextTriple* triple) { return uses[(*triple)[0]] > 1 || uses[(*triple)[2]] > 1; });
     if (triples.size() == 1 || 2 * linked >= std::ssize(triples)) return passed(1);
-    return failed(Reason::kNoEvidence, "Fewer than half of the claim's facts share a thing with another; submit them separately.");
+    return failed(Reason::kNoEvidence,
+                  "Fewer than half of the claim's facts share a thing with another; submit them separately.");
   }
 
   [[nodiscard]] LayerReport cross_representation() const {
     const Outcome grounded = verdict_.layer(Layer::kGrounding).outcome;
     const Outcome consistent = verdict_.layer(Layer::kConsistency).outcome;
-    if (grounded > Outcome::kFailed || consistent > Outcome::kFailed) return skipped("grounding and consistency did not both run");
+    if (grounded > Outcome::kFailed || consistent > Outcome::kFailed)
+      return skipped("grounding and consistency did not both run");
     if (grounded != consistent) return failed(Reason::kCrossRepConflict, "Grounding and consistency disagree.");
-    return lowest_confidence() >= 1 - kLayerSpread ? passed(1) : failed(Reason::kCrossRepConflict, "The layers' confidences lie more than 0.5 apart.");
+    return lowest_confidence() >= 1 - kLayerSpread
+               ? passed(1)
+               : failed(Reason::kCrossRepConflict, "The layers' confidences lie more than 0.5 apart.");
   }
 
-  [[nodiscard]] LayerReport work_verification() const { return work_check_ ? work_check_(claim_, verdict_.parts, policy_) : skipped("there is no record of work"); }
+  [[nodiscard]] LayerReport work_verification() const {
+    return work_check_ ? work_check_(claim_, verdict_.parts, policy_) : skipped("there is no record of work");
+  }
 
   [[nodiscard]] double lowest_confidence() const {
     double lowest = 1;
-    for (const LayerReport& layer : verdict_.layers) lowest = std::min(lowest, layer.outcome == Outcome::kPassed ? layer.confidence : 1);
+    for (const LayerReport& layer : verdict_.layers)
+      lowest = std::min(lowest, layer.outcome == Outcome::kPassed ? layer.confidence : 1);
     return lowest;
   }
 
   // The first to fail, but a contradiction and then a text that is no sentence say more than what comes before them.
   [[nodiscard]] std::optional<Layer> layer_to_report() const {
     if (verdict_.layer(Layer::kGrounding).reason == Reason::kContradiction) return Layer::kGrounding;
-    if (verdict_.layer(Layer::kProtocol).outcome == Outcome::kFailed && read_.unreadable.empty()) return Layer::kProtocol;
+    if (verdict_.layer(Layer::kProtocol).outcome == Outcome::kFailed && read_.unreadable.empty())
+      return Layer::kProtocol;
     const auto* const first = std::ranges::find(verdict_.layers, Outcome::kFailed, &LayerReport::outcome);
-    return first == verdict_.layers.end() ? std::nullopt : std::optional(static_cast<Layer>(first - verdict_.layers.begin()));
+    return first == verdict_.layers.end() ? std::nullopt
+                                          : std::optional(static_cast<Layer>(first - verdict_.layers.begin()));
   }
 
   void conclude() {
     if (verdict_.layer(Layer::kDecompose).outcome == Outcome::kPassed) verdict_.voices = kVoicesOfDecomposers;
     verdict_.failed_at = layer_to_report();
-    const auto counted = std::ranges::count_if(verdict_.layers, [](const LayerReport& layer) { return layer.outcome != Outcome::kOff; });
+    const auto counted =
+        std::ranges::count_if(verdict_.layers, [](const LayerReport& layer) { return layer.outcome != Outcome::kOff; });
     if (verdict_.failed_at) {
       verdict_.reason = verdict_.layer(*verdict_.failed_at).reason;
       verdict_.detail = verdict_.layer(*verdict_.failed_at).detail;
     } else if (counted < policy_.min_passing_layers) {
       verdict_.reason = Reason::kLowConfidence;
-      verdict_.detail = fmt::format("The policy asks for {} passing layers, and only {} are on.", policy_.min_passing_layers, counted);
+      verdict_.detail = fmt::format("The policy asks for {} passing layers, and only {} are on.",
+                                    policy_.min_passing_layers, counted);
     } else {
       verdict_.status = Status::kVerified;
-      verdict_.confidence = std::min(lowest_confidence(), std::ranges::min_element(verdict_.parts, {}, &Part::confidence)->confidence);
+      verdict_.confidence =
+          std::min(lowest_confidence(), std::ranges::min_element(verdict_.parts, {}, &Part::confidence)->confidence);
       verdict_.strength = strength_of(verdict_.confidence);
       verdict_.detail = "Every part of the claim has evidence.";
     }

@@ -22,19 +22,29 @@ constexpr std::size_t kShownBytes = 200;  // Of a text that is no sentence.
 
 // Why a sentence that was not understood is no English, or nothing if it may be.
 std::string foreignness(std::span<const Token> tokens, const SentenceReading& reading) {
-  const auto is_code = [](const Token& token) { return token.kind == Token::Kind::kMark && token.mark != 0 && contains("{}[]<>=\\|^;", token.text); };
-  if (std::ranges::count_if(tokens, is_code) >= 2) return "This looks like code or markup; state the claim as an English sentence.";
-  if (std::ranges::all_of(tokens, [](const Token& token) { return token.kind == Token::Kind::kMark; })) return "There are only symbols here; state the claim as an English sentence.";
+  const auto is_code = [](const Token& token) {
+    return token.kind == Token::Kind::kMark && token.mark != 0 && contains("{}[]<>=\\|^;", token.text);
+  };
+  if (std::ranges::count_if(tokens, is_code) >= 2)
+    return "This looks like code or markup; state the claim as an English sentence.";
+  if (std::ranges::all_of(tokens, [](const Token& token) { return token.kind == Token::Kind::kMark; }))
+    return "There are only symbols here; state the claim as an English sentence.";
   const auto is_foreign = [](const Item& item) { return item.word && !item.word->is_english(); };
   const auto foreign = std::ranges::count_if(reading.items, is_foreign);
-  const auto english = std::ranges::count_if(reading.items, [](const Item& item) { return item.word != nullptr; }) - foreign;
-  const bool has_grammar = std::ranges::any_of(reading.items, [](const Item& item) { return item.word && !item.word->is_content() && item.word->key.size() > 2; });
-  return foreign > 0 && (has_grammar ? foreign > english : 2 * foreign >= english) ? "This does not look like English, which is the only language that is read." : "";
+  const auto english =
+      std::ranges::count_if(reading.items, [](const Item& item) { return item.word != nullptr; }) - foreign;
+  const bool has_grammar = std::ranges::any_of(reading.items, [](const Item& item) {
+    return item.word && !item.word->is_content() && item.word->key.size() > 2;
+  });
+  return foreign > 0 && (has_grammar ? foreign > english : 2 * foreign >= english)
+             ? "This does not look like English, which is the only language that is read."
+             : "";
 }
 
 }  // namespace
 
-TextReader::TextReader(const Domain& domain, std::string_view text, const VerifyOptions& options) : domain_(domain), text_(text), options_(options) {
+TextReader::TextReader(const Domain& domain, std::string_view text, const VerifyOptions& options)
+    : domain_(domain), text_(text), options_(options) {
   if (!options.prompt.empty()) read_context(options.prompt);
   if (!options.context.empty()) read_context(options.context);
 }
@@ -50,11 +60,14 @@ void TextReader::read_context(std::string_view context) {
       if (!item.mention || item.mention->value) continue;
       const Topic& topic = item.mention->candidates;
       const bool has_facts = !topic.empty() && !domain_.senses_from(topic.front().term).empty();
-      if (has_facts || (topic.empty() && item.span.begin != tokens.front().span.begin)) (has_facts ? rows : others).push_back(topic);
+      if (has_facts || (topic.empty() && item.span.begin != tokens.front().span.begin))
+        (has_facts ? rows : others).push_back(topic);
     }
     Topic any;
     for (const Topic& row : rows) {
-      const auto is_new = [&](const Candidate& each) { return each.confidence == row.front().confidence && std::ranges::count(any, each.term, &Candidate::term) == 0; };
+      const auto is_new = [&](const Candidate& each) {
+        return each.confidence == row.front().confidence && std::ranges::count(any, each.term, &Candidate::term) == 0;
+      };
       std::ranges::copy_if(row, std::back_inserter(any), is_new);
     }
     if (!rows.empty()) others = {any};
@@ -77,12 +90,16 @@ bool TextReader::read(const Segment& segment, Decomposed& into) {
   } else {
     SentenceReading reading = read_sentence(domain_, text_, tokens, discourse_);
     if (!reading.holds() && read_witnessed(span, into)) return true;
-    const std::string foreign = reading.has(PartStatus::kNotUnderstood) && !reading.has(PartStatus::kContradicted) && !reading.has(PartStatus::kGrounded) ? foreignness(tokens, reading) : "";
+    const std::string foreign = reading.has(PartStatus::kNotUnderstood) && !reading.has(PartStatus::kContradicted) &&
+                                        !reading.has(PartStatus::kGrounded)
+                                    ? foreignness(tokens, reading)
+                                    : "";
     if (!foreign.empty()) {
       refuse(span, foreign, into);
       return true;
     }
-    if (reading.parts.empty()) reading.parts.push_back(failed_part(text_, span, PartStatus::kNotUnderstood, "These words state no fact."));
+    if (reading.parts.empty())
+      reading.parts.push_back(failed_part(text_, span, PartStatus::kNotUnderstood, "These words state no fact."));
     into.is_prose = true;
     decompose(domain_, text_, reading, discourse_, into.decompositions);
     discourse_.remember(reading.topics, std::move(reading.group));
@@ -99,8 +116,12 @@ bool TextReader::read_quotation(TextSpan span, Decomposed& into) {
   previous_quotation_ = quote->text;
   const TextTriple triple{std::string(quote->origin.source), "says", quote->text};
   Evidence evidence{triple, std::string(quote->origin.source), quote->origin.line, std::string(quote->origin.part)};
-  into.parts.push_back({{.text = std::string(slice(text_, span)), .span = span, .status = PartStatus::kGrounded, .triple = triple,
-                         .confidence = confidence::kExact, .evidence = {std::move(evidence)}}});
+  into.parts.push_back({{.text = std::string(slice(text_, span)),
+                         .span = span,
+                         .status = PartStatus::kGrounded,
+                         .triple = triple,
+                         .confidence = confidence::kExact,
+                         .evidence = {std::move(evidence)}}});
   discourse_.remember({Topic{}});  // What it is about is not known.
   return true;
 }
@@ -120,7 +141,8 @@ bool TextReader::read_title(std::span<const Token> tokens, Segment::Kind kind) {
   if (tokens.empty()) return true;
   const bool leads_in = tokens.back().is_mark(':');
   const bool more_follows = !trim(text_.substr(tokens.back().span.end, kShownBytes)).empty();
-  if (kind != Segment::Kind::kHeading && !leads_in && (!more_follows || tokens.back().kind == Token::Kind::kMark)) return false;
+  if (kind != Segment::Kind::kHeading && !leads_in && (!more_follows || tokens.back().kind == Token::Kind::kMark))
+    return false;
   const MentionPtr mention = read_mention(tokens.first(tokens.size() - (leads_in ? 1 : 0)), domain_.knowledge());
   if (mention->candidates.empty() || domain_.senses_from(mention->candidates.front().term).empty()) return false;
   discourse_.remember({mention->candidates});
@@ -130,7 +152,8 @@ bool TextReader::read_title(std::span<const Token> tokens, Segment::Kind kind) {
 // The first cell names the thing, and each header a relation.
 void TextReader::read_row(const Segment& row, Decomposed& into) {
   if (row.cells.size() < 2 || row.cells.size() > row.headers.size()) {
-    return into.parts.push_back(failed_part(text_, row.span, PartStatus::kNotUnderstood, "A row needs a name, a value, and a header for each cell."));
+    return into.parts.push_back(failed_part(text_, row.span, PartStatus::kNotUnderstood,
+                                            "A row needs a name, a value, and a header for each cell."));
   }
   const std::string_view first = slice(text_, row.cells.front());
   for (std::size_t at = 1; at < row.cells.size(); ++at) {
@@ -138,14 +161,16 @@ void TextReader::read_row(const Segment& row, Decomposed& into) {
     std::string_view header = slice(text_, row.headers[at]);
     std::string value(slice(text_, row.cells[at]));
     const std::size_t bracket = header.rfind(" (");
-    if (bracket != std::string_view::npos && header.ends_with(')') && knowledge::find_unit(header.substr(bracket + 2, header.size() - bracket - 3)) != nullptr) {
+    if (bracket != std::string_view::npos && header.ends_with(')') &&
+        knowledge::find_unit(header.substr(bracket + 2, header.size() - bracket - 3)) != nullptr) {
       if (knowledge::parse_number(value)) value += header.substr(bracket);
       header = header.substr(0, bracket);
     }
     Judged judged = judge_triple(domain_, first, header, value);
     // A table may also have the things across the top.
     if (judged.about.subject == kAny && judged.part.status == PartStatus::kUnknown) {
-      if (Judged turned = judge_triple(domain_, header, first, value); turned.about.subject != kAny) judged = std::move(turned);
+      if (Judged turned = judge_triple(domain_, header, first, value); turned.about.subject != kAny)
+        judged = std::move(turned);
     }
     judged.part.span = row.cells[at];
     judged.part.text = slice(text_, row.cells[at]);
@@ -158,7 +183,10 @@ void TextReader::refuse(TextSpan span, std::string why, Decomposed& into) const 
   const std::string_view whole = slice(text_, span);
   const std::string_view shown = utf8_prefix(whole, kShownBytes);
   if (into.unreadable.empty()) into.unreadable = why;
-  into.parts.push_back({{.text = std::string(shown) + (shown.size() < whole.size() ? "…" : ""), .span = span, .status = PartStatus::kNotUnderstood, .detail = std::move(why)}});
+  into.parts.push_back({{.text = std::string(shown) + (shown.size() < whole.size() ? "…" : ""),
+                         .span = span,
+                         .status = PartStatus::kNotUnderstood,
+                         .detail = std::move(why)}});
 }
 
 }  // namespace warrant::claims

@@ -27,19 +27,25 @@ class Question {
 
   [[nodiscard]] bool is_about_its_things(const Judged& judged) const {
     return things_.empty() || std::ranges::any_of(things_, [&](const MentionPtr& thing) {
-             return std::ranges::any_of(thing->candidates, [&](const Candidate& each) { return each.term == judged.about.subject || each.term == judged.about.object; });
+             return std::ranges::any_of(thing->candidates, [&](const Candidate& each) {
+               return each.term == judged.about.subject || each.term == judged.about.object;
+             });
            });
   }
 
   // The relations that its words name, of those that its things have.
   [[nodiscard]] std::vector<const RelationSense*> relations() const {
-    std::vector<const RelationSense*> senses = things_.empty() ? domain_.all_senses() : std::vector<const RelationSense*>();
+    std::vector<const RelationSense*> senses =
+        things_.empty() ? domain_.all_senses() : std::vector<const RelationSense*>();
     for (const MentionPtr& thing : things_) {
-      for (const auto& some : {domain_.senses_from(thing->candidates.front().term), domain_.senses_to(thing->candidates.front().term)}) {
+      for (const auto& some :
+           {domain_.senses_from(thing->candidates.front().term), domain_.senses_to(thing->candidates.front().term)}) {
         senses.insert(senses.end(), some.begin(), some.end());
       }
     }
-    std::erase_if(senses, [&](const RelationSense* sense) { return std::ranges::none_of(sense->wordings, [&](const Wording& wording) { return is_named_by(wording); }); });
+    std::erase_if(senses, [&](const RelationSense* sense) {
+      return std::ranges::none_of(sense->wordings, [&](const Wording& wording) { return is_named_by(wording); });
+    });
     const auto is_other_sort = [&](const RelationSense* sense) { return !answers_its_word(*sense); };
     if (!std::ranges::all_of(senses, is_other_sort)) std::erase_if(senses, is_other_sort);
     return senses;
@@ -54,7 +60,9 @@ class Question {
  private:
   [[nodiscard]] bool is_named_by(const Wording& wording) const {
     const auto is_said = [&](const Wording::Term& term) {
-      return term.optional || std::ranges::any_of(words_, [&](const WordPtr& word) { return likeness(*word, *term.word) != Likeness::kNone; });
+      return term.optional || std::ranges::any_of(words_, [&](const WordPtr& word) {
+               return likeness(*word, *term.word) != Likeness::kNone;
+             });
     };
     return wording.form != Wording::Form::kBare && std::ranges::all_of(wording.terms, is_said);
   }
@@ -62,8 +70,10 @@ class Question {
   // "Who" wants a doer, "when" a date, and "where" neither.
   [[nodiscard]] bool answers_its_word(const RelationSense& sense) const {
     const Wording& own = sense.wordings.front();
-    const bool doer = own.takes(Preposition::kBy) || (own.form == Wording::Form::kNoun && own.terms[own.head].word->agent);
-    const bool dated = sense.relation->kind == knowledge::Value::Kind::kDate || sense.relation->kind == knowledge::Value::Kind::kNumber;
+    const bool doer =
+        own.takes(Preposition::kBy) || (own.form == Wording::Form::kNoun && own.terms[own.head].word->agent);
+    const bool dated = sense.relation->kind == knowledge::Value::Kind::kDate ||
+                       sense.relation->kind == knowledge::Value::Kind::kNumber;
     return asks_ == "who" ? doer : asks_ == "when" ? dated : asks_ != "where" || (!doer && !dated);
   }
 
@@ -85,7 +95,10 @@ std::string off_topic(const Domain& domain, std::string_view prompt, std::span<c
     if (judged.about.subject == kAny) return {};
     if (!question.is_about_its_things(judged)) continue;
     about_its_things = true;
-    if (relations.empty() || std::ranges::any_of(relations, [&](const RelationSense* sense) { return sense->relation->id == judged.about.predicate; })) return {};
+    if (relations.empty() || std::ranges::any_of(relations, [&](const RelationSense* sense) {
+          return sense->relation->id == judged.about.predicate;
+        }))
+      return {};
   }
   if (!about_its_things) return fmt::format("The claim is true, but \"{}\" asks about {}.", prompt, question.things());
   return fmt::format("The claim is true, but \"{}\" asks for \"{}\".", prompt, relations.front()->relation->name);

@@ -17,7 +17,8 @@ namespace {
 
 Result<void> check_text(std::string_view text, std::string_view what) {
   WARRANT_TRY(kClaimSize.check(text.size()));
-  if (const std::optional<std::size_t> offset = find_invalid_utf8(text)) return fail("the {} is not valid UTF-8 at byte {}", what, *offset);
+  if (const std::optional<std::size_t> offset = find_invalid_utf8(text))
+    return fail("the {} is not valid UTF-8 at byte {}", what, *offset);
   return {};
 }
 
@@ -28,7 +29,8 @@ Result<void> check_claim(std::string_view claim, const VerifyOptions& options) {
   return {};
 }
 
-Verdict conclude(const Domain& domain, std::string_view claim, Decomposed decomposed, const Policy& policy, const VerifyOptions& options) {
+Verdict conclude(const Domain& domain, std::string_view claim, Decomposed decomposed, const Policy& policy,
+                 const VerifyOptions& options) {
   decomposed.off_topic = off_topic(domain, options.prompt, decomposed.parts);
   return run_layers(claim, std::move(decomposed), policy, options.work_check);
 }
@@ -49,7 +51,8 @@ Result<Verdict> Verifier::verify(std::string_view claim, const Policy& policy, c
   return conclude(*domain_, claim, std::move(decomposed), policy, options);
 }
 
-Result<Verdict> Verifier::verify_triples(std::span<const TextTriple> triples, const Policy& policy, const VerifyOptions& options) const {
+Result<Verdict> Verifier::verify_triples(std::span<const TextTriple> triples, const Policy& policy,
+                                         const VerifyOptions& options) const {
   if (triples.empty()) return fail("the claim has no triples");
   WARRANT_TRY(kClaimTriples.check(triples.size()));
   std::string claim;
@@ -60,7 +63,8 @@ Result<Verdict> Verifier::verify_triples(std::span<const TextTriple> triples, co
     if (std::ranges::any_of(triple, [](const std::string& piece) { return trim(piece).empty(); })) {
       return fail("triple {} lacks its subject, relation or value", decomposed.parts.size() + 1);
     }
-    Part& part = decomposed.parts.emplace_back(judge_triple(*domain_, trim(triple[0]), trim(triple[1]), trim(triple[2]))).part;
+    Part& part =
+        decomposed.parts.emplace_back(judge_triple(*domain_, trim(triple[0]), trim(triple[1]), trim(triple[2]))).part;
     part.text = text;
     part.span = {claim.size(), claim.size() + text.size()};
     claim += text + "\n";
@@ -69,16 +73,19 @@ Result<Verdict> Verifier::verify_triples(std::span<const TextTriple> triples, co
   return conclude(*domain_, claim, std::move(decomposed), policy, options);
 }
 
-Result<std::vector<Verifier::Sentence>> Verifier::verify_sentences(std::string_view text, const Policy& policy, const VerifyOptions& options) const {
+Result<std::vector<Verifier::Sentence>> Verifier::verify_sentences(std::string_view text, const Policy& policy,
+                                                                   const VerifyOptions& options) const {
   WARRANT_TRY(check_claim(text, options));
   TextReader reader(*domain_, text, options);
   std::vector<Sentence> sentences;
   for (Segment segment : segments_of(text, domain_->knowledge())) {
     Sentence& sentence = sentences.emplace_back(Sentence{std::string(slice(text, segment.span)), segment.span});
-    if (segment.kind == Segment::Kind::kSentence) segment.span = without_courtesies(text, segment.span, phrasings().courtesies);
+    if (segment.kind == Segment::Kind::kSentence)
+      segment.span = without_courtesies(text, segment.span, phrasings().courtesies);
     Decomposed decomposed;
     sentence.courtesy = segment.span.begin == segment.span.end || !reader.read(segment, decomposed);
-    if (!sentence.courtesy) sentence.verdict = conclude(*domain_, sentence.text, std::move(decomposed), policy, options);
+    if (!sentence.courtesy)
+      sentence.verdict = conclude(*domain_, sentence.text, std::move(decomposed), policy, options);
   }
   return sentences;
 }

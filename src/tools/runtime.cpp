@@ -46,6 +46,7 @@ Status Runtime::start() {
 
 Result<broker::ToolTable> Runtime::gather_tools() {
   broker::ToolTable tools;
+  add_claim_tools(tools, grounds_, options_.policy, options_.on_judgement);
   WARRANT_TRY(add_worktree_tools(tools, ledger_, options_.worktree));
   if (options_.extend) options_.extend(tools);
   return tools;

@@ -29,7 +29,8 @@ bool follows_pattern(Pieces pattern, Pieces words) {
   std::string_view slot = pattern.front();
   const bool optional = slot.ends_with('?');
   if (optional) slot.remove_suffix(1);
-  if (!words.empty() && fills(slot, words.front()) && follows_pattern(pattern.subspan(1), words.subspan(1))) return true;
+  if (!words.empty() && fills(slot, words.front()) && follows_pattern(pattern.subspan(1), words.subspan(1)))
+    return true;
   return optional && follows_pattern(pattern.subspan(1), words);
 }
 
@@ -40,7 +41,8 @@ bool is_listed(Pieces words, std::span<const std::string> more) {
     return patterns;
   }();
   return std::ranges::any_of(kPatterns, [&](Pieces pattern) { return follows_pattern(pattern, words); }) ||
-         std::ranges::any_of(more, [&](const std::string& own) { return knowledge::name_key(own) == join(words, " "); });
+         std::ranges::any_of(more,
+                             [&](const std::string& own) { return knowledge::name_key(own) == join(words, " "); });
 }
 
 bool is_courtesy(std::string_view text, std::span<const std::string> more) {

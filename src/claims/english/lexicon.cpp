@@ -16,11 +16,11 @@ namespace {
 
 // In the order of the enumerations.
 constexpr auto kRoleNames = std::to_array<std::string_view>(
-    {"",        "definite",       "indefinite", "every",   "both",     "none",  "only",  "pronoun",
-     "plural-pronoun", "possessive", "speaker", "speakers", "there",   "be",    "have",  "do",
-     "not",     "and",            "or",         "joiner",  "relative", "whose", "where", "respectively"});
-constexpr auto kPrepositionNames =
-    std::to_array<std::string_view>({"", "in", "among", "of", "to", "from", "for", "with", "by", "as", "than", "marked"});
+    {"",           "definite", "indefinite", "every", "both",  "none",        "only", "pronoun", "plural-pronoun",
+     "possessive", "speaker",  "speakers",   "there", "be",    "have",        "do",   "not",     "and",
+     "or",         "joiner",   "relative",   "whose", "where", "respectively"});
+constexpr auto kPrepositionNames = std::to_array<std::string_view>(
+    {"", "in", "among", "of", "to", "from", "for", "with", "by", "as", "than", "marked"});
 constexpr auto kTagNames = std::to_array<std::string_view>(
     {"filler", "opener", "hedge", "condition", "question", "naming", "becoming", "acting", "transparent", "place-noun",
      "light", "droppable", "generic", "distinctive", "title", "more", "less", "vague", "anything"});
@@ -124,7 +124,8 @@ void Lexicon::classify(Word& word) const {
     if (lemma == word.key || base == words_.end()) continue;
     const auto of_the_form_alone = [](Tag tag) { return 1U << static_cast<unsigned>(tag); };
     word.tags |= base->second.tags & ~(of_the_form_alone(Tag::kFiller) | of_the_form_alone(Tag::kOpener));
-    word.synonym_sets.insert(word.synonym_sets.end(), base->second.synonym_sets.begin(), base->second.synonym_sets.end());
+    word.synonym_sets.insert(word.synonym_sets.end(), base->second.synonym_sets.begin(),
+                             base->second.synonym_sets.end());
   }
 }
 

@@ -143,7 +143,8 @@ class Segmenter {
     const std::string_view next = first_word(text_.substr(after));
     if (last.empty() || next.empty()) return true;
     if (is_upper(next.front()) && !contains(next, ".") && !word_for(to_lower(next))->is_content()) return true;
-    const bool initials = is_alpha(last.back()) && (last.size() == 1 ? is_upper(last[0]) : last[last.size() - 2] == '.');
+    const bool initials =
+        is_alpha(last.back()) && (last.size() == 1 ? is_upper(last[0]) : last[last.size() - 2] == '.');
     if (text_[stop] == '.' && (initials || word_for(to_lower(last))->has(Tag::kTitle))) return false;
     return !(is_upper(last.front()) && is_lower(next.front()) && next != "it" && next != "the") && !joins_a_name(after);
   }

@@ -31,7 +31,9 @@ bool is_letter(char32_t c) {
 bool is_figure(char32_t c) { return c >= '0' && c <= '9'; }
 bool is_apostrophe(char32_t c) { return c == '\'' || c == U'’' || c == U'‘'; }
 bool is_blank(char32_t c) { return c < 0x80 ? is_space(static_cast<char>(c)) : category_of(c) == UTF8PROC_CATEGORY_ZS; }
-bool is_decoration(char32_t c) { return std::u32string_view(U"*_`\"“”„«»™®\uFEFF").find(c) != std::u32string_view::npos; }
+bool is_decoration(char32_t c) {
+  return std::u32string_view(U"*_`\"“”„«»™®\uFEFF").find(c) != std::u32string_view::npos;
+}
 
 char nearest_mark(char32_t c) {
   if (c < 0x80) return static_cast<char>(c);
@@ -76,8 +78,10 @@ class Tokeniser {
   }
 
   Token& add(Token::Kind kind, std::size_t begin) {
-    tokens_.push_back(
-        {.kind = kind, .span = {begin, at_}, .text = text_.substr(begin, at_ - begin), .glued = std::exchange(glued_, true)});
+    tokens_.push_back({.kind = kind,
+                       .span = {begin, at_},
+                       .text = text_.substr(begin, at_ - begin),
+                       .glued = std::exchange(glued_, true)});
     if (kind != Token::Kind::kMark) tokens_.back().key = knowledge::name_key(tokens_.back().text);
     return tokens_.back();
   }

@@ -29,18 +29,22 @@ bool resembles(const std::string& said, const std::string& known) {
   std::string initials;
   for (const std::string_view word : split_words(other)) initials += word.front();
   return contains(mine, joined) || contains(joined, mine) || mine == initials || edit_distance(mine, joined) <= 2 ||
-         std::ranges::any_of(split_words(other), [&](std::string_view word) { return word.size() > 3 && contains(mine, word); });
+         std::ranges::any_of(split_words(other),
+                             [&](std::string_view word) { return word.size() > 3 && contains(mine, word); });
 }
 
 class Examiner {
  public:
   Examiner(const Domain& domain, const Statement& statement, Effort effort)
-      : knowledge_(domain.knowledge()), statement_(statement), thorough_(effort == Effort::kThorough || statement.negated) {}
+      : knowledge_(domain.knowledge()),
+        statement_(statement),
+        thorough_(effort == Effort::kThorough || statement.negated) {}
 
   Finding run() && {
     if (statement_.subject != kAny) examine_kind();
     if (statement_.loose && finding_.truth == Truth::kFalse) finding_.truth = Truth::kUnknown;
-    if (statement_.negated && finding_.truth <= Truth::kFalse) finding_.truth = finding_.truth == Truth::kTrue ? Truth::kFalse : Truth::kTrue;
+    if (statement_.negated && finding_.truth <= Truth::kFalse)
+      finding_.truth = finding_.truth == Truth::kTrue ? Truth::kFalse : Truth::kTrue;
     return std::move(finding_);
   }
 
@@ -56,7 +60,8 @@ class Examiner {
         if (!find_object(Knowledge::type_relation())) refute(Knowledge::type_relation());
         return;
       case Statement::Kind::kIdentity:
-        finding_.truth = std::ranges::count(statement_.objects, statement_.subject) != 0 ? Truth::kTrue : Truth::kUnknown;
+        finding_.truth =
+            std::ranges::count(statement_.objects, statement_.subject) != 0 ? Truth::kTrue : Truth::kUnknown;
         return;
       case Statement::Kind::kComparison:
         return examine_comparison();
@@ -66,7 +71,9 @@ class Examiner {
   }
 
   [[nodiscard]] const knowledge::Relation& relation() const { return *statement_.sense->relation; }
-  [[nodiscard]] std::vector<Fact> values_of(TermId subject) const { return knowledge_.match({subject, relation().id, kAny}, kMostValues); }
+  [[nodiscard]] std::vector<Fact> values_of(TermId subject) const {
+    return knowledge_.match({subject, relation().id, kAny}, kMostValues);
+  }
 
   bool find_object(TermId predicate) {
     for (const TermId object : statement_.objects) {
@@ -98,14 +105,17 @@ class Examiner {
   void examine_fact() {
     if (find_object(relation().id)) return;
     const std::vector<Fact> facts = values_of(statement_.subject);
-    finding_.facts.assign(facts.begin(), facts.begin() + static_cast<std::ptrdiff_t>(std::min(facts.size(), kCitedValues)));
+    finding_.facts.assign(facts.begin(),
+                          facts.begin() + static_cast<std::ptrdiff_t>(std::min(facts.size(), kCitedValues)));
     if (statement_.said && statement_.said->value && compare_values(facts)) return;
     const bool names_a_thing = !statement_.objects.empty() || !statement_.said->value;
     finding_.comparable = names_a_thing && std::ranges::any_of(facts, [&](const Fact& fact) {
-      return knowledge_.value(fact.object).kind <= knowledge::Value::Kind::kText;
-    });
+                            return knowledge_.value(fact.object).kind <= knowledge::Value::Kind::kText;
+                          });
     if (finding_.comparable && statement_.said && is_closed(relation())) {
-      const auto alike = [&](const Fact& fact) { return resembles(statement_.said->text, knowledge_.display(fact.object)); };
+      const auto alike = [&](const Fact& fact) {
+        return resembles(statement_.said->text, knowledge_.display(fact.object));
+      };
       if (statement_.objects.empty() && std::ranges::any_of(facts, alike)) return;
     }
     if (finding_.comparable && (relation().from_table || (relation().functional && statement_.objects.empty()))) {
@@ -134,7 +144,8 @@ class Examiner {
     // With a unit on one side only, a different number may be the same amount.
     const bool unit_unknown = finding_.assumed_unit && statement_.negated;
     if (!finding_.comparable || !all_differ || unit_unknown) return finding_.comparable;
-    if (!is_closed(relation()) && thorough_) finding_.conflict = knowledge_.refute({statement_.subject, relation().id, kAny});
+    if (!is_closed(relation()) && thorough_)
+      finding_.conflict = knowledge_.refute({statement_.subject, relation().id, kAny});
     if (is_closed(relation()) || finding_.conflict) finding_.truth = Truth::kFalse;
     return true;
   }
@@ -152,7 +163,8 @@ class Examiner {
     const std::vector<Fact> facts = values_of(statement_.subject);
     for (const Fact& fact : facts) {
       const std::optional<bool> yes = says_yes(fact.object);
-      if (!yes || (finding_.comparable && *yes != (finding_.truth == Truth::kTrue))) return void(finding_.truth = Truth::kUnknown);
+      if (!yes || (finding_.comparable && *yes != (finding_.truth == Truth::kTrue)))
+        return void(finding_.truth = Truth::kUnknown);
       agree(fact);
       if (!*yes) finding_.truth = Truth::kFalse;
     }
@@ -168,7 +180,8 @@ class Examiner {
     const std::optional<StatedValue> right = known_value(knowledge_, other.front().object, *statement_.sense);
     std::optional<int> order = left && right ? order_of(*left, *right) : std::nullopt;
     if (statement_.order == 0 && !order && !left && !right) {
-      if (mine.front().object == other.front().object || is_closed(relation())) order = mine.front().object == other.front().object ? 0 : 1;
+      if (mine.front().object == other.front().object || is_closed(relation()))
+        order = mine.front().object == other.front().object ? 0 : 1;
     }
     if (!order) return;
     finding_.comparable = true;
@@ -183,6 +196,8 @@ class Examiner {
 
 }  // namespace
 
-Finding examine(const Domain& domain, const Statement& statement, Effort effort) { return Examiner(domain, statement, effort).run(); }
+Finding examine(const Domain& domain, const Statement& statement, Effort effort) {
+  return Examiner(domain, statement, effort).run();
+}
 
 }  // namespace warrant::claims

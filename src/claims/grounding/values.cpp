@@ -51,8 +51,8 @@ int weekday_of(const StatedValue& value) {
 
 // Compares the fields that `stated` has. Nothing when `known` lacks one that would decide.
 std::optional<int> order_of_dates(const Date& known, const Date& stated) {
-  const auto fields = {std::pair(known.year, stated.year), std::pair(known.month, stated.month), std::pair(known.day, stated.day),
-                       std::pair(known.second + 1, stated.second + 1)};
+  const auto fields = {std::pair(known.year, stated.year), std::pair(known.month, stated.month),
+                       std::pair(known.day, stated.day), std::pair(known.second + 1, stated.second + 1)};
   for (const auto& [have, said] : fields) {
     if (said == 0) continue;
     if (have == 0) return std::nullopt;
@@ -107,7 +107,8 @@ double half_step(Decimal number, bool significant) {
 
 class NumberComparison {
  public:
-  NumberComparison(const StatedValue& stated, const StatedValue& known) : stated_(stated), known_(known), amount_(known.number.to_double()) {}
+  NumberComparison(const StatedValue& stated, const StatedValue& known)
+      : stated_(stated), known_(known), amount_(known.number.to_double()) {}
 
   Agreement run(const RelationSense& sense) && {
     if (!align_units(sense)) return std::move(agreement_);
@@ -138,7 +139,8 @@ class NumberComparison {
       agreement_.assumed_unit = true;
       assume(confidence::kAssumed, "the knowledge gives no unit, so the number is compared as written");
       return sense.relation->unit.empty() && std::ranges::any_of(stated_.units, [&](const Unit* unit) {
-               return sense.dimension.empty() || unit->dimension == sense.dimension || (sense.dimension == "speed" && unit->dimension == "length/time");
+               return sense.dimension.empty() || unit->dimension == sense.dimension ||
+                      (sense.dimension == "speed" && unit->dimension == "length/time");
              });
     }
     const Unit& own = *known_.units.front();
@@ -198,13 +200,15 @@ std::optional<StatedValue> value_in_text(std::string_view text) {
   const std::vector<Token> tokens = tokenise(text, {0, text.size()}, kLongestValueText);
   if (tokens.empty() || tokens.size() > kLongestValueText) return std::nullopt;
   const std::optional<ValueMatch> read = read_value(tokens, 0);
-  if (!read || read->length != tokens.size() || read->value.bound != Bound::kExact || read->value.month_first) return std::nullopt;
+  if (!read || read->length != tokens.size() || read->value.bound != Bound::kExact || read->value.month_first)
+    return std::nullopt;
   return read->value;
 }
 
 }  // namespace
 
-std::optional<StatedValue> known_value(const knowledge::Knowledge& knowledge, knowledge::TermId term, const RelationSense& sense) {
+std::optional<StatedValue> known_value(const knowledge::Knowledge& knowledge, knowledge::TermId term,
+                                       const RelationSense& sense) {
   using Kind = knowledge::Value::Kind;
   const knowledge::Value value = knowledge.value(term);
   if (value.kind == Kind::kDate) return StatedValue{.is_date = true, .date = value.date};
@@ -213,7 +217,8 @@ std::optional<StatedValue> known_value(const knowledge::Knowledge& knowledge, kn
   StatedValue known{.number = value.number};
   const std::string& unit = value.unit_text.empty() ? sense.relation->unit : value.unit_text;
   if (!unit.empty()) known.units = knowledge::units_named(unit);
-  known.could_be_year = unit.empty() && value.number.exponent == 0 && value.number.digits >= 1000 && value.number.digits <= 2999;
+  known.could_be_year =
+      unit.empty() && value.number.exponent == 0 && value.number.digits >= 1000 && value.number.digits <= 2999;
   return known;
 }
 
@@ -230,8 +235,10 @@ std::optional<int> order_of(const StatedValue& left, const StatedValue& right) {
     const std::optional<int> back = order_of_dates(right.date, left.date);
     return left.weekday < 0 && order && back ? order : std::nullopt;
   }
-  if (left.units.empty() || left.units.front() == right.units.front()) return left.number < right.number ? -1 : left.number == right.number ? 0 : 1;
-  const std::optional<double> converted = knowledge::convert(left.number.to_double(), *left.units.front(), *right.units.front());
+  if (left.units.empty() || left.units.front() == right.units.front())
+    return left.number < right.number ? -1 : left.number == right.number ? 0 : 1;
+  const std::optional<double> converted =
+      knowledge::convert(left.number.to_double(), *left.units.front(), *right.units.front());
   if (!converted) return std::nullopt;
   const double difference = *converted - right.number.to_double();
   return std::abs(difference) <= kNoise * std::abs(*converted) ? 0 : difference < 0 ? -1 : 1;

@@ -22,7 +22,8 @@ struct Agreement {
 };
 
 // The number or date that a term is. A text such as "9:30" or "Monday" is one too.
-std::optional<StatedValue> known_value(const knowledge::Knowledge& knowledge, knowledge::TermId term, const RelationSense& sense);
+std::optional<StatedValue> known_value(const knowledge::Knowledge& knowledge, knowledge::TermId term,
+                                       const RelationSense& sense);
 
 Agreement compare(const StatedValue& stated, const StatedValue& known, const RelationSense& sense);
 

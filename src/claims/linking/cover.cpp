@@ -13,8 +13,13 @@ namespace {
 class CoverFinder {
  public:
   CoverFinder(const Domain& domain, const Sentence& sentence, std::span<const Path> paths)
-      : domain_(domain), sentence_(sentence), nodes_(sentence.tree.nodes), paths_(paths), choices_(nodes_.size(), kNothing),
-        touched_(nodes_.size()), read_(sentence.items.size()) {
+      : domain_(domain),
+        sentence_(sentence),
+        nodes_(sentence.tree.nodes),
+        paths_(paths),
+        choices_(nodes_.size(), kNothing),
+        touched_(nodes_.size()),
+        read_(sentence.items.size()) {
     cover_.meanings.assign(nodes_.size(), kAny);
   }
 
@@ -45,8 +50,10 @@ class CoverFinder {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t at) {
       const Link& link = links_[at];
-      const bool is_aside = link.statement.kind == Statement::Kind::kEpithet || link.statement.kind == Statement::Kind::kClass;
-      return std::tuple(is_aside, link.cost, -std::ssize(link.words), link.finding.truth, -link.weight, !link.finding.comparable, at);
+      const bool is_aside =
+          link.statement.kind == Statement::Kind::kEpithet || link.statement.kind == Statement::Kind::kClass;
+      return std::tuple(is_aside, link.cost, -std::ssize(link.words), link.finding.truth, -link.weight,
+                        !link.finding.comparable, at);
     });
     for (const std::size_t at : order) {
       if (links_[at].holds() && fits(links_[at]) && !is_overruled(links_[at])) take(links_[at]);
@@ -57,7 +64,9 @@ class CoverFinder {
   }
 
   [[nodiscard]] bool agrees(const Link& link) const {
-    const auto free_use = [&](const Use& use) { return choices_[use.node] == kNothing || choices_[use.node] == use.choice; };
+    const auto free_use = [&](const Use& use) {
+      return choices_[use.node] == kNothing || choices_[use.node] == use.choice;
+    };
     const auto free_binding = [&](const std::pair<NodeId, TermId>& binding) {
       const TermId meant = cover_.meanings[binding.first];
       return meant == kAny || meant == binding.second || domain_.knowledge().is_literal(binding.second);
@@ -88,7 +97,8 @@ class CoverFinder {
       if (other.holds() || !is_likelier(other, link) || other.words.size() < link.words.size()) return false;
       if (other.finding.truth == Truth::kFalse || !other.rivals.empty()) return agrees(other);
       return other.statement.sense == link.statement.sense && agrees(other) &&
-             (other.finding.comparable || (other.statement.subject != link.statement.subject && are_alike(domain_, other.statement.subject, link.statement.subject)));
+             (other.finding.comparable || (other.statement.subject != link.statement.subject &&
+                                           are_alike(domain_, other.statement.subject, link.statement.subject)));
     };
     return std::ranges::any_of(links_, overrules) || skips_its_like(link);
   }
@@ -97,8 +107,10 @@ class CoverFinder {
   [[nodiscard]] bool skips_its_like(const Link& link) const {
     const std::vector<Referent>& referents = nodes_[link.subject].referents;
     const auto meant = std::ranges::find(referents, link.statement.subject, &Referent::term);
-    return nodes_[link.subject].kind == Node::Kind::kPronoun && std::any_of(referents.begin(), meant, [&](const Referent& earlier) {
-             return earlier.rank < meant->rank && std::ranges::count(link.statement.objects, earlier.term) == 0 && are_alike(domain_, earlier.term, meant->term);
+    return nodes_[link.subject].kind == Node::Kind::kPronoun &&
+           std::any_of(referents.begin(), meant, [&](const Referent& earlier) {
+             return earlier.rank < meant->rank && std::ranges::count(link.statement.objects, earlier.term) == 0 &&
+                    are_alike(domain_, earlier.term, meant->term);
            });
   }
 
@@ -122,11 +134,13 @@ class CoverFinder {
       if (node.dropped || node.implied) continue;
       std::ranges::copy_if(node.words, std::back_inserter(items), [&](std::size_t item) { return !read_[item]; });
       const bool placed = node.attachments.empty() ? touched_[id] || node.variable : choices_[id] != kNothing;
-      const bool quantified = node.determiner == Role::kEvery || node.determiner == Role::kOnly || node.determiner == Role::kBoth;
+      const bool quantified =
+          node.determiner == Role::kEvery || node.determiner == Role::kOnly || node.determiner == Role::kBoth;
       if (quantified) items.push_back(node.first);
       if (placed) continue;
       for (std::size_t item = node.first; item <= node.last; ++item) items.push_back(item);
-      if (!node.attachments.empty() && node.attachments.front().preposition != kNothing) items.push_back(node.attachments.front().preposition);
+      if (!node.attachments.empty() && node.attachments.front().preposition != kNothing)
+        items.push_back(node.attachments.front().preposition);
     }
     std::ranges::sort(items);
     items.erase(std::unique(items.begin(), items.end()), items.end());
@@ -136,10 +150,12 @@ class CoverFinder {
   // "The old price was $5" does not conflict with the price, nor "not made in Leeds by X" with the maker alone.
   void drop_doubtful_conflicts() {
     for (Link& link : cover_.links) {
-      const auto is_unread = [&](const Slot& slot) { return !read_[slot.item] && !slot.aside && is_core(link, slot.node); };
+      const auto is_unread = [&](const Slot& slot) {
+        return !read_[slot.item] && !slot.aside && is_core(link, slot.node);
+      };
       const auto shares_denial = [&](const Link& other) {
-        return other.statement.negated && other.holds() && other.statement.sense != link.statement.sense && other.subject == link.subject &&
-               other.path->hops.front().verb == link.path->hops.front().verb;
+        return other.statement.negated && other.holds() && other.statement.sense != link.statement.sense &&
+               other.subject == link.subject && other.path->hops.front().verb == link.path->hops.front().verb;
       };
       link.statement.loose = link.statement.loose || std::ranges::any_of(link.path->slots, is_unread) ||
                              (link.statement.negated && std::ranges::any_of(cover_.links, shares_denial));
@@ -166,6 +182,8 @@ class CoverFinder {
 
 }  // namespace
 
-Cover cover_of(const Domain& domain, const Sentence& sentence, std::span<const Path> paths) { return CoverFinder(domain, sentence, paths).run(); }
+Cover cover_of(const Domain& domain, const Sentence& sentence, std::span<const Path> paths) {
+  return CoverFinder(domain, sentence, paths).run();
+}
 
 }  // namespace warrant::claims

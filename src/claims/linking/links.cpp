@@ -25,7 +25,12 @@ auto closeness(const Link& link) { return std::pair(link.words.size(), link.weig
 class LinkFinder {
  public:
   LinkFinder(const Domain& domain, const Sentence& sentence, const Path& path, Search search, std::vector<Link>& links)
-      : domain_(domain), knowledge_(domain.knowledge()), sentence_(sentence), path_(path), search_(search), links_(links) {}
+      : domain_(domain),
+        knowledge_(domain.knowledge()),
+        sentence_(sentence),
+        path_(path),
+        search_(search),
+        links_(links) {}
 
   void run() {
     if (path_.negations > 1) return;
@@ -46,7 +51,8 @@ class LinkFinder {
     const Node& object = node(path.stops.back());
     if (object.variable || (subject.implied && object.implied)) return;
     static const std::vector<Referent> kUnknown{Referent{}};
-    const bool unknown = search_ == Search::kWide && subject.mention && subject.referents.empty() && !subject.mention->value;
+    const bool unknown =
+        search_ == Search::kWide && subject.mention && subject.referents.empty() && !subject.mention->value;
     for (const Referent& from : unknown ? kUnknown : subject.referents) {
       if (object.kind == Node::Kind::kName) {
         link_pair(path, back, from, object.referents);
@@ -61,7 +67,10 @@ class LinkFinder {
   [[nodiscard]] Link start(const Path& path, const Referent& subject) const {
     const NodeId id = path.stops.front();
     Link link{.statement = {.subject = subject.term, .said_subject = node(id).mention, .negated = path.negations == 1},
-              .path = &path_, .subject = id, .uses = path.uses, .of_variable = node(id).variable};
+              .path = &path_,
+              .subject = id,
+              .uses = path.uses,
+              .of_variable = node(id).variable};
     for (const Use& use : path.uses) link.cost += use.choice;
     if (std::ranges::any_of(path.stops, [&](NodeId stop) { return node(stop).implied; })) ++link.cost;
     bind(link, id, subject);
@@ -90,9 +99,11 @@ class LinkFinder {
     link.confidence = std::min(link.confidence, fit.confidence);
     for (const Slot* slot : fit.slots) cover(link, *slot);
     link.finding = examine(domain_, link.statement, Effort::kQuick);
-    const TermId value = link.finding.object != kAny || link.statement.objects.empty() ? link.finding.object : link.statement.objects.front();
+    const TermId value = link.finding.object != kAny || link.statement.objects.empty() ? link.finding.object
+                                                                                       : link.statement.objects.front();
     for (const Epithet& epithet : fit.epithets) {
-      if (!accept_epithet(link, epithet, epithet.of_subject ? link.statement.subject : value) && epithet.needed) return false;
+      if (!accept_epithet(link, epithet, epithet.of_subject ? link.statement.subject : value) && epithet.needed)
+        return false;
     }
     return true;
   }
@@ -116,7 +127,8 @@ class LinkFinder {
 
   [[nodiscard]] std::vector<const RelationSense*> senses_for(TermId subject) const {
     if (search_ == Search::kNarrow) return domain_.senses_from(subject);
-    return knowledge_.relations().size() > kMostRelationsSearched ? std::vector<const RelationSense*>() : domain_.all_senses();
+    return knowledge_.relations().size() > kMostRelationsSearched ? std::vector<const RelationSense*>()
+                                                                  : domain_.all_senses();
   }
 
   void link_pair(const Path& path, const Path& back, const Referent& subject, std::span<const Referent> objects) {
@@ -129,7 +141,8 @@ class LinkFinder {
     const bool is_value = node(end).mention && node(end).mention->value;
     for (const RelationSense* sense : senses_for(subject.term)) {
       if (sense->relation->kind == ValueKind::kBoolean && !is_value) continue;
-      const std::optional<Fit> fit = best_fit(sentence_, path, &back, *sense, is_value ? Target::kValue : Target::kThing);
+      const std::optional<Fit> fit =
+          best_fit(sentence_, path, &back, *sense, is_value ? Target::kValue : Target::kThing);
       if (!fit) continue;
       Link link = common;
       if (adopt(link, *fit, *sense) && makes_sense(link, *fit->wording)) found.push_back(std::move(link));
@@ -137,9 +150,11 @@ class LinkFinder {
     keep_closest(found);
     for (Link& link : found) {
       const auto meant = std::ranges::find(objects, link.finding.object, &Referent::term);
-      if (meant != objects.end() || objects.size() == 1) bind(link, end, meant == objects.end() ? objects.front() : *meant);
+      if (meant != objects.end() || objects.size() == 1)
+        bind(link, end, meant == objects.end() ? objects.front() : *meant);
       note_rivals(link, link.subject, subject);
-      if (!objects.empty() && !knowledge_.tables_of(objects.front().term).empty()) note_rivals(link, end, objects.front());
+      if (!objects.empty() && !knowledge_.tables_of(objects.front().term).empty())
+        note_rivals(link, end, objects.front());
       links_.push_back(std::move(link));
     }
   }
@@ -147,22 +162,30 @@ class LinkFinder {
   // A bare "is" or "in" names no relation, so the value must be of the sort that this one has.
   [[nodiscard]] bool makes_sense(Link& link, const Wording& wording) const {
     const knowledge::Relation& relation = *link.statement.sense->relation;
-    const bool in_range = std::ranges::any_of(link.statement.objects, [&](TermId object) { return !knowledge_.match({kAny, relation.id, object}, 1).empty(); });
+    const bool in_range = std::ranges::any_of(link.statement.objects, [&](TermId object) {
+      return !knowledge_.match({kAny, relation.id, object}, 1).empty();
+    });
     const bool by_value = link.statement.said && link.statement.said->value && !in_range;
     const bool measured = relation.kind == ValueKind::kNumber || relation.kind == ValueKind::kDate;
-    if (!link.bare) return by_value ? measured || link.finding.comparable || relation.kind == ValueKind::kText || link.finding.facts.empty() : !measured || link.finding.comparable;
+    if (!link.bare)
+      return by_value ? measured || link.finding.comparable || relation.kind == ValueKind::kText ||
+                            link.finding.facts.empty()
+                      : !measured || link.finding.comparable;
     if (search_ == Search::kWide) return in_range && link.statement.subject == kAny;
     if (!by_value) return in_range || (relation.transitive && !link.statement.objects.empty());
     const bool agrees = link.finding.object != kAny;
     if (wording.guessed) return agrees && !link.finding.assumed_unit && !link.statement.said->value->units.empty();
-    return link.finding.comparable && (agrees || !link.finding.assumed_unit || !link.statement.said->value->units.empty());
+    return link.finding.comparable &&
+           (agrees || !link.finding.assumed_unit || !link.statement.said->value->units.empty());
   }
 
   // Of two columns, the words mean the one that they fit better. A denial must hold of all that they fit as well.
   static void keep_closest(std::vector<Link>& found) {
     if (found.size() < 2) return;
     const auto decides = [](const Link& link) {
-      return link.statement.negated || (link.statement.sense != nullptr && (link.statement.sense->relation->from_table || link.statement.sense->relation->functional));
+      return link.statement.negated ||
+             (link.statement.sense != nullptr &&
+              (link.statement.sense->relation->from_table || link.statement.sense->relation->functional));
     };
     std::pair<std::size_t, int> closest{0, -100};
     for (const Link& link : found) {
@@ -205,26 +228,35 @@ class LinkFinder {
   bool link_comparison(const Path& path, Link link, std::vector<Link>& found) const {
     const auto compares = [&](const Hop& hop) {
       if (hop.preposition == nullptr) return false;
-      const bool same = hop.sense() == Preposition::kAs && std::ranges::any_of(path.slots, [](const Slot& slot) { return slot.word->key == "same"; });
-      return same || hop.sense() == Preposition::kThan || hop.preposition->key == "before" || hop.preposition->key == "after";
+      const bool same = hop.sense() == Preposition::kAs &&
+                        std::ranges::any_of(path.slots, [](const Slot& slot) { return slot.word->key == "same"; });
+      return same || hop.sense() == Preposition::kThan || hop.preposition->key == "before" ||
+             hop.preposition->key == "after";
     };
     const auto pivot = std::ranges::find_if(path.hops, compares);
     if (pivot == path.hops.end()) return false;
     const auto is_plain = [&](const Hop& hop) {
-      const bool owns = hop.kind == Hop::Kind::kOwner || hop.kind == Hop::Kind::kImplied || hop.sense() == Preposition::kOf;
-      return &hop == &*pivot ? hop.forward && !hop.from_object : owns || (hop.forward && hop.preposition == nullptr && hop.kind != Hop::Kind::kBeside);
+      const bool owns =
+          hop.kind == Hop::Kind::kOwner || hop.kind == Hop::Kind::kImplied || hop.sense() == Preposition::kOf;
+      return &hop == &*pivot ? hop.forward && !hop.from_object
+                             : owns || (hop.forward && hop.preposition == nullptr && hop.kind != Hop::Kind::kBeside);
     };
     if (!std::ranges::all_of(path.hops, is_plain)) return true;
     std::vector<Slot> words;
     for (const Slot& slot : path.slots) {
       if (slot.aside) continue;
       cover(link, slot);
-      const bool idle = slot.word->key == "same" || (!domain_.vocabulary().has(*slot.word) && slot.word->has(Tag::kAnything)) ||
-                        (slot.word->degree == Degree::kPlain && kinship(domain_, link.statement.subject, *slot.word) == Kinship::kNamed);
+      const bool idle = slot.word->key == "same" ||
+                        (!domain_.vocabulary().has(*slot.word) && slot.word->has(Tag::kAnything)) ||
+                        (slot.word->degree == Degree::kPlain &&
+                         kinship(domain_, link.statement.subject, *slot.word) == Kinship::kNamed);
       if (!idle) words.push_back(slot);
     }
     const std::string& key = pivot->preposition->key;
-    const std::optional<int> order = key == "than" ? std::nullopt : std::optional(key == "as" ? 0 : key == "after" ? 1 : -1);
+    const std::optional<int> order = key == "than" ? std::nullopt
+                                                   : std::optional(key == "as"      ? 0
+                                                                   : key == "after" ? 1
+                                                                                    : -1);
     const std::optional<Measure> measure = measure_for(domain_, link.statement.subject, words, order);
     if (measure && state_comparison(link.statement, *measure)) {
       link.confidence = std::min(link.confidence, measure->confidence);
@@ -278,14 +310,18 @@ class LinkFinder {
     const bool is_stated = std::ranges::any_of(sentence_.tree.nodes, [&](const Node& other) {
       return other.kind == Node::Kind::kName && other.parent() == path_.stops.back();
     });
-    const bool in_stock = hop.sense() == Preposition::kIn && std::ranges::any_of(path_.slots, [](const Slot& slot) { return slot.word->key == "stock"; });
-    const bool has = hop.kind == Hop::Kind::kHas || hop.sense() == Preposition::kWith || (hop.preposition != nullptr && hop.preposition->key == "without");
+    const bool in_stock = hop.sense() == Preposition::kIn &&
+                          std::ranges::any_of(path_.slots, [](const Slot& slot) { return slot.word->key == "stock"; });
+    const bool has = hop.kind == Hop::Kind::kHas || hop.sense() == Preposition::kWith ||
+                     (hop.preposition != nullptr && hop.preposition->key == "without");
     return hop.forward && !is_stated && (has || in_stock);
   }
 
   void link_kind(Link link, std::vector<Link>& found) const {
     const Node& noun = node(path_.stops.back());
-    if (path_.hops.size() != 1 || path_.hops.front().kind != Hop::Kind::kSame || noun.words.empty() || node(link.subject).implied) return;
+    if (path_.hops.size() != 1 || path_.hops.front().kind != Hop::Kind::kSame || noun.words.empty() ||
+        node(link.subject).implied)
+      return;
     std::vector<const Word*> words;
     for (const std::size_t item : noun.words) words.push_back(sentence_.items[item].word.get());
     std::size_t begin = 0;
@@ -297,16 +333,21 @@ class LinkFinder {
       link.finding = examine(domain_, link.statement, Effort::kThorough);
     }
     const TermId thing = link.statement.subject;
-    if (link.finding.truth == Truth::kUnknown && !link.of_variable && kinship(domain_, thing, *words.back()) != Kinship::kNone) {
+    if (link.finding.truth == Truth::kUnknown && !link.of_variable &&
+        kinship(domain_, thing, *words.back()) != Kinship::kNone) {
       begin = words.size() - 1;
-      link.statement = {.kind = Statement::Kind::kEpithet, .subject = thing, .said = std::make_shared<Mention>(Mention{.text = words.back()->base}), .negated = link.statement.negated};
+      link.statement = {.kind = Statement::Kind::kEpithet,
+                        .subject = thing,
+                        .said = std::make_shared<Mention>(Mention{.text = words.back()->base}),
+                        .negated = link.statement.negated};
       link.finding = examine(domain_, link.statement, Effort::kQuick);
       link.confidence = std::min(link.confidence, confidence::kAssumed);
     } else if (!kind) {
       return;
     }
     for (std::size_t i = 0; i < words.size(); ++i) {
-      if (i >= begin || (!link.of_variable && kinship(domain_, thing, *words[i], false) != Kinship::kNone)) link.words.push_back(noun.words[i]);
+      if (i >= begin || (!link.of_variable && kinship(domain_, thing, *words[i], false) != Kinship::kNone))
+        link.words.push_back(noun.words[i]);
     }
     for (const Slot& slot : path_.slots) {
       const bool links = slot.word->has(Tag::kNaming) || slot.word->has(Tag::kBecoming) || slot.word->has(Tag::kActing);
@@ -325,7 +366,8 @@ class LinkFinder {
 
 }  // namespace
 
-void add_links(const Domain& domain, const Sentence& sentence, const Path& path, Search search, std::vector<Link>& links) {
+void add_links(const Domain& domain, const Sentence& sentence, const Path& path, Search search,
+               std::vector<Link>& links) {
   LinkFinder(domain, sentence, path, search, links).run();
 }
 

@@ -36,6 +36,7 @@ struct Link {
 // kWide also tries the relations that the subject does not have.
 enum class Search : std::uint8_t { kNarrow, kWide };
 
-void add_links(const Domain& domain, const Sentence& sentence, const Path& path, Search search, std::vector<Link>& links);
+void add_links(const Domain& domain, const Sentence& sentence, const Path& path, Search search,
+               std::vector<Link>& links);
 
 }  // namespace warrant::claims

@@ -20,14 +20,16 @@ TextSpan span_of(const Sentence& sentence, const Link& link) {
   TextSpan span{kNothing, 0};
   const auto widen = [&](NodeId id) {
     const Node& node = sentence.tree.nodes[id];
-    span = {std::min(span.begin, sentence.items[node.first].span.begin), std::max(span.end, sentence.items[node.last].span.end)};
+    span = {std::min(span.begin, sentence.items[node.first].span.begin),
+            std::max(span.end, sentence.items[node.last].span.end)};
   };
   std::ranges::for_each(link.path->stops, widen);
   for (const Use& use : link.uses) widen(use.node);
   return span;
 }
 
-void describe_rivals(const Domain& domain, std::string_view text, const Sentence& sentence, const Link& link, Part& part) {
+void describe_rivals(const Domain& domain, std::string_view text, const Sentence& sentence, const Link& link,
+                     Part& part) {
   const Node& node = sentence.tree.nodes[link.doubtful];
   part = {.status = PartStatus::kAmbiguous, .triple = part.triple};
   for (const TermId rival : link.rivals) part.candidates.push_back(domain.knowledge().display(rival));
@@ -37,7 +39,9 @@ void describe_rivals(const Domain& domain, std::string_view text, const Sentence
     listed.resize(kListedCandidates);
     listed.push_back(count_of(part.candidates.size() - kListedCandidates, "other"));
   }
-  const std::string name = node.mention ? node.mention->text : std::string(node.implied ? "it" : slice(text, sentence.items[node.last].span));
+  const std::string name = node.mention
+                               ? node.mention->text
+                               : std::string(node.implied ? "it" : slice(text, sentence.items[node.last].span));
   part.triple[link.doubtful == link.subject ? 0 : 2] = name;
   part.detail = fmt::format("\"{}\" could be {}; say which.", name, join_in_words(listed, "or"));
 }
@@ -55,12 +59,14 @@ const RelationSense* relation_between(const Domain& domain, const Node& subject,
 }
 
 // The line of a phrasings file that would make the words at `item` mean the fact that they stand in.
-std::string lesson_for(const Domain& domain, std::string_view text, const Sentence& sentence, std::span<const Path> paths, std::size_t first, std::size_t last) {
+std::string lesson_for(const Domain& domain, std::string_view text, const Sentence& sentence,
+                       std::span<const Path> paths, std::size_t first, std::size_t last) {
   for (const Path& path : paths) {
     const Node& front = sentence.tree.nodes[path.stops.front()];
     const Node& back = sentence.tree.nodes[path.stops.back()];
     const auto is_unread = [&](const Slot& slot) { return !slot.aside && slot.item >= first && slot.item <= last; };
-    if (!back.is_named() || path.negations != 0 || path.hops.size() > 2 || std::ranges::none_of(path.slots, is_unread)) continue;
+    if (!back.is_named() || path.negations != 0 || path.hops.size() > 2 || std::ranges::none_of(path.slots, is_unread))
+      continue;
     std::vector<std::size_t> items;
     for (const Slot& slot : path.slots) {
       if (!slot.aside) items.push_back(slot.item);
@@ -69,9 +75,11 @@ std::string lesson_for(const Domain& domain, std::string_view text, const Senten
     std::vector<std::string> words;
     for (const std::size_t item : items) words.push_back(to_lower(slice(text, sentence.items[item].span)));
     const bool by_verb = path.hops.front().kind == Hop::Kind::kVerb;
-    const bool leads_on = by_verb || (path.hops.front().kind == Hop::Kind::kSame && path.hops.back().sense() != Preposition::kOf);
+    const bool leads_on =
+        by_verb || (path.hops.front().kind == Hop::Kind::kSame && path.hops.back().sense() != Preposition::kOf);
     if (leads_on && path.hops.back().preposition != nullptr) words.push_back(path.hops.back().preposition->key);
-    if (const RelationSense* sense = relation_between(domain, front, back)) return fmt::format("{}: {}", sense->relation->name, join(words, " "));
+    if (const RelationSense* sense = relation_between(domain, front, back))
+      return fmt::format("{}: {}", sense->relation->name, join(words, " "));
     if (const RelationSense* sense = relation_between(domain, back, front)) {
       return fmt::format(fmt::runtime(leads_on ? "{}: Y {} X" : "{}: {}"), sense->relation->name, join(words, " "));
     }
@@ -82,8 +90,10 @@ std::string lesson_for(const Domain& domain, std::string_view text, const Senten
 }  // namespace
 
 Judged part_for(const Domain& domain, std::string_view text, const Sentence& sentence, const Link& link) {
-  const double sureness = std::min(link.confidence, link.cost > link.referent_cost ? confidence::kAssumed : confidence::kExact);
-  Judged judged = judge(domain, link.statement, link.holds() ? link.finding : examine(domain, link.statement, Effort::kThorough), sureness);
+  const double sureness =
+      std::min(link.confidence, link.cost > link.referent_cost ? confidence::kAssumed : confidence::kExact);
+  Judged judged = judge(domain, link.statement,
+                        link.holds() ? link.finding : examine(domain, link.statement, Effort::kThorough), sureness);
   Part& part = judged.part;
   if (part.status == PartStatus::kGrounded) part.notes.insert(part.notes.end(), link.notes.begin(), link.notes.end());
   if (!link.rivals.empty()) describe_rivals(domain, text, sentence, link, part);
@@ -92,13 +102,15 @@ Judged part_for(const Domain& domain, std::string_view text, const Sentence& sen
   return judged;
 }
 
-std::vector<Judged> unread_parts(const Domain& domain, std::string_view text, const Sentence& sentence, std::span<const Path> paths, const Cover& cover) {
+std::vector<Judged> unread_parts(const Domain& domain, std::string_view text, const Sentence& sentence,
+                                 std::span<const Path> paths, const Cover& cover) {
   std::vector<Judged> parts;
   for (std::size_t at = 0; at < cover.unread.size(); ++at) {
     const std::size_t first = cover.unread[at];
     while (at + 1 < cover.unread.size() && cover.unread[at + 1] == cover.unread[at] + 1) ++at;
     const TextSpan span{sentence.items[first].span.begin, sentence.items[cover.unread[at]].span.end};
-    std::string detail = fmt::format("The words \"{}\" were not understood as anything that the knowledge speaks of.", slice(text, span));
+    std::string detail = fmt::format("The words \"{}\" were not understood as anything that the knowledge speaks of.",
+                                     slice(text, span));
     for (const Item& item : sentence.items.subspan(first, cover.unread[at] - first + 1)) {
       if (!item.mention || !item.mention->candidates.empty() || item.mention->value) continue;
       detail += fmt::format(" It has nothing called \"{}\".", item.mention->text);

@@ -13,7 +13,8 @@ namespace warrant::claims {
 Judged part_for(const Domain& domain, std::string_view text, const Sentence& sentence, const Link& link);
 
 // One part for each run of unread items.
-std::vector<Judged> unread_parts(const Domain& domain, std::string_view text, const Sentence& sentence, std::span<const Path> paths, const Cover& cover);
+std::vector<Judged> unread_parts(const Domain& domain, std::string_view text, const Sentence& sentence,
+                                 std::span<const Path> paths, const Cover& cover);
 
 Judged failed_part(std::string_view text, TextSpan span, PartStatus status, std::string detail);
 

@@ -21,7 +21,7 @@ class QuantifierFinder {
   // Leaves the tree half changed when it returns nothing.
   std::optional<Quantifier> run(NodeId id) && {
     const Node& node = nodes_[id];
-    const bool found = is_superlative(node)               ? read_extreme(id)
+    const bool found = is_superlative(node)              ? read_extreme(id)
                        : node.determiner == Role::kOnly  ? read_only(id)
                        : node.determiner == Role::kEvery ? read_plain(id, QuantifierKind::kAll)
                        : node.determiner == Role::kNone  ? read_plain(id, QuantifierKind::kNone)
@@ -39,7 +39,8 @@ class QuantifierFinder {
   [[nodiscard]] bool may_quantify(NodeId id) const {
     const Node& node = nodes_[id];
     if (node.dropped || node.kind == Node::Kind::kVerb) return false;
-    if (node.determiner == Role::kEvery || node.determiner == Role::kOnly || node.determiner == Role::kNone) return true;
+    if (node.determiner == Role::kEvery || node.determiner == Role::kOnly || node.determiner == Role::kNone)
+      return true;
     return is_superlative(node) || number_of(id) != kNothing;
   }
 
@@ -51,25 +52,35 @@ class QuantifierFinder {
   }
 
   [[nodiscard]] NodeId child(NodeId id, auto wanted) const {
-    const auto found = std::ranges::find_if(nodes_, [&](const Node& other) { return !other.dropped && other.parent() == id && wanted(other); });
+    const auto found = std::ranges::find_if(
+        nodes_, [&](const Node& other) { return !other.dropped && other.parent() == id && wanted(other); });
     return found == nodes_.end() ? kNothing : static_cast<NodeId>(found - nodes_.begin());
   }
 
-  static bool is_tied(const Node& node, Tie tie) { return !node.attachments.empty() && node.attachments.front().tie == tie; }
+  static bool is_tied(const Node& node, Tie tie) {
+    return !node.attachments.empty() && node.attachments.front().tie == tie;
+  }
 
   static bool is_count(const Node& node) {
-    return node.mention && node.mention->value && !node.mention->value->is_date && node.mention->value->units.empty() && !node.mention->value->could_be_year;
+    return node.mention && node.mention->value && !node.mention->value->is_date && node.mention->value->units.empty() &&
+           !node.mention->value->could_be_year;
   }
 
   // The "three" of "three products", "three gas giants" or "three of the products".
   [[nodiscard]] NodeId number_of(NodeId id) const {
     const Node& node = nodes_[id];
-    if ((is_tied(node, Tie::kBeside) || is_tied(node, Tie::kOwner)) && is_count(nodes_[node.parent()]) && !is_count(node)) return node.parent();
-    return child(id, [&](const Node& other) { return is_tied(other, Tie::kModifier) && is_count(other) && other.first <= node.last; });
+    if ((is_tied(node, Tie::kBeside) || is_tied(node, Tie::kOwner)) && is_count(nodes_[node.parent()]) &&
+        !is_count(node))
+      return node.parent();
+    return child(id, [&](const Node& other) {
+      return is_tied(other, Tie::kModifier) && is_count(other) && other.first <= node.last;
+    });
   }
 
   [[nodiscard]] TermId sample() const {
-    return made_.table != nullptr ? made_.table->rows.front() : knowledge_.match({kAny, knowledge::Knowledge::type_relation(), made_.of_class}, 1).front().subject;
+    return made_.table != nullptr
+               ? made_.table->rows.front()
+               : knowledge_.match({kAny, knowledge::Knowledge::type_relation(), made_.of_class}, 1).front().subject;
   }
 
   bool range_over(const knowledge::Table* table) {
@@ -94,7 +105,8 @@ class QuantifierFinder {
     std::vector<const knowledge::Table*> tables;
     for (const knowledge::Table& table : knowledge_.tables()) {
       const auto is_its_noun = [&](const std::string& noun) {
-        return std::ranges::equal(words_of(noun), words, [](const WordPtr& own, const Word* said) { return same_lemma(*own, *said); });
+        return std::ranges::equal(words_of(noun), words,
+                                  [](const WordPtr& own, const Word* said) { return same_lemma(*own, *said); });
       };
       if (std::ranges::any_of(table.nouns, is_its_noun)) tables.push_back(&table);
     }
@@ -104,7 +116,9 @@ class QuantifierFinder {
       if (knowledge_.tables().size() == 1) return range_over(&knowledge_.tables().front());
     }
     const std::optional<TermId> kind = class_named(domain_, words);
-    if (!kind || made_.table != nullptr || knowledge_.match({kAny, knowledge::Knowledge::type_relation(), *kind}, 1).empty()) return false;
+    if (!kind || made_.table != nullptr ||
+        knowledge_.match({kAny, knowledge::Knowledge::type_relation(), *kind}, 1).empty())
+      return false;
     made_.of_class = *kind;
     return true;
   }
@@ -115,16 +129,19 @@ class QuantifierFinder {
     const TermId value = node.referents.front().term;
     const std::vector<const RelationSense*> senses = domain_.senses_to(value);
     if (senses.size() != 1 || !senses.front()->relation->from_table) return false;
-    const std::vector<const knowledge::Table*> tables = knowledge_.tables_of(knowledge_.match({kAny, senses.front()->relation->id, value}, 1).front().subject);
+    const std::vector<const knowledge::Table*> tables =
+        knowledge_.tables_of(knowledge_.match({kAny, senses.front()->relation->id, value}, 1).front().subject);
     if (tables.size() != 1 || !range_over(tables.front())) return false;
-    made_.conditions.push_back({.sense = senses.front(), .objects = {value}, .said = std::exchange(node.mention, nullptr)});
+    made_.conditions.push_back(
+        {.sense = senses.front(), .objects = {value}, .said = std::exchange(node.mention, nullptr)});
     return true;
   }
 
   bool take_set(NodeId id) {
     made_.variable = id;
     if (nodes_[id].kind == Node::Kind::kName) return take_set_name(nodes_[id]);
-    const NodeId name = child(id, [&](const Node& other) { return is_tied(other, Tie::kSame) && other.last == nodes_[id].last; });
+    const NodeId name =
+        child(id, [&](const Node& other) { return is_tied(other, Tie::kSame) && other.last == nodes_[id].last; });
     if (name == kNothing) return take_set_noun(nodes_[id]);
     if (!take_set_name(nodes_[name])) return false;
     absorb(name, id);
@@ -145,14 +162,18 @@ class QuantifierFinder {
   void split_off_adjectives() {
     Node& variable = nodes_[made_.variable];
     if (variable.words.empty()) return;
-    Node adjectives{.first = variable.words.front(), .last = variable.words.back(), .words = std::exchange(variable.words, {}), .attachments = {{made_.variable, Tie::kSame}}};
+    Node adjectives{.first = variable.words.front(),
+                    .last = variable.words.back(),
+                    .words = std::exchange(variable.words, {}),
+                    .attachments = {{made_.variable, Tie::kSame}}};
     nodes_.push_back(std::move(adjectives));
   }
 
   // "There are", and "we have" where nobody has said who we are, only introduce the set.
   void drop_existential() {
     const NodeId id = made_.variable;
-    const NodeId verb = child(id, [&](const Node& other) { return other.copula && other.words.empty() && other.last < nodes_[id].first; });
+    const NodeId verb = child(
+        id, [&](const Node& other) { return other.copula && other.words.empty() && other.last < nodes_[id].first; });
     if (verb == kNothing) return;
     made_.negated = nodes_[verb].negated;
     absorb(verb, id);
@@ -196,13 +217,18 @@ class QuantifierFinder {
 
   // The verb and the name across from the phrase in "X is the ...", "the ... is X" or "X has the ...".
   [[nodiscard]] std::pair<NodeId, NodeId> across_from(NodeId id) const {
-    const auto is_thing = [&](NodeId other) { return other != kNothing && nodes_[other].is_named() && !nodes_[other].referents.empty(); };
+    const auto is_thing = [&](NodeId other) {
+      return other != kNothing && nodes_[other].is_named() && !nodes_[other].referents.empty();
+    };
     const NodeId above = nodes_[id].parent();
     if (is_tied(nodes_[id], Tie::kSame) && is_thing(above)) return {kNothing, above};
     if (is_tied(nodes_[id], Tie::kObject) && is_thing(nodes_[above].parent())) return {above, nodes_[above].parent()};
     const NodeId verb = child(id, [](const Node& other) { return other.copula && other.finite; });
-    const NodeId name = verb == kNothing ? kNothing : child(verb, [](const Node& other) { return is_tied(other, Tie::kObject); });
-    return is_thing(name) && !domain_.senses_from(nodes_[name].referents.front().term).empty() ? std::pair(verb, name) : std::pair(kNothing, kNothing);
+    const NodeId name =
+        verb == kNothing ? kNothing : child(verb, [](const Node& other) { return is_tied(other, Tie::kObject); });
+    return is_thing(name) && !domain_.senses_from(nodes_[name].referents.front().term).empty()
+               ? std::pair(verb, name)
+               : std::pair(kNothing, kNothing);
   }
 
   // The holder stays in the sentence only if more is said of it.
@@ -226,7 +252,8 @@ class QuantifierFinder {
     if (nodes_[id].negated) return false;
     if (nodes_[id].is_named()) return nodes_[id].attachments.empty() && take_holder(id) && made_.table != nullptr;
     const auto [verb, name] = across_from(id);
-    if (name == kNothing || (verb != kNothing && !nodes_[verb].words.empty()) || !take_holder(name) || !take_set(id)) return false;
+    if (name == kNothing || (verb != kNothing && !nodes_[verb].words.empty()) || !take_holder(name) || !take_set(id))
+      return false;
     detach_holder(id, verb, name);
     split_off_adjectives();
     return true;
@@ -234,11 +261,14 @@ class QuantifierFinder {
 
   // "of all the planets"
   void take_set_after(NodeId id) {
-    const NodeId set = child(id, [&](const Node& other) { return other.kind == Node::Kind::kNoun && other.attachments.front().preposition != kNothing; });
+    const NodeId set = child(id, [&](const Node& other) {
+      return other.kind == Node::Kind::kNoun && other.attachments.front().preposition != kNothing;
+    });
     if (set == kNothing) return;
     const Preposition sense = word(nodes_[set].attachments.front().preposition).preposition;
     Node rest = nodes_[set];
-    if ((sense == Preposition::kOf || sense == Preposition::kAmong) && take_set_noun(rest) && rest.words.empty()) absorb(set, id);
+    if ((sense == Preposition::kOf || sense == Preposition::kAmong) && take_set_noun(rest) && rest.words.empty())
+      absorb(set, id);
   }
 
   bool read_extreme(NodeId id) {

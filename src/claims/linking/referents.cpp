@@ -42,7 +42,8 @@ class Resolver {
  private:
   [[nodiscard]] bool is_established(TermId term, const Node& asking) const {
     const auto is_sole = [&](const Topic& topic) {
-      return !topic.empty() && topic.front().term == term && (topic.size() == 1 || topic[1].confidence < topic[0].confidence);
+      return !topic.empty() && topic.front().term == term &&
+             (topic.size() == 1 || topic[1].confidence < topic[0].confidence);
     };
     return std::ranges::any_of(discourse_.topics(), is_sole) || std::ranges::any_of(nodes_, [&](const Node& other) {
              return &other != &asking && other.mention && is_sole(other.mention->candidates);
@@ -71,7 +72,8 @@ class Resolver {
       }
     }
     for (const Candidate& candidate : candidates) {
-      node.referents.push_back({candidate.term, candidate.confidence, candidate.confidence < candidates.front().confidence ? 1U : 0U});
+      node.referents.push_back(
+          {candidate.term, candidate.confidence, candidate.confidence < candidates.front().confidence ? 1U : 0U});
     }
   }
 
@@ -80,11 +82,14 @@ class Resolver {
     std::vector<Referent> found;
     std::size_t rank = 0;
     const auto offer = [&](TermId term, double sureness, NodeId source) {
-      if (std::ranges::count(found, term, &Referent::term) == 0) found.push_back({term, std::min(sureness, confidence::kListed), rank, source});
+      if (std::ranges::count(found, term, &Referent::term) == 0)
+        found.push_back({term, std::min(sureness, confidence::kListed), rank, source});
     };
     for (const NodeId id : antecedents) {
       const Node& node = nodes_[id];
-      if (node.variable || (node.kind == Node::Kind::kName && !node.dropped && node.referents.empty() && !node.mention->value)) return found;
+      if (node.variable ||
+          (node.kind == Node::Kind::kName && !node.dropped && node.referents.empty() && !node.mention->value))
+        return found;
       if (node.dropped) continue;
       for (const Referent& referent : node.referents) {
         if (referent.rank == 0 || node.kind == Node::Kind::kName) offer(referent.term, referent.confidence, id);
@@ -100,7 +105,9 @@ class Resolver {
   }
 
   [[nodiscard]] bool has_child(NodeId id, auto wanted) const {
-    return std::ranges::any_of(nodes_, [&](const Node& other) { return other.parent() == id && wanted(other, other.attachments.front().tie); });
+    return std::ranges::any_of(nodes_, [&](const Node& other) {
+      return other.parent() == id && wanted(other, other.attachments.front().tie);
+    });
   }
 
   static bool is_thing(const Node& node) { return node.is_named() && !(node.mention && node.mention->is_value()); }
@@ -108,7 +115,9 @@ class Resolver {
   // As in "The capital is Paris".
   [[nodiscard]] bool is_equated(NodeId id) const {
     const Node& node = nodes_[id];
-    if (!node.attachments.empty() && (node.attachments.front().tie == Tie::kSame || (node.attachments.front().tie == Tie::kObject && nodes_[node.parent()].copula))) return true;
+    if (!node.attachments.empty() && (node.attachments.front().tie == Tie::kSame ||
+                                      (node.attachments.front().tie == Tie::kObject && nodes_[node.parent()].copula)))
+      return true;
     for (NodeId verb = 0; verb < nodes_.size(); ++verb) {
       const auto is_named_object = [](const Node& object, Tie tie) { return tie == Tie::kObject && is_thing(object); };
       if (nodes_[verb].copula && nodes_[verb].parent() == id && has_child(verb, is_named_object)) return true;
@@ -119,9 +128,13 @@ class Resolver {
   // "The company" is whichever thing that was named before is one.
   bool resolve_description(NodeId id) {
     Node& node = nodes_[id];
-    const auto says_which = [](const Node& child, Tie tie) { return tie == Tie::kOwner || tie == Tie::kModifier || (tie == Tie::kSame && child.is_named()); };
-    const bool possessor = !node.attachments.empty() && node.attachments.front().tie == Tie::kOwner && node.first > 0 && items_[node.first - 1].role() == Role::kDefinite;
-    const bool definite = node.determiner == Role::kDefinite || node.determiner == Role::kSpeakers || possessor || items_[node.first].role() == Role::kDefinite;
+    const auto says_which = [](const Node& child, Tie tie) {
+      return tie == Tie::kOwner || tie == Tie::kModifier || (tie == Tie::kSame && child.is_named());
+    };
+    const bool possessor = !node.attachments.empty() && node.attachments.front().tie == Tie::kOwner && node.first > 0 &&
+                           items_[node.first - 1].role() == Role::kDefinite;
+    const bool definite = node.determiner == Role::kDefinite || node.determiner == Role::kSpeakers || possessor ||
+                          items_[node.first].role() == Role::kDefinite;
     if (!definite || node.words.empty() || has_child(id, says_which)) return false;
     const Kinship needed = is_equated(id) ? Kinship::kNamed : Kinship::kImplied;
     std::vector<Referent> found = inherited(node.antecedents, true);
@@ -140,8 +153,11 @@ class Resolver {
   }
 
   void imply(NodeId parent, Tie tie, const std::vector<NodeId>& antecedents) {
-    Node pronoun{.kind = Node::Kind::kPronoun, .first = nodes_[parent].first, .last = nodes_[parent].last,
-                 .referents = inherited(antecedents, true), .implied = true};
+    Node pronoun{.kind = Node::Kind::kPronoun,
+                 .first = nodes_[parent].first,
+                 .last = nodes_[parent].last,
+                 .referents = inherited(antecedents, true),
+                 .implied = true};
     if (pronoun.referents.empty()) return;
     if (tie == Tie::kPredicate) {
       nodes_[parent].attachments.push_back({nodes_.size(), tie});
@@ -176,7 +192,9 @@ void Discourse::remember(const std::vector<Topic>& topics, std::vector<Topic> gr
   if (topics.empty()) return;
   std::vector<Topic> merged;
   const auto keep = [&](const Topic& topic) {
-    const auto same = [&](const Topic& other) { return std::ranges::equal(topic, other, {}, &Candidate::term, &Candidate::term); };
+    const auto same = [&](const Topic& other) {
+      return std::ranges::equal(topic, other, {}, &Candidate::term, &Candidate::term);
+    };
     if (merged.size() < kMostTopics && std::ranges::none_of(merged, same)) merged.push_back(topic);
   };
   std::ranges::for_each(topics, keep);

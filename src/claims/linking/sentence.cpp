@@ -58,7 +58,8 @@ class Distributor {
     for (const auto& [id, members] : groups_) {
       const Node& member = members[std::min(turn, members.size() - 1)];
       Node& node = tree.nodes[id];
-      std::tie(node.kind, node.mention, node.first, node.last) = std::tie(member.kind, member.mention, member.first, member.last);
+      std::tie(node.kind, node.mention, node.first, node.last) =
+          std::tie(member.kind, member.mention, member.first, member.last);
       node.negated = node.negated || member.negated;
       if (member.determiner == Role::kOnly || member.determiner == Role::kEvery) tree.unread.push_back(member.first);
     }
@@ -68,12 +69,14 @@ class Distributor {
 
   void keep_place(Tree& tree, std::size_t turn) const {
     const auto last = std::ranges::max_element(tree.nodes, {}, &Node::place_in_list);
-    if (groups_.size() != 1 || last->place_in_list + 1 != groups_.front().second.size()) return tree.unread.push_back(last->last);
+    if (groups_.size() != 1 || last->place_in_list + 1 != groups_.front().second.size())
+      return tree.unread.push_back(last->last);
     const NodeId host = last->parent();
     const Tie tie = last->attachments.empty() ? Tie::kSame : last->attachments.front().tie;
     for (NodeId id = 0; id < tree.nodes.size(); ++id) {
       Node& node = tree.nodes[id];
-      const bool listed = node.parent() == host && host != kNothing && node.attachments.front().tie == tie && id != groups_.front().first;
+      const bool listed = node.parent() == host && host != kNothing && node.attachments.front().tie == tie &&
+                          id != groups_.front().first;
       if (listed && node.place_in_list != turn) node.dropped = true;
     }
     for (Node& node : tree.nodes) {
@@ -100,18 +103,24 @@ class ClauseReader {
       if (trees.size() < 2) reading_.group.clear();
     }
     for (const TextSpan span : clauses_.unread) {
-      add(failed_part(text_, span, PartStatus::kNotUnderstood, fmt::format("The symbol \"{}\" was not understood.", slice(text_, span))));
+      add(failed_part(text_, span, PartStatus::kNotUnderstood,
+                      fmt::format("The symbol \"{}\" was not understood.", slice(text_, span))));
     }
     apply_mood();
-    std::ranges::sort(reading_.parts, {}, [](const Judged& each) { return std::tie(each.part.span.end, each.part.span.begin, each.part.triple); });
+    std::ranges::sort(reading_.parts, {}, [](const Judged& each) {
+      return std::tie(each.part.span.end, each.part.span.begin, each.part.triple);
+    });
     reading_.items = std::move(clauses_.items);
     return std::move(reading_);
   }
 
  private:
   [[nodiscard]] TextSpan whole() const {
-    TextSpan span = clauses_.items.empty() ? clauses_.mood_word : TextSpan{clauses_.items.front().span.begin, clauses_.items.back().span.end};
-    if (clauses_.mood != Mood::kAsserted) span = {std::min(span.begin, clauses_.mood_word.begin), std::max(span.end, clauses_.mood_word.end)};
+    TextSpan span = clauses_.items.empty()
+                        ? clauses_.mood_word
+                        : TextSpan{clauses_.items.front().span.begin, clauses_.items.back().span.end};
+    if (clauses_.mood != Mood::kAsserted)
+      span = {std::min(span.begin, clauses_.mood_word.begin), std::max(span.end, clauses_.mood_word.end)};
     return span;
   }
 
@@ -119,7 +128,10 @@ class ClauseReader {
     if (clauses_.mood == Mood::kDenied) {
       // Only one plain clause can be denied as a whole.
       const auto main = std::ranges::find(tree.nodes, true, &Node::finite);
-      const auto is_plain = [&](const Node& node) { return !node.negated && node.partners.empty() && node.determiner <= Role::kIndefinite && (!node.finite || &node == &*main); };
+      const auto is_plain = [&](const Node& node) {
+        return !node.negated && node.partners.empty() && node.determiner <= Role::kIndefinite &&
+               (!node.finite || &node == &*main);
+      };
       const bool plain = main != tree.nodes.end() && std::ranges::all_of(tree.nodes, is_plain);
       clauses_.mood = plain ? Mood::kAsserted : Mood::kHedged;
       if (plain) main->negated = true;
@@ -132,11 +144,15 @@ class ClauseReader {
   void apply_mood() {
     if (clauses_.mood == Mood::kAsserted) return;
     const std::string_view word = slice(text_, clauses_.mood_word);
-    Judged all = failed_part(text_, whole(), PartStatus::kNotAsserted,
-                             clauses_.mood == Mood::kQuestion ? "A question asserts nothing; state it as a fact."
-                                                              : fmt::format("With \"{}\" the sentence does not assert what it says; state it as a fact.", word));
+    Judged all = failed_part(
+        text_, whole(), PartStatus::kNotAsserted,
+        clauses_.mood == Mood::kQuestion
+            ? "A question asserts nothing; state it as a fact."
+            : fmt::format("With \"{}\" the sentence does not assert what it says; state it as a fact.", word));
     for (Judged& wrapped : reading_.parts) {
-      if (wrapped.part.status != PartStatus::kContradicted || clauses_.mood == Mood::kQuestion || all.part.hedged_conflict) continue;
+      if (wrapped.part.status != PartStatus::kContradicted || clauses_.mood == Mood::kQuestion ||
+          all.part.hedged_conflict)
+        continue;
       all.part.hedged_conflict = true;
       all.part.triple = wrapped.part.triple;
       all.part.evidence = std::move(wrapped.part.evidence);
@@ -147,7 +163,8 @@ class ClauseReader {
 
   void add(Judged judged) {
     const auto repeats = [&](const Judged& other) {
-      return other.part.status == judged.part.status && other.part.triple == judged.part.triple && other.part.negated == judged.part.negated &&
+      return other.part.status == judged.part.status && other.part.triple == judged.part.triple &&
+             other.part.negated == judged.part.negated &&
              (judged.part.triple != TextTriple{} || other.part.span.end == judged.part.span.end);
     };
     if (std::ranges::none_of(reading_.parts, repeats)) reading_.parts.push_back(std::move(judged));
@@ -158,7 +175,9 @@ class ClauseReader {
     const std::optional<Quantifier> quantifier = take_quantifier(domain_, tree, clauses_.items);
     resolve_descriptions(domain_, tree, clauses_.items, discourse_);
     const std::optional<std::vector<Path>> paths = paths_of(tree, clauses_.items);
-    if (!paths) return add(failed_part(text_, whole(), PartStatus::kNotUnderstood, "The sentence can be read in too many ways; split it."));
+    if (!paths)
+      return add(failed_part(text_, whole(), PartStatus::kNotUnderstood,
+                             "The sentence can be read in too many ways; split it."));
     const Sentence sentence{tree, clauses_.items};
     Cover cover = cover_of(domain_, sentence, *paths);
     std::vector<Link> conditions;
@@ -176,7 +195,8 @@ class ClauseReader {
       add(std::move(judged));
     }
     for (Judged& unread : unread_parts(domain_, text_, sentence, *paths, cover)) add(std::move(unread));
-    if (quantifier && quantifier->holder.term != kAny) reading_.topics.push_back({{quantifier->holder.term, quantifier->holder.confidence}});
+    if (quantifier && quantifier->holder.term != kAny)
+      reading_.topics.push_back({{quantifier->holder.term, quantifier->holder.confidence}});
     note_topics(tree, cover);
   }
 
@@ -186,7 +206,8 @@ class ClauseReader {
     if (node.variable) return Topic{};
     Topic topic;
     for (const Referent& referent : node.referents) {
-      if (meaning == kAny ? referent.rank == 0 && !node.implied : referent.term == meaning) topic.push_back({referent.term, referent.confidence});
+      if (meaning == kAny ? referent.rank == 0 && !node.implied : referent.term == meaning)
+        topic.push_back({referent.term, referent.confidence});
     }
     return topic.empty() && node.kind == Node::Kind::kPronoun ? std::nullopt : std::optional(topic);
   }
@@ -219,20 +240,24 @@ bool SentenceReading::has(PartStatus status) const {
 }
 
 bool SentenceReading::holds() const {
-  return !parts.empty() && std::ranges::all_of(parts, [](const Judged& each) { return each.part.status == PartStatus::kGrounded; });
+  return !parts.empty() &&
+         std::ranges::all_of(parts, [](const Judged& each) { return each.part.status == PartStatus::kGrounded; });
 }
 
 SentenceReading read_clauses(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse) {
   return ClauseReader(domain, text, std::move(clauses), discourse).run();
 }
 
-SentenceReading read_sentence(const Domain& domain, std::string_view text, std::span<const Token> tokens, const Discourse& discourse) {
+SentenceReading read_sentence(const Domain& domain, std::string_view text, std::span<const Token> tokens,
+                              const Discourse& discourse) {
   Clauses clauses = read_items(tokens, domain.knowledge(), domain.vocabulary());
   const bool doubtful = clauses.has_doubtful_name;
   SentenceReading first = read_clauses(domain, text, std::move(clauses), discourse);
-  if (!doubtful || first.holds() || first.has(PartStatus::kContradicted) || first.has(PartStatus::kNotAsserted)) return first;
+  if (!doubtful || first.holds() || first.has(PartStatus::kContradicted) || first.has(PartStatus::kNotAsserted))
+    return first;
   for (const DoubtfulNames names : {DoubtfulNames::kNever, DoubtfulNames::kAlways}) {
-    SentenceReading other = read_clauses(domain, text, read_items(tokens, domain.knowledge(), domain.vocabulary(), names), discourse);
+    SentenceReading other =
+        read_clauses(domain, text, read_items(tokens, domain.knowledge(), domain.vocabulary(), names), discourse);
     if (other.holds()) return other;
     if (first.has(PartStatus::kNotUnderstood) && !other.has(PartStatus::kNotUnderstood)) first = std::move(other);
   }

@@ -22,7 +22,8 @@ struct SentenceReading {
 };
 
 // The spans of the tokens and items refer to `text`.
-SentenceReading read_sentence(const Domain& domain, std::string_view text, std::span<const Token> tokens, const Discourse& discourse);
+SentenceReading read_sentence(const Domain& domain, std::string_view text, std::span<const Token> tokens,
+                              const Discourse& discourse);
 SentenceReading read_clauses(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse);
 
 }  // namespace warrant::claims

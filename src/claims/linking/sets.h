@@ -30,6 +30,7 @@ struct Quantifier {
 std::optional<Quantifier> take_quantifier(const Domain& domain, Tree& tree, std::span<const Item> items);
 
 // `links` are those of the variable. The part has no text or span.
-Judged judge_quantifier(const Domain& domain, const Tree& tree, const Quantifier& quantifier, std::span<const Link> links);
+Judged judge_quantifier(const Domain& domain, const Tree& tree, const Quantifier& quantifier,
+                        std::span<const Link> links);
 
 }  // namespace warrant::claims

@@ -25,7 +25,8 @@ MentionPtr mention_of(const Domain& domain, std::string_view text) {
     return std::make_shared<Mention>(Mention{std::string(text), {{*term, confidence::kExact}}});
   }
   const std::vector<Token> tokens = tokenise(text, {0, text.size()}, kSentenceLength.value);
-  return tokens.size() > kSentenceLength.value ? std::make_shared<Mention>(Mention{std::string(text)}) : read_mention(tokens, domain.knowledge());
+  return tokens.size() > kSentenceLength.value ? std::make_shared<Mention>(Mention{std::string(text)})
+                                               : read_mention(tokens, domain.knowledge());
 }
 
 struct NamedRelation {
@@ -36,26 +37,32 @@ struct NamedRelation {
 // By its own name, or else by a wording that has its direction.
 NamedRelation relation_called(const Domain& domain, TermId subject, std::string_view name) {
   const knowledge::Knowledge& knowledge = domain.knowledge();
-  if (const knowledge::Relation* relation = knowledge.relation(knowledge.find_iri(name).value_or(kAny))) return {&domain.sense(*relation)};
+  if (const knowledge::Relation* relation = knowledge.relation(knowledge.find_iri(name).value_or(kAny)))
+    return {&domain.sense(*relation)};
   const std::string spelled = knowledge::identifier_words(name);
   const std::string key = knowledge::name_key(spelled);
   const auto has_the_name = [&](const knowledge::Relation& relation) {
-    return std::ranges::any_of(relation.labels, [&](const std::string& label) { return knowledge::name_key(label) == key; });
+    return std::ranges::any_of(relation.labels,
+                               [&](const std::string& label) { return knowledge::name_key(label) == key; });
   };
   const std::vector<const RelationSense*> own = domain.senses_from(subject);
   for (const RelationSense* sense : own) {
     if (has_the_name(*sense->relation)) return {sense};
   }
-  if (const auto any = std::ranges::find_if(knowledge.relations(), has_the_name); any != knowledge.relations().end()) return {&domain.sense(*any)};
+  if (const auto any = std::ranges::find_if(knowledge.relations(), has_the_name); any != knowledge.relations().end())
+    return {&domain.sense(*any)};
   const knowledge::Relation asked{.labels = {spelled}};
   const std::vector<Wording> said = sense_of(asked, {}).wordings;
   const auto says_the_same = [&](const Wording& wording) {
     const Wording& mine = said.front();
     const auto same = [](const Wording::Term& a, const Wording::Term& b) { return same_lemma(*a.word, *b.word); };
-    return !wording.inverse && !wording.guessed && wording.form == mine.form && (wording.prepositions & mine.prepositions) != 0 && mine.marked.empty() &&
+    return !wording.inverse && !wording.guessed && wording.form == mine.form &&
+           (wording.prepositions & mine.prepositions) != 0 && mine.marked.empty() &&
            std::ranges::equal(wording.terms, mine.terms, same);
   };
-  const auto worded = std::ranges::find_if(own, [&](const RelationSense* sense) { return !said.empty() && std::ranges::any_of(sense->wordings, says_the_same); });
+  const auto worded = std::ranges::find_if(own, [&](const RelationSense* sense) {
+    return !said.empty() && std::ranges::any_of(sense->wordings, says_the_same);
+  });
   return {worded == own.end() ? nullptr : *worded, confidence::kListed};
 }
 
@@ -70,12 +77,14 @@ Judged judge_triple(const Domain& domain, std::string_view subject, std::string_
   Statement statement{.said = mention_of(domain, value), .said_subject = mention_of(domain, subject)};
   std::vector<Candidate> subjects = statement.said_subject->candidates;
   std::erase_if(subjects, [&](const Candidate& each) { return domain.knowledge().is_literal(each.term); });
-  if (subjects.empty()) return unjudged(as_given, PartStatus::kUnknown, fmt::format("The knowledge has nothing called \"{}\".", subject));
+  if (subjects.empty())
+    return unjudged(as_given, PartStatus::kUnknown, fmt::format("The knowledge has nothing called \"{}\".", subject));
   if (subjects.size() > 1 && subjects[1].confidence == subjects[0].confidence) {
     std::vector<std::string> names;
     for (const Candidate& each : subjects) names.push_back(domain.knowledge().display(each.term));
     std::ranges::sort(names);
-    Judged judged = unjudged(as_given, PartStatus::kAmbiguous, fmt::format("\"{}\" could be {}; say which.", subject, join_in_words(names, "or")));
+    Judged judged = unjudged(as_given, PartStatus::kAmbiguous,
+                             fmt::format("\"{}\" could be {}; say which.", subject, join_in_words(names, "or")));
     judged.part.candidates = std::move(names);
     return judged;
   }
@@ -85,7 +94,8 @@ Judged judge_triple(const Domain& domain, std::string_view subject, std::string_
   if (!statement.objects.empty()) sureness = std::min(sureness, statement.said->candidates.front().confidence);
   const NamedRelation named = relation_called(domain, statement.subject, relation);
   const std::string key = knowledge::name_key(relation);
-  const bool of_class = key == "is a" || key == "a" || key == "is" || key == "rdf type" || (named.sense != nullptr && named.sense->relation->id == knowledge::Knowledge::type_relation());
+  const bool of_class = key == "is a" || key == "a" || key == "is" || key == "rdf type" ||
+                        (named.sense != nullptr && named.sense->relation->id == knowledge::Knowledge::type_relation());
   const std::vector<WordPtr> noun = words_of(knowledge::identifier_words(value));
   std::vector<const Word*> words(noun.size());
   std::ranges::transform(noun, words.begin(), &WordPtr::get);
@@ -93,7 +103,8 @@ Judged judge_triple(const Domain& domain, std::string_view subject, std::string_
     statement.kind = Statement::Kind::kClass;
     statement.objects = {*kind};
   } else if (named.sense == nullptr) {
-    return unjudged(as_given, PartStatus::kUnknown, fmt::format("The knowledge has no relation called \"{}\".", relation));
+    return unjudged(as_given, PartStatus::kUnknown,
+                    fmt::format("The knowledge has no relation called \"{}\".", relation));
   } else {
     statement.sense = named.sense;
     sureness = std::min(sureness, named.confidence);

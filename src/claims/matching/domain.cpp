@@ -29,7 +29,8 @@ void Domain::read_vocabulary() const {
   for (const knowledge::Table& table : knowledge_->tables()) std::ranges::for_each(table.nouns, add);
   for (const Phrasings::Wording& wording : phrasings_.wordings) add(wording.phrase);
   const std::string& speaker = phrasings_.speaker;
-  if (!speaker.empty()) vocabulary_.speaker = read_mention(tokenise(speaker, {0, speaker.size()}, speaker.size()), *knowledge_);
+  if (!speaker.empty())
+    vocabulary_.speaker = read_mention(tokenise(speaker, {0, speaker.size()}, speaker.size()), *knowledge_);
 }
 
 const RelationSense& Domain::sense(const knowledge::Relation& relation) const {
@@ -46,7 +47,8 @@ std::vector<const RelationSense*> Domain::senses_of(const std::vector<TermId>& r
     if (relation != nullptr && !relation->vocabulary) senses.push_back(&sense(*relation));
   }
   // By name, so that the order of the facts cannot decide between two readings.
-  std::ranges::sort(senses, {}, [](const RelationSense* each) { return std::tie(each->relation->name, each->relation->unit); });
+  std::ranges::sort(senses, {},
+                    [](const RelationSense* each) { return std::tie(each->relation->name, each->relation->unit); });
   return senses;
 }
 
@@ -61,7 +63,9 @@ std::vector<const RelationSense*> Domain::senses_from(TermId subject) const {
   return senses_of(relations);
 }
 
-std::vector<const RelationSense*> Domain::senses_to(TermId object) const { return senses_of(knowledge_->relations_to(object)); }
+std::vector<const RelationSense*> Domain::senses_to(TermId object) const {
+  return senses_of(knowledge_->relations_to(object));
+}
 
 std::vector<const RelationSense*> Domain::all_senses() const {
   std::vector<TermId> relations;

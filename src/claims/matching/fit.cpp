@@ -15,8 +15,12 @@ using HopKind = Hop::Kind;
 enum class Seat : std::uint8_t { kAgent, kPatient, kOblique };
 
 bool is_opposite(const Word& said, const Word& named) {
-  const auto prefixed = [&](std::string_view prefix) { return said.key.starts_with(prefix) && said.key.substr(prefix.size()) == named.key; };
-  return prefixed("un") || prefixed("non") || (prefixed("in") && said.entry.adjective > 0 && named.key.size() > 5 && named.key != "flammable" && named.key != "valuable");
+  const auto prefixed = [&](std::string_view prefix) {
+    return said.key.starts_with(prefix) && said.key.substr(prefix.size()) == named.key;
+  };
+  return prefixed("un") || prefixed("non") ||
+         (prefixed("in") && said.entry.adjective > 0 && named.key.size() > 5 && named.key != "flammable" &&
+          named.key != "valuable");
 }
 
 bool is_neutral(Preposition sense) { return sense != Preposition::kMarked && sense != Preposition::kThan; }
@@ -24,14 +28,16 @@ bool is_neutral(Preposition sense) { return sense != Preposition::kMarked && sen
 // The words of a wording, found among those of a path.
 class TermMatch {
  public:
-  TermMatch(std::span<const Slot> slots, const RelationSense& sense, const Wording& wording) : slots_(slots), sense_(sense), wording_(wording) {}
+  TermMatch(std::span<const Slot> slots, const RelationSense& sense, const Wording& wording)
+      : slots_(slots), sense_(sense), wording_(wording) {}
 
   bool run(bool may_oppose) {
     fit.wording = &wording_;
     fit.confidence = wording_.confidence;
     fit.weight = wording_.guessed ? -4 : wording_.confidence == confidence::kExact ? 2 : 0;
     // The head first, since most wordings fail on it.
-    if (wording_.form != Wording::Form::kBare && (head = take(wording_.terms[wording_.head], may_oppose)) == nullptr) return false;
+    if (wording_.form != Wording::Form::kBare && (head = take(wording_.terms[wording_.head], may_oppose)) == nullptr)
+      return false;
     for (std::size_t i = 0; i < wording_.terms.size(); ++i) {
       const Wording::Term& term = wording_.terms[i];
       if ((head != nullptr && i == wording_.head) || take(term, false) != nullptr) continue;
@@ -71,7 +77,8 @@ class TermMatch {
     }
     if (best == nullptr) return nullptr;
     if (closest != Likeness::kSame) {
-      fit.confidence = std::min(fit.confidence, closest == Likeness::kDerived ? confidence::kDerivedWord : confidence::kListed);
+      fit.confidence =
+          std::min(fit.confidence, closest == Likeness::kDerived ? confidence::kDerivedWord : confidence::kListed);
     }
     fit.weight += closest == Likeness::kSame ? 10 : 7;
     fit.slots.push_back(best);
@@ -86,8 +93,15 @@ class TermMatch {
 // Checks that the grammar of a path puts X and Y where a wording has them, and that nothing else on it matters.
 class PathMatch {
  public:
-  PathMatch(const Sentence& sentence, const Path& path, const RelationSense& sense, const Wording& wording, Target target, TermMatch& terms)
-      : sentence_(sentence), path_(path), sense_(sense), wording_(wording), target_(target), terms_(terms), head_(terms.head) {}
+  PathMatch(const Sentence& sentence, const Path& path, const RelationSense& sense, const Wording& wording,
+            Target target, TermMatch& terms)
+      : sentence_(sentence),
+        path_(path),
+        sense_(sense),
+        wording_(wording),
+        target_(target),
+        terms_(terms),
+        head_(terms.head) {}
 
   bool run() {
     if (head_ != nullptr && head_->aside && target_ == Target::kThing) return false;
@@ -107,7 +121,8 @@ class PathMatch {
     }
     if (stop == path_.stops.end()) return explains_the_rest(0, 0) && suits_a_value();
     const auto at = static_cast<std::size_t>(stop - path_.stops.begin());
-    if (target_ != Target::kThing) return suits_a_value() && explains_the_rest(at - 1, std::min(at + 1, path_.hops.size()));
+    if (target_ != Target::kThing)
+      return suits_a_value() && explains_the_rest(at - 1, std::min(at + 1, path_.hops.size()));
     return is_noun_core(at) && explains_the_rest(at - 1, at + 1);
   }
 
@@ -132,8 +147,9 @@ class PathMatch {
       case HopKind::kHas:
         return hop.forward && wording_.have;
       case HopKind::kPreposition:
-        return hop.forward && (leads_to_value(hop) || (wording_.have && hop.sense() == Preposition::kWith) ||
-                               (is && is_variable() && (hop.sense() == Preposition::kOf || hop.sense() == Preposition::kAmong)));
+        return hop.forward &&
+               (leads_to_value(hop) || (wording_.have && hop.sense() == Preposition::kWith) ||
+                (is && is_variable() && (hop.sense() == Preposition::kOf || hop.sense() == Preposition::kAmong)));
       case HopKind::kBeside:
         return hop.forward && (target_ == Target::kValue ? is : wording_.takes(Preposition::kIn) && !wording_.inverse);
       case HopKind::kOwner:
@@ -149,9 +165,9 @@ class PathMatch {
   [[nodiscard]] std::pair<Seat, Seat> seats(const Hop& hop) const {
     const bool passive = node(hop.verb).passive;
     const Seat governor = passive || hop.from_object ? Seat::kPatient : Seat::kAgent;
-    const Seat dependent = hop.preposition == nullptr                     ? Seat::kPatient
+    const Seat dependent = hop.preposition == nullptr                   ? Seat::kPatient
                            : passive && hop.sense() == Preposition::kBy ? Seat::kAgent
-                                                                          : Seat::kOblique;
+                                                                        : Seat::kOblique;
     return hop.forward ? std::pair(governor, dependent) : std::pair(dependent, governor);
   }
 
@@ -172,15 +188,18 @@ class PathMatch {
     const bool done_by_value = x == Seat::kPatient && y == Seat::kAgent;
     if (wording_.form == Wording::Form::kNoun) {
       if (named_head().agent) return done_by_value;
-      return is_theme(hop) && (hop.sense() == Preposition::kIn || hop.sense() == Preposition::kWith || hop.sense() == Preposition::kAs);
+      return is_theme(hop) &&
+             (hop.sense() == Preposition::kIn || hop.sense() == Preposition::kWith || hop.sense() == Preposition::kAs);
     }
     if (wording_.form == Wording::Form::kComplement) {
       // "Author of" is "wrote".
-      if (named_head().agent && wording_.takes(Preposition::kOf) && x == Seat::kAgent && y == Seat::kPatient) return true;
+      if (named_head().agent && wording_.takes(Preposition::kOf) && x == Seat::kAgent && y == Seat::kPatient)
+        return true;
       return is_theme(hop) && y == Seat::kOblique && leads_to_value(hop);
     }
     if (wording_.takes(Preposition::kBy) && done_by_value) return true;
-    if (wording_.takes(Preposition::kNone) && y == Seat::kPatient && (x == Seat::kAgent || (hop.forward && x == Seat::kPatient))) {
+    if (wording_.takes(Preposition::kNone) && y == Seat::kPatient &&
+        (x == Seat::kAgent || (hop.forward && x == Seat::kPatient))) {
       return x == Seat::kAgent || named_head().inflection == Inflection::kPast;
     }
     if (y != Seat::kOblique || !leads_to_value(hop)) return false;
@@ -192,7 +211,8 @@ class PathMatch {
     const bool active_present = !node(hop.verb).passive && !node(hop.verb).past;
     const bool has_object = path_.stops.back() != hop.verb;
     if (wording_.terms.size() > 1 || wording_.form != Wording::Form::kVerb) return true;
-    return named_head().inflection == Inflection::kPast ? !active_present && (!has_object || node(hop.verb).passive) : !node(hop.verb).passive;
+    return named_head().inflection == Inflection::kPast ? !active_present && (!has_object || node(hop.verb).passive)
+                                                        : !node(hop.verb).passive;
   }
 
   // "From", "to" and "by" change what a number means.
@@ -241,7 +261,8 @@ class PathMatch {
       // "X is the manager of Y" for "manages", and "X is a graduate of Y" for "graduated from".
       if (wording_.form == Wording::Form::kVerb && !head_->word->is_participle()) {
         return head_->word->agent && !wording_.takes(Preposition::kBy) && !node(path_.stops[at]).words.empty() &&
-               (named_head().inflection != Inflection::kPast || wording_.takes(Preposition::kNone)) && (possessive || leads_to_value(far));
+               (named_head().inflection != Inflection::kPast || wording_.takes(Preposition::kNone)) &&
+               (possessive || leads_to_value(far));
       }
       return leads_to_value(far) || (possessive && wording_.takes(Preposition::kOf));
     }
@@ -266,16 +287,22 @@ class PathMatch {
     std::size_t object_reach = end;
     while (target_ != Target::kAlone && object_reach > last && is_identity(object_reach - 1, false)) --object_reach;
     // With "X is 3 km long" and "X is a waterproof tent" the wording's own noun describes the subject too.
-    if (target_ != Target::kThing && subject_reach == first && first < end && path_.hops[first].kind == HopKind::kSame) ++subject_reach;
+    if (target_ != Target::kThing && subject_reach == first && first < end && path_.hops[first].kind == HopKind::kSame)
+      ++subject_reach;
     for (std::size_t i = 0; i < end; ++i) {
       if (!explains_hop(path_.hops[i])) return false;
     }
     for (std::size_t i = 1; i <= end; ++i) {
       if (node(path_.stops[i]).kind != Node::Kind::kNoun) continue;
       const bool of_subject = i <= subject_reach;
-      const bool is_end = of_subject || i >= object_reach || (target_ == Target::kThing && i + 1 == last && i > first && object_reach == last && is_identity(i, false));
+      const bool is_end =
+          of_subject || i >= object_reach ||
+          (target_ == Target::kThing && i + 1 == last && i > first && object_reach == last && is_identity(i, false));
       const bool needed = is_end && path_.hops[of_subject ? i - 1 : i].kind != HopKind::kSame;
-      if (!explains_noun(path_.stops[i], is_end ? std::optional<Epithet>({nullptr, of_subject != wording_.inverse, needed}) : std::nullopt)) return false;
+      if (!explains_noun(path_.stops[i], is_end
+                                             ? std::optional<Epithet>({nullptr, of_subject != wording_.inverse, needed})
+                                             : std::nullopt))
+        return false;
     }
     return explains_asides();
   }
@@ -287,7 +314,8 @@ class PathMatch {
     const Node& noun = node(path_.stops[toward_subject ? at + 1 : at]);
     if (hop.forward == toward_subject || noun.words.empty() || hop.verb != kNothing) return false;
     const Word& word = *sentence_.items[noun.words.back()].word;
-    return hop.kind == HopKind::kModifier || (hop.sense() == Preposition::kOf && (word.has(Tag::kPlaceNoun) || word.has(Tag::kTransparent)));
+    return hop.kind == HopKind::kModifier ||
+           (hop.sense() == Preposition::kOf && (word.has(Tag::kPlaceNoun) || word.has(Tag::kTransparent)));
   }
 
   bool take_if_idle(const Slot& slot, bool idle) {
@@ -302,7 +330,8 @@ class PathMatch {
     for (const Slot& slot : path_.slots) {
       if (slot.node != hop.verb) continue;
       const Word& word = *slot.word;
-      const bool links = hop.kind == HopKind::kSame && (word.has(Tag::kNaming) || word.has(Tag::kBecoming) || word.has(Tag::kActing));
+      const bool links =
+          hop.kind == HopKind::kSame && (word.has(Tag::kNaming) || word.has(Tag::kBecoming) || word.has(Tag::kActing));
       const bool beside_wording = head_ != nullptr && (word.has(Tag::kLight) || terms_.is_echo(word));
       const bool taken = take_if_idle(slot, links || beside_wording);
       explained = explained || (taken && (word.entry.verb > 0 || &slot == head_));
@@ -316,8 +345,11 @@ class PathMatch {
       if (slot.node != id) continue;
       const Word& word = *slot.word;
       const bool last = slot.item == node(id).words.back();
-      const bool light = word.has(Tag::kTransparent) || (head_ != nullptr && word.has(Tag::kLight) && (has_head || !epithet || target_ != Target::kThing));
-      const bool repeats = head_ != nullptr && terms_.is_echo(word) && (target_ != Target::kThing || has_head || (epithet && !epithet->of_subject && !wording_.inverse));
+      const bool light = word.has(Tag::kTransparent) || (head_ != nullptr && word.has(Tag::kLight) &&
+                                                         (has_head || !epithet || target_ != Target::kThing));
+      const bool repeats =
+          head_ != nullptr && terms_.is_echo(word) &&
+          (target_ != Target::kThing || has_head || (epithet && !epithet->of_subject && !wording_.inverse));
       if (take_if_idle(slot, light || repeats)) continue;
       if (epithet) {
         terms_.fit.epithets.push_back({&slot, epithet->of_subject, epithet->needed && last});
@@ -333,7 +365,8 @@ class PathMatch {
       if (!slot.aside) continue;
       const std::size_t item = node(slot.node).attachments[slot.aside->choice].preposition;
       const Word* preposition = item == kNothing ? nullptr : sentence_.items[item].word.get();
-      if (preposition == nullptr || is_neutral(preposition->preposition) || (spells_out(*preposition) && preposition->key != "without")) {
+      if (preposition == nullptr || is_neutral(preposition->preposition) ||
+          (spells_out(*preposition) && preposition->key != "without")) {
         take_if_idle(slot, target_ == Target::kValue && head_ != nullptr && terms_.is_echo(*slot.word));
       } else if (terms_.has(slot)) {
         return false;
@@ -361,14 +394,16 @@ bool is_among(const Word& word, std::span<const WordPtr> words) {
   return std::ranges::any_of(words, [&](const WordPtr& other) { return same_lemma(word, *other); });
 }
 
-std::optional<Fit> best_fit(const Sentence& sentence, const Path& path, const Path* back, const RelationSense& sense, Target target) {
+std::optional<Fit> best_fit(const Sentence& sentence, const Path& path, const Path* back, const RelationSense& sense,
+                            Target target) {
   std::optional<Fit> best;
   for (const Wording& wording : sense.wordings) {
     const Path* way = wording.inverse ? back : &path;
     if (way == nullptr || (target == Target::kAlone && wording.form == Wording::Form::kBare)) continue;
     TermMatch terms({way->slots.data(), way->slots.size()}, sense, wording);
     if (!terms.run(target == Target::kAlone)) continue;
-    if (PathMatch(sentence, *way, sense, wording, target, terms).run() && is_closer(terms.fit, best)) best = std::move(terms.fit);
+    if (PathMatch(sentence, *way, sense, wording, target, terms).run() && is_closer(terms.fit, best))
+      best = std::move(terms.fit);
   }
   return best;
 }
@@ -379,8 +414,8 @@ std::optional<Fit> fit_words(std::span<const Slot> slots, const RelationSense& s
     TermMatch terms(slots, sense, wording);
     if (wording.form == Wording::Form::kBare || !terms.run(false)) continue;
     const bool whole = std::ranges::all_of(slots, [&](const Slot& slot) {
-      return terms.has(slot) || slot.word->has(Tag::kLight) || slot.word->has(Tag::kVague) || terms.is_echo(*slot.word) ||
-             is_among(*slot.word, sense.companions);
+      return terms.has(slot) || slot.word->has(Tag::kLight) || slot.word->has(Tag::kVague) ||
+             terms.is_echo(*slot.word) || is_among(*slot.word, sense.companions);
     });
     if (whole && is_closer(terms.fit, best)) best = std::move(terms.fit);
   }

@@ -26,11 +26,12 @@ bool names_a_kind(std::string_view name, const Word& word, bool is_head) {
 bool is_of_class(const Knowledge& knowledge, TermId thing, const Word& word, bool is_head) {
   for (const knowledge::Table* table : knowledge.tables_of(thing)) {
     if (is_head && word.has(Tag::kAnything)) return true;
-    if (std::ranges::any_of(table->nouns, [&](const std::string& noun) { return names_a_kind(noun, word, is_head); })) return true;
+    if (std::ranges::any_of(table->nouns, [&](const std::string& noun) { return names_a_kind(noun, word, is_head); }))
+      return true;
   }
-  return std::ranges::any_of(knowledge.match({thing, Knowledge::type_relation(), kAny}), [&](const knowledge::Fact& fact) {
-    return names_a_kind(knowledge.display(fact.object), word, is_head);
-  });
+  return std::ranges::any_of(
+      knowledge.match({thing, Knowledge::type_relation(), kAny}),
+      [&](const knowledge::Fact& fact) { return names_a_kind(knowledge.display(fact.object), word, is_head); });
 }
 
 // "Summit Tent" is a tent, "Mercury (planet)" a planet, and "Museum of Art" a museum.
@@ -46,7 +47,8 @@ bool is_so_named(const std::string& name, const Word& word, bool is_head) {
 
 std::optional<DictionaryEntry> dictionary_entry(const Knowledge& knowledge, TermId thing) {
   const std::string name = knowledge.display(thing);
-  return look_up(replace_all(knowledge::name_key(name.substr(0, std::min(name.find(", "), name.find(" (")))), " ", "_"));
+  return look_up(
+      replace_all(knowledge::name_key(name.substr(0, std::min(name.find(", "), name.find(" (")))), " ", "_"));
 }
 
 bool is_implied_by_relations(const Domain& domain, TermId thing, const Word& word) {
@@ -58,7 +60,8 @@ bool is_implied_by_relations(const Domain& domain, TermId thing, const Word& wor
            std::ranges::count(own.terms, false, &Wording::Term::optional) == 1;
   };
   const auto as_subject = [&](const RelationSense* sense) { return is_among(word, sense->subject_kinds); };
-  return std::ranges::any_of(domain.senses_to(thing), as_value) || std::ranges::any_of(domain.senses_from(thing), as_subject);
+  return std::ranges::any_of(domain.senses_to(thing), as_value) ||
+         std::ranges::any_of(domain.senses_from(thing), as_subject);
 }
 
 }  // namespace
@@ -103,9 +106,9 @@ std::optional<TermId> class_named(const Domain& domain, std::span<const Word* co
 bool are_alike(const Domain& domain, TermId one, TermId other) {
   if (one == kAny || other == kAny) return false;
   const Knowledge& knowledge = domain.knowledge();
-  return std::ranges::any_of(knowledge.match({one, Knowledge::type_relation(), kAny}), [&](const knowledge::Fact& fact) {
-    return knowledge.find({other, fact.predicate, fact.object}).has_value();
-  });
+  return std::ranges::any_of(
+      knowledge.match({one, Knowledge::type_relation(), kAny}),
+      [&](const knowledge::Fact& fact) { return knowledge.find({other, fact.predicate, fact.object}).has_value(); });
 }
 
 }  // namespace warrant::claims

@@ -17,7 +17,8 @@ std::optional<int> direction_of(std::span<const Slot> slots) {
   if (std::ranges::count_if(slots, graded) != 1) return std::nullopt;
   int order = 1;
   for (const Slot& slot : slots) {
-    if (graded(slot) || (slot.word->inflection == Inflection::kBase && polarity(*slot.word) != 0)) order *= polarity(*slot.word);
+    if (graded(slot) || (slot.word->inflection == Inflection::kBase && polarity(*slot.word) != 0))
+      order *= polarity(*slot.word);
   }
   return order == 0 ? std::nullopt : std::optional(order);
 }
@@ -30,7 +31,8 @@ std::optional<Measure> closest_measure(const Domain& domain, TermId subject, std
     const std::optional<Fit> fit = fit_words(slots, *sense);
     if (!fit) continue;
     // "Discovered before" is about the year, not the discoverer.
-    const bool ordered = sense->relation->kind == knowledge::Value::Kind::kNumber || sense->relation->kind == knowledge::Value::Kind::kDate;
+    const bool ordered = sense->relation->kind == knowledge::Value::Kind::kNumber ||
+                         sense->relation->kind == knowledge::Value::Kind::kDate;
     const int weight = fit->weight + (ordered ? 100 : 0);
     if (weight < heaviest) continue;
     tied = weight == heaviest;
@@ -48,7 +50,8 @@ bool has_word(std::span<const Slot> slots, std::initializer_list<std::string_vie
 
 }  // namespace
 
-std::optional<Measure> measure_for(const Domain& domain, TermId subject, std::span<const Slot> slots, std::optional<int> order) {
+std::optional<Measure> measure_for(const Domain& domain, TermId subject, std::span<const Slot> slots,
+                                   std::optional<int> order) {
   const bool of_time = (order && *order != 0) || has_word(slots, {"early", "late", "soon"});
   if (!order) order = direction_of(slots);
   if (!order) return std::nullopt;

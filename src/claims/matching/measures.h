@@ -17,6 +17,7 @@ struct Measure {
 
 // The one relation of `subject` that accounts for all the words. `order` is the direction when no word among them is
 // a comparative or superlative.
-std::optional<Measure> measure_for(const Domain& domain, TermId subject, std::span<const Slot> slots, std::optional<int> order = {});
+std::optional<Measure> measure_for(const Domain& domain, TermId subject, std::span<const Slot> slots,
+                                   std::optional<int> order = {});
 
 }  // namespace warrant::claims

@@ -66,7 +66,9 @@ class PathFinder {
   }
 
   [[nodiscard]] Hop plain_hop(const Edge& edge) const {
-    Hop hop{.kind = Hop::Kind::kPreposition, .forward = edge.use.node == edge.other, .preposition = preposition_of(edge.use)};
+    Hop hop{.kind = Hop::Kind::kPreposition,
+            .forward = edge.use.node == edge.other,
+            .preposition = preposition_of(edge.use)};
     if (hop.preposition != nullptr) return hop;
     const Tie tie = attachment(edge.use).tie;
     hop.kind = tie == Tie::kOwner      ? Hop::Kind::kOwner
@@ -104,7 +106,8 @@ class PathFinder {
     if (hop.from_object) return verb.copula || verb.have ? std::nullopt : std::optional(hop);
     if (hop.preposition == nullptr && verb.copula) hop.kind = Hop::Kind::kSame;
     if (hop.preposition == nullptr && verb.have) hop.kind = Hop::Kind::kHas;
-    if (hop.preposition != nullptr && (verb.have || (verb.copula && !has_main_verb(verb)))) hop.kind = Hop::Kind::kPreposition;
+    if (hop.preposition != nullptr && (verb.have || (verb.copula && !has_main_verb(verb))))
+      hop.kind = Hop::Kind::kPreposition;
     return hop;
   }
 
@@ -131,7 +134,8 @@ class PathFinder {
     }
     for (const NodeId id : all) {
       // "Not Brightwell" denies only what it hangs from.
-      const bool reaches = nodes_[id].attachments.empty() || !nodes_[id].is_named() || std::ranges::count(path.uses, id, &Use::node) != 0;
+      const bool reaches = nodes_[id].attachments.empty() || !nodes_[id].is_named() ||
+                           std::ranges::count(path.uses, id, &Use::node) != 0;
       path.negations += nodes_[id].negated && reaches ? 1 : 0;
       for (const std::size_t item : nodes_[id].words) path.slots.push_back({item, items_[item].word.get(), id});
     }
@@ -143,7 +147,8 @@ class PathFinder {
       const Node& aside = nodes_[edge.other];
       if (edge.use.node != edge.other || aside.kind != Node::Kind::kNoun || aside.negated) continue;
       if (std::ranges::count(path.slots, edge.other, &Slot::node) != 0) continue;
-      for (const std::size_t item : aside.words) path.slots.push_back({item, items_[item].word.get(), edge.other, edge.use});
+      for (const std::size_t item : aside.words)
+        path.slots.push_back({item, items_[item].word.get(), edge.other, edge.use});
     }
   }
 
@@ -169,6 +174,8 @@ Path Path::reversed() const {
   return back;
 }
 
-std::optional<std::vector<Path>> paths_of(const Tree& tree, std::span<const Item> items) { return PathFinder(tree, items).run(); }
+std::optional<std::vector<Path>> paths_of(const Tree& tree, std::span<const Item> items) {
+  return PathFinder(tree, items).run();
+}
 
 }  // namespace warrant::claims

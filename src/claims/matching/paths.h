@@ -32,7 +32,9 @@ struct Hop {
   const Word* preposition = nullptr;
   bool from_object = false;  // It joins a verb's object to a later phrase: "discovered X in 1781".
 
-  [[nodiscard]] Preposition sense() const { return preposition == nullptr ? Preposition::kNone : preposition->preposition; }
+  [[nodiscard]] Preposition sense() const {
+    return preposition == nullptr ? Preposition::kNone : preposition->preposition;
+  }
 };
 
 // A word that a wording may account for.

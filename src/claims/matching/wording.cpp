@@ -85,8 +85,10 @@ class SenseBuilder {
     std::vector<std::string_view> labels;
     for (const std::string& label : sense_.relation->labels) {
       // "Author/Editor" is either, and "Price/month" is not.
-      const bool either = contains(label, "/") && phrase_words(replace_all(label, "/", " per ")).size() > phrase_words(label).size();
-      for (const std::string_view piece : either ? split(label, '/') : std::vector<std::string_view>{label}) labels.push_back(piece);
+      const bool either =
+          contains(label, "/") && phrase_words(replace_all(label, "/", " per ")).size() > phrase_words(label).size();
+      for (const std::string_view piece : either ? split(label, '/') : std::vector<std::string_view>{label})
+        labels.push_back(piece);
     }
     for (const std::string_view label : labels) add_label(label);
     for (const auto& [relation, phrase] : phrasings.wordings) {
@@ -125,7 +127,8 @@ class SenseBuilder {
       if (!lexicon().dimension_of(word->base).empty()) sense_.dimension = lexicon().dimension_of(word->base);
     }
     // "Birth place" is also written "birthplace", and "youthclub" as "youth club".
-    if (words.size() == 2) add(wording_of(Words{word_for(words[0]->key + words[1]->key)}, confidence::kDerivedWord, false));
+    if (words.size() == 2)
+      add(wording_of(Words{word_for(words[0]->key + words[1]->key)}, confidence::kDerivedWord, false));
     if (words.size() == 1 && !words.front()->is_english()) add_halves(words.front()->key);
   }
 
@@ -212,8 +215,10 @@ class SenseBuilder {
     if (!sense_.relation->from_table || sense_.wordings.empty()) return;
     const Wording& own = sense_.wordings.front();
     if (own.form != Form::kNoun || std::ranges::count(own.terms, false, &Wording::Term::optional) != 1) return;
-    sense_.wordings.push_back(
-        {.form = Form::kBare, .prepositions = bit(Preposition::kNone), .guessed = true, .confidence = confidence::kAssumed});
+    sense_.wordings.push_back({.form = Form::kBare,
+                               .prepositions = bit(Preposition::kNone),
+                               .guessed = true,
+                               .confidence = confidence::kAssumed});
   }
 
   RelationSense sense_;

@@ -8,7 +8,9 @@ namespace {
 // How far ahead to look for the verb of a clause, in items.
 constexpr std::size_t kVerbHorizon = 16;
 
-bool is_auxiliary(const Item& item) { return item.role() == Role::kBe || item.role() == Role::kHave || item.role() == Role::kDo; }
+bool is_auxiliary(const Item& item) {
+  return item.role() == Role::kBe || item.role() == Role::kHave || item.role() == Role::kDo;
+}
 
 bool is_determiner(const Item& item) {
   const Role role = item.role();
@@ -33,7 +35,8 @@ class Chunker {
       if (is_auxiliary(item) || starts_verbs(at, false)) {
         chunks_.push_back(read_verbs(at));
         needs_verb_ = needs_verb_ && chunks_.back().participle;
-      } else if (item.mention || item.is_content_word() || is_determiner(item) || is_pronoun(item) || is_demonstrative(at)) {
+      } else if (item.mention || item.is_content_word() || is_determiner(item) || is_pronoun(item) ||
+                 is_demonstrative(at)) {
         chunks_.push_back(read_nouns(at));
       } else {
         chunks_.push_back({Chunk::Kind::kSingle, at, at + 1});
@@ -49,7 +52,9 @@ class Chunker {
     return at < items_.size() ? items_[at] : kEnd;
   }
 
-  [[nodiscard]] bool can_be_verb(std::size_t at) const { return item_at(at).is_content_word() && item_at(at).word->entry.verb > 0; }
+  [[nodiscard]] bool can_be_verb(std::size_t at) const {
+    return item_at(at).is_content_word() && item_at(at).word->entry.verb > 0;
+  }
 
   // "in that country"
   [[nodiscard]] bool is_demonstrative(std::size_t at) const {
@@ -59,8 +64,9 @@ class Chunker {
 
   [[nodiscard]] std::size_t past_adverbs(std::size_t at) const {
     const auto precedes_verb = [&](std::size_t i) {
-      return item_at(i).is_content_word() && item_at(i).word->entry.adverb > 0 && item_at(i).word->degree == Degree::kPlain &&
-             can_be_verb(i + 1) && item_at(i + 1).word->inflection == Inflection::kPast;
+      return item_at(i).is_content_word() && item_at(i).word->entry.adverb > 0 &&
+             item_at(i).word->degree == Degree::kPlain && can_be_verb(i + 1) &&
+             item_at(i + 1).word->inflection == Inflection::kPast;
     };
     const std::size_t horizon = at + kVerbHorizon;
     while (at < horizon && (is_adverb(item_at(at)) || item_at(at).role() == Role::kNot || precedes_verb(at))) ++at;
@@ -72,7 +78,8 @@ class Chunker {
       const Item& item = item_at(i);
       if (is_auxiliary(item) || item.mark == ':') return true;
       const Role role = item.role();
-      if (item.mark == '.' || item.mark == ';' || item.mark == ',' || (role >= Role::kAnd && role <= Role::kWhere)) break;
+      if (item.mark == '.' || item.mark == ';' || item.mark == ',' || (role >= Role::kAnd && role <= Role::kWhere))
+        break;
     }
     return false;
   }
@@ -81,20 +88,26 @@ class Chunker {
   [[nodiscard]] bool starts_verbs(std::size_t start, bool in_phrase) const {
     const std::size_t at = past_adverbs(start);
     const Item& before = item_at(start - 1);
-    if (is_determiner(before) || before.mark == '\'' || before.role() == Role::kPreposition || before.role() == Role::kWhose) {
-      return before.role() == Role::kBoth && can_be_verb(at) && item_at(at).word->entry.verb > item_at(at).word->entry.noun &&
-             !item_at(at).word->plural;
+    if (is_determiner(before) || before.mark == '\'' || before.role() == Role::kPreposition ||
+        before.role() == Role::kWhose) {
+      return before.role() == Role::kBoth && can_be_verb(at) &&
+             item_at(at).word->entry.verb > item_at(at).word->entry.noun && !item_at(at).word->plural;
     }
-    if (at > start && is_auxiliary(item_at(at))) return !in_phrase || !before.is_content_word() || item_at(start).role() == Role::kNot;
-    if (!can_be_verb(at) || (!in_phrase && !chunks_.empty() && chunks_.back().kind == Chunk::Kind::kVerbs)) return false;
+    if (at > start && is_auxiliary(item_at(at)))
+      return !in_phrase || !before.is_content_word() || item_at(start).role() == Role::kNot;
+    if (!can_be_verb(at) || (!in_phrase && !chunks_.empty() && chunks_.back().kind == Chunk::Kind::kVerbs))
+      return false;
     const Word& word = *items_[at].word;
     const Item& next = item_at(at + 1);
-    const bool before_noun = next.is_content_word() && next.word->entry.noun > 0 && !is_adverb(next) && next.word->degree == Degree::kPlain;
+    const bool before_noun =
+        next.is_content_word() && next.word->entry.noun > 0 && !is_adverb(next) && next.word->degree == Degree::kPlain;
     if (is_pronoun(before) || before.role() == Role::kRelative) return true;
-    if (word.inflection == Inflection::kPast && word.entry.noun <= 2) return !(before_noun && (verb_lies_ahead(at) || !needs_verb_));
+    if (word.inflection == Inflection::kPast && word.entry.noun <= 2)
+      return !(before_noun && (verb_lies_ahead(at) || !needs_verb_));
     if (is_auxiliary(next) || next.mark == ':' || next.mark == '\'') return false;
     if (word.inflection == Inflection::kIng) {
-      const bool takes_something = next.mention || is_determiner(next) || (next.role() == Role::kPreposition && next.word->preposition != Preposition::kOf);
+      const bool takes_something = next.mention || is_determiner(next) ||
+                                   (next.role() == Role::kPreposition && next.word->preposition != Preposition::kOf);
       return takes_something && (word.entry.noun < word.entry.verb - 1 || word.entry.noun == 0);
     }
     return is_present_verb(at, in_phrase);
@@ -107,12 +120,17 @@ class Chunker {
     const Item& next = item_at(at + 1);
     if (word.entry.noun == 0 && word.entry.adjective == 0) return true;
     if (next.mark != 0 || (next.word && next.word->preposition == Preposition::kOf) || next.role() == Role::kAnd) {
-      return needs_verb_ && in_phrase && next.mark == '.' && !(before.mention && before.mention->value) && word.inflection == Inflection::kS && word.entry.verb > word.entry.noun;
+      return needs_verb_ && in_phrase && next.mark == '.' && !(before.mention && before.mention->value) &&
+             word.inflection == Inflection::kS && word.entry.verb > word.entry.noun;
     }
-    if (!needs_verb_ || verb_lies_ahead(at) || (before.mention && before.mention->is_value() && !before.mention->value->could_be_year)) return false;
-    const bool noun_then_verb = can_be_verb(at + 1) && next.word->inflection != Inflection::kBase && next.word->entry.verb >= next.word->entry.noun - 1;
+    if (!needs_verb_ || verb_lies_ahead(at) ||
+        (before.mention && before.mention->is_value() && !before.mention->value->could_be_year))
+      return false;
+    const bool noun_then_verb = can_be_verb(at + 1) && next.word->inflection != Inflection::kBase &&
+                                next.word->entry.verb >= next.word->entry.noun - 1;
     if (noun_then_verb && next.word->inflection != Inflection::kIng) return false;
-    if (word.inflection == Inflection::kS) return in_phrase || !next.is_content_word() || word.entry.verb >= word.entry.noun;
+    if (word.inflection == Inflection::kS)
+      return in_phrase || !next.is_content_word() || word.entry.verb >= word.entry.noun;
     const bool plural_subject = before.is_content_word() && before.word->plural;
     return word.entry.verb >= word.entry.noun - (in_phrase ? 2 : 0) && word.entry.verb > word.entry.adjective &&
            (!before.is_content_word() || plural_subject);
@@ -131,7 +149,8 @@ class Chunker {
       chunk.end = past_particles(at + 1);
     } else {
       // Keeps "not" and "originally", but leaves "monthly" to the noun after it.
-      while (chunk.end < at && !(is_adverb(items_[chunk.end]) && items_[chunk.end].word->entry.adjective > 0)) ++chunk.end;
+      while (chunk.end < at && !(is_adverb(items_[chunk.end]) && items_[chunk.end].word->entry.adjective > 0))
+        ++chunk.end;
     }
     return chunk;
   }
@@ -141,7 +160,8 @@ class Chunker {
     const Word& word = *items_[at].word;
     if (auxiliary == Role::kDo) return true;
     const Item& next = item_at(at + 1);
-    if (next.is_content_word() && word.entry.adjective > 0 && next.word->entry.noun > 0 && auxiliary == Role::kHave) return false;
+    if (next.is_content_word() && word.entry.adjective > 0 && next.word->entry.noun > 0 && auxiliary == Role::kHave)
+      return false;
     return word.inflection == Inflection::kPast || (auxiliary == Role::kBe && word.inflection == Inflection::kIng) ||
            (word.inflection == Inflection::kBase && word.entry.adjective == 0 && word.entry.verb > word.entry.noun &&
             next.role() == Role::kPreposition && next.word->preposition != Preposition::kOf);
@@ -151,7 +171,8 @@ class Chunker {
   [[nodiscard]] std::size_t past_particles(std::size_t at) const {
     while (item_at(at).is_content_word()) {
       const Word& word = *items_[at].word;
-      const bool particle = word.key == "down" || word.key == "out" || word.key == "up" || (is_adverb(items_[at]) && word.entry.adjective == 0);
+      const bool particle = word.key == "down" || word.key == "out" || word.key == "up" ||
+                            (is_adverb(items_[at]) && word.entry.adjective == 0);
       if (!particle && (word.inflection != Inflection::kIng || item_at(at + 1).role() != Role::kPreposition)) break;
       ++at;
     }
@@ -166,7 +187,8 @@ class Chunker {
     for (;; ++at) {
       const Item& item = item_at(at);
       const bool possessive = item.mark == '\'' && at > begin;
-      const bool goes_on = item.mention || possessive || (item.is_content_word() && (at == begin || !starts_verbs(at, true)));
+      const bool goes_on =
+          item.mention || possessive || (item.is_content_word() && (at == begin || !starts_verbs(at, true)));
       if (!goes_on) return {Chunk::Kind::kNouns, begin, at};
     }
   }

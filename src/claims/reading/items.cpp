@@ -44,7 +44,8 @@ class ItemReader {
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       const Run& found = runs_[i];
       clauses_.has_doubtful_name = clauses_.has_doubtful_name || found.doubtful;
-      if (found.doubtful && doubtful != DoubtfulNames::kAlways && (doubtful == DoubtfulNames::kNever || !is_linked(i))) continue;
+      if (found.doubtful && doubtful != DoubtfulNames::kAlways && (doubtful == DoubtfulNames::kNever || !is_linked(i)))
+        continue;
       add_words(at, found.begin);
       at = add_mention(found);
     }
@@ -71,13 +72,15 @@ class ItemReader {
   }
 
   [[nodiscard]] bool is_grammar_alone(const Run& found) const {
-    const bool marked_out = tokens_[found.begin].is_acronym() || (found.begin > 0 && tokens_[found.begin].is_capitalised());
+    const bool marked_out =
+        tokens_[found.begin].is_acronym() || (found.begin > 0 && tokens_[found.begin].is_capitalised());
     return !marked_out && std::ranges::all_of(tokens_of(found), &Token::is_grammar);
   }
 
   [[nodiscard]] bool is_ordinary_words(const Run& found) const {
     const Token& first = tokens_[found.begin];
-    const bool plain = found.end == found.begin + 1 && first.word && first.word->entry.common && !first.is_capitalised();
+    const bool plain =
+        found.end == found.begin + 1 && first.word && first.word->entry.common && !first.is_capitalised();
     return plain || std::ranges::all_of(tokens_of(found), [&](const Token& token) {
              return token.word && (token.is_grammar() || vocabulary_.has(*token.word));
            });
@@ -107,7 +110,8 @@ class ItemReader {
     };
     if (count('(') > count(')') && found.end < tokens_.size() && tokens_[found.end].is_mark(')')) ++found.end;
     if (count(')') > count('(') && !items().empty() && items().back().mark == '(') items().pop_back();
-    items().push_back({.span = {tokens_[found.begin].span.begin, tokens_[found.end - 1].span.end}, .mention = found.mention});
+    items().push_back(
+        {.span = {tokens_[found.begin].span.begin, tokens_[found.end - 1].span.end}, .mention = found.mention});
     return found.end;
   }
 
@@ -161,7 +165,8 @@ class ItemReader {
   }
 
   void add_unknown_name(std::size_t begin, std::size_t end) {
-    const auto mention = std::make_shared<Mention>(Mention{.text = std::string(text_between(tokens_[begin], tokens_[end - 1]))});
+    const auto mention =
+        std::make_shared<Mention>(Mention{.text = std::string(text_between(tokens_[begin], tokens_[end - 1]))});
     add_mention({begin, end, mention});
   }
 
@@ -172,9 +177,12 @@ class ItemReader {
     if (token.mark == '?') {
       set_mood(Mood::kQuestion, token.span);
     } else if (token.mark == '.' || token.mark == '!') {
-      const bool abbreviation = at > 0 && tokens_[at - 1].word && tokens_[at - 1].word->has(Tag::kTitle) && !items().empty() && !items().back().mention;
-      if (next != nullptr && next->is_capitalised() && !abbreviation) items().push_back({.span = token.span, .mark = '.'});
-    } else if (std::string_view(",;:()").find(token.mark) != std::string_view::npos || (token.mark == '-' && !within_word)) {
+      const bool abbreviation = at > 0 && tokens_[at - 1].word && tokens_[at - 1].word->has(Tag::kTitle) &&
+                                !items().empty() && !items().back().mention;
+      if (next != nullptr && next->is_capitalised() && !abbreviation)
+        items().push_back({.span = token.span, .mark = '.'});
+    } else if (std::string_view(",;:()").find(token.mark) != std::string_view::npos ||
+               (token.mark == '-' && !within_word)) {
       items().push_back({.span = token.span, .mark = token.mark});
     } else if (token.mark != '-' && (token.mark != '#' || next == nullptr || next->kind != Token::Kind::kNumber)) {
       clauses_.unread.push_back(token.span);
@@ -183,11 +191,15 @@ class ItemReader {
 
   void add_word(const WordPtr& word, TextSpan span, std::size_t next) {
     const bool set_off = next + 1 < tokens_.size() && (tokens_[next].is_mark(',') || tokens_[next].is_mark('-'));
-    if (items().empty() && set_off && word->has(Tag::kOpener) && !tokens_[next + 1].is("and") && !tokens_[next + 1].is("but")) return;
+    if (items().empty() && set_off && word->has(Tag::kOpener) && !tokens_[next + 1].is("and") &&
+        !tokens_[next + 1].is("but"))
+      return;
     if (word->role == Role::kSpeaker || word->role == Role::kSpeakers) return add_speaker(word, span);
     if (!vocabulary_.has(*word) || !word->is_content()) {
-      if (word->has(Tag::kFiller) || (word->key == "that" && items().empty() && clauses_.mood != Mood::kAsserted)) return;
-      if (word->key == "untrue") return set_mood(items().empty() && clauses_.mood == Mood::kAsserted ? Mood::kDenied : Mood::kHedged, span);
+      if (word->has(Tag::kFiller) || (word->key == "that" && items().empty() && clauses_.mood != Mood::kAsserted))
+        return;
+      if (word->key == "untrue")
+        return set_mood(items().empty() && clauses_.mood == Mood::kAsserted ? Mood::kDenied : Mood::kHedged, span);
       if (word->has(Tag::kHedge)) return add_hedge(*word, span);
       if (word->has(Tag::kCondition)) set_mood(Mood::kConditional, span);
       if (word->has(Tag::kQuestion) && items().empty()) set_mood(Mood::kQuestion, span);
@@ -198,9 +210,10 @@ class ItemReader {
   // What a hedge wraps is still read, since a reply may not misquote even there.
   void add_hedge(const Word& word, TextSpan span) {
     set_mood(Mood::kHedged, span);
-    const bool frames_a_clause = std::ranges::none_of(items(), [](const Item& item) { return item.mention != nullptr; });
-    const bool of_pronoun = items().size() <= 2 && !items().empty() && items().front().role() == Role::kPronoun && word.key != "possible" &&
-                            word.entry.verb == 0;
+    const bool frames_a_clause =
+        std::ranges::none_of(items(), [](const Item& item) { return item.mention != nullptr; });
+    const bool of_pronoun = items().size() <= 2 && !items().empty() && items().front().role() == Role::kPronoun &&
+                            word.key != "possible" && word.entry.verb == 0;
     if (frames_a_clause && !of_pronoun && (word.entry.verb > 2 || word.key == "possible")) items().clear();
   }
 
@@ -236,7 +249,8 @@ Clauses read_items(std::span<const Token> tokens, const knowledge::Knowledge& kn
 
 MentionPtr read_mention(std::span<const Token> tokens, const knowledge::Knowledge& knowledge) {
   if (tokens.empty()) return std::make_shared<Mention>();
-  for (std::size_t at = 0; at < tokens.size() && (at == 0 || tokens[at - 1].is("the") || tokens[at - 1].is_mark('(')); ++at) {
+  for (std::size_t at = 0; at < tokens.size() && (at == 0 || tokens[at - 1].is("the") || tokens[at - 1].is_mark('('));
+       ++at) {
     const std::optional<Run> found = run_at(tokens, at, knowledge);
     const auto closes = [](const Token& token) { return token.is_mark(')') || token.is_mark('.'); };
     if (found && std::ranges::all_of(tokens.subspan(found->end), closes)) return found->mention;

@@ -44,7 +44,7 @@ struct Clauses {
   std::vector<Item> items;
   Mood mood = Mood::kAsserted;
   TextSpan mood_word;
-  std::vector<TextSpan> unread;   // Symbols that mean nothing to us.
+  std::vector<TextSpan> unread;    // Symbols that mean nothing to us.
   bool has_doubtful_name = false;  // Some words could be a name or could be ordinary words.
 };
 

@@ -24,7 +24,7 @@ constexpr std::size_t kMostNamesakes = 48;
 // A word of a name, or of the text. Initials are run together, so that "F.C." and "FC" are alike.
 struct NameWord {
   std::string key;
-  std::size_t end = 0;    // In the text: the token after it.
+  std::size_t end = 0;  // In the text: the token after it.
   bool initials = false;
   bool qualifier = false;  // In a name: after a comma or in brackets.
 };
@@ -44,7 +44,8 @@ std::vector<NameWord> words_of_name(std::string_view name) {
   const std::size_t cut = std::min({name.find(", "), name.find(" ("), name.size()});
   for (const bool qualifier : {false, true}) {
     const std::string key = knowledge::name_key(qualifier ? name.substr(cut) : name.substr(0, cut));
-    for (const std::string_view word : split_words(key)) append_word(words, {.key = std::string(word), .qualifier = qualifier});
+    for (const std::string_view word : split_words(key))
+      append_word(words, {.key = std::string(word), .qualifier = qualifier});
   }
   return words;
 }
@@ -60,7 +61,8 @@ bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digi
 class NameFinder {
  public:
   NameFinder(const knowledge::Knowledge& knowledge, std::span<const Token> tokens, std::size_t at)
-      : knowledge_(knowledge), tokens_(tokens.subspan(at, std::min(kLongestName, tokens.size() - at))),
+      : knowledge_(knowledge),
+        tokens_(tokens.subspan(at, std::min(kLongestName, tokens.size() - at))),
         previous_(at > 0 ? &tokens[at - 1] : nullptr) {}
 
   NameMatch run() && {
@@ -84,7 +86,8 @@ class NameFinder {
     const std::string_view marks = figures ? ".:/" : ";?!";
     if (!figures && text.find_first_of(marks) == std::string_view::npos) return true;
     return std::ranges::any_of(knowledge_.names(term), [&](const std::string& name) {
-      return std::ranges::all_of(marks, [&](char mark) { return std::ranges::count(name, mark) >= std::ranges::count(text, mark); });
+      return std::ranges::all_of(
+          marks, [&](char mark) { return std::ranges::count(name, mark) >= std::ranges::count(text, mark); });
     });
   }
 
@@ -108,8 +111,10 @@ class NameFinder {
     for (std::size_t i = 0; i < tokens_.size(); ++i) {
       const Token& token = tokens_[i];
       if (token.key.empty()) continue;
-      const bool joined = i > 0 && token.glued && !tokens_[i - 1].key.empty() && token.key != "and" && tokens_[i - 1].key != "and";
-      const bool run_of_initials = respelled && is_initial(i) && i > 0 && (is_initial(i - 1) || (i > 1 && is_initial(i - 2)));
+      const bool joined =
+          i > 0 && token.glued && !tokens_[i - 1].key.empty() && token.key != "and" && tokens_[i - 1].key != "and";
+      const bool run_of_initials =
+          respelled && is_initial(i) && i > 0 && (is_initial(i - 1) || (i > 1 && is_initial(i - 2)));
       if (!key.empty() && !joined && !run_of_initials) {
         if (!knowledge_.may_begin_name(key)) return;
         key += ' ';
@@ -151,7 +156,8 @@ class NameFinder {
   }
 
   void offer_alias(std::string_view alias, std::size_t length) {
-    for (const TermId term : knowledge_.named(replace_all(alias.substr(1), "_", " "))) offer(term, length, confidence::kListed);
+    for (const TermId term : knowledge_.named(replace_all(alias.substr(1), "_", " ")))
+      offer(term, length, confidence::kListed);
     if (!alias.starts_with('~')) return;
     const auto place = look_up(alias.substr(1));
     for (const std::string_view other : split_words(place && place->place ? place->aliases : "")) {
@@ -164,7 +170,8 @@ class NameFinder {
     for (std::size_t i = 0; i < tokens_.size() && words.size() < kLongestName / 3; ++i) {
       const Token& token = tokens_[i];
       if (token.kind == Token::Kind::kPossessive) break;
-      for (const std::string_view key : split_words(token.key)) append_word(words, {.key = std::string(key), .end = i + 1});
+      for (const std::string_view key : split_words(token.key))
+        append_word(words, {.key = std::string(key), .end = i + 1});
     }
     return words;
   }
@@ -175,14 +182,16 @@ class NameFinder {
     while (i + 1 < tokens_.size() && (is_initial(i) || (i > 0 && tokens_[i].is_mark('.')))) ++i;
     const Token& anchor = tokens_[i];
     std::span<const TermId> all = anchor.key.empty() ? std::span<const TermId>() : knowledge_.with_word(anchor.key);
-    if (all.empty() && anchor.word) all = knowledge_.with_word(anchor.word->plural ? anchor.word->base : anchor.key + "s");
+    if (all.empty() && anchor.word)
+      all = knowledge_.with_word(anchor.word->plural ? anchor.word->base : anchor.key + "s");
     std::vector<TermId> few;
     for (++i; i < tokens_.size() && !all.empty() && (all.size() > kMostNamesakes || i < best_.length); ++i) {
       if (tokens_[i].key.empty() || tokens_[i].is_grammar()) continue;
       std::span<const TermId> next = knowledge_.with_word(tokens_[i].key);
       if (next.size() < all.size()) std::swap(all, next);
       std::vector<TermId> both;
-      std::ranges::copy_if(all, std::back_inserter(both), [&](TermId term) { return std::ranges::binary_search(next, term); });
+      std::ranges::copy_if(all, std::back_inserter(both),
+                           [&](TermId term) { return std::ranges::binary_search(next, term); });
       few = std::move(both);
       all = few;
     }
@@ -255,7 +264,8 @@ class NameFinder {
     if (entry && (entry->place || !entry->aliases.empty()) && !entry->common) return false;
     if (first.is_capitalised() && (length > 1 || previous_ != nullptr || !first.word->entry.common)) return true;
     if (knowledge_.tables_of(term).empty()) return false;
-    if (first.kind == Token::Kind::kNumber) return previous_ != nullptr && (previous_->is_mark('#') || names_rows(term));
+    if (first.kind == Token::Kind::kNumber)
+      return previous_ != nullptr && (previous_->is_mark('#') || names_rows(term));
     if (length > 1 || first.is_capitalised()) return !tokens_[length - 1].word || !tokens_[length - 1].word->plural;
     return previous_ != nullptr && !first.word->plural && previous_->is_grammar() &&
            (previous_->word->role == Role::kDefinite || previous_->word->role == Role::kSpeakers);
@@ -264,7 +274,8 @@ class NameFinder {
   // "Invoice 1042" may be INV-1042.
   [[nodiscard]] bool names_rows(TermId term) const {
     return std::ranges::any_of(knowledge_.tables_of(term), [&](const knowledge::Table* table) {
-      return std::ranges::any_of(table->nouns, [&](const std::string& noun) { return knowledge::name_key(noun) == previous_->key; });
+      return std::ranges::any_of(table->nouns,
+                                 [&](const std::string& noun) { return knowledge::name_key(noun) == previous_->key; });
     });
   }
 

@@ -49,11 +49,16 @@ class PhraseBuilder {
 
   NounPhrase add_pronoun(std::size_t at, Role determiner) {
     const Role role = items_[at].role();
-    const bool plural = role == Role::kPluralPronoun || role == Role::kBoth || role == Role::kEvery || role == Role::kNone ||
+    const bool plural = role == Role::kPluralPronoun || role == Role::kBoth || role == Role::kEvery ||
+                        role == Role::kNone ||
                         (items_[at].word && (items_[at].word->key == "their" || items_[at].word->key == "these"));
-    if (role == Role::kOnly || role == Role::kIndefinite || role == Role::kEvery || determiner == Role::kOnly) tree_.unread.push_back(at);
-    const NodeId id = add({.kind = Node::Kind::kPronoun, .first = at, .last = at,
-                           .determiner = plural ? Role::kPluralPronoun : Role::kPronoun, .negated = determiner == Role::kNone});
+    if (role == Role::kOnly || role == Role::kIndefinite || role == Role::kEvery || determiner == Role::kOnly)
+      tree_.unread.push_back(at);
+    const NodeId id = add({.kind = Node::Kind::kPronoun,
+                           .first = at,
+                           .last = at,
+                           .determiner = plural ? Role::kPluralPronoun : Role::kPronoun,
+                           .negated = determiner == Role::kNone});
     return {id, id};
   }
 
@@ -64,7 +69,10 @@ class PhraseBuilder {
         std::ranges::any_of(items_.subspan(begin, end - begin), is_name)) {
       return kNothing;
     }
-    return add({.kind = Node::Kind::kName, .first = begin - 1, .last = begin - 1, .mention = std::make_shared<Mention>(*speaker)});
+    return add({.kind = Node::Kind::kName,
+                .first = begin - 1,
+                .last = begin - 1,
+                .mention = std::make_shared<Mention>(*speaker)});
   }
 
   // Words and names with no possessive among them. The last one is the head.

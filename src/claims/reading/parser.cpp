@@ -33,7 +33,8 @@ struct Pending {
 
 class Parser {
  public:
-  Parser(std::span<const Item> items, const MentionPtr& speaker) : items_(items), chunks_(chunks_of(items)), speaker_(speaker) {}
+  Parser(std::span<const Item> items, const MentionPtr& speaker)
+      : items_(items), chunks_(chunks_of(items)), speaker_(speaker) {}
 
   Tree run() && {
     for (at_ = 0; at_ < chunks_.size(); ++at_) {
@@ -58,9 +59,15 @@ class Parser {
 
   // Looking ahead.
 
-  [[nodiscard]] bool is(std::size_t at, Chunk::Kind kind) const { return at < chunks_.size() && chunks_[at].kind == kind; }
-  [[nodiscard]] bool is(std::size_t at, Role role) const { return is(at, Chunk::Kind::kSingle) && items_[chunks_[at].begin].role() == role; }
-  [[nodiscard]] bool is(std::size_t at, char mark) const { return is(at, Chunk::Kind::kSingle) && items_[chunks_[at].begin].mark == mark; }
+  [[nodiscard]] bool is(std::size_t at, Chunk::Kind kind) const {
+    return at < chunks_.size() && chunks_[at].kind == kind;
+  }
+  [[nodiscard]] bool is(std::size_t at, Role role) const {
+    return is(at, Chunk::Kind::kSingle) && items_[chunks_[at].begin].role() == role;
+  }
+  [[nodiscard]] bool is(std::size_t at, char mark) const {
+    return is(at, Chunk::Kind::kSingle) && items_[chunks_[at].begin].mark == mark;
+  }
   [[nodiscard]] bool is_conjunction(std::size_t at) const { return is(at, Role::kAnd) || is(at, Role::kOr); }
 
   // Whether the noun phrase at `at`, with what describes it, is followed by a verb of its own.
@@ -74,11 +81,12 @@ class Parser {
       } else if (is(i, '(') || is(i, ')')) {
         aside = is(i, '(');
       } else if (is(i, ',')) {
-        if (!is(i + 1, Chunk::Kind::kNouns) || !is(i + 2, Chunk::Kind::kVerbs) || is_conjunction(at - 1) == false) return aside_then_verb(i);
+        if (!is(i + 1, Chunk::Kind::kNouns) || !is(i + 2, Chunk::Kind::kVerbs) || is_conjunction(at - 1) == false)
+          return aside_then_verb(i);
         ++i;
       } else if (!is(i, Chunk::Kind::kNouns) && !is(i, Role::kPreposition)) {
-        return is_conjunction(i) && is(i + 1, Chunk::Kind::kNouns) && is(i + 2, Chunk::Kind::kVerbs) && !chunks_[i + 2].participle &&
-               is_plural_verb(chunks_[i + 2]) && i == at + 1;
+        return is_conjunction(i) && is(i + 1, Chunk::Kind::kNouns) && is(i + 2, Chunk::Kind::kVerbs) &&
+               !chunks_[i + 2].participle && is_plural_verb(chunks_[i + 2]) && i == at + 1;
       }
     }
     return false;
@@ -120,7 +128,8 @@ class Parser {
 
   void on_mark(std::size_t item) {
     const char mark = items_[item].mark;
-    const bool label = clause().subject.top != kNothing && (clause().verb == kNothing || (mark == ':' && !is(at_ - 1, Chunk::Kind::kVerbs)));
+    const bool label = clause().subject.top != kNothing &&
+                       (clause().verb == kNothing || (mark == ':' && !is(at_ - 1, Chunk::Kind::kVerbs)));
     if (mark == '.' || mark == ';') {
       end_sentence();
     } else if (mark == '(') {
@@ -129,7 +138,8 @@ class Parser {
     } else if (mark == ')' && !outside_.first.empty()) {
       std::tie(clauses_, last_) = std::exchange(outside_, {});
       pending_ = {};
-    } else if ((mark == ':' || mark == '-') && label && !is(at_ + 1, Chunk::Kind::kVerbs) && pending_.preposition == kNothing) {
+    } else if ((mark == ':' || mark == '-') && label && !is(at_ + 1, Chunk::Kind::kVerbs) &&
+               pending_.preposition == kNothing) {
       on_verb({.kind = Node::Kind::kVerb, .first = item, .last = item, .copula = true}, false);
     } else if (mark == '\'') {
       tree_.unread.push_back(item);
@@ -161,7 +171,8 @@ class Parser {
         return open_relative_clause();
       case Role::kThere:
         if (is(at_ + 1, Chunk::Kind::kVerbs) && clause().subject.top == kNothing) return open_existential();
-        if (is(at_ + 1, Chunk::Kind::kVerbs) && (pending_.conjunction != kNothing || pending_.comma)) return open_existential();
+        if (is(at_ + 1, Chunk::Kind::kVerbs) && (pending_.conjunction != kNothing || pending_.comma))
+          return open_existential();
         if (clause().verb != kNothing) node(clause().verb).antecedents = topics();
         return;
       case Role::kNot:
@@ -214,7 +225,8 @@ class Parser {
 
   // "In stock." says something of whatever came before.
   void fragment(NodeId id, Attachment attachment) {
-    attachment.parent = add({.kind = Node::Kind::kVerb, .first = attachment.preposition, .last = attachment.preposition, .copula = true});
+    attachment.parent = add(
+        {.kind = Node::Kind::kVerb, .first = attachment.preposition, .last = attachment.preposition, .copula = true});
     node(id).attachments.push_back(attachment);
   }
 
@@ -224,8 +236,14 @@ class Parser {
     const std::size_t item = node(clause().verb).last;
     const std::size_t preposition = std::exchange(pending_.preposition, kNothing);
     if (preposition != kNothing || is(at_ - 1, Chunk::Kind::kVerbs)) {
-      const Attachment attachment = preposition == kNothing ? Attachment{clause().verb, Tie::kObject} : by(preposition, last_or_verb());
-      add({.kind = Node::Kind::kPronoun, .first = item, .last = item, .attachments = {attachment}, .antecedents = clause().gap, .relative = true});
+      const Attachment attachment =
+          preposition == kNothing ? Attachment{clause().verb, Tie::kObject} : by(preposition, last_or_verb());
+      add({.kind = Node::Kind::kPronoun,
+           .first = item,
+           .last = item,
+           .attachments = {attachment},
+           .antecedents = clause().gap,
+           .relative = true});
     }
     clause().gap.clear();
   }
@@ -238,17 +256,20 @@ class Parser {
   }
 
   [[nodiscard]] Attachment by(std::size_t preposition, NodeId parent) const {
-    return {parent, items_[preposition].word->preposition == Preposition::kOf ? Tie::kOwner : Tie::kPreposition, preposition};
+    return {parent, items_[preposition].word->preposition == Preposition::kOf ? Tie::kOwner : Tie::kPreposition,
+            preposition};
   }
 
   bool is_value(NodeId id) { return node(id).mention && node(id).mention->is_value(); }
 
   static void offer(std::vector<NodeId>& list, NodeId id) {
-    if (id != kNothing && list.size() < kMostAttachments && std::ranges::find(list, id) == list.end()) list.push_back(id);
+    if (id != kNothing && list.size() < kMostAttachments && std::ranges::find(list, id) == list.end())
+      list.push_back(id);
   }
 
   void offer_recent_names(std::vector<NodeId>& list) {
-    for (std::size_t i = 0; i < std::min(names_.size(), kMostAttachments); ++i) offer(list, names_[names_.size() - 1 - i]);
+    for (std::size_t i = 0; i < std::min(names_.size(), kMostAttachments); ++i)
+      offer(list, names_[names_.size() - 1 - i]);
   }
 
   // What a relative word may mean: the phrase before it, or else an earlier name.
@@ -265,7 +286,8 @@ class Parser {
     for (const NodeId id : setting_) {
       if (list.empty()) offer(list, id);
     }
-    for (auto open = clauses_.rbegin(); open != clauses_.rend() && list.size() < kMostAttachments; ++open) offer(list, open->subject.name);
+    for (auto open = clauses_.rbegin(); open != clauses_.rend() && list.size() < kMostAttachments; ++open)
+      offer(list, open->subject.name);
     if (earlier_subject_ != kNothing && node(earlier_subject_).is_named()) offer(list, earlier_subject_);
     offer_recent_names(list);
     return list;
@@ -292,11 +314,13 @@ class Parser {
     const Word* next = chunk.end < items_.size() ? items_[chunk.end].word.get() : nullptr;
     const Preposition preposition = next != nullptr ? next->preposition : Preposition::kNone;
     verb.have = main == nullptr && auxiliary == Role::kHave;
-    verb.copula = main == nullptr ? auxiliary == Role::kBe
-                                  : main->has(Tag::kBecoming) || (main->has(Tag::kActing) && preposition == Preposition::kAs) ||
-                                        (main->has(Tag::kNaming) && main->inflection == Inflection::kPast);
+    verb.copula = main == nullptr
+                      ? auxiliary == Role::kBe
+                      : main->has(Tag::kBecoming) || (main->has(Tag::kActing) && preposition == Preposition::kAs) ||
+                            (main->has(Tag::kNaming) && main->inflection == Inflection::kPast);
     if (main == nullptr) return verb;
-    verb.passive = main->inflection != Inflection::kIng && (auxiliary == Role::kBe || (chunk.participle && preposition == Preposition::kBy));
+    verb.passive = main->inflection != Inflection::kIng &&
+                   (auxiliary == Role::kBe || (chunk.participle && preposition == Preposition::kBy));
     verb.past = verb.past || (main->inflection == Inflection::kPast && auxiliary != Role::kBe);
     return verb;
   }
@@ -305,11 +329,14 @@ class Parser {
     if (pending_.relative != kNothing && pending_.preposition != kNothing) pending_.preposition = kNothing;
     close_gap();
     if (pending_.preposition != kNothing) tree_.unread.push_back(pending_.preposition);
-    const bool opens_question = at_ == 0 && !participle && verb.words.empty() && is(at_ + 1, Chunk::Kind::kNouns) && !verb.have;
+    const bool opens_question =
+        at_ == 0 && !participle && verb.words.empty() && is(at_ + 1, Chunk::Kind::kNouns) && !verb.have;
     tree_.question = tree_.question || opens_question;
     const NodeId id = add(std::move(verb));
-    for (const NodeId subject : subjects_for(id, participle)) node(id).attachments.push_back({subject, Tie::kPredicate});
-    if (clause().subject.top == kNothing && !clause().existential) fronted_.emplace_back(id, Attachment{.tie = Tie::kPredicate});
+    for (const NodeId subject : subjects_for(id, participle))
+      node(id).attachments.push_back({subject, Tie::kPredicate});
+    if (clause().subject.top == kNothing && !clause().existential)
+      fronted_.emplace_back(id, Attachment{.tie = Tie::kPredicate});
     if (node(id).finite) hang_fronted_phrases(id);
     if (node(id).finite && clauses_.size() > 1) node(id).antecedents = setting_;  // "where English is spoken"
     clause().verb = id;
@@ -319,14 +346,18 @@ class Parser {
 
   std::vector<NodeId> subjects_for(NodeId verb, bool participle) {
     if (clause().subject.top == kNothing) return {};
-    if (pending_.relative != kNothing) return describe(verb, pending_.conjunction != kNothing ? relative_heads_ : antecedents());
+    if (pending_.relative != kNothing)
+      return describe(verb, pending_.conjunction != kNothing ? relative_heads_ : antecedents());
     if (pending_.conjunction != kNothing) return coordinate(verb, participle);
     if (participle) {
-      const bool own = !clause().has_own_verb && !pending_.comma && !finite_verb_follows(at_) && clause().verb == kNothing;
-      if (!own && (clause().has_own_verb && pending_.comma && clauses_.size() == 1 && list_of_verbs())) return coordinate(verb, true);
+      const bool own =
+          !clause().has_own_verb && !pending_.comma && !finite_verb_follows(at_) && clause().verb == kNothing;
+      if (!own && (clause().has_own_verb && pending_.comma && clauses_.size() == 1 && list_of_verbs()))
+        return coordinate(verb, true);
       if (!own) return describe_or_resume(verb);
     }
-    const auto waiting = std::find_if(clauses_.rbegin(), clauses_.rend(), [](const Clause& open) { return !open.has_own_verb; });
+    const auto waiting =
+        std::find_if(clauses_.rbegin(), clauses_.rend(), [](const Clause& open) { return !open.has_own_verb; });
     if (waiting == clauses_.rend()) return pending_.comma ? coordinate(verb, false) : describe(verb, antecedents());
     clauses_.erase(waiting.base(), clauses_.end());
     if (clause().subject.top == kNothing) return {};
@@ -357,7 +388,9 @@ class Parser {
     if (heads.empty()) heads.push_back(clause().subject.top);
     relative_heads_ = heads;
     if (clauses_.size() > kChunkHorizon) clauses_.erase(clauses_.begin() + 1);
-    clauses_.push_back({.subject = {heads.front(), node(heads.front()).is_named() ? heads.front() : kNothing}, .verb = verb, .has_own_verb = true});
+    clauses_.push_back({.subject = {heads.front(), node(heads.front()).is_named() ? heads.front() : kNothing},
+                        .verb = verb,
+                        .has_own_verb = true});
     return heads;
   }
 
@@ -369,7 +402,9 @@ class Parser {
       node(verb).negated = true;
     } else if (alternative) {
       tree_.alternative = pending_.conjunction;
-    } else if (previous != kNothing && node(previous).negated && participle && items_[pending_.conjunction == kNothing ? node(verb).first : pending_.conjunction].role() != Role::kJoiner) {
+    } else if (previous != kNothing && node(previous).negated && participle &&
+               items_[pending_.conjunction == kNothing ? node(verb).first : pending_.conjunction].role() !=
+                   Role::kJoiner) {
       tree_.unread.push_back(node(verb).last);  // The "not" may or may not reach this far.
     }
     std::vector<NodeId> subjects;
@@ -401,7 +436,9 @@ class Parser {
     }
     attach(phrase);
     for (NodeId id = first_new; id < tree_.nodes.size(); ++id) {
-      const bool thing = node(id).kind == Node::Kind::kName ? !is_value(id) : node(id).kind == Node::Kind::kPronoun && id == phrase.name;
+      const bool thing = node(id).kind == Node::Kind::kName
+                             ? !is_value(id)
+                             : node(id).kind == Node::Kind::kPronoun && id == phrase.name;
       if (thing) names_.push_back(id);
     }
     last_ = phrase;
@@ -433,9 +470,11 @@ class Parser {
   // Before the subject: an object of a fronted participle, more of a fronted phrase, or the subject itself.
   void attach_in_front(const NounPhrase& phrase) {
     if (clause().existential) return make_existential_subject(phrase);
-    if (clause().verb != kNothing && last_.top == kNothing && !pending_.comma && !tree_.question) return attach_object(phrase);
+    if (clause().verb != kNothing && last_.top == kNothing && !pending_.comma && !tree_.question)
+      return attach_object(phrase);
     const bool more_follows = is(at_ + 1, ',') && is(at_ + 2, Chunk::Kind::kNouns) && is_subject(at_ + 2);
-    if (last_.top != kNothing && !fronted_.empty() && (pending_.conjunction != kNothing || more_follows) && !is_subject(at_)) {
+    if (last_.top != kNothing && !fronted_.empty() && (pending_.conjunction != kNothing || more_follows) &&
+        !is_subject(at_)) {
       return pending_.conjunction != kNothing ? attach_to_list(phrase) : attach_beside(phrase);
     }
     make_subject(phrase);
@@ -448,8 +487,12 @@ class Parser {
     if (clauses_.size() == 1) tree_.subjects.push_back(phrase.head());
     if (pending_.whose) {
       const std::size_t item = node(phrase.top).first - 1;
-      add({.kind = Node::Kind::kPronoun, .first = item, .last = item, .attachments = {{phrase.top, Tie::kOwner}},
-           .antecedents = setting_, .relative = true});
+      add({.kind = Node::Kind::kPronoun,
+           .first = item,
+           .last = item,
+           .attachments = {{phrase.top, Tie::kOwner}},
+           .antecedents = setting_,
+           .relative = true});
     }
     for (auto& [id, attachment] : fronted_) {
       if (attachment.tie == Tie::kPredicate || !node(phrase.head()).is_named()) {
@@ -470,7 +513,8 @@ class Parser {
   }
 
   void hang_fronted_phrases(NodeId verb) {
-    for (const auto& [id, attachment] : std::exchange(fronted_, {})) node(id).attachments.push_back({verb, attachment.tie, attachment.preposition});
+    for (const auto& [id, attachment] : std::exchange(fronted_, {}))
+      node(id).attachments.push_back({verb, attachment.tie, attachment.preposition});
   }
 
   void attach_object(const NounPhrase& phrase) {
@@ -482,7 +526,8 @@ class Parser {
     const std::size_t preposition = pending_.preposition;
     const Preposition sense = items_[preposition].word->preposition;
     std::vector<Attachment>& attachments = node(phrase.top).attachments;
-    const bool opens_clause = pending_.conjunction != kNothing && clause().has_own_verb && is(at_ + 1, ',') && is(at_ + 2, Chunk::Kind::kNouns) && is_subject(at_ + 2);
+    const bool opens_clause = pending_.conjunction != kNothing && clause().has_own_verb && is(at_ + 1, ',') &&
+                              is(at_ + 2, Chunk::Kind::kNouns) && is_subject(at_ + 2);
     if (opens_clause) open_main_clause();
     if (clause().subject.top == kNothing && clause().verb == kNothing && (fronted_.empty() || last_.top == kNothing)) {
       return void(fronted_.emplace_back(phrase.top, by(preposition, kNothing)));
@@ -492,7 +537,8 @@ class Parser {
     if (last_.top == kNothing && verb != kNothing && node(verb).copula && sense == Preposition::kAs) {
       return attachments.push_back({verb, Tie::kObject});
     }
-    if ((sense == Preposition::kAs || sense == Preposition::kAmong) && last_.name != kNothing && phrase.name == kNothing) {
+    if ((sense == Preposition::kAs || sense == Preposition::kAmong) && last_.name != kNothing &&
+        phrase.name == kNothing) {
       attachments.push_back({last_.name, Tie::kSame});
     }
     for (const NodeId parent : preposition_hosts(sense)) attachments.push_back(by(preposition, parent));
@@ -517,7 +563,8 @@ class Parser {
   }
 
   void note_alternative() {
-    const bool denied = (clause().verb != kNothing && node(clause().verb).negated) || (list_head_ != kNothing && node(list_head_).negated) ||
+    const bool denied = (clause().verb != kNothing && node(clause().verb).negated) ||
+                        (list_head_ != kNothing && node(list_head_).negated) ||
                         (last_.top != kNothing && node(last_.top).negated);
     if (!denied) tree_.alternative = pending_.conjunction;
   }
@@ -525,19 +572,22 @@ class Parser {
   void attach_to_list(const NounPhrase& phrase) {
     if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
     if (last_.top == kNothing) return clause().verb == kNothing ? void() : attach_object(phrase);
-    if (clause().verb == kNothing && clause().subject.top != kNothing && last_.name != kNothing && phrase.name != kNothing) {
+    if (clause().verb == kNothing && clause().subject.top != kNothing && last_.name != kNothing &&
+        phrase.name != kNothing) {
       // Among the subjects, or the owners of the subject.
       if (!is_partner(last_.name)) list_head_ = last_.name;
       return node(list_head_).partners.push_back(phrase.name);
     }
     std::vector<Attachment> attachments;
     for (const NodeId sibling : siblings_for(phrase)) {
-      const bool inherits = attachments.empty() && node(sibling).negated && pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr;
+      const bool inherits = attachments.empty() && node(sibling).negated && pending_.conjunction != kNothing &&
+                            items_[pending_.conjunction].role() == Role::kOr;
       if (inherits) node(phrase.top).negated = true;
       if (attachments.empty()) node(phrase.top).place_in_list = node(sibling).place_in_list + 1;
       attachments.insert(attachments.end(), node(sibling).attachments.begin(), node(sibling).attachments.end());
       for (std::size_t i = 0, waiting = fronted_.size(); i < waiting; ++i) {
-        if (fronted_[i].first == sibling && waiting < kMostAttachments) fronted_.emplace_back(phrase.top, fronted_[i].second);
+        if (fronted_[i].first == sibling && waiting < kMostAttachments)
+          fronted_.emplace_back(phrase.top, fronted_[i].second);
       }
     }
     if (attachments.size() > kMostAttachments) attachments.resize(kMostAttachments);
@@ -545,13 +595,17 @@ class Parser {
     node(phrase.top).attachments = std::move(attachments);
   }
 
-  bool is_partner(NodeId id) { return list_head_ != kNothing && !node(list_head_).partners.empty() && node(list_head_).partners.back() == id; }
+  bool is_partner(NodeId id) {
+    return list_head_ != kNothing && !node(list_head_).partners.empty() && node(list_head_).partners.back() == id;
+  }
 
   // What a phrase may be listed with. A bare name goes with the name before it, and a noun with a noun.
   std::vector<NodeId> siblings_for(const NounPhrase& phrase) {
     std::vector<NodeId> alike;
     std::vector<NodeId> others;
-    for (NodeId id = last_.head(); id != kNothing && node(id).kind != Node::Kind::kVerb && alike.size() + others.size() < kMostAttachments; id = node(id).parent()) {
+    for (NodeId id = last_.head();
+         id != kNothing && node(id).kind != Node::Kind::kVerb && alike.size() + others.size() < kMostAttachments;
+         id = node(id).parent()) {
       if (node(id).attachments.empty() && fronted_.empty()) break;
       offer(node(id).is_named() == node(phrase.top).is_named() ? alike : others, id);
     }
@@ -565,7 +619,8 @@ class Parser {
     if (last_.top == kNothing) return clause().verb == kNothing ? void() : attach_object(phrase);
     const bool named = node(phrase.top).is_named();
     std::vector<Attachment> attachments;
-    if (!is_value(last_.head())) attachments.push_back({last_.head(), named && last_.name != kNothing ? Tie::kBeside : Tie::kSame});
+    if (!is_value(last_.head()))
+      attachments.push_back({last_.head(), named && last_.name != kNothing ? Tie::kBeside : Tie::kSame});
     if (named) {
       // "the capital of France, Paris"
       const NodeId above = node(last_.top).parent();

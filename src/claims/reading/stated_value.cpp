@@ -22,22 +22,32 @@ struct BoundWords {
 };
 
 constexpr auto kBounds = std::to_array<BoundWords>({
-    {{"no", "more", "than"}, Bound::kAtMost}, {{"no", "less", "than"}, Bound::kAtLeast},
-    {{"no", "fewer", "than"}, Bound::kAtLeast}, {{"less", "than"}, Bound::kBelow},
-    {{"fewer", "than"}, Bound::kBelow}, {{"more", "than"}, Bound::kAbove},
-    {{"at", "least"}, Bound::kAtLeast}, {{"at", "most"}, Bound::kAtMost},
-    {{"up", "to"}, Bound::kAtMost}, {{"under"}, Bound::kBelow},
-    {{"below"}, Bound::kBelow}, {{"over"}, Bound::kAbove},
-    {{"above"}, Bound::kAbove}, {{"about"}, Bound::kAbout},
-    {{"around"}, Bound::kAbout}, {{"roughly"}, Bound::kAbout},
-    {{"approximately"}, Bound::kAbout}, {{"approx"}, Bound::kAbout},
-    {{"before"}, Bound::kBelow, true}, {{"prior", "to"}, Bound::kBelow, true},
+    {{"no", "more", "than"}, Bound::kAtMost},
+    {{"no", "less", "than"}, Bound::kAtLeast},
+    {{"no", "fewer", "than"}, Bound::kAtLeast},
+    {{"less", "than"}, Bound::kBelow},
+    {{"fewer", "than"}, Bound::kBelow},
+    {{"more", "than"}, Bound::kAbove},
+    {{"at", "least"}, Bound::kAtLeast},
+    {{"at", "most"}, Bound::kAtMost},
+    {{"up", "to"}, Bound::kAtMost},
+    {{"under"}, Bound::kBelow},
+    {{"below"}, Bound::kBelow},
+    {{"over"}, Bound::kAbove},
+    {{"above"}, Bound::kAbove},
+    {{"about"}, Bound::kAbout},
+    {{"around"}, Bound::kAbout},
+    {{"roughly"}, Bound::kAbout},
+    {{"approximately"}, Bound::kAbout},
+    {{"approx"}, Bound::kAbout},
+    {{"before"}, Bound::kBelow, true},
+    {{"prior", "to"}, Bound::kBelow, true},
     {{"after"}, Bound::kAbove, true},
 });
 
 constexpr auto kSmallNumbers = std::to_array<std::string_view>(
-    {"zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-     "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"});
+    {"zero", "one",    "two",    "three",    "four",     "five",    "six",     "seven",     "eight",    "nine",
+     "ten",  "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"});
 constexpr auto kTens =
     std::to_array<std::string_view>({"twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"});
 constexpr auto kScales = std::to_array<std::string_view>({"thousand", "million", "billion", "trillion"});
@@ -167,8 +177,9 @@ class ValueReader {
       if (!value.units.empty() && std::ranges::none_of(value.units, agrees)) return back_to(start);
       value.units = written_after;
     }
-    const bool pronoun = first.is("one") && at_ == start + 1 && (peek().kind != Token::Kind::kWord || peek().is_grammar() ||
-                                                                 peek().word->inflection != Inflection::kBase);
+    const bool pronoun =
+        first.is("one") && at_ == start + 1 &&
+        (peek().kind != Token::Kind::kWord || peek().is_grammar() || peek().word->inflection != Inflection::kBase);
     if (pronoun) return back_to(start);
     value.could_be_year = at_ == start + 1 && first.text.size() == 4 && std::ranges::all_of(first.text, is_digit);
     return value;
@@ -217,7 +228,8 @@ class ValueReader {
   }
 
   std::optional<int> read_below_thousand() {
-    const bool article = peek().is("a") && (peek(1).is("hundred") || peek(1).is("dozen") || index_of(kScales, peek(1).key) >= 0);
+    const bool article =
+        peek().is("a") && (peek(1).is("hundred") || peek(1).is("dozen") || index_of(kScales, peek(1).key) >= 0);
     const std::optional<int> count = take_if(article) ? 1 : read_below_hundred();
     if (count && take("dozen")) return *count * 12;
     if (!count || !take("hundred")) return count;
@@ -243,7 +255,8 @@ class ValueReader {
   void read_scale(StatedValue& value) {
     int scale = index_of(kScales, peek().key);
     if (peek().glued && peek().text == "k") scale = 0;
-    if (peek().glued && !value.units.empty()) scale = std::max(scale, index_of(std::array<std::string_view, 3>{"k", "m", "bn"}, peek().key));
+    if (peek().glued && !value.units.empty())
+      scale = std::max(scale, index_of(std::array<std::string_view, 3>{"k", "m", "bn"}, peek().key));
     value.scaled = take_if(scale >= 0);
     value.number.exponent += 3 * (scale + 1);
   }
@@ -259,7 +272,8 @@ class ValueReader {
       const auto units = knowledge::units_named(text_between(peek(), peek(length - 1)));
       // "500 residents" names a relation, and so does the period in "$5 per hour".
       if (units.empty() || units.front()->dimension == "people") continue;
-      if (length > 1 && units.front()->symbol == units.front()->dimension && contains(units.front()->symbol, "/")) continue;
+      if (length > 1 && units.front()->symbol == units.front()->dimension && contains(units.front()->symbol, "/"))
+        continue;
       at_ += length + (bracketed ? 1 : 0);
       return units;
     }
@@ -270,9 +284,11 @@ class ValueReader {
   [[nodiscard]] bool may_be_in_unit(std::size_t ahead) const {
     const Token& token = peek(ahead);
     if (token.is("per") || token.is_mark('/')) return ahead > 0 && index_of(kPeriods, peek(ahead + 1).key) < 0;
-    if (token.kind == Token::Kind::kWord) return !token.is_grammar() || (ahead == 0 && token.glued) || token.text == "US";
+    if (token.kind == Token::Kind::kWord)
+      return !token.is_grammar() || (ahead == 0 && token.glued) || token.text == "US";
     if (token.is_mark('.')) return ahead > 0 && peek(ahead - 1).is("sq");
-    return token.kind == Token::Kind::kMark && !token.text.empty() && (token.mark == 0 || token.mark == '%' || token.mark == '$');
+    return token.kind == Token::Kind::kMark && !token.text.empty() &&
+           (token.mark == 0 || token.mark == '%' || token.mark == '$');
   }
 
   // Dates and times.
@@ -317,7 +333,8 @@ class ValueReader {
   int read_date_figures(std::size_t fewest, std::size_t most) {
     const std::string_view key = peek().key;
     const std::size_t digits = std::min(key.find_first_not_of("0123456789"), key.size());
-    const bool whole = peek().kind == Token::Kind::kNumber ? digits == key.size() : digits + 2 == key.size() && most == 2;
+    const bool whole =
+        peek().kind == Token::Kind::kNumber ? digits == key.size() : digits + 2 == key.size() && most == 2;
     const bool clock = peek(1).is_mark(':') && peek(2).glued;
     if (!take_if(whole && !clock && digits >= fewest && digits <= most)) return 0;
     return static_cast<int>(parse_integer(key.substr(0, digits)).value_or(0));

@@ -39,7 +39,7 @@ struct Attachment {
 struct Referent {
   knowledge::TermId term = knowledge::kAny;
   double confidence = 0;
-  std::size_t rank = 0;     // Lower is likelier.
+  std::size_t rank = 0;      // Lower is likelier.
   NodeId source = kNothing;  // The name in this sentence that a pronoun takes it from.
 };
 
@@ -81,7 +81,7 @@ struct Tree {
   std::vector<NodeId> subjects;     // Of the main clauses, in order.
   std::vector<std::size_t> unread;  // Items that the grammar has no place for.
   bool respectively = false;
-  bool question = false;  // The verb comes before its subject.
+  bool question = false;               // The verb comes before its subject.
   std::size_t alternative = kNothing;  // An "or" outside any negation, which asserts neither side.
 };
 
