@@ -83,7 +83,7 @@ def postgres() -> Iterator[str]:
             nobody = pwd.getpwnam("nobody")
             os.chown(folder, nobody.pw_uid, nobody.pw_gid)
             options |= {"user": nobody.pw_uid, "group": nobody.pw_gid}
-        initdb = [programs / "initdb", "-D", "data", "-U", "warrant", "-A", "trust", "-E", "UTF8", "--no-sync"]
+        initdb = [str(programs / "initdb"), "-D", "data", "-U", "warrant", "-A", "trust", "-E", "UTF8", "--no-sync"]
         subprocess.run(initdb, check=True, **options)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]

@@ -237,8 +237,8 @@ function stretches(text, parts) {
 const worstTone = (parts) =>
   ['bad', 'unsure', 'good'].find((name) => parts.some(({ status }) => tone(status) === name)) ?? 'plain';
 
-function claimView({ text, start, verdict }) {
-  const parts = (verdict.parts ?? []).map((part) => ({ ...part, span: part.span?.map((at) => at - start) }));
+function claimView({ text, offset, verdict }) {
+  const parts = (verdict.parts ?? []).map((part) => ({ ...part, span: part.span?.map((at) => at - offset) }));
   const evidence = el('section.evidence', { 'aria-live': 'polite' });
   const quote = el('blockquote');
   const show = (shown) => evidence.replaceChildren(el('h3', 'Evidence'), ...shown.map(evidenceCard));

@@ -55,7 +55,7 @@ JsonObject claim_card(std::string_view text, const JsonObject& verdict, std::int
   for (const std::string_view key : {"status", "detail", "parts"}) {
     if (const Json* member = verdict.if_contains(key)) shown[key] = *member;
   }
-  return {{"text", text}, {"start", start}, {"verdict", std::move(shown)}};
+  return {{"text", text}, {"offset", start}, {"verdict", std::move(shown)}};
 }
 
 // The one claim that a call judged, or each sentence of a report or reply.
