@@ -295,9 +295,7 @@ class PathMatch {
     for (std::size_t i = 1; i <= end; ++i) {
       if (node(path_.stops[i]).kind != Node::Kind::kNoun) continue;
       const bool of_subject = i <= subject_reach;
-      const bool is_end =
-          of_subject || i >= object_reach ||
-          (target_ == Target::kThing && i + 1 == last && i > first && object_reach == last && is_identity(i, false));
+      const bool is_end = of_subject || (i >= object_reach && i < end);
       const bool needed = is_end && path_.hops[of_subject ? i - 1 : i].kind != HopKind::kSame;
       if (!explains_noun(path_.stops[i], is_end
                                              ? std::optional<Epithet>({nullptr, of_subject != wording_.inverse, needed})
