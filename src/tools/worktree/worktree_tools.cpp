@@ -10,6 +10,7 @@ Status add_worktree_tools(broker::ToolTable& table, const std::shared_ptr<ledger
                           WorktreeOptions options) {
   const auto bench = std::make_shared<const Workbench>(std::move(options));
   add_file_tools(table, bench);
+  WARRANT_TRY(add_ail_tools(table, bench));
   add_search_tools(table, bench);
   add_record_tool(table);
   add_command_tool(table, bench, ledger);
