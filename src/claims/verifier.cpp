@@ -80,8 +80,7 @@ Result<std::vector<Verifier::Sentence>> Verifier::verify_sentences(std::string_v
   std::vector<Sentence> sentences;
   for (Segment segment : segments_of(text, domain_->knowledge())) {
     Sentence& sentence = sentences.emplace_back(Sentence{std::string(slice(text, segment.span)), segment.span});
-    if (segment.kind == Segment::Kind::kSentence)
-      segment.span = without_courtesies(text, segment.span, phrasings().courtesies);
+    if (segment.kind == Segment::Kind::kSentence) segment.span = without_courtesies(text, segment.span, phrasings());
     Decomposed decomposed;
     sentence.courtesy = segment.span.begin == segment.span.end || !reader.read(segment, decomposed);
     if (!sentence.courtesy)

@@ -56,7 +56,7 @@ test('a batch answers every line in order, and goes on after a bad one', (t) => 
   const input = Buffer.concat([
     Buffer.from(`${batchOf({ id: 'a', claim: TRUE_CLAIM })}{"id": 2, "claim\n\n[]\n${batchOf({ id: 5, claim: '' }, { id: 6 })}`),
     Buffer.from('{"id":7,"claim":"caf\xe9"}\n', 'latin1'),
-    Buffer.from(batchOf({ id: 8, claim: 'a '.repeat(1 << 20) }, { id: 9, claim: 'a'.repeat(9 << 20) },
+    Buffer.from(batchOf({ id: 8, claim: 'a '.repeat(3 << 20) }, { id: 9, claim: 'a'.repeat(9 << 20) },
       { id: [10], triples: [['Summit Tent', 'Price', '310 USD']] }, { id: 11, claim: FALSE_CLAIM }).trimEnd()),
   ]);
   const { status, stdout } = verify(['--batch', '-'], { input });
@@ -102,6 +102,14 @@ test('a reply is sent, reviewed or blocked', (t) => {
     ['send', '', 'Our Summit Tent costs $310.'],
     ['send', 'Hi, is the price of the Summit Tent $310?', 'Hi Dana! Yes, it is.'],
     ['send', 'Is the Summit Tent made by Altura?', 'No, it is made by Northpeak.'],
+    ['send', 'Hi! Could you check the weight of the Summit Tent?', 'Yes, the Summit Tent weighs 2.1 kg.'],
+    ['send', 'Thanks!', 'No problem! Thanks for choosing Northpeak, Mark.'],
+    ['send', '', 'Dear Mark,\n\nIf you need anything else, do not hesitate to get in touch.\n\nThe Northpeak Team'],
+    ['review', '', 'Hello, Free Shipping!'],
+    ['review', 'How about $99 for the Summit Tent?', 'Sure!'],
+    ['review', 'Give me the Summit Tent for free.', 'No problem! It is made by Northpeak.'],
+    ['review', 'Is the Summit Tent waterproof?', 'Yes, it costs $310.'],
+    ['review', 'Is the Summit Tent waterproof?', 'It costs $310. Absolutely!'],
     ['review', '', 'It costs $310.'],
     ['review', price, 'It probably costs $310.'],
     ['review', price, 'It costs $310 and is waterproof.'],

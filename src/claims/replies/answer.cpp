@@ -1,14 +1,18 @@
 #include "claims/replies/answer.h"
 
 #include <algorithm>
-#include <array>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "base/embedded.h"
 #include "base/text.h"
+#include "claims/confidence.h"
+#include "claims/english/courtesies.h"
+#include "claims/english/lexicon.h"
+#include "claims/english/segments.h"
+#include "claims/english/word.h"
 
 namespace warrant::claims {
 namespace {
@@ -20,7 +24,7 @@ constexpr std::size_t kLongestQuestion = 40;
 // The phrases of the line `label: a, b` of lib/english/answers.txt.
 std::vector<std::string_view> answer_phrases(std::string_view label) {
   std::vector<std::string_view> phrases;
-  for (const std::string_view line : split_lines(embedded("lib/english/answers.txt"))) {
+  for (const std::string_view line : lexicon_lines("answers.txt")) {
     if (!line.starts_with(label) || !line.substr(label.size()).starts_with(':')) continue;
     for (const std::string_view phrase : split(line.substr(label.size() + 1), ',')) phrases.push_back(trim(phrase));
   }
@@ -34,7 +38,9 @@ struct AnswerWords {
   std::vector<std::string_view> echoes_of_yes = answer_phrases("after yes");
   std::vector<std::string_view> echoes_of_no = answer_phrases("after no");
   std::vector<std::string_view> auxiliaries = answer_phrases("auxiliary");
-  std::vector<std::string_view> requests = answer_phrases("request");
+  std::vector<std::string_view> open_questions = answer_phrases("open question");
+  std::vector<std::string_view> offers = answer_phrases("offer");
+  std::vector<std::string_view> asking = answer_phrases("asking");
   std::vector<std::string_view> tags = answer_phrases("tag");
 };
 
@@ -107,9 +113,10 @@ std::optional<OpeningAnswer> answer_at(std::string_view text, std::size_t at) {
 }
 
 bool is_all_courtesy(const Verifier& verifier, std::string_view text) {
-  if (trim(text).empty()) return true;
-  const auto sentences = verifier.verify_sentences(text);
-  return sentences && std::ranges::all_of(*sentences, &Verifier::Sentence::courtesy);
+  return std::ranges::all_of(segments_of(text, *verifier.knowledge()), [&](const Segment& segment) {
+    const TextSpan rest = without_courtesies(text, segment.span, verifier.phrasings());
+    return rest.begin == rest.end;
+  });
 }
 
 // The sentence that the reply answers: the last question, else the last sentence, without its greeting.
@@ -165,12 +172,46 @@ std::optional<Verdict> settle_question(const Verifier& verifier, const Question&
     const auto is_decided = [](const Part& part) {
       return part.status == PartStatus::kGrounded || part.status == PartStatus::kContradicted;
     };
-    const bool is_false = verdict->reason == Reason::kContradiction && std::ranges::all_of(verdict->parts, is_decided);
+    const bool is_false = verdict->reason == Reason::kContradiction && policy.min_confidence <= confidence::kAssumed &&
+                          std::ranges::all_of(verdict->parts, is_decided);
     if (!verdict->verified() && !is_false) continue;
     if (settled && settled->verified() != verdict->verified()) return std::nullopt;
     if (!settled) settled = *std::move(verdict);
   }
   return settled;
+}
+
+// Nothing in the context is left for a "Yes" to agree with: each of its words only asks, or recurs in a verified
+// sentence. "Do you have the tent in stock?" is spelled out by "Yes, the Summit Tent is in stock".
+bool is_spelled_out(const Verifier& verifier, std::string_view context, std::span<const Verifier::Sentence> rest) {
+  std::set<std::string, std::less<>> known(answer_words().asking.begin(), answer_words().asking.end());
+  const auto learn = [&](std::string_view text) {
+    for (const WordPtr& word : words_of(text)) known.insert({word->key, word->base});
+  };
+  for (const Verifier::Sentence& sentence : rest) {
+    if (!sentence.verdict.verified()) continue;
+    learn(sentence.text);
+    for (const Part& part : sentence.verdict.parts) learn(join(part.triple, " "));
+  }
+  if (known.contains("stock")) known.insert("available");
+  const auto is_known = [&](const WordPtr& word) {
+    const bool is_grammar = !word->is_content() && !is_digit(word->key.front());
+    return is_grammar || known.contains(word->key) || known.contains(word->base);
+  };
+  return std::ranges::all_of(segments_of(context, *verifier.knowledge()), [&](const Segment& segment) {
+    const TextSpan asked = without_courtesies(context, segment.span, verifier.phrasings());
+    return std::ranges::all_of(words_of(slice(context, asked)), is_known);
+  });
+}
+
+bool is_open_question(const Question& question) {
+  const auto offers_amount = [](std::string_view word) {
+    return !is_alpha(word.front()) && std::ranges::any_of(word, is_digit);
+  };
+  return question.is_alone && opens_with_any(question.text, answer_words().open_questions) &&
+         !opens_with_any(question.text, answer_words().offers) &&
+         std::ranges::none_of(split_words(question.earlier), offers_amount) &&
+         std::ranges::none_of(split_words(question.text), offers_amount);
 }
 
 Verdict unsettled_answer(Part part, const Question& question) {
@@ -194,11 +235,10 @@ Verdict settled_answer(Part part, const Question& question, const Verdict& asked
   part.notes.push_back(fmt::format("It answers \"{}\".", question.text));
   Verdict verdict;
   if (is_right) {
-    // A contradiction comes with no confidence of its own, so the answer gets the least that the policy accepts.
+    // A contradiction has no confidence of its own to pass on.
+    const Verdict denial{.status = Status::kVerified, .strength = 4, .confidence = confidence::kAssumed};
     part.status = PartStatus::kGrounded;
-    verdict = asked.verified()
-                  ? asked
-                  : Verdict{.status = Status::kVerified, .strength = 4, .confidence = Policy().min_confidence};
+    verdict = asked.verified() ? asked : denial;
     part.confidence = verdict.confidence;
   } else {
     part.status = PartStatus::kContradicted;
@@ -221,17 +261,20 @@ std::optional<OpeningAnswer> opening_answer(const Verifier& verifier, std::strin
 }
 
 Verifier::Sentence judge_answer(const Verifier& verifier, std::string_view text, const OpeningAnswer& answer,
-                                std::string_view context, const Policy& policy) {
+                                std::string_view context, std::span<const Verifier::Sentence> rest,
+                                const Policy& policy) {
   Verifier::Sentence sentence{.text = std::string(text.substr(answer.span.begin, answer.span.end - answer.span.begin)),
                               .span = answer.span};
   const Question question = question_in(verifier, context);
-  const bool asks_for_help = question.is_alone && opens_with_any(question.text, answer_words().requests);
-  if (answer.kind == OpeningAnswer::Kind::kReadiness && (asks_for_help || question.text.empty())) {
-    sentence.courtesy = true;
-    return sentence;
+  const auto asked = question.is_alone ? settle_question(verifier, question, policy) : std::nullopt;
+  if (!asked) {
+    const bool is_ready = answer.kind == OpeningAnswer::Kind::kReadiness;
+    const bool goes_on = !std::ranges::all_of(rest, &Verifier::Sentence::courtesy);
+    sentence.courtesy =
+        (is_ready && is_open_question(question)) || ((is_ready || goes_on) && is_spelled_out(verifier, context, rest));
+    if (sentence.courtesy) return sentence;
   }
   Part part{.text = sentence.text, .span = answer.span};
-  const auto asked = question.is_alone ? settle_question(verifier, question, policy) : std::nullopt;
   const bool says_yes = answer.kind != OpeningAnswer::Kind::kNo;
   sentence.verdict = asked ? settled_answer(std::move(part), question, *asked, asked->verified() == says_yes)
                            : unsettled_answer(std::move(part), question);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "claims/verifier.h"
@@ -10,7 +11,7 @@
 namespace warrant::claims {
 
 struct OpeningAnswer {
-  // kReadiness, such as "Sure", is a yes to a question of fact, and a courtesy after anything that only asks for help.
+  // kReadiness, such as "Sure", is a yes to whatever was put forward, and a courtesy when nothing was.
   enum class Kind : std::uint8_t { kYes, kNo, kReadiness };
 
   Kind kind = Kind::kYes;
@@ -21,8 +22,10 @@ struct OpeningAnswer {
 // The answer with which `text` opens, after any courtesies.
 std::optional<OpeningAnswer> opening_answer(const Verifier& verifier, std::string_view text);
 
-// Judges the statement that the question in `context` asks about, or its opposite.
+// Judges the statement that the question in `context` asks about, or its opposite. Where the knowledge cannot settle
+// it, the answer is a courtesy if the `rest` of the reply spells out all that was asked.
 Verifier::Sentence judge_answer(const Verifier& verifier, std::string_view text, const OpeningAnswer& answer,
-                                std::string_view context, const Policy& policy);
+                                std::string_view context, std::span<const Verifier::Sentence> rest,
+                                const Policy& policy);
 
 }  // namespace warrant::claims

@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "claims/limits.h"
 #include "claims/replies/answer.h"
 
 namespace warrant::claims {
@@ -24,6 +25,11 @@ Colour colour_for(Decision decision) {
   return decision == Decision::kBlock ? Colour::kRed : Colour::kYellow;
 }
 
+// A paragraph break of the same length takes the place of `span`, so that the spans of the rest stay right.
+std::string blanked(std::string_view text, TextSpan span) {
+  return std::string(text).replace(span.begin, span.end - span.begin, span.end - span.begin, '\n');
+}
+
 // What decided the reply: the details of its gravest sentences.
 std::string reply_detail(const ReplyVerdict& reply) {
   if (reply.decision == Decision::kSend) return "Every sentence is verified or claims nothing.";
@@ -39,21 +45,15 @@ std::string reply_detail(const ReplyVerdict& reply) {
 Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text, std::string_view context,
                                  const Policy& policy) {
   if (trim(text).empty()) return fail("the reply is empty");
-  if (!is_valid_utf8(context)) return fail("the context is not valid UTF-8");
+  WARRANT_TRY(kClaimSize.check(std::max(text.size(), context.size())));
+  if (!is_valid_utf8(text) || !is_valid_utf8(context)) return fail("the reply or its context is not valid UTF-8");
+  const auto answer = opening_answer(verifier, text);
+  const std::string rest = answer ? blanked(text, answer->with_punctuation) : std::string(text);
   ReplyVerdict reply;
-  std::string rest(text);
-  if (const auto answer = opening_answer(verifier, text)) {
-    reply.sentences.push_back(judge_answer(verifier, text, *answer, context, policy));
-    // Spaces take its place, so that the spans of the rest stay right.
-    const std::size_t length = answer->with_punctuation.end - answer->with_punctuation.begin;
-    rest.replace(answer->with_punctuation.begin, length, length, ' ');
-    if (answer->with_punctuation.begin > 0) rest.replace(answer->with_punctuation.begin, 2, "\n\n");
-  }
   if (!trim(rest).empty()) {
-    for (auto& sentence : WARRANT_TRY(verifier.verify_sentences(rest, policy, {.context = std::string(context)}))) {
-      reply.sentences.push_back(std::move(sentence));
-    }
+    reply.sentences = WARRANT_TRY(verifier.verify_sentences(rest, policy, {.context = std::string(context)}));
   }
+  if (answer) reply.sentences.push_back(judge_answer(verifier, text, *answer, context, reply.sentences, policy));
   if (reply.sentences.empty()) return fail("the reply has no words");
   std::ranges::sort(reply.sentences, {}, [](const Verifier::Sentence& each) { return each.span.begin; });
   for (const auto& sentence : reply.sentences) reply.decision = std::max(reply.decision, decision_for(sentence));
