@@ -62,6 +62,7 @@ std::size_t String::length() {
 Heap::Heap(Meter& meter, std::size_t limit)
     : meter_(meter),
       limit_(limit),
+      allowed_(limit),
       ceiling_(limit + (limit / 2) + kHeadroom),
       threshold_(std::min(kLeastGrowth, limit)) {}
 
@@ -213,12 +214,16 @@ bool Heap::collect(const void* stack_base, const std::function<void(Tracer&)>& m
   drain();
   drop_weak(tracer_);
   release_unmarked();
+  live_ = used_;
 
   const std::size_t room = limit_ + (limit_ / 8) > used_ ? limit_ + (limit_ / 8) - used_ : 0;
   threshold_ = used_ + std::max(kLeastGrowth, std::min(used_, room));
   ceiling_ = std::max(limit_ + (limit_ / 2), used_) + kHeadroom;
-  return used_ <= limit_;
+  return used_ <= allowed_;
 }
+
+// An earlier run may have left more than the limit in globals. That must not fail the runs after it.
+void Heap::begin_run() { allowed_ = live_ <= limit_ ? limit_ : std::min(live_, limit_ + (limit_ / 4)) + kHeadroom; }
 
 // A stale word on the stack must not revive a dead object whose parts have been reused.
 void Heap::finish_sweeping() {

@@ -139,6 +139,7 @@ class Heap {
   void charge(std::size_t bytes);
   [[noreturn]] void refuse() const;
 
+  void begin_run();
   // Collects, and says whether what survives is within the limit.
   bool collect(const void* stack_base, const std::function<void(Tracer&)>& mark_roots,
                const std::function<void(const Tracer&)>& drop_weak);
@@ -151,9 +152,11 @@ class Heap {
 
   Meter& meter_;
   std::size_t limit_;
+  std::size_t allowed_;  // live bytes in this run; see begin_run
   std::size_t ceiling_;    // of live data and garbage together
   std::size_t threshold_;  // at which the next collection is due
   std::size_t used_ = 0;
+  std::size_t live_ = 0;  // after the last collection
   std::array<SizeClass, (kLargestCell / kGranule) + 1> classes_;
   std::vector<std::unique_ptr<Chunk>> chunks_;  // by address
   std::vector<Block*> blocks_;

@@ -81,6 +81,7 @@ Outcome Machine::run(Value callee, std::span<const Value> args) {
     native_base_ = __builtin_frame_address(0);
     native_floor_ = reinterpret_cast<std::uintptr_t>(native_base_) - limits_.native_stack;
     meter_.start(limits_.steps, limits_.time);
+    heap_.begin_run();
   }
   Frame* const caller = frame_;
   Outcome outcome;
@@ -95,7 +96,7 @@ Outcome Machine::run(Value callee, std::span<const Value> args) {
   frame_ = caller;
   last_outcome_ = outcome ? *outcome : outcome.error().value;
   if (outermost) {
-    if (heap_.collection_due()) collect();
+    if (heap_.collection_due() || (!outcome && outcome.error().kind == FaultKind::kMemoryLimit)) collect();
     native_base_ = nullptr;
     native_floor_ = 0;
   }

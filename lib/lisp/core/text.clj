@@ -1,0 +1,80 @@
+;; Printing and regular expressions.
+
+(def ^:dynamic *out* "Where printing goes: standard output, or a StringWriter." :standard-output)
+(def ^:dynamic *err* "Standard error, for (binding [*out* *err*] ...). In a reply it is part of out." :standard-error)
+(def ^:dynamic *print-length* "How many items of a collection are printed; nil for all." nil)
+(def ^:dynamic *print-level* "How many levels of nesting are printed; nil for all." nil)
+(def ^:dynamic *print-namespace-maps* "Whether {:a/b 1} is printed as #:a{:b 1}." nil)
+(def ^:dynamic *read-eval* "Accepted, and has no effect: the reader never evaluates." false)
+
+(defn newline "Prints a line break." [] (println))
+(defn flush "nil, since nothing is held back." [] nil)
+(defn printf "Prints what format gives." [fmt & args] (print (apply format fmt args)))
+(defn prn-str "What prn would print." [& xs] (str (apply pr-str xs) "\n"))
+(defn println-str "What println would print." [& xs] (str (apply print-str xs) "\n"))
+
+(defmacro with-out-str
+  "What body prints, as a string."
+  [& body]
+  `(let [text# (string-builder)]
+     (binding [*out* text#] ~@body)
+     (str text#)))
+
+(def print-method
+  "A multimethod of an object and a writer. Add a method to change how a record or type is printed."
+  (doto (multimethod "print-method" (fn [x _] (type x)) {})
+    (defmethod :default [x writer] (.write writer (pr-str x)))))
+
+(defn- printed-by-method [x]
+  (when-not (identical? (get-method print-method (type x)) (:default (methods print-method)))
+    (let [writer (string-builder)]
+      (print-method x writer)
+      (str writer))))
+
+(def char-escape-string "A map from characters to their escapes within a string."
+  {\newline "\\n" \tab "\\t" \return "\\r" \" "\\\"" \\ "\\\\" \formfeed "\\f" \backspace "\\b"})
+
+(def char-name-string "A map from characters to their names."
+  {\newline "newline" \tab "tab" \space "space" \backspace "backspace" \formfeed "formfeed" \return "return"})
+
+(def ^:private Matcher (make-class "java.util.regex.Matcher" [] []))
+
+(defn re-matcher
+  "Something that gives the successive matches of re in s to re-find."
+  [re s]
+  (let [later (volatile! (re-seq re s))
+        found (volatile! nil)
+        groups (fn [_] (or @found (throw (IllegalStateException. "No match found"))))
+        all (fn [] (let [match (groups nil)] (if (vector? match) match [match])))]
+    (reify* Matcher {:find (fn [_] (vreset! found (first @later)) (vswap! later rest) (some? @found))
+                     :matches (fn [_] (some? (vreset! found (re-matches re s))))
+                     :groups groups
+                     :groupCount (fn [_] (dec (count (all))))
+                     :group (fn ([_] (first (all)))
+                              ([_ group] (nth (all) (if (string? group) (re-group-number re group) group))))})))
+
+(defn re-groups "The matcher's last match, as re-find gives it." [matcher] (.groups matcher))
+
+(defn re-find
+  "The first match of re in s, or a matcher's next; nil if none. With groups, a vector of the match and the groups."
+  ([re s] (re-find* re s))
+  ([matcher] (when (.find matcher) (re-groups matcher))))
+
+(defn slurp
+  "The text of a file. Unlike file/read, throws on failure."
+  [path & options]
+  (effect "file/read" {:path (str path)}))
+
+(defn spit
+  "Writes the text of content to a file, or adds it with :append true. Unlike file/write, throws on failure."
+  [path content & {:keys [append]}]
+  (effect (if append "file/append" "file/write") {:path (str path) :text (str content)})
+  nil)
+
+;; Asks the outside, and throws if it refuses.
+(defn- effect [operation arguments]
+  (let [{:keys [ok error type]} (perform operation arguments)]
+    (cond (nil? error) ok
+          (= type :file/not-found) (throw (FileNotFoundException. error {:type type}))
+          (= (namespace type) "file") (throw (IOException. error {:type type}))
+          :else (throw (ex-info error {:type type})))))
