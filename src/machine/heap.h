@@ -152,7 +152,7 @@ class Heap {
 
   Meter& meter_;
   std::size_t limit_;
-  std::size_t allowed_;  // live bytes in this run; see begin_run
+  std::size_t allowed_;    // live bytes in this run; see begin_run
   std::size_t ceiling_;    // of live data and garbage together
   std::size_t threshold_;  // at which the next collection is due
   std::size_t used_ = 0;

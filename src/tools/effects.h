@@ -22,7 +22,7 @@ struct GrantableEffect {
   [[nodiscard]] constexpr bool needs_episode() const { return family >= Family::kEpisode; }
 };
 
-inline constexpr std::array<GrantableEffect, 13> kGrantableEffects{{
+inline constexpr std::array<GrantableEffect, 14> kGrantableEffects{{
     {"Claims.Check", "knowledge", GrantableEffect::Family::kClaims},
     {"Agents.Read", "program", GrantableEffect::Family::kAgents},
     {"Agents.Submit", "program", GrantableEffect::Family::kAgents},
@@ -36,6 +36,7 @@ inline constexpr std::array<GrantableEffect, 13> kGrantableEffects{{
     {"Ailang.CLI", "worktree", GrantableEffect::Family::kEpisode},
     {"Ailang.RunEnv", "worktree", GrantableEffect::Family::kExplicit},
     {"Workspace.Exec", "worktree", GrantableEffect::Family::kExplicit},
+    {"Repl.Eval", "worktree", GrantableEffect::Family::kExplicit},
 }};
 
 }  // namespace warrant::tools

@@ -4,6 +4,7 @@
 
 #include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
+#include "tools/repl/eval_tool.h"
 #include "tools/worktree/worktree_tools.h"
 
 namespace warrant::tools {
@@ -48,6 +49,7 @@ Result<broker::ToolTable> Runtime::gather_tools() {
   broker::ToolTable tools;
   add_claim_tools(tools, grounds_, options_.policy, options_.on_judgement);
   WARRANT_TRY(add_worktree_tools(tools, ledger_, options_.worktree));
+  add_repl_tool(tools, ledger_, options_.worktree, [this]() -> broker::Broker& { return *broker_; });
   if (options_.extend) options_.extend(tools);
   return tools;
 }

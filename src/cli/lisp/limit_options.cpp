@@ -28,7 +28,8 @@ Result<machine::Limits> read_machine_limits(const Arguments& arguments, machine:
   limits.memory = std::min(WARRANT_TRY(arguments.count_or("max-memory", limits.memory)), kLargestLispCount);
   limits.depth = WARRANT_TRY(arguments.count_or("max-depth", limits.depth));
   WARRANT_TRY(kLispDepthSetting.check(limits.depth));
-  limits.time = std::chrono::milliseconds(std::min(WARRANT_TRY(arguments.count_or("max-time", limits.time.count())), kLongestLispTime));
+  limits.time = std::chrono::milliseconds(
+      std::min(WARRANT_TRY(arguments.count_or("max-time", limits.time.count())), kLongestLispTime));
   return limits;
 }
 

@@ -53,7 +53,8 @@ const Registration kRepl([] {
                  .summary = "Evaluate Clojure, with files, git and the rest of warrant at hand",
                  .example = R"x(echo '{"op":"eval","form":"(* 6 7)"}' | warrant repl --json)x",
                  .options = with_runtime_options(with_machine_limits(
-                     {flag_option("--json", "Take and give one JSON object a line"), flag_option("--edn", "Take and give one EDN map a line"),
+                     {flag_option("--json", "Take and give one JSON object a line"),
+                      flag_option("--edn", "Take and give one EDN map a line"),
                       value_option("--session", "NAME", "Keep the definitions under this name, and start from them"),
                       value_option("--episode", "ID", "Work in this episode's worktree instead of the current folder"),
                       value_option("--program", "FILE", "Load a .tardy program")})),

@@ -163,7 +163,8 @@ Class* Classes::find(std::string_view name) {
   if (row == kClassRows.end() || (simple != name && name.substr(0, dot) != row->package)) return nullptr;
   std::vector<const Class*> parents;
   for (const std::string_view parent : split_words(row->parents)) parents.push_back(&builtin(parent));
-  Class& made = define(row->package.empty() ? std::string(row->name) : fmt::format("{}.{}", row->package, row->name), parents);
+  Class& made =
+      define(row->package.empty() ? std::string(row->name) : fmt::format("{}.{}", row->package, row->name), parents);
   builtins_.emplace(row->name, &made);
   return &made;
 }
@@ -193,12 +194,17 @@ Class& Classes::define(std::string name, const std::vector<const Class*>& parent
 
 Class& Classes::of(Value value) {
   switch (type_of(value)) {
-    case Type::kRecord: return as<Record>(value).type.host<Class>();
-    case Type::kInstance: return as<Instance>(value).type.host<Class>();
-    case Type::kException: return as<Exception>(value).type.host<Class>();
+    case Type::kRecord:
+      return as<Record>(value).type.host<Class>();
+    case Type::kInstance:
+      return as<Instance>(value).type.host<Class>();
+    case Type::kException:
+      return as<Exception>(value).type.host<Class>();
     case Type::kBuiltin:
-    case Type::kMetaFn: return builtin("AFunction");
-    default: break;
+    case Type::kMetaFn:
+      return builtin("AFunction");
+    default:
+      break;
   }
   if (is_map_entry(value)) return builtin("MapEntry");
   if (is(value, Type::kSet) && is(as<Set>(value).map, Type::kSortedMap)) return builtin("PersistentTreeSet");

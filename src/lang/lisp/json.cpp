@@ -21,15 +21,20 @@ class JsonWriter {
   Json convert(Value value, std::size_t depth) {
     rt_.heap().require_room(bytes_ += sizeof(Json) + (is(value, Type::kString) ? value.text().size() : 0));
     switch (type_of(value)) {
-      case Type::kNil: return nullptr;
-      case Type::kBool: return value.truthy();
-      case Type::kInt: return value.as_int();
+      case Type::kNil:
+        return nullptr;
+      case Type::kBool:
+        return value.truthy();
+      case Type::kInt:
+        return value.as_int();
       case Type::kString:
       case Type::kKeyword:
       case Type::kSymbol:
       case Type::kChar:
-      case Type::kTagged: return Json(text(value));
-      default: break;
+      case Type::kTagged:
+        return Json(text(value));
+      default:
+        break;
     }
     if (is_number(value)) return number(value);
     if (!is_collection(value) && !is(value, Type::kArray)) return stand_in(value);
@@ -39,7 +44,8 @@ class JsonWriter {
     }
     if (is_map(value)) {
       JsonObject object;
-      for (const Value entry : Items(rt_, value)) object[text(first(rt_, entry))] = convert(nth(rt_, entry, 1), depth + 1);
+      for (const Value entry : Items(rt_, value))
+        object[text(first(rt_, entry))] = convert(nth(rt_, entry, 1), depth + 1);
       return object;
     }
     JsonArray array;
@@ -57,7 +63,8 @@ class JsonWriter {
 
   Json number(Value value) {
     if (is(value, Type::kBigInt)) {
-      const bool fits = std::is_lteq(compare_numbers(rt_, value, Value::integer(INT64_MAX))) && std::is_gteq(compare_numbers(rt_, value, Value::integer(INT64_MIN)));
+      const bool fits = std::is_lteq(compare_numbers(rt_, value, Value::integer(INT64_MAX))) &&
+                        std::is_gteq(compare_numbers(rt_, value, Value::integer(INT64_MIN)));
       return fits ? Json(long_of(rt_, value)) : Json(number_text(value));
     }
     const double approximation = double_of(rt_, value);
@@ -74,7 +81,9 @@ class JsonWriter {
   std::size_t bytes_ = 0;
 };
 
-Value valid_string(Runtime& rt, std::string_view text) { return is_valid_utf8(text) ? rt.string(text) : rt.string(repair_utf8(text)); }
+Value valid_string(Runtime& rt, std::string_view text) {
+  return is_valid_utf8(text) ? rt.string(text) : rt.string(repair_utf8(text));
+}
 
 }  // namespace
 

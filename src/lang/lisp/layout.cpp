@@ -16,20 +16,27 @@ namespace {
 // Indentation grows with the nesting, so the output would grow with its square.
 constexpr Limit kLayoutNesting{"layout-nesting", 1000, "levels", "flatten the form"};
 
-bool is_among(std::string_view words, std::string_view word) { return std::ranges::count(split_words(words), word) > 0; }
+bool is_among(std::string_view words, std::string_view word) {
+  return std::ranges::count(split_words(words), word) > 0;
+}
 
 // Forms whose later lines are indented by two, wherever their first argument stands.
 bool has_body(std::string_view head) {
   head = head.substr(head.rfind('/') + 1);
-  return (head.starts_with("def") && !head.starts_with("default")) || head.starts_with("with-") || head.starts_with("when") ||
-         head.starts_with("if-") || head.starts_with("extend") ||
-         is_among("are as-> binding bound-fn case catch cond-> cond->> condp doseq dotimes doto fn for if let letfn locking loop ns reify testing use-fixtures while", head);
+  return (head.starts_with("def") && !head.starts_with("default")) || head.starts_with("with-") ||
+         head.starts_with("when") || head.starts_with("if-") || head.starts_with("extend") ||
+         is_among(
+             "are as-> binding bound-fn case catch cond-> cond->> condp doseq dotimes doto fn for if let letfn locking "
+             "loop ns reify testing use-fixtures while",
+             head);
 }
 
 // The same, but only if their first argument is on a later line.
 bool is_block(std::string_view head) { return is_among("comment cond delay do dosync finally future try", head); }
 
-bool holds_methods(std::string_view head) { return is_among("defprotocol defrecord deftype extend-protocol extend-type reify", head); }
+bool holds_methods(std::string_view head) {
+  return is_among("defprotocol defrecord deftype extend-protocol extend-type reify", head);
+}
 
 class Layout {
  public:
@@ -37,7 +44,8 @@ class Layout {
 
   tl::expected<std::string, Diagnostic> run() {
     for (skip_gap(); at_ < text_.size() && !error_; skip_gap()) take_token();
-    if (!error_ && !open_.empty()) complain(open_.back().offset, fmt::format("EOF while reading: expected {}", open_.back().closer));
+    if (!error_ && !open_.empty())
+      complain(open_.back().offset, fmt::format("EOF while reading: expected {}", open_.back().closer));
     if (error_) return tl::make_unexpected(*error_);
     return out_.empty() ? out_ : out_ + '\n';
   }
@@ -89,7 +97,8 @@ class Layout {
       return true;
     }
     // Runs of spaces are kept, since they line up columns.
-    if (!closes && last_ != Last::kOpener) emit(std::string(std::max<std::size_t>(gap_.size(), last_ == Last::kForm && next != ',' ? 1 : 0), ' '));
+    if (!closes && last_ != Last::kOpener)
+      emit(std::string(std::max<std::size_t>(gap_.size(), last_ == Last::kForm && next != ',' ? 1 : 0), ' '));
     return false;
   }
 
@@ -140,7 +149,8 @@ class Layout {
   void take_token() {
     const char c = text_[at_];
     const bool starts_line = emit_gap(c);
-    if (c == ';' || text_.substr(at_).starts_with("#!")) return take(std::min(text_.find_first_of("\r\n", at_), text_.size()), Last::kComment);
+    if (c == ';' || text_.substr(at_).starts_with("#!"))
+      return take(std::min(text_.find_first_of("\r\n", at_), text_.size()), Last::kComment);
     if (c == ',') return take(at_ + 1, Last::kForm);
     if (c == ')' || c == ']' || c == '}') {
       if (open_.empty() || open_.back().closer != c) return complain(at_, fmt::format("Unmatched delimiter: {}", c));

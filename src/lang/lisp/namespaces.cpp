@@ -171,7 +171,8 @@ void Namespaces::load(Var& var) {
 
 Value Namespaces::value(Var& var) {
   if (is_absent(rt_.global(var.global))) {
-    if (var.origin == nullptr) rt_.fail(machine::FaultKind::kUnbound, fmt::format("#'{} is declared but has no value", var.qualified_name()));
+    if (var.origin == nullptr)
+      rt_.fail(machine::FaultKind::kUnbound, fmt::format("#'{} is declared but has no value", var.qualified_name()));
     load(var);
   }
   return rt_.global(var.global);
@@ -253,7 +254,8 @@ Value Namespaces::bindings() {
 }
 
 bool Namespaces::has_binding(const Var& var) const {
-  return std::ranges::any_of(frames_, [&](const auto& frame) { return std::ranges::find(frame, &var, &Binding::var) != frame.end(); });
+  return std::ranges::any_of(
+      frames_, [&](const auto& frame) { return std::ranges::find(frame, &var, &Binding::var) != frame.end(); });
 }
 
 void Namespaces::save() {
@@ -262,7 +264,8 @@ void Namespaces::save() {
   for (const auto& [name, space] : spaces_) {
     if (space->module != nullptr) continue;
     saved_->states.emplace_back(space, *space);
-    for (const auto& [var_name, var] : space->vars) saved_->vars.emplace_back(var, SavedVar{*var, rt_.global(var->global)});
+    for (const auto& [var_name, var] : space->vars)
+      saved_->vars.emplace_back(var, SavedVar{*var, rt_.global(var->global)});
   }
 }
 

@@ -133,7 +133,9 @@ class Namespaces {
 // Evaluates in another namespace for as long as it lives.
 class InNamespace {
  public:
-  InNamespace(Namespaces& namespaces, Namespace& space) : namespaces_(namespaces), outer_(namespaces.current()) { namespaces.set_current(space); }
+  InNamespace(Namespaces& namespaces, Namespace& space) : namespaces_(namespaces), outer_(namespaces.current()) {
+    namespaces.set_current(space);
+  }
   InNamespace(const InNamespace&) = delete;
   InNamespace& operator=(const InNamespace&) = delete;
   ~InNamespace() { namespaces_.set_current(outer_); }

@@ -13,17 +13,21 @@
 namespace warrant::lang::lisp {
 namespace {
 
-std::string instant_text(Value milliseconds) { return format_timestamp(Timestamp(std::chrono::milliseconds(milliseconds.as_int()))); }
+std::string instant_text(Value milliseconds) {
+  return format_timestamp(Timestamp(std::chrono::milliseconds(milliseconds.as_int())));
+}
 bool is_instant(const Tagged& tagged) { return is_symbol(tagged.name, "inst") && tagged.form.is_int(); }
 
 std::string_view function_name(Value function) {
   while (is(function, Type::kMetaFn)) function = as<MetaFn>(function).function;
-  return is(function, Type::kBuiltin) ? function.as<const machine::Builtin>()->name : as<machine::Closure>(function).function->name;
+  return is(function, Type::kBuiltin) ? function.as<const machine::Builtin>()->name
+                                      : as<machine::Closure>(function).function->name;
 }
 
 class Printer {
  public:
-  Printer(Runtime& rt, Style style, const Limit& limit) : rt_(rt), readable_(style == Style::kReadable), limit_(limit) {}
+  Printer(Runtime& rt, Style style, const Limit& limit)
+      : rt_(rt), readable_(style == Style::kReadable), limit_(limit) {}
 
   void print(Value value) {
     rt_.check_native_stack();
@@ -93,7 +97,8 @@ class Printer {
   }
 
   void print_exception(const Exception& exception) {
-    Value map = keyword_map(rt_, {{"type", rt_.symbol(exception.type.host<Class>().name)}, {"message", exception.message}});
+    Value map =
+        keyword_map(rt_, {{"type", rt_.symbol(exception.type.host<Class>().name)}, {"message", exception.message}});
     if (!exception.data.is_nil()) map = assoc(rt_, map, rt_.keyword("data"), exception.data);
     if (!exception.cause.is_nil()) map = assoc(rt_, map, rt_.keyword("cause"), exception.cause);
     text += "#error ";
@@ -102,7 +107,8 @@ class Printer {
 
   void print_instance(Value instance) {
     if (is_sequential(rt_, instance) && is_seqable(rt_, instance)) {
-      print_items(rt_.classes.is_instance(instance, "PersistentQueue") ? "#queue [" : "(", instance, rt_.classes.is_instance(instance, "PersistentQueue") ? ']' : ')');
+      print_items(rt_.classes.is_instance(instance, "PersistentQueue") ? "#queue [" : "(", instance,
+                  rt_.classes.is_instance(instance, "PersistentQueue") ? ']' : ')');
     } else if (const Value method = rt_.classes.own_method(instance, "toString"); !method.is_nil()) {
       print_reference(instance, rt_.invoke(method, instance));
     } else {
@@ -112,27 +118,62 @@ class Printer {
 
   void print_scalar(Value value) {
     switch (type_of(value)) {
-      case Type::kNil: text += "nil"; break;
-      case Type::kBool: text += value.truthy() ? "true" : "false"; break;
-      case Type::kChar: print_character(value.as_char()); break;
-      case Type::kString: text += readable_ ? quote_string(value.text()) : value.text(); break;
-      case Type::kKeyword: text.append(":").append(full_name(value)); break;
-      case Type::kSymbol: text += full_name(value); break;
-      case Type::kRegex: text += fmt::format("#\"{}\"", value.host<machine::Regex>().pattern()); break;
-      case Type::kVar: text += "#'" + value.host<Var>().qualified_name(); break;
-      case Type::kClass: text += value.host<Class>().name; break;
-      case Type::kNamespace: text += fmt::format("#namespace[{}]", value.host<Namespace>().name); break;
+      case Type::kNil:
+        text += "nil";
+        break;
+      case Type::kBool:
+        text += value.truthy() ? "true" : "false";
+        break;
+      case Type::kChar:
+        print_character(value.as_char());
+        break;
+      case Type::kString:
+        text += readable_ ? quote_string(value.text()) : value.text();
+        break;
+      case Type::kKeyword:
+        text.append(":").append(full_name(value));
+        break;
+      case Type::kSymbol:
+        text += full_name(value);
+        break;
+      case Type::kRegex:
+        text += fmt::format("#\"{}\"", value.host<machine::Regex>().pattern());
+        break;
+      case Type::kVar:
+        text += "#'" + value.host<Var>().qualified_name();
+        break;
+      case Type::kClass:
+        text += value.host<Class>().name;
+        break;
+      case Type::kNamespace:
+        text += fmt::format("#namespace[{}]", value.host<Namespace>().name);
+        break;
       case Type::kBuiltin:
       case Type::kClosure:
-      case Type::kMetaFn: text += fmt::format("#function[{}]", function_name(value)); break;
-      case Type::kAtom: print_reference(value, as<Atom>(value).value); break;
+      case Type::kMetaFn:
+        text += fmt::format("#function[{}]", function_name(value));
+        break;
+      case Type::kAtom:
+        print_reference(value, as<Atom>(value).value);
+        break;
       case Type::kVolatile:
-      case Type::kReduced: print_reference(value, value.slot(0)); break;
-      case Type::kArray: print_reference(value, make_vector(rt_, value.slots())); break;
-      case Type::kStringBuilder: print_reference(value, rt_.string(value.host<StringBuilder>().text)); break;
-      case Type::kTagged: print_tagged(as<Tagged>(value)); break;
-      case Type::kException: print_exception(as<Exception>(value)); break;
-      default: print_instance(value);
+      case Type::kReduced:
+        print_reference(value, value.slot(0));
+        break;
+      case Type::kArray:
+        print_reference(value, make_vector(rt_, value.slots()));
+        break;
+      case Type::kStringBuilder:
+        print_reference(value, rt_.string(value.host<StringBuilder>().text));
+        break;
+      case Type::kTagged:
+        print_tagged(as<Tagged>(value));
+        break;
+      case Type::kException:
+        print_exception(as<Exception>(value));
+        break;
+      default:
+        print_instance(value);
     }
   }
 
@@ -175,7 +216,10 @@ class Printer {
     Value entries = make_vector(rt_, {});
     for (const Value entry : Items(rt_, map)) {
       const Value key = first(rt_, entry);
-      entries = conj(rt_, entries, make_entry(rt_, is(key, Type::kKeyword) ? rt_.keyword(short_name(key)) : rt_.symbol(short_name(key)), nth(rt_, entry, 1)));
+      entries =
+          conj(rt_, entries,
+               make_entry(rt_, is(key, Type::kKeyword) ? rt_.keyword(short_name(key)) : rt_.symbol(short_name(key)),
+                          nth(rt_, entry, 1)));
     }
     text.append("#:").append(space.text());
     print_items("{", entries, '}');
@@ -272,8 +316,10 @@ void append_text(Runtime& rt, Value value, std::string& text) {
 
 std::string describe(Runtime& rt, Value value) {
   constexpr std::size_t kLongest = 60;
-  if (is(value, Type::kString) && value.text().size() > kLongest) return quote_string(utf8_prefix(value.text(), kLongest)) + "...";
-  const bool is_small = !value.is_object() || is(value, Type::kString) || is(value, Type::kKeyword) || is(value, Type::kSymbol) || is_function(value);
+  if (is(value, Type::kString) && value.text().size() > kLongest)
+    return quote_string(utf8_prefix(value.text(), kLongest)) + "...";
+  const bool is_small = !value.is_object() || is(value, Type::kString) || is(value, Type::kKeyword) ||
+                        is(value, Type::kSymbol) || is_function(value);
   return is_small ? print(rt, value) : fmt::format("a {}", rt.classes.of(value).simple_name());
 }
 

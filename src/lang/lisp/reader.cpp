@@ -31,12 +31,14 @@ std::optional<char32_t> parse_code(std::string_view digits, int radix) {
 
 bool is_valid_name(std::string_view name) {
   if (name == "/" || (name.size() > 2 && name.ends_with("//"))) return true;
-  return !name.empty() && !name.starts_with('/') && !name.ends_with('/') && !name.ends_with(':') && !warrant::contains(name, "::");
+  return !name.empty() && !name.starts_with('/') && !name.ends_with('/') && !name.ends_with(':') &&
+         !warrant::contains(name, "::");
 }
 
 bool is_uuid(std::string_view text) {
   constexpr std::string_view kShape = "00000000-0000-0000-0000-000000000000";
-  return std::ranges::equal(text, kShape, [](char c, char shape) { return shape == '-' ? c == '-' : parse_code({&c, 1}, 16).has_value(); });
+  return std::ranges::equal(
+      text, kShape, [](char c, char shape) { return shape == '-' ? c == '-' : parse_code({&c, 1}, 16).has_value(); });
 }
 
 }  // namespace
@@ -46,7 +48,8 @@ Position position_of(Value form) {
   return {static_cast<std::uint32_t>(form.slot(0).bits() >> 32U), static_cast<std::uint32_t>(form.slot(0).bits())};
 }
 
-Reader::Reader(Runtime& rt, std::string_view text, const ReadOptions& options) : rt_(rt), text_(text), options_(options), position_(options.start), suppressed_(options.lenient) {}
+Reader::Reader(Runtime& rt, std::string_view text, const ReadOptions& options)
+    : rt_(rt), text_(text), options_(options), position_(options.start), suppressed_(options.lenient) {}
 
 Value Reader::next() {
   for (;;) {
@@ -81,14 +84,17 @@ std::string_view Reader::take_token() {
 void Reader::fail(Position position, const std::string& message, bool incomplete) {
   Value data;
   if (options_.positions || options_.lenient) {
-    data = keyword_map(rt_, {{"line", Value::integer(position.line)}, {"column", Value::integer(position.column)}, {"incomplete", Value::boolean(incomplete)},
+    data = keyword_map(rt_, {{"line", Value::integer(position.line)},
+                             {"column", Value::integer(position.column)},
+                             {"incomplete", Value::boolean(incomplete)},
                              {"file", options_.file.empty() ? Value() : rt_.string(options_.file)}});
   }
   rt_.raise(rt_.exception("ReaderException", message, data));
 }
 
 Value Reader::placed(Value form, Position position) const {
-  if (options_.positions && !form.identical(rt_.empty_list)) form.slot(0) = from_size((std::size_t{position.line} << 32U) | position.column);
+  if (options_.positions && !form.identical(rt_.empty_list))
+    form.slot(0) = from_size((std::size_t{position.line} << 32U) | position.column);
   return form;
 }
 
@@ -103,18 +109,30 @@ Value Reader::read_item(ValueList* splice_into) {
   const char c = take();
   if (options_.edn && (c == '@' || c == '`' || c == '~')) fail(start, fmt::format("EDN has no {}", c));
   switch (c) {
-    case '(': return placed(make_list(rt_, read_until(')', start).span()), start);
-    case '[': return make_vector(rt_, read_until(']', start).span());
-    case '{': return checked_map(read_until('}', start).span(), start);
-    case '"': return read_string(start);
-    case '\\': return read_character(start);
-    case '#': return read_dispatch(start, splice_into);
-    case '^': return read_with_meta(start);
-    case '\'': return wrap("quote");
-    case '@': return placed(wrap("clojure.core/deref"), start);
-    case '`': return syntax_quote(rt_, read_required());
-    case '~': return wrap(peek() == '@' && take() != 0 ? "clojure.core/unquote-splicing" : "clojure.core/unquote");
-    default: fail(start, fmt::format("Unmatched delimiter: {}", c));
+    case '(':
+      return placed(make_list(rt_, read_until(')', start).span()), start);
+    case '[':
+      return make_vector(rt_, read_until(']', start).span());
+    case '{':
+      return checked_map(read_until('}', start).span(), start);
+    case '"':
+      return read_string(start);
+    case '\\':
+      return read_character(start);
+    case '#':
+      return read_dispatch(start, splice_into);
+    case '^':
+      return read_with_meta(start);
+    case '\'':
+      return wrap("quote");
+    case '@':
+      return placed(wrap("clojure.core/deref"), start);
+    case '`':
+      return syntax_quote(rt_, read_required());
+    case '~':
+      return wrap(peek() == '@' && take() != 0 ? "clojure.core/unquote-splicing" : "clojure.core/unquote");
+    default:
+      fail(start, fmt::format("Unmatched delimiter: {}", c));
   }
 }
 
@@ -129,9 +147,14 @@ Value Reader::read_required() {
 ValueList Reader::read_until(char closer, Position opened) {
   ValueList items(rt_.heap());
   for (skip_blanks(); peek() != closer; skip_blanks()) {
-    if (at_end()) fail(opened, fmt::format("EOF while reading: expected {} to close line {}, column {}", closer, opened.line, opened.column), true);
+    if (at_end())
+      fail(
+          opened,
+          fmt::format("EOF while reading: expected {} to close line {}, column {}", closer, opened.line, opened.column),
+          true);
     if (is_closer(peek())) {
-      fail(position_, fmt::format("Unmatched delimiter: {}; expected {} to close line {}, column {}", peek(), closer, opened.line, opened.column));
+      fail(position_, fmt::format("Unmatched delimiter: {}; expected {} to close line {}, column {}", peek(), closer,
+                                  opened.line, opened.column));
     }
     if (const Value item = read_item(&items); !is_absent(item)) items.push_back(item);
   }
@@ -163,20 +186,29 @@ Value Reader::read_dispatch(Position start, ValueList* splice_into) {
       }
       return set;
     }
-    case '_': read_required(); return kAbsent;
-    case ':': return read_namespaced_map(start);
-    case '(': return read_lambda(start);
-    case '"': return read_regex(start);
-    case '\'': return placed(wrap("var"), start);
-    case '^': return read_with_meta(start);
-    case '?': return read_conditional(start, splice_into);
+    case '_':
+      read_required();
+      return kAbsent;
+    case ':':
+      return read_namespaced_map(start);
+    case '(':
+      return read_lambda(start);
+    case '"':
+      return read_regex(start);
+    case '\'':
+      return placed(wrap("var"), start);
+    case '^':
+      return read_with_meta(start);
+    case '?':
+      return read_conditional(start, splice_into);
     case '#': {
       const std::string_view name = take_token();
       if (name == "NaN") return Value::real(std::numeric_limits<double>::quiet_NaN());
       if (name != "Inf" && name != "-Inf") fail(start, fmt::format("Unknown symbolic value: ##{}", name));
       return Value::real((name == "Inf" ? 1 : -1) * std::numeric_limits<double>::infinity());
     }
-    default: fail(start, repair_utf8(fmt::format("The reader does not support #{}", c)));
+    default:
+      fail(start, repair_utf8(fmt::format("The reader does not support #{}", c)));
   }
 }
 
@@ -206,10 +238,13 @@ std::string Reader::resolve_alias(std::string_view alias, Position start) {
 Value Reader::read_keyword(std::string_view token, Position start) {
   const bool automatic = token.starts_with("::");
   const std::string_view name = token.substr(automatic ? 2 : 1);
-  if (!is_valid_name(name) || name[0] == ':' || (automatic && options_.edn)) fail(start, fmt::format("Invalid token: {}", token));
+  if (!is_valid_name(name) || name[0] == ':' || (automatic && options_.edn))
+    fail(start, fmt::format("Invalid token: {}", token));
   if (!automatic) return rt_.keyword(name);
   const std::size_t slash = name.find('/');
-  return rt_.keyword(fmt::format("{}/{}", resolve_alias(slash == std::string_view::npos ? "" : name.substr(0, slash), start), name.substr(slash + 1)));
+  return rt_.keyword(fmt::format("{}/{}",
+                                 resolve_alias(slash == std::string_view::npos ? "" : name.substr(0, slash), start),
+                                 name.substr(slash + 1)));
 }
 
 Value Reader::read_string(Position start) {
@@ -344,7 +379,8 @@ Value Reader::read_conditional(Position start, ValueList* splice_into) {
   Value chosen = kAbsent;
   for (skip_blanks(); peek() != ')'; skip_blanks()) {
     const Value feature = read_required();
-    const bool wanted = is_absent(chosen) && (is_keyword(feature, "warrant") || is_keyword(feature, "clj") || is_keyword(feature, "default"));
+    const bool wanted = is_absent(chosen) && (is_keyword(feature, "warrant") || is_keyword(feature, "clj") ||
+                                              is_keyword(feature, "default"));
     const bool outer = std::exchange(suppressed_, suppressed_ || !wanted);
     const Value form = read_required();
     suppressed_ = outer;
@@ -352,7 +388,8 @@ Value Reader::read_conditional(Position start, ValueList* splice_into) {
   }
   take();
   if (!splicing || is_absent(chosen)) return chosen;
-  if (splice_into == nullptr || !is_sequential(rt_, chosen)) fail(start, "#?@ splices a list or vector into a collection");
+  if (splice_into == nullptr || !is_sequential(rt_, chosen))
+    fail(start, "#?@ splices a list or vector into a collection");
   for (const Value item : Items(rt_, chosen)) splice_into->push_back(item);
   return kAbsent;
 }

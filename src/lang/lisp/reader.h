@@ -12,12 +12,12 @@
 namespace warrant::lang::lisp {
 
 struct ReadOptions {
-  bool positions = false;  // note where each list and symbol began
-  bool edn = false;        // data only: no syntax-quote, no #(), no reader conditionals
-  bool lenient = false;    // unknown aliases and tags are let through
+  bool positions = false;   // note where each list and symbol began
+  bool edn = false;         // data only: no syntax-quote, no #(), no reader conditionals
+  bool lenient = false;     // unknown aliases and tags are let through
   std::string_view file{};  // for errors
-  Value tag_readers{};     // from a tag's symbol to a function
-  Value default_reader{};  // a function of a tag and a form
+  Value tag_readers{};      // from a tag's symbol to a function
+  Value default_reader{};   // a function of a tag and a form
   Position start{1, 1};
 };
 

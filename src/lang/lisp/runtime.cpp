@@ -15,22 +15,29 @@ using machine::FaultKind;
 using machine::Op;
 
 // Waiting for the outside is not timed, so an endless loop of requests needs a limit of its own.
-constexpr Limit kRequests{"max-requests", 10'000, "file, git and tool operations in one evaluation", "split the work among several evaluations"};
+constexpr Limit kRequests{"max-requests", 10'000, "file, git and tool operations in one evaluation",
+                          "split the work among several evaluations"};
 
 std::int64_t bit_operation(Op op, std::int64_t left, std::int64_t right) {
   switch (op) {
-    case Op::kBitAnd: return left & right;
-    case Op::kBitOr: return left | right;
-    case Op::kBitXor: return left ^ right;
-    case Op::kShiftLeft: return left << (right & 63);
-    default: return left >> (right & 63);
+    case Op::kBitAnd:
+      return left & right;
+    case Op::kBitOr:
+      return left | right;
+    case Op::kBitXor:
+      return left ^ right;
+    case Op::kShiftLeft:
+      return left << (right & 63);
+    default:
+      return left >> (right & 63);
   }
 }
 
 // A keyword, symbol, map, set or vector in the place of a function.
 Value call_as_lookup(Runtime& rt, Value callee, Args args) {
   if (args.empty() || args.size() > (is(callee, Type::kVector) ? 1 : 2)) {
-    rt.fail(FaultKind::kArity, fmt::format("Wrong number of args ({}) passed to: {}", args.size(), describe(rt, callee)));
+    rt.fail(FaultKind::kArity,
+            fmt::format("Wrong number of args ({}) passed to: {}", args.size(), describe(rt, callee)));
   }
   const Value fallback = args.size() == 2 ? args[1] : Value();
   if (is(callee, Type::kKeyword) || is(callee, Type::kSymbol)) return get(rt, args[0], callee, fallback);
@@ -44,20 +51,32 @@ Value call_as_lookup(Runtime& rt, Value callee, Args args) {
 Value Clojure::arithmetic(machine::Machine& /*machine*/, Op op, Value left, Value right) {
   Runtime& rt = *runtime;
   switch (op) {
-    case Op::kAdd: return add(rt, left, right);
-    case Op::kSubtract: return subtract(rt, left, right);
-    case Op::kMultiply: return multiply(rt, left, right);
-    case Op::kNegate: return multiply(rt, left, Value::integer(-1));
-    case Op::kDivide: return quotient(rt, left, right);
-    case Op::kRemainder: return remainder(rt, left, right);
-    case Op::kModulo: return modulo(rt, left, right);
-    default: return Value::integer(bit_operation(op, bits_of(rt, left), bits_of(rt, right)));
+    case Op::kAdd:
+      return add(rt, left, right);
+    case Op::kSubtract:
+      return subtract(rt, left, right);
+    case Op::kMultiply:
+      return multiply(rt, left, right);
+    case Op::kNegate:
+      return multiply(rt, left, Value::integer(-1));
+    case Op::kDivide:
+      return quotient(rt, left, right);
+    case Op::kRemainder:
+      return remainder(rt, left, right);
+    case Op::kModulo:
+      return modulo(rt, left, right);
+    default:
+      return Value::integer(bit_operation(op, bits_of(rt, left), bits_of(rt, right)));
   }
 }
 
-bool Clojure::equal(machine::Machine& /*machine*/, Value left, Value right) { return lisp::equal(*runtime, left, right); }
+bool Clojure::equal(machine::Machine& /*machine*/, Value left, Value right) {
+  return lisp::equal(*runtime, left, right);
+}
 
-std::partial_ordering Clojure::order(machine::Machine& /*machine*/, Value left, Value right) { return compare_numbers(*runtime, left, right); }
+std::partial_ordering Clojure::order(machine::Machine& /*machine*/, Value left, Value right) {
+  return compare_numbers(*runtime, left, right);
+}
 
 Value Clojure::call(machine::Machine& /*machine*/, Value callee, Args args) {
   Runtime& rt = *runtime;
@@ -69,10 +88,14 @@ Value Clojure::call(machine::Machine& /*machine*/, Value callee, Args args) {
     case Type::kArrayMap:
     case Type::kHashMap:
     case Type::kSortedMap:
-    case Type::kTransient: return call_as_lookup(rt, callee, args);
-    case Type::kMetaFn: return rt.call(as<MetaFn>(callee).function, args);
-    case Type::kVar: return rt.call(rt.namespaces.value(callee.host<Var>()), args);
-    default: break;
+    case Type::kTransient:
+      return call_as_lookup(rt, callee, args);
+    case Type::kMetaFn:
+      return rt.call(as<MetaFn>(callee).function, args);
+    case Type::kVar:
+      return rt.call(rt.namespaces.value(callee.host<Var>()), args);
+    default:
+      break;
   }
   const Value method = rt.classes.own_method(callee, "invoke");
   if (method.is_nil()) rt.throw_cast(callee, "a function");
@@ -82,16 +105,22 @@ Value Clojure::call(machine::Machine& /*machine*/, Value callee, Args args) {
   return rt.call(method, all.span());
 }
 
-void Clojure::bind_global(machine::Machine& /*machine*/, int global) { runtime->namespaces.value(runtime->namespaces.var_of_global(global)); }
+void Clojure::bind_global(machine::Machine& /*machine*/, int global) {
+  runtime->namespaces.value(runtime->namespaces.var_of_global(global));
+}
 
 Value Clojure::rest(machine::Machine& /*machine*/, Values items) { return array_seq(*runtime, items); }
 
 std::optional<Value> Clojure::exception(machine::Machine& /*machine*/, const machine::Fault& fault) {
   switch (fault.kind) {
-    case FaultKind::kThrown: return fault.value;
-    case FaultKind::kArity: return runtime->exception("ArityException", fault.message);
-    case FaultKind::kDepthLimit: return runtime->exception("StackOverflowError", fault.message);
-    default: return runtime->exception("IllegalStateException", fault.message);
+    case FaultKind::kThrown:
+      return fault.value;
+    case FaultKind::kArity:
+      return runtime->exception("ArityException", fault.message);
+    case FaultKind::kDepthLimit:
+      return runtime->exception("StackOverflowError", fault.message);
+    default:
+      return runtime->exception("IllegalStateException", fault.message);
   }
 }
 
@@ -105,7 +134,8 @@ void Clojure::drop_unmarked(const machine::Tracer& tracer) {
   boost::unordered::erase_if(keywords, [&](const auto& entry) { return !tracer.is_marked(entry.second); });
 }
 
-Runtime::Runtime(const machine::Limits& limits, machine::Effects* effects) : Machine(clojure, limits, effects), classes(*this), namespaces(*this) {
+Runtime::Runtime(const machine::Limits& limits, machine::Effects* effects)
+    : Machine(clojure, limits, effects), classes(*this), namespaces(*this) {
   clojure.runtime = this;
   empty_list = make<List>(Value(), Value(), Value(), Value::integer(0));
   namespaces.start();
@@ -117,7 +147,8 @@ Value Runtime::keyword(std::string_view text) {
   const std::size_t slash = text == "/" ? std::string_view::npos : text.find('/');
   const bool qualified = slash != std::string_view::npos;
   const Value made = make<Keyword>(whole, qualified ? string(text.substr(0, slash)) : Value(),
-                                   qualified ? string(text.substr(slash + 1)) : whole, Value::integer(hash(*this, whole) ^ 0x9E3779B9U));
+                                   qualified ? string(text.substr(slash + 1)) : whole,
+                                   Value::integer(hash(*this, whole) ^ 0x9E3779B9U));
   clojure.keywords.emplace(whole.text(), made);
   return made;
 }
@@ -127,10 +158,13 @@ Value Runtime::exception(std::string_view class_name, std::string_view message, 
 }
 
 void Runtime::throw_cast(Value value, std::string_view expected) {
-  throw_new(value.is_nil() ? "NullPointerException" : "ClassCastException", "Expected {}, but got {}", expected, describe(*this, value));
+  throw_new(value.is_nil() ? "NullPointerException" : "ClassCastException", "Expected {}, but got {}", expected,
+            describe(*this, value));
 }
 
-void Runtime::refuse(const Limit& limit) { fail(FaultKind::kMemoryLimit, limit.refuse().value().message, std::string(limit.name)); }
+void Runtime::refuse(const Limit& limit) {
+  fail(FaultKind::kMemoryLimit, limit.refuse().value().message, std::string(limit.name));
+}
 
 void Runtime::write(std::string_view text) {
   const Value target = namespaces.value(namespaces.core("*out*"));

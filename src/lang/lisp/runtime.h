@@ -1,13 +1,13 @@
 // One Lisp world: a machine, with the keywords, classes and namespaces that live on its heap.
 #pragma once
 
-#include <fmt/core.h>
-
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <fmt/core.h>
 
 #include "base/json.h"
 #include "base/limit.h"
@@ -57,7 +57,9 @@ class Runtime : private detail::OwnsDialect, public machine::Machine {
   Value string(std::string_view text) { return heap().string(text); }
   Value keyword(std::string_view text);
   Value symbol(std::string_view text) { return make<Symbol>(Value(), keyword(text)); }
-  Value gensym(std::string_view prefix, std::string_view suffix = {}) { return symbol(fmt::format("{}{}{}", prefix, ++gensyms_, suffix)); }
+  Value gensym(std::string_view prefix, std::string_view suffix = {}) {
+    return symbol(fmt::format("{}{}{}", prefix, ++gensyms_, suffix));
+  }
 
   // Throws an exception of a built-in class, such as "IllegalArgumentException".
   template <typename... Parts>
@@ -92,11 +94,11 @@ class Runtime : private detail::OwnsDialect, public machine::Machine {
   Output output;
   std::uint64_t random_state = 0;
   bool changed = false;
-  bool checking = false;       // forms are compiled, and only declarations run
-  bool replaying = false;      // a saved session is being restored
-  std::uint16_t generation = 1;  // 0, once the numbers have run out, makes every change count
-  std::uint64_t requests = 0;  // to the outside, in this evaluation
-  std::uint32_t edits = 0;     // the newest transient's number
+  bool checking = false;           // forms are compiled, and only declarations run
+  bool replaying = false;          // a saved session is being restored
+  std::uint16_t generation = 1;    // 0, once the numbers have run out, makes every change count
+  std::uint64_t requests = 0;      // to the outside, in this evaluation
+  std::uint32_t edits = 0;         // the newest transient's number
   std::uint64_t outside_uses = 0;  // effects and random numbers so far
 
  private:
@@ -105,9 +107,12 @@ class Runtime : private detail::OwnsDialect, public machine::Machine {
 
 // Arguments of builtins: these throw on a value of the wrong type.
 inline Value expect(Runtime& rt, Value value, Type type, std::string_view description) {
-  if (!is(value, type)) [[unlikely]] rt.throw_cast(value, description);
+  if (!is(value, type)) [[unlikely]]
+    rt.throw_cast(value, description);
   return value;
 }
-inline std::string_view text_of(Runtime& rt, Value value) { return expect(rt, value, Type::kString, "a string").text(); }
+inline std::string_view text_of(Runtime& rt, Value value) {
+  return expect(rt, value, Type::kString, "a string").text();
+}
 
 }  // namespace warrant::lang::lisp

@@ -20,7 +20,9 @@ class SyntaxQuote {
   }
 
  private:
-  bool is_marked(Value form, std::string_view marker) { return is(form, Type::kList) && is_symbol(first(rt_, form), marker); }
+  bool is_marked(Value form, std::string_view marker) {
+    return is(form, Type::kList) && is_symbol(first(rt_, form), marker);
+  }
   bool is_splice(Value form) { return is_marked(form, "clojure.core/unquote-splicing"); }
   Value core(std::string_view name) { return rt_.symbol(fmt::format("{}/{}", kCore, name)); }
 
@@ -60,7 +62,8 @@ class SyntaxQuote {
     if (is_special_symbol(symbol) || name.starts_with('.')) return rt_.symbol(name);
     if (simple && name.ends_with('#')) {
       const auto [entry, added] = generated_.try_emplace(std::string(name));
-      if (added) entry->second = full_name(rt_.gensym(fmt::format("{}__", name.substr(0, name.size() - 1)), "__auto__"));
+      if (added)
+        entry->second = full_name(rt_.gensym(fmt::format("{}__", name.substr(0, name.size() - 1)), "__auto__"));
       return rt_.symbol(entry->second);
     }
     if (simple && name.ends_with('.')) {
@@ -68,13 +71,16 @@ class SyntaxQuote {
       return rt_.symbol(fmt::format("{}.", is_simple_symbol(type) ? full_name(type) : short_name(type)));
     }
     Namespace& current = rt_.namespaces.current();
-    if (const Var* var = rt_.namespaces.resolve(current, symbol)) return rt_.symbol(var->is_class ? var->space + "." + var->name : var->qualified_name());
+    if (const Var* var = rt_.namespaces.resolve(current, symbol))
+      return rt_.symbol(var->is_class ? var->space + "." + var->name : var->qualified_name());
     if (!simple) {
       const auto alias = current.aliases.find(named(symbol).space.text());
-      return rt_.symbol(alias == current.aliases.end() ? std::string(name) : fmt::format("{}/{}", alias->second, short_name(symbol)));
+      return rt_.symbol(alias == current.aliases.end() ? std::string(name)
+                                                       : fmt::format("{}/{}", alias->second, short_name(symbol)));
     }
     if (const Class* type = rt_.classes.find(name)) return rt_.symbol(type->name);
-    return rt_.symbol(name.find('.') != std::string_view::npos ? std::string(name) : fmt::format("{}/{}", current.name, name));
+    return rt_.symbol(name.find('.') != std::string_view::npos ? std::string(name)
+                                                               : fmt::format("{}/{}", current.name, name));
   }
 
   Runtime& rt_;

@@ -39,16 +39,20 @@ void print_for_user(lang::lisp::Stream /*stream*/, std::string_view text) {
 void show_error(const JsonObject& error, const Painter& paint) {
   const auto line = integer_at(error, "line");
   const auto file = string_at(error, "file");
-  const std::string place = !line ? "" : fmt::format(" ({}{}line {}, column {})", file.value_or(""), file ? ", " : "", *line, integer_at(error, "column").value_or(1));
+  const std::string place = !line ? ""
+                                  : fmt::format(" ({}{}line {}, column {})", file.value_or(""), file ? ", " : "", *line,
+                                                integer_at(error, "column").value_or(1));
   fmt::print("{} {}{}\n", paint(Colour::kRed, fmt::format("Error [{}]:", terminal_safe(*string_at(error, "type")))),
              terminal_safe(*string_at(error, "message"), LineBreaks::kKeep), terminal_safe(place));
-  if (const auto near = strings_at(error, "suggestions"); !near.empty()) fmt::print("  Did you mean {}?\n", terminal_safe(join_in_words(near, "or")));
+  if (const auto near = strings_at(error, "suggestions"); !near.empty())
+    fmt::print("  Did you mean {}?\n", terminal_safe(join_in_words(near, "or")));
   if (const Json* data = error.if_contains("data")) fmt::print("  {}\n", terminal_safe(to_json(*data)));
 }
 
 void show_reply(const JsonObject& reply) {
   if (std::exchange(output_within_line, false)) fmt::print("\n");
-  if (const JsonObject* result = object_at(reply, "result")) fmt::print("=> {}\n", terminal_safe(*string_at(*result, "printed")));
+  if (const JsonObject* result = object_at(reply, "result"))
+    fmt::print("=> {}\n", terminal_safe(*string_at(*result, "printed")));
   if (const JsonObject* error = object_at(reply, "error")) show_error(*error, Painter(stdout));
   if (const auto warning = string_at(reply, "warning")) fmt::print("Warning: {}\n", terminal_safe(*warning));
 }
@@ -91,7 +95,7 @@ void prepare_for_conversation(lang::lisp::SessionOptions& options) {
   options.output = print_for_user;
   options.interrupt = &user_interrupted;
   // Without SA_RESTART, so that it also ends the wait for a line.
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int) { user_interrupted = true; };
   ::sigaction(SIGINT, &action, nullptr);
 }

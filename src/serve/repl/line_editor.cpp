@@ -38,7 +38,8 @@ TypedLine read_plain_line(const std::string& prompt) {
 
 class LineEditor::Libedit {
  public:
-  Libedit(Path history_file, Completer completer) : history_file_(std::move(history_file)), completer_(std::move(completer)) {}
+  Libedit(Path history_file, Completer completer)
+      : history_file_(std::move(history_file)), completer_(std::move(completer)) {}
   Libedit(const Libedit&) = delete;
   Libedit& operator=(const Libedit&) = delete;
   ~Libedit() {
@@ -82,7 +83,8 @@ class LineEditor::Libedit {
 
  private:
   Status bind() {
-    const os::SharedLibrary library = WARRANT_TRY(os::SharedLibrary::open({"libedit.so.2", "libedit.so.0"}, "libedit2"));
+    const os::SharedLibrary library =
+        WARRANT_TRY(os::SharedLibrary::open({"libedit.so.2", "libedit.so.0"}, "libedit2"));
     WARRANT_TRY(library.bind(api_.init, "el_init"));
     WARRANT_TRY(library.bind(api_.end, "el_end"));
     WARRANT_TRY(library.bind(api_.set, "el_set"));
@@ -103,7 +105,8 @@ class LineEditor::Libedit {
     std::vector<std::string> names = completer_(prefix);
     if (names.empty()) return CC_ERROR;
     const std::string shared(names.front().begin(), std::ranges::mismatch(names.front(), names.back()).in1);
-    if (shared.size() > prefix.size()) return api_.insert(editor_, shared.substr(prefix.size()).c_str()) == 0 ? CC_REFRESH : CC_ERROR;
+    if (shared.size() > prefix.size())
+      return api_.insert(editor_, shared.substr(prefix.size()).c_str()) == 0 ? CC_REFRESH : CC_ERROR;
     const std::size_t hidden = names.size() - std::min(names.size(), kCompletionsShown);
     names.resize(names.size() - hidden);
     fmt::print("\n{}{}\n", terminal_safe(join(names, "  ")), hidden == 0 ? "" : fmt::format("  and {} more", hidden));
@@ -143,7 +146,9 @@ LineEditor::LineEditor(Path history_file, Completer completer) {
 
 LineEditor::~LineEditor() = default;
 
-TypedLine LineEditor::read(const std::string& prompt) { return libedit_ ? libedit_->read(prompt) : read_plain_line(prompt); }
+TypedLine LineEditor::read(const std::string& prompt) {
+  return libedit_ ? libedit_->read(prompt) : read_plain_line(prompt);
+}
 
 void LineEditor::remember(std::string_view entry) {
   if (libedit_) libedit_->remember(std::string(entry));

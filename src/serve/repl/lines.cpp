@@ -47,21 +47,25 @@ class ReplLineReader {
 };
 
 JsonObject reply_to_line(lisp::Session& session, lisp::Encoding encoding, std::string_view line) {
-  if (const Status size = kReplLineSize.check(line.size()); !size) return lisp::protocol_error(session, "too-large", size.error().message);
+  if (const Status size = kReplLineSize.check(line.size()); !size)
+    return lisp::protocol_error(session, "too-large", size.error().message);
   const bool edn = encoding == lisp::Encoding::kEdn;
   const Result<Json> request = edn ? lisp::read_edn_request(session.runtime(), line) : parse_json(line);
   if (request) return lisp::answer(session, *request);
   const std::string_view advice = line.find('\0') != std::string_view::npos ? "send UTF-8, not UTF-16"
-                                  : edn                                     ? R"x(send one map a line, such as {:op "eval" :form "(+ 1 2)"})x"
-                                                                            : R"x(send one object a line, such as {"op":"eval","form":"(+ 1 2)"})x";
-  return lisp::protocol_error(session, edn ? "invalid-edn" : "invalid-json", fmt::format("{}; {}", request.error().message, advice));
+                                  : edn ? R"x(send one map a line, such as {:op "eval" :form "(+ 1 2)"})x"
+                                        : R"x(send one object a line, such as {"op":"eval","form":"(+ 1 2)"})x";
+  return lisp::protocol_error(session, edn ? "invalid-edn" : "invalid-json",
+                              fmt::format("{}; {}", request.error().message, advice));
 }
 
 }  // namespace
 
 Status serve_repl_lines(lisp::Session& session, lisp::Encoding encoding, int input, int output) {
   const bool edn = encoding == lisp::Encoding::kEdn;
-  const auto send = [&](const JsonObject& message) { return write_all(output, (edn ? lisp::to_edn(message) : to_json(message)) + '\n'); };
+  const auto send = [&](const JsonObject& message) {
+    return write_all(output, (edn ? lisp::to_edn(message) : to_json(message)) + '\n');
+  };
   WARRANT_TRY(send({{"status", "ready"}, {"ns", session.current_namespace()}, {"mode", edn ? "edn" : "json"}}));
   for (ReplLineReader lines(input);;) {
     const std::optional<std::string> line = WARRANT_TRY(lines.next());

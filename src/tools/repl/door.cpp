@@ -8,8 +8,10 @@ namespace warrant::tools {
 namespace {
 
 // The body of a reply that is neither a refusal nor a failure.
-Result<JsonObject> call_from_lisp(broker::Broker& broker, const broker::Caller& caller, std::string_view name, JsonObject arguments) {
-  broker::Reply reply = WARRANT_TRY(broker.call(caller, {.tool = std::string(name), .arguments = std::move(arguments), .transport = "repl"}));
+Result<JsonObject> call_from_lisp(broker::Broker& broker, const broker::Caller& caller, std::string_view name,
+                                  JsonObject arguments) {
+  broker::Reply reply = WARRANT_TRY(
+      broker.call(caller, {.tool = std::string(name), .arguments = std::move(arguments), .transport = "repl"}));
   if (reply.ending == broker::Ending::kOk) return std::move(reply.body);
   const std::string_view why = string_at(reply.body, "refused").value_or("it failed");
   if (const auto denial = string_at(reply.body, "denial")) return fail_with(replace_all(*denial, ":", "/"), "{}", why);
@@ -17,21 +19,24 @@ Result<JsonObject> call_from_lisp(broker::Broker& broker, const broker::Caller& 
   if (reply.ending == broker::Ending::kUnknownTool) {
     return fail_with("denied/effect-name", "{} does not exist or has not been granted to this session", name);
   }
-  return fail_with(string_at(reply.body, "type").value_or(reply.is_error() ? "tool/failed" : "tool/refused"), "{}", why);
+  return fail_with(string_at(reply.body, "type").value_or(reply.is_error() ? "tool/failed" : "tool/refused"), "{}",
+                   why);
 }
 
 Json list_tools_for_lisp(const broker::Broker& broker, const broker::Caller& caller) {
   JsonArray tools;
   for (const broker::Tool* tool : broker.visible_tools(caller)) {
     if (tool->name == kReplEvalTool) continue;
-    tools.emplace_back(JsonObject{{"name", tool->name}, {"description", tool->description}, {"input_schema", tool->input_schema}});
+    tools.emplace_back(
+        JsonObject{{"name", tool->name}, {"description", tool->description}, {"input_schema", tool->input_schema}});
   }
   return tools;
 }
 
 }  // namespace
 
-ReplDoor::ReplDoor(std::shared_ptr<ledger::Ledger> ledger, const ReplPlace& place, std::function<broker::Broker&()> product)
+ReplDoor::ReplDoor(std::shared_ptr<ledger::Ledger> ledger, const ReplPlace& place,
+                   std::function<broker::Broker&()> product)
     : operations_(std::move(ledger), repl_operations(place), {}), product_(std::move(product)) {}
 
 Result<Json> ReplDoor::perform(const broker::Caller& caller, std::string_view operation, const Json& arguments) {
@@ -45,7 +50,8 @@ Result<Json> ReplDoor::perform(const broker::Caller& caller, std::string_view op
 Result<Json> ReplDoor::call_tool(const broker::Caller& caller, const JsonObject& request) {
   const auto name = string_at(request, "name");
   const JsonObject* arguments = object_at(request, "arguments");
-  if (!name || arguments == nullptr) return fail_with("tool/bad-arguments", "tool/call takes a name and a map of arguments");
+  if (!name || arguments == nullptr)
+    return fail_with("tool/bad-arguments", "tool/call takes a name and a map of arguments");
   if (name == kReplEvalTool) return fail_with("tool/refused", "{} cannot be called from Lisp; use eval", kReplEvalTool);
   JsonObject body = WARRANT_TRY(call_from_lisp(product_(), caller, *name, *arguments));
   body.erase("world");

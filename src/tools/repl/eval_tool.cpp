@@ -20,7 +20,7 @@ constexpr std::size_t kIdleLispSessions = 16;
 struct LiveLispSession {
   std::string owner;
   LispWorker worker;
-  std::size_t steps = 0;   // Of the saved session, that the child has seen.
+  std::size_t steps = 0;    // Of the saved session, that the child has seen.
   std::string last_step{};  // Tells whether the store still agrees, since another daemon may have changed it.
 };
 
@@ -30,14 +30,21 @@ Result<JsonObject> lost_worker_reply(const Error& error) {
     if (error.code == os::kSandboxUnavailable) return broker::refusal(error.message);
     return fail(error);
   }
-  const std::string_view type = error.code == os::kSandboxTimeout ? "limit/time" : error.code == os::kSandboxMemory ? "limit/memory" : "runtime/crashed";
-  return JsonObject{{"ok", false}, {"status", "error"}, {"error", JsonObject{{"type", type}, {"message", error.message + "; the earlier definitions are kept"}}}};
+  const std::string_view type = error.code == os::kSandboxTimeout  ? "limit/time"
+                                : error.code == os::kSandboxMemory ? "limit/memory"
+                                                                   : "runtime/crashed";
+  return JsonObject{
+      {"ok", false},
+      {"status", "error"},
+      {"error", JsonObject{{"type", type}, {"message", error.message + "; the earlier definitions are kept"}}}};
 }
 
 class LispSessions {
  public:
-  LispSessions(const std::shared_ptr<ledger::Ledger>& ledger, const WorktreeOptions& options, std::function<broker::Broker&()> product)
-      : policy_(options.run), door_(ledger, {.bench = std::make_shared<const Workbench>(options)}, std::move(product)) {}
+  LispSessions(const std::shared_ptr<ledger::Ledger>& ledger, const WorktreeOptions& options,
+               std::function<broker::Broker&()> product)
+      : policy_(options.run),
+        door_(ledger, {.bench = std::make_shared<const Workbench>(options)}, std::move(product)) {}
 
   // The broker runs one call of an episode at a time, so no two threads want the same session.
   Result<JsonObject> answer(broker::Call& call) {
@@ -48,9 +55,10 @@ class LispSessions {
     request.emplace("op", "eval");
     const bool clears = request["op"] == "clear";
     const std::vector<std::string> warnings = WARRANT_TRY(catch_up(live, saved, call.ledger(), !clears));
-    JsonObject ending = WARRANT_TRY(live.worker.exchange({{"request", request}}, [&](std::string_view operation, const Json& arguments) {
-      return door_.perform(call.caller(), operation, arguments);
-    }));
+    JsonObject ending = WARRANT_TRY(
+        live.worker.exchange({{"request", request}}, [&](std::string_view operation, const Json& arguments) {
+          return door_.perform(call.caller(), operation, arguments);
+        }));
     save(call, saved, live, ending);
     put_back(std::move(live));
     JsonObject reply = std::move(ending["reply"].as_object());
@@ -71,7 +79,8 @@ class LispSessions {
         idle_.erase(found);
       }
     }
-    if (live && (live->steps == 0 || WARRANT_TRY(saved.read(ledger, live->steps - 1)) == live->last_step)) return *std::move(live);
+    if (live && (live->steps == 0 || WARRANT_TRY(saved.read(ledger, live->steps - 1)) == live->last_step))
+      return *std::move(live);
     LispWorker worker = WARRANT_TRY(LispWorker::start(policy_));
     return LiveLispSession{owner, std::move(worker)};
   }
@@ -83,8 +92,11 @@ class LispSessions {
   }
 
   // Gives a warning for each step that could not be restored.
-  static Result<std::vector<std::string>> catch_up(LiveLispSession& live, const SavedSession& saved, const ledger::Ledger& ledger, bool restore) {
-    const auto nothing = [](std::string_view, const Json&) -> Result<Json> { return fail("nothing is done while restoring"); };
+  static Result<std::vector<std::string>> catch_up(LiveLispSession& live, const SavedSession& saved,
+                                                   const ledger::Ledger& ledger, bool restore) {
+    const auto nothing = [](std::string_view, const Json&) -> Result<Json> {
+      return fail("nothing is done while restoring");
+    };
     std::vector<std::string> warnings;
     for (;; ++live.steps) {
       std::optional<std::string> row = WARRANT_TRY(saved.read(ledger, live.steps));
@@ -118,25 +130,35 @@ class LispSessions {
 
 }  // namespace
 
-void add_repl_tool(broker::ToolTable& table, const std::shared_ptr<ledger::Ledger>& ledger, const WorktreeOptions& options,
-                   std::function<broker::Broker&()> product) {
-  broker::Tool tool = worktree_tool(
-      kReplEvalTool, "Evaluate Clojure", "Repl.Eval",
-      "Evaluates Clojure, keeping your definitions from one call to the next. (apropos \"text\") and (doc name) say what "
-      "there is. file/read, file/write and the like act on the worktree, each charged to its own grant.",
-      {{"code", "string", "Source text; of several forms, the last gives the result"},
-       {"form", "string", "The same as code"},
-       {"ns", "string", "A namespace to evaluate in, for this call only"},
-       {"mode", "string", "check compiles without running"},
-       {"op", "string", "eval by default; get-defs lists your definitions, and clear forgets them"}},
-      {{"ok", "boolean"}, {"status", "string"}, {"result", "object"}, {"error", "object"}, {"out", "string"}, {"meta", "object"},
-       {"defs", "strings"}, {"cleared", "boolean"}, {"warning", "string"}});
+void add_repl_tool(broker::ToolTable& table, const std::shared_ptr<ledger::Ledger>& ledger,
+                   const WorktreeOptions& options, std::function<broker::Broker&()> product) {
+  broker::Tool tool =
+      worktree_tool(kReplEvalTool, "Evaluate Clojure", "Repl.Eval",
+                    "Evaluates Clojure, keeping your definitions from one call to the next. (apropos \"text\") and "
+                    "(doc name) say what "
+                    "there is. file/read, file/write and the like act on the worktree, each charged to its own grant.",
+                    {{"code", "string", "Source text; of several forms, the last gives the result"},
+                     {"form", "string", "The same as code"},
+                     {"ns", "string", "A namespace to evaluate in, for this call only"},
+                     {"mode", "string", "check compiles without running"},
+                     {"op", "string", "eval by default; get-defs lists your definitions, and clear forgets them"}},
+                    {{"ok", "boolean"},
+                     {"status", "string"},
+                     {"result", "object"},
+                     {"error", "object"},
+                     {"out", "string"},
+                     {"meta", "object"},
+                     {"defs", "strings"},
+                     {"cleared", "boolean"},
+                     {"warning", "string"}});
   argument_schema(tool, "mode")["enum"] = JsonArray{"eval", "compile", "check"};
   argument_schema(tool, "op")["enum"] = JsonArray{"eval", "get-defs", "clear"};
   tool.annotations = {.read_only = false, .destructive = true, .idempotent = false};
   tool.reach = broker::Reach::kOutside;
   tool.plan = [](const JsonObject& arguments) -> std::optional<std::string> {
-    if (string_at(arguments, "op").value_or("eval") != "eval" || arguments.contains("code") != arguments.contains("form")) return std::nullopt;
+    if (string_at(arguments, "op").value_or("eval") != "eval" ||
+        arguments.contains("code") != arguments.contains("form"))
+      return std::nullopt;
     return R"x(give the source text as "code", such as "(+ 1 2)")x";
   };
   tool.handle = [sessions = std::make_shared<LispSessions>(ledger, options, std::move(product))](broker::Call& call) {

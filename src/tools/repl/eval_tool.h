@@ -10,7 +10,7 @@
 namespace warrant::tools {
 
 // `product` gives the broker that will hold `table`, for the calls that evaluated code makes.
-void add_repl_tool(broker::ToolTable& table, const std::shared_ptr<ledger::Ledger>& ledger, const WorktreeOptions& options,
-                   std::function<broker::Broker&()> product);
+void add_repl_tool(broker::ToolTable& table, const std::shared_ptr<ledger::Ledger>& ledger,
+                   const WorktreeOptions& options, std::function<broker::Broker&()> product);
 
 }  // namespace warrant::tools

@@ -13,7 +13,8 @@ constexpr Member kLispText{"text", "string", "", true};
 // An absolute path is as good as a relative one if it stays within the folder.
 std::string path_within(const os::ConfinedFolder& folder, std::string_view path) {
   const Path relative = Path(path).lexically_relative(folder.root());
-  return path.starts_with('/') && !relative.empty() && *relative.begin() != ".." ? relative.string() : std::string(path);
+  return path.starts_with('/') && !relative.empty() && *relative.begin() != ".." ? relative.string()
+                                                                                 : std::string(path);
 }
 
 Failure file_failure(std::string_view path, const Error& error) {
@@ -27,7 +28,8 @@ Failure file_failure(std::string_view path, const Error& error) {
 
 Result<Json> read_exact_text(const os::ConfinedFolder& folder, const std::string& path) {
   std::string bytes = WARRANT_TRY(folder.read(path));
-  if (!is_valid_utf8(bytes) || bytes.find('\0') != std::string::npos) bytes = WARRANT_TRY(decode_text(std::move(bytes)));
+  if (!is_valid_utf8(bytes) || bytes.find('\0') != std::string::npos)
+    bytes = WARRANT_TRY(decode_text(std::move(bytes)));
   return Json(bytes);
 }
 
@@ -37,7 +39,8 @@ Result<Json> list_names(const os::ConfinedFolder& folder, const std::string& pat
   return Json(std::move(names));
 }
 
-Status change_files(std::string_view operation, const std::string& path, const JsonObject& arguments, const os::ConfinedFolder& folder, ChangeRecorder* recorder) {
+Status change_files(std::string_view operation, const std::string& path, const JsonObject& arguments,
+                    const os::ConfinedFolder& folder, ChangeRecorder* recorder) {
   const auto done = [](const auto& outcome) { return outcome ? Status() : fail(outcome.error()); };
   if (operation == "file/delete") {
     std::vector<os::FileChange> removed;
@@ -50,12 +53,13 @@ Status change_files(std::string_view operation, const std::string& path, const J
   const auto text = string_at(arguments, "text");
   if (!text) return fail("the text must be a string");
   const auto make_bytes = [&](const std::optional<os::FileContent>& old) -> Result<std::string> {
-    return (old && operation == "file/append" ? old->bytes : std::string()).append(*text);
+    return (old && operation == "file/append" ? old->bytes : "") + std::string(*text);
   };
   return recorder != nullptr ? recorder->write(path, make_bytes) : done(folder.rewrite(path, make_bytes));
 }
 
-Result<Json> file_answer(std::string_view operation, const std::string& path, const JsonObject& arguments, const os::ConfinedFolder& folder, ChangeRecorder* recorder) {
+Result<Json> file_answer(std::string_view operation, const std::string& path, const JsonObject& arguments,
+                         const os::ConfinedFolder& folder, ChangeRecorder* recorder) {
   if (operation == "file/read") return read_exact_text(folder, path);
   if (operation == "file/ls") return list_names(folder, path);
   if (operation == "file/exists?") return Json(folder.stat(path).has_value());
@@ -64,7 +68,8 @@ Result<Json> file_answer(std::string_view operation, const std::string& path, co
 }
 
 void note_read(broker::Call& call, const os::ConfinedFolder& folder, std::string_view path) {
-  if (const auto info = folder.stat(path_within(folder, path))) call.note("reads", JsonArray{Json(repair_utf8(info->path))});
+  if (const auto info = folder.stat(path_within(folder, path)))
+    call.note("reads", JsonArray{Json(repair_utf8(info->path))});
 }
 
 Result<std::string> read_source(broker::Call& call, const os::ConfinedFolder& folder, const std::string& path) {
@@ -84,7 +89,8 @@ broker::Tool reading_operation(const ReplPlace& place, std::string_view name) {
   });
 }
 
-broker::Tool changing_operation(const ReplPlace& place, std::string_view name, std::initializer_list<Member> arguments) {
+broker::Tool changing_operation(const ReplPlace& place, std::string_view name,
+                                std::initializer_list<Member> arguments) {
   broker::Tool tool = repl_operation(place, name, kWorkspaceWrite, arguments, [=](broker::Call& call) -> Result<Json> {
     os::ConfinedFolder folder = WARRANT_TRY(place.open(call));
     ChangeRecorder recorder(call, folder, ChangeRecorder::Operations::kOne);
@@ -126,21 +132,25 @@ Result<Json> find_lisp_source(std::string_view stem, const std::vector<Path>& ro
       if (text.error().code != kFileNotFound) return fail(text.error());
     }
   }
-  return fail_with(kFileNotFound, "Could not locate {}.clj in this folder, src or test; (all-ns) lists what is built in", stem);
+  return fail_with(kFileNotFound,
+                   "Could not locate {}.clj in this folder, src or test; (all-ns) lists what is built in", stem);
 }
 
 void add_file_operations(broker::ToolTable& table, const ReplPlace& place) {
-  for (const std::string_view name : {"file/read", "file/ls", "file/exists?"}) table.add(reading_operation(place, name));
+  for (const std::string_view name : {"file/read", "file/ls", "file/exists?"})
+    table.add(reading_operation(place, name));
   table.add(changing_operation(place, "file/write", {kLispPath, kLispText}));
   table.add(changing_operation(place, "file/append", {kLispPath, kLispText}));
   table.add(changing_operation(place, "file/delete", {kLispPath}));
   table.add(changing_operation(place, "file/move", {kLispPath, {"to", "string", "", true}}));
   table.add(source_operation(place, "source/read", kWorkspaceRead));
   table.add(source_operation(place, "ail/read", "Ailang.Run"));
-  table.add(repl_operation(place, "source/find", kWorkspaceRead, {{"stem", "string", "", true}}, [=](broker::Call& call) -> Result<Json> {
-    const os::ConfinedFolder folder = WARRANT_TRY(place.open(call));
-    return find_lisp_source(call.text("stem"), {"", "src", "test"}, [&](const Path& path) { return read_source(call, folder, path); });
-  }));
+  table.add(repl_operation(place, "source/find", kWorkspaceRead, {{"stem", "string", "", true}},
+                           [=](broker::Call& call) -> Result<Json> {
+                             const os::ConfinedFolder folder = WARRANT_TRY(place.open(call));
+                             return find_lisp_source(call.text("stem"), {"", "src", "test"},
+                                                     [&](const Path& path) { return read_source(call, folder, path); });
+                           }));
 }
 
 }  // namespace warrant::tools

@@ -20,13 +20,17 @@ constexpr std::chrono::minutes kGitPatience(5);
 
 // As git would show the file once it had been added.
 std::string new_file_diff(const std::string& path, const os::FileContent& file) {
-  const std::string_view mode = file.kind == os::FileKind::kSymlink ? "120000" : file.kind == os::FileKind::kExecutable ? "100755" : "100644";
+  const std::string_view mode = file.kind == os::FileKind::kSymlink      ? "120000"
+                                : file.kind == os::FileKind::kExecutable ? "100755"
+                                                                         : "100644";
   std::string diff = fmt::format("diff --git a/{0} b/{0}\nnew file mode {1}\n", path, mode);
   if (file.bytes.empty()) return diff;
-  if (file.bytes.find('\0') != std::string::npos) return diff + fmt::format("Binary files /dev/null and b/{} differ\n", path);
+  if (file.bytes.find('\0') != std::string::npos)
+    return diff + fmt::format("Binary files /dev/null and b/{} differ\n", path);
   std::vector<std::string_view> lines = split(file.bytes, '\n');
   if (lines.back().empty()) lines.pop_back();
-  diff += fmt::format("--- /dev/null\n+++ b/{}\n@@ -0,0 +1{} @@\n", path, lines.size() == 1 ? "" : fmt::format(",{}", lines.size()));
+  diff += fmt::format("--- /dev/null\n+++ b/{}\n@@ -0,0 +1{} @@\n", path,
+                      lines.size() == 1 ? "" : fmt::format(",{}", lines.size()));
   for (const std::string_view line : lines) diff.append("+").append(line).append("\n");
   return file.bytes.ends_with('\n') ? diff : diff + "\\ No newline at end of file\n";
 }
@@ -49,13 +53,18 @@ class LispRepository {
 
   Result<Json> diff() {
     WARRANT_TRY(git({"rev-parse", "--is-inside-work-tree"}));
-    const std::string base = has("HEAD") ? "HEAD" : std::string(trim(WARRANT_TRY(git({"hash-object", "-t", "tree", "/dev/null"}))));
-    std::string text = WARRANT_TRY(on_paths({"diff", "--no-color", "--no-ext-diff", "--no-textconv", "--relative", "--src-prefix=a/", "--dst-prefix=b/", base}));
+    const std::string base =
+        has("HEAD") ? "HEAD" : std::string(trim(WARRANT_TRY(git({"hash-object", "-t", "tree", "/dev/null"}))));
+    std::string text = WARRANT_TRY(on_paths({"diff", "--no-color", "--no-ext-diff", "--no-textconv", "--relative",
+                                             "--src-prefix=a/", "--dst-prefix=b/", base}));
     const os::ConfinedFolder folder = WARRANT_TRY(place_.open(call_));
     for (const os::FileInfo& file : files_among(folder, WARRANT_TRY(new_files()))) {
       const Result<os::FileContent> content = folder.content_of(file);
-      text += content ? new_file_diff(file.path, *content) : fmt::format("diff --git a/{0} b/{0}\nnew file, not shown: {1}\n", file.path, content.error().message);
-      if (const Status size = os::kConfinedFileBytes.check(text.size()); !size) return fail_with(kGitFailed, "the diff is too large; give git/diff some paths");
+      text += content ? new_file_diff(file.path, *content)
+                      : fmt::format("diff --git a/{0} b/{0}\nnew file, not shown: {1}\n", file.path,
+                                    content.error().message);
+      if (const Status size = os::kConfinedFileBytes.check(text.size()); !size)
+        return fail_with(kGitFailed, "the diff is too large; give git/diff some paths");
     }
     return Json(repair_utf8(text));
   }
@@ -64,7 +73,8 @@ class LispRepository {
     WARRANT_TRY(git({"rev-parse", "--is-inside-work-tree"}));
     if (!has("HEAD")) return Json(JsonArray());
     const std::string count = fmt::format("--max-count={}", *integer_at(call_.arguments(), "count"));
-    const std::string text = repair_utf8(WARRANT_TRY(git({"log", "--no-color", "--no-show-signature", "--format=%h %s", count})));
+    const std::string text =
+        repair_utf8(WARRANT_TRY(git({"log", "--no-color", "--no-show-signature", "--format=%h %s", count})));
     return Json(json_strings(split_lines(text)));
   }
 
@@ -85,7 +95,8 @@ class LispRepository {
       const std::string listed = WARRANT_TRY(git({"remote"}));
       const std::vector<std::string_view> remotes = split_lines(listed);
       if (remotes.empty()) return fail_with(kGitFailed, "the repository has no remote to push to");
-      words = {"push", "--set-upstream", "--", std::string(std::ranges::count(remotes, "origin") > 0 ? "origin" : remotes[0]), "HEAD"};
+      words = {"push", "--set-upstream", "--",
+               std::string(std::ranges::count(remotes, "origin") > 0 ? "origin" : remotes[0]), "HEAD"};
     }
     const std::string output = WARRANT_TRY(as_user(words, {}));
     return Json(JsonObject{{"success", true}, {"output", output}});
@@ -93,15 +104,18 @@ class LispRepository {
 
  private:
   Result<std::string> git(const GitWords& words) {
-    Result<std::string> output = place_.in_episode() ? Checkout::of(WARRANT_TRY(broker::live_episode(call_.ledger(), call_.caller().episode))).git(words)
-                                                     : os::git_output(place_.own_folder, words, {.timeout = kGitPatience});
+    Result<std::string> output =
+        place_.in_episode()
+            ? Checkout::of(WARRANT_TRY(broker::live_episode(call_.ledger(), call_.caller().episode))).git(words)
+            : os::git_output(place_.own_folder, words, {.timeout = kGitPatience});
     if (!output) return fail_with(kGitFailed, "{}", repair_utf8(output.error().message));
     return output;
   }
 
   // Gives all that git said, on either stream.
   Result<std::string> as_user(const GitWords& words, std::string_view input) {
-    const Result<os::Finished> finished = os::run_git(place_.own_folder, words, {.input = input, .timeout = kGitPatience});
+    const Result<os::Finished> finished =
+        os::run_git(place_.own_folder, words, {.input = input, .timeout = kGitPatience});
     if (!finished) return fail_with(kGitFailed, "{}", finished.error().message);
     std::string said = repair_utf8(trim(finished->err + finished->out));
     if (!finished->succeeded()) return fail_with(kGitFailed, "{}", said);
@@ -114,7 +128,8 @@ class LispRepository {
     const GitWords paths = strings_at(call_.arguments(), "paths");
     words.emplace_back("--");
     for (const std::string& path : paths) {
-      if (const auto objection = path_objection({{"path", path}}, {"path"})) return fail_with(kGitFailed, "{}", *objection);
+      if (const auto objection = path_objection({{"path", path}}, {"path"}))
+        return fail_with(kGitFailed, "{}", *objection);
       words.push_back(":(literal)" + path);
     }
     if (paths.empty()) words.emplace_back(".");
@@ -141,7 +156,8 @@ class LispRepository {
     const std::vector<os::FileStamp> stamps = folder.stamps({paths.begin(), paths.end()});
     std::vector<os::FileInfo> files;
     for (std::size_t i = 0; i < paths.size(); ++i) {
-      if (os::FileInfo file{paths[i], stamps[i].kind, stamps[i].size}; file.has_content()) files.push_back(std::move(file));
+      if (os::FileInfo file{paths[i], stamps[i].kind, stamps[i].size}; file.has_content())
+        files.push_back(std::move(file));
     }
     return files;
   }
@@ -150,9 +166,10 @@ class LispRepository {
   broker::Call& call_;
 };
 
-broker::Tool git_operation(const ReplPlace& place, std::string_view name, std::string_view effect, std::initializer_list<Member> arguments,
-                           Result<Json> (LispRepository::*perform)()) {
-  return repl_operation(place, name, effect, arguments, [=](broker::Call& call) { return (LispRepository(place, call).*perform)(); });
+broker::Tool git_operation(const ReplPlace& place, std::string_view name, std::string_view effect,
+                           std::initializer_list<Member> arguments, Result<Json> (LispRepository::*perform)()) {
+  return repl_operation(place, name, effect, arguments,
+                        [=](broker::Call& call) { return (LispRepository(place, call).*perform)(); });
 }
 
 }  // namespace
@@ -161,11 +178,14 @@ void add_git_operations(broker::ToolTable& table, const ReplPlace& place) {
   constexpr Member kPaths{"paths", "strings"};
   table.add(git_operation(place, "git/status", kWorkspaceRead, {}, &LispRepository::status));
   table.add(git_operation(place, "git/diff", kWorkspaceRead, {kPaths}, &LispRepository::diff));
-  broker::Tool log = git_operation(place, "git/log", kWorkspaceRead, {{"count", "integer", "", true}}, &LispRepository::log);
+  broker::Tool log =
+      git_operation(place, "git/log", kWorkspaceRead, {{"count", "integer", "", true}}, &LispRepository::log);
   argument_schema(log, "count")["minimum"] = 0;
   argument_schema(log, "count")["maximum"] = INT32_MAX;
   table.add(std::move(log));
-  table.add(for_the_user_only(place, git_operation(place, "git/commit", "Git.Commit", {{"message", "string", "", true}, kPaths}, &LispRepository::commit)));
+  table.add(
+      for_the_user_only(place, git_operation(place, "git/commit", "Git.Commit",
+                                             {{"message", "string", "", true}, kPaths}, &LispRepository::commit)));
   table.add(for_the_user_only(place, git_operation(place, "git/push", "Git.Push", {}, &LispRepository::push)));
 }
 

@@ -55,7 +55,8 @@ void serve_lisp_session(os::ParentChannel& parent) {
     } else {
       reply = lang::lisp::answer(session, message.at("request"));
     }
-    parent.send(to_json(JsonObject{{"reply", std::move(reply)}, {"steps", std::exchange(steps, {})}, {"cleared", std::exchange(cleared, false)}}));
+    parent.send(to_json(JsonObject{
+        {"reply", std::move(reply)}, {"steps", std::exchange(steps, {})}, {"cleared", std::exchange(cleared, false)}}));
   }
 }
 
@@ -64,9 +65,11 @@ const os::SandboxJob kLispJob("lisp", serve_lisp_session);
 }  // namespace
 
 Result<LispWorker> LispWorker::start(const RunPolicy& policy) {
-  LispWorker worker(WARRANT_TRY(os::Sandbox::start(kLispJob, {policy.memory_bytes, policy.allow_unguarded})), policy.timeout + kLispGrace);
+  LispWorker worker(WARRANT_TRY(os::Sandbox::start(kLispJob, {policy.memory_bytes, policy.allow_unguarded})),
+                    policy.timeout + kLispGrace);
   const JsonObject limits{{"time", policy.timeout.count()}, {"memory", policy.memory_bytes / kLispHeapShare}};
-  WARRANT_TRY(worker.child_.send(to_json(JsonObject{{"limits", limits}}), std::chrono::steady_clock::now() + worker.patience_));
+  WARRANT_TRY(
+      worker.child_.send(to_json(JsonObject{{"limits", limits}}), std::chrono::steady_clock::now() + worker.patience_));
   return worker;
 }
 
@@ -78,7 +81,8 @@ Result<JsonObject> LispWorker::exchange(const JsonObject& message, const Outside
     JsonObject* received = incoming ? incoming->if_object() : nullptr;
     if (received != nullptr && object_at(*received, "reply") != nullptr) return std::move(*received);
     const auto operation = received != nullptr ? string_at(*received, "operation") : std::nullopt;
-    if (!operation || !received->contains("arguments")) return fail_with(os::kSandboxCrashed, "the evaluator sent a malformed message");
+    if (!operation || !received->contains("arguments"))
+      return fail_with(os::kSandboxCrashed, "the evaluator sent a malformed message");
 
     const auto asked = std::chrono::steady_clock::now();
     Result<Json> answer = outside(*operation, received->at("arguments"));

@@ -14,8 +14,8 @@ Result<std::unique_ptr<LocalRepl>> LocalRepl::open(LocalReplOptions options) {
   std::unique_ptr<LocalRepl> repl(new LocalRepl(std::move(options)));
   const LocalReplOptions& given = repl->options_;
   // Whatever the user named is looked at now, so that a mistake is reported before the first request.
-  const bool names_something = !given.runtime.knowledge.empty() || !given.runtime.program.empty() || !given.episode.empty() ||
-                               !given.token.empty() || !given.name.empty();
+  const bool names_something = !given.runtime.knowledge.empty() || !given.runtime.program.empty() ||
+                               !given.episode.empty() || !given.token.empty() || !given.name.empty();
   if (names_something) WARRANT_TRY(repl->connect());
   if (given.name.empty()) {
     repl->session_.emplace(static_cast<machine::Effects&>(*repl), given.session);
@@ -86,10 +86,13 @@ Status LocalRepl::resume() {
   WARRANT_TRY(broker::check_label("session's name", options_.name));
   const std::string owner = fmt::format("{} name {}", broker::account_of(caller_), options_.name);
   name_lock_ = WARRANT_TRY(ledger_->store().lock("repl " + owner, {}));
-  if (!name_lock_.held()) return fail("the session {} is open in another REPL; quit that one, or choose another name", options_.name);
+  if (!name_lock_.held())
+    return fail("the session {} is open in another REPL; quit that one, or choose another name", options_.name);
   const SavedSession saved(owner);
-  options_.session.journal = {.add = [=, this](const JsonObject& step) { return store({saved.addition(saved_steps_, step)}, saved_steps_ + 1); },
-                              .clear = [=, this] { return store(saved.removals(saved_steps_), 0); }};
+  options_.session.journal = {
+      .add = [=,
+              this](const JsonObject& step) { return store({saved.addition(saved_steps_, step)}, saved_steps_ + 1); },
+      .clear = [=, this] { return store(saved.removals(saved_steps_), 0); }};
   session_.emplace(static_cast<machine::Effects&>(*this), options_.session);
   for (;; ++saved_steps_) {
     const std::optional<std::string> row = WARRANT_TRY(saved.read(*ledger_, saved_steps_));

@@ -61,13 +61,19 @@ Result<Json> read_log_entry(broker::Call& call) {
 
 void add_log_operations(broker::ToolTable& table, const ReplPlace& place) {
   broker::Tool query = repl_operation(place, "log/query", kWorkspaceRead,
-                                      {{"limit", "integer"}, {"from", "integer"}, {"before", "integer"}, {"tool", "string"},
-                                       {"status", "string"}, {"episode", "string"}, {"reference", "string"}},
+                                      {{"limit", "integer"},
+                                       {"from", "integer"},
+                                       {"before", "integer"},
+                                       {"tool", "string"},
+                                       {"status", "string"},
+                                       {"episode", "string"},
+                                       {"reference", "string"}},
                                       query_log);
   for (const char* name : {"limit", "from", "before"}) argument_schema(query, name)["minimum"] = 0;
   argument_schema(query, "limit")["maximum"] = kLargestLogPage;
   table.add(std::move(query));
-  broker::Tool entry = repl_operation(place, "log/entry", kWorkspaceRead, {{"index", "integer", "", true}}, read_log_entry);
+  broker::Tool entry =
+      repl_operation(place, "log/entry", kWorkspaceRead, {{"index", "integer", "", true}}, read_log_entry);
   argument_schema(entry, "index")["minimum"] = 0;
   table.add(std::move(entry));
 }
@@ -78,19 +84,22 @@ Result<Json> loaded(const Status& status) {
 }
 
 void add_loading_operations(broker::ToolTable& table, const ReplPlace& place) {
-  table.add(for_the_user_only(place, repl_operation(place, "knowledge/load", "Knowledge.Load", {{"source", "string", "", true}}, [place](broker::Call& call) {
-    return loaded(place.load_knowledge(std::string(call.text("source"))));
-  })));
-  table.add(for_the_user_only(place, repl_operation(place, "tardy/load", "Agents.Load", {{"path", "string", "", true}}, [place](broker::Call& call) {
-    return loaded(place.load_program(call.text("path")));
-  })));
+  table.add(for_the_user_only(place, repl_operation(place, "knowledge/load", "Knowledge.Load",
+                                                    {{"source", "string", "", true}}, [place](broker::Call& call) {
+                                                      return loaded(
+                                                          place.load_knowledge(std::string(call.text("source"))));
+                                                    })));
+  table.add(for_the_user_only(
+      place, repl_operation(place, "tardy/load", "Agents.Load", {{"path", "string", "", true}},
+                            [place](broker::Call& call) { return loaded(place.load_program(call.text("path"))); })));
 }
 
 }  // namespace
 
 std::string ReplPlace::state_within(const broker::Call& call) const {
   std::error_code ignored;
-  const Path state = std::filesystem::weakly_canonical(call.ledger().location().folder, ignored).lexically_relative(own_folder);
+  const Path state =
+      std::filesystem::weakly_canonical(call.ledger().location().folder, ignored).lexically_relative(own_folder);
   return in_episode() || state.empty() || *state.begin() == ".." ? "" : state.string();
 }
 

@@ -27,7 +27,8 @@ constexpr machine::Builtin kBuildSet = internal([](Runtime& rt, Args a) {
   return set;
 });
 
-constexpr machine::Builtin kLookUpKeyword = internal([](Runtime& rt, Args a) { return get(rt, a[1], a[0], a.size() == 3 ? a[2] : Value()); });
+constexpr machine::Builtin kLookUpKeyword =
+    internal([](Runtime& rt, Args a) { return get(rt, a[1], a[0], a.size() == 3 ? a[2] : Value()); });
 
 // (.method object ...), (Class. ...), (new Class ...) and (. object method ...) as ordinary calls.
 Value expand_interop(Runtime& rt, Value form, std::string_view head) {
@@ -36,14 +37,18 @@ Value expand_interop(Runtime& rt, Value form, std::string_view head) {
   };
   const Value arguments = rest(rt, form);
   if (head == "new") return call("construct", first(rt, arguments), rest(rt, arguments));
-  if (head != "." && head.ends_with('.')) return call("construct", rt.symbol(head.substr(0, head.size() - 1)), arguments);
+  if (head != "." && head.ends_with('.'))
+    return call("construct", rt.symbol(head.substr(0, head.size() - 1)), arguments);
   if (seq(rt, arguments).is_nil()) fail_to_compile(rt, "syntax", fmt::format("{} needs an object", head));
   const Value object = first(rt, arguments);
-  if (head != ".") return call("call-member", object, cons(rt, rt.keyword(head.substr(head.starts_with(".-") ? 2 : 1)), rest(rt, arguments)));
+  if (head != ".")
+    return call("call-member", object,
+                cons(rt, rt.keyword(head.substr(head.starts_with(".-") ? 2 : 1)), rest(rt, arguments)));
   const Value message = is_seq(nth(rt, arguments, 1, {})) ? nth(rt, arguments, 1) : rest(rt, arguments);
   if (!is(first(rt, message), Type::kSymbol)) fail_to_compile(rt, "syntax", "(. object member) needs a member's name");
   const std::string_view member = short_name(first(rt, message));
-  if (is_simple_symbol(object) && find_library_module(full_name(object)) != nullptr && is_class_name(full_name(object))) {
+  if (is_simple_symbol(object) && find_library_module(full_name(object)) != nullptr &&
+      is_class_name(full_name(object))) {
     return cons(rt, rt.symbol(fmt::format("{}/{}", full_name(object), member)), rest(rt, message));
   }
   return cons(rt, rt.symbol(fmt::format(".{}", member)), cons(rt, object, rest(rt, message)));
@@ -76,7 +81,8 @@ Value Compiler::expand(Runtime& rt, Value form, Compiler* scope) {
   if (!is(head, Type::kSymbol) || (scope != nullptr && scope->is_lexical(head))) return form;
   const std::string_view name = full_name(head);
   rt.poll();
-  if (name == "new" || (is_simple_symbol(head) && name != ".." && (name.starts_with('.') || name.ends_with('.')))) return expand_interop(rt, form, name);
+  if (name == "new" || (is_simple_symbol(head) && name != ".." && (name.starts_with('.') || name.ends_with('.'))))
+    return expand_interop(rt, form, name);
   Var* var = is_special(name) ? nullptr : rt.namespaces.resolve(rt.namespaces.current(), head);
   if (var == nullptr || !var->is_macro) return form;
   ValueList arguments(rt.heap());
@@ -85,7 +91,8 @@ Value Compiler::expand(Runtime& rt, Value form, Compiler* scope) {
   for (const Value argument : Items(rt, rest(rt, form))) arguments.push_back(argument);
   const Value macro = rt.namespaces.value(*var);
   if (!accepts(macro, arguments.size())) {
-    fail_to_compile(rt, "syntax", fmt::format("Wrong number of args ({}) passed to: {}", arguments.size() - 2, var->qualified_name()),
+    fail_to_compile(rt, "syntax",
+                    fmt::format("Wrong number of args ({}) passed to: {}", arguments.size() - 2, var->qualified_name()),
                     scope != nullptr ? scope->origin_ : Origin{}, head);
   }
   return rt.call(macro, arguments.span());
@@ -165,7 +172,8 @@ int Compiler::operand(Value form) {
 }
 
 const Compiler::Local* Compiler::find_local(std::string_view name) const {
-  const auto found = std::find_if(locals_.rbegin(), locals_.rend(), [&](const Local& local) { return local.name == name; });
+  const auto found =
+      std::find_if(locals_.rbegin(), locals_.rend(), [&](const Local& local) { return local.name == name; });
   return found == locals_.rend() ? nullptr : &*found;
 }
 
@@ -195,14 +203,16 @@ int Compiler::lexical_register(std::string_view name, int scratch) {
 }
 
 Var* Compiler::global_named(Value form) {
-  return is(form, Type::kSymbol) && !is_lexical(form) ? rt_.namespaces.resolve(rt_.namespaces.current(), form) : nullptr;
+  return is(form, Type::kSymbol) && !is_lexical(form) ? rt_.namespaces.resolve(rt_.namespaces.current(), form)
+                                                      : nullptr;
 }
 
 Var& Compiler::resolve(Value symbol) {
   Var* var = rt_.namespaces.resolve(rt_.namespaces.current(), symbol);
   if (var != nullptr) return *var;
   move_to(position_of(symbol));
-  if (const std::optional<std::string> reason = why_unsupported(rt_, symbol)) fail_to_compile(rt_, "unsupported", *reason, origin_, symbol);
+  if (const std::optional<std::string> reason = why_unsupported(rt_, symbol))
+    fail_to_compile(rt_, "unsupported", *reason, origin_, symbol);
   fail_to_compile(rt_, "unknown-symbol", fmt::format("Unknown symbol: {}", full_name(symbol)), origin_, symbol);
 }
 
@@ -216,9 +226,12 @@ void Compiler::compile_symbol(Value symbol, Target target) {
     code_.call_builtin(base, 2, core_builtin("instance-field"));
     return deliver(base, target);
   }
-  if (const Class* type = global_named(symbol) == nullptr ? rt_.classes.find(full_name(symbol)) : nullptr) return deliver_constant(type->self, target);
+  if (const Class* type = global_named(symbol) == nullptr ? rt_.classes.find(full_name(symbol)) : nullptr)
+    return deliver_constant(type->self, target);
   const Var& var = resolve(symbol);
-  if (var.is_macro) fail_to_compile(rt_, "syntax", fmt::format("Can't take value of a macro: #'{}", var.qualified_name()), origin_, symbol);
+  if (var.is_macro)
+    fail_to_compile(rt_, "syntax", fmt::format("Can't take value of a macro: #'{}", var.qualified_name()), origin_,
+                    symbol);
   // The library's macros expand into calls of its private helpers.
   if (var.is_private && var.origin == nullptr && var.space != rt_.namespaces.current().name) {
     fail_to_compile(rt_, "private", fmt::format("#'{} is not public", var.qualified_name()), origin_, symbol);
@@ -231,7 +244,9 @@ void Compiler::compile_collection(Value collection, Target target) {
   if (const Value meta = meta_of(collection); !meta.is_nil()) {
     return call_builtin(core_builtin("with-meta"), std::array{with_meta(rt_, collection, {}), meta}, target);
   }
-  if (!is_map(collection)) return call_builtin(is(collection, Type::kSet) ? kBuildSet : core_builtin("vector"), to_list(rt_, collection).span(), target);
+  if (!is_map(collection))
+    return call_builtin(is(collection, Type::kSet) ? kBuildSet : core_builtin("vector"),
+                        to_list(rt_, collection).span(), target);
   ValueList parts(rt_.heap());
   bool only_keywords = is(collection, Type::kArrayMap);
   for (const Value entry : Items(rt_, collection)) {
@@ -259,15 +274,18 @@ void Compiler::compile_call(Value form, Target target) {
   const Value head = items[0];
   const Values arguments = items.span().subspan(1);
   if (compile_special(head, arguments, target) || compile_intrinsic(form, target)) return;
-  if (is(head, Type::kKeyword) && (arguments.size() == 1 || arguments.size() == 2)) return call_builtin(kLookUpKeyword, items.span(), target);
+  if (is(head, Type::kKeyword) && (arguments.size() == 1 || arguments.size() == 2))
+    return call_builtin(kLookUpKeyword, items.span(), target);
   const Var* var = global_named(head);
   const bool by_global = var != nullptr && !var->is_private;
   // (Long/MAX_VALUE) is the field, as in Clojure.
-  if (by_global && arguments.empty() && is_class_name(var->space) && is_upper(var->name[0])) return compile(head, target);
+  if (by_global && arguments.empty() && is_class_name(var->space) && is_upper(var->name[0]))
+    return compile(head, target);
   const int base = call_base(target);
   if (!by_global) compile(head, {base});
   for (const Value argument : arguments) compile(argument, {temporary()});
-  code_.emit(by_global ? Op::kCallGlobal : Op::kCall, base, static_cast<int>(arguments.size()), by_global ? var->global : 0);
+  code_.emit(by_global ? Op::kCallGlobal : Op::kCall, base, static_cast<int>(arguments.size()),
+             by_global ? var->global : 0);
   deliver(base, target);
 }
 

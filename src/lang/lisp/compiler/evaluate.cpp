@@ -26,7 +26,8 @@ bool has_call(Runtime& rt, Value form) {
 
 // Whether a check must run the form, because it only sets up names, functions or macros.
 bool is_declaration(Runtime& rt, Value form) {
-  constexpr auto kSetUp = std::to_array<std::string_view>({"in-ns", "require", "use", "refer", "refer-clojure*", "alias", "import*"});
+  constexpr auto kSetUp =
+      std::to_array<std::string_view>({"in-ns", "require", "use", "refer", "refer-clojure*", "alias", "import*"});
   constexpr auto kInert = std::to_array<std::string_view>({"fn", "fn*", "quote", "make-class"});
   const std::string_view head = head_name(rt, form);
   if (head != "def") return std::ranges::find(kSetUp, head) != kSetUp.end();
@@ -59,7 +60,8 @@ Value load_text(Runtime& rt, std::string_view text, const std::string& source) {
   const InNamespace restore(rt.namespaces, rt.namespaces.current());
   Reader reader(rt, text, {.positions = true, .file = source});
   Value result;
-  for (Value form = reader.next(); !is_absent(form); form = reader.next()) result = evaluate(rt, form, {source, reader.form_position()});
+  for (Value form = reader.next(); !is_absent(form); form = reader.next())
+    result = evaluate(rt, form, {source, reader.form_position()});
   return result;
 }
 
@@ -67,11 +69,15 @@ Value macroexpand_once(Runtime& rt, Value form) { return Compiler::expand(rt, fo
 
 bool is_special_symbol(Value symbol) { return is(symbol, Type::kSymbol) && Compiler::is_special(full_name(symbol)); }
 
-void fail_to_compile(Runtime& rt, std::string_view type, const std::string& message, const Origin& origin, Value symbol) {
+void fail_to_compile(Runtime& rt, std::string_view type, const std::string& message, const Origin& origin,
+                     Value symbol) {
   Value data = keyword_map(rt, {{"type", rt.keyword(fmt::format("compiler/{}", type))}});
   if (!symbol.is_nil()) data = assoc(rt, data, rt.keyword("symbol"), symbol);
   if (origin.position.line != 0) {
-    data = into(rt, data, keyword_map(rt, {{"file", rt.string(origin.source)}, {"line", Value::integer(origin.position.line)}, {"column", Value::integer(origin.position.column)}}));
+    data = into(rt, data,
+                keyword_map(rt, {{"file", rt.string(origin.source)},
+                                 {"line", Value::integer(origin.position.line)},
+                                 {"column", Value::integer(origin.position.column)}}));
   }
   rt.raise(rt.exception("CompilerException", message, data));
 }

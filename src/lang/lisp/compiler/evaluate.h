@@ -24,6 +24,7 @@ Value macroexpand_once(Runtime& rt, Value form);
 bool is_special_symbol(Value symbol);
 
 // Throws CompilerException, whose data has :type and, where known, :symbol, :file, :line and :column.
-[[noreturn]] void fail_to_compile(Runtime& rt, std::string_view type, const std::string& message, const Origin& origin = {}, Value symbol = {});
+[[noreturn]] void fail_to_compile(Runtime& rt, std::string_view type, const std::string& message,
+                                  const Origin& origin = {}, Value symbol = {});
 
 }  // namespace warrant::lang::lisp

@@ -104,14 +104,16 @@ void Compiler::branch(Value form, bool when, Label label) {
   rt_.check_native_stack();
   const Scope scope(*this);
   const Intrinsic* intrinsic = find_intrinsic(form);
-  if (intrinsic == nullptr || intrinsic->op != Op::kHalt) return code_.branch(when ? Op::kJumpIfTrue : Op::kJumpIfFalse, operand(form), 0, label);
+  if (intrinsic == nullptr || intrinsic->op != Op::kHalt)
+    return code_.branch(when ? Op::kJumpIfTrue : Op::kJumpIfFalse, operand(form), 0, label);
   const Position outer = origin_.position;
   move_to(position_of(form));
   const ValueList arguments = to_list(rt_, rest(rt_, form));
   if (intrinsic->role == Intrinsic::Role::kNegation) {
     branch(arguments[0], !when, label);
   } else if (intrinsic->role == Intrinsic::Role::kNilTest) {
-    code_.branch(when == (intrinsic->name == "nil?") ? Op::kJumpIfNil : Op::kJumpUnlessNil, operand(arguments[0]), 0, label);
+    code_.branch(when == (intrinsic->name == "nil?") ? Op::kJumpIfNil : Op::kJumpUnlessNil, operand(arguments[0]), 0,
+                 label);
   } else if (intrinsic->role == Intrinsic::Role::kJunction) {
     branch_on_junction(intrinsic->name == "and", arguments.span(), when, label);
   } else if (arguments.size() == 1) {
@@ -124,7 +126,8 @@ void Compiler::branch(Value form, bool when, Label label) {
 
 void Compiler::branch_on_junction(bool is_and, Values arguments, bool when, Label label) {
   const Label decided_otherwise = code_.label();
-  for (const Value argument : arguments.first(arguments.size() - 1)) branch(argument, !is_and, when == is_and ? decided_otherwise : label);
+  for (const Value argument : arguments.first(arguments.size() - 1))
+    branch(argument, !is_and, when == is_and ? decided_otherwise : label);
   branch(arguments.back(), when, label);
   code_.bind(decided_otherwise);
 }
@@ -133,19 +136,25 @@ void Compiler::branch_on_comparison(std::string_view relation, Value left, Value
   const bool immediate = right.is_int() && machine::fits_b(right.as_int()) && relation != ">=";
   const int x = operand(left);
   const int y = immediate ? static_cast<int>(right.as_int()) : operand(right);
-  const auto jump = [&](bool truth, Op if_true, Op unless_true, bool swap, Label to) { code_.branch(truth ? if_true : unless_true, swap ? y : x, swap ? x : y, to); };
+  const auto jump = [&](bool truth, Op if_true, Op unless_true, bool swap, Label to) {
+    code_.branch(truth ? if_true : unless_true, swap ? y : x, swap ? x : y, to);
+  };
   const auto less = [&](bool truth, Label to) {
-    jump(truth, immediate ? Op::kJumpIfLessImm : Op::kJumpIfLess, immediate ? Op::kJumpUnlessLessImm : Op::kJumpUnlessLess, false, to);
+    jump(truth, immediate ? Op::kJumpIfLessImm : Op::kJumpIfLess,
+         immediate ? Op::kJumpUnlessLessImm : Op::kJumpUnlessLess, false, to);
   };
   const auto at_most = [&](bool truth, bool swap) {
-    jump(truth, immediate ? Op::kJumpIfLessEqualImm : Op::kJumpIfLessEqual, immediate ? Op::kJumpUnlessLessEqualImm : Op::kJumpUnlessLessEqual, swap, label);
+    jump(truth, immediate ? Op::kJumpIfLessEqualImm : Op::kJumpIfLessEqual,
+         immediate ? Op::kJumpUnlessLessEqualImm : Op::kJumpUnlessLessEqual, swap, label);
   };
   if (relation == "=" || relation == "not=") {
-    jump(when == (relation == "="), immediate ? Op::kJumpIfEqualImm : Op::kJumpIfEqual, immediate ? Op::kJumpUnlessEqualImm : Op::kJumpUnlessEqual, false, label);
+    jump(when == (relation == "="), immediate ? Op::kJumpIfEqualImm : Op::kJumpIfEqual,
+         immediate ? Op::kJumpUnlessEqualImm : Op::kJumpUnlessEqual, false, label);
   } else if (relation == "<") {
     less(when, label);
   } else if (relation == ">") {
-    jump(when, immediate ? Op::kJumpIfGreaterImm : Op::kJumpIfLess, immediate ? Op::kJumpUnlessGreaterImm : Op::kJumpUnlessLess, !immediate, label);
+    jump(when, immediate ? Op::kJumpIfGreaterImm : Op::kJumpIfLess,
+         immediate ? Op::kJumpUnlessGreaterImm : Op::kJumpUnlessLess, !immediate, label);
   } else if (relation == "==") {
     // Across categories, as in (== 1 1.0): not less, and at most.
     const Label unequal = code_.label();

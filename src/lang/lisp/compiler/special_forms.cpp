@@ -18,9 +18,13 @@ constexpr machine::Builtin kDefine = internal([](Runtime& rt, Args a) {
   return a[0];
 });
 
-constexpr machine::Builtin kRequireThrowable = internal([](Runtime& rt, Args a) { return expect(rt, a[0], Type::kException, "an exception, such as (ex-info \"message\" {})"); });
+constexpr machine::Builtin kRequireThrowable = internal([](Runtime& rt, Args a) {
+  return expect(rt, a[0], Type::kException, "an exception, such as (ex-info \"message\" {})");
+});
 
-bool is_clause(Runtime& rt, Value form, std::string_view name) { return is_seq(form) && is_symbol(first(rt, form), name); }
+bool is_clause(Runtime& rt, Value form, std::string_view name) {
+  return is_seq(form) && is_symbol(first(rt, form), name);
+}
 
 }  // namespace
 
@@ -52,7 +56,8 @@ const Compiler::SpecialForm* Compiler::find_special(std::string_view name) {
 }
 
 bool Compiler::is_special(std::string_view name) {
-  return find_special(name) != nullptr || name == "&" || name == "catch" || name == "finally" || name == "new" || name == ".";
+  return find_special(name) != nullptr || name == "&" || name == "catch" || name == "finally" || name == "new" ||
+         name == ".";
 }
 
 bool Compiler::compile_special(Value head, Values arguments, Target target) {
@@ -69,12 +74,14 @@ void Compiler::compile_def(Values arguments, Target target) {
   const Value name = arguments[0];
   Namespace& space = rt_.namespaces.current();
   if (!is(name, Type::kSymbol)) fail("First argument to def must be a symbol");
-  if (!is_simple_symbol(name) && named(name).space.text() != space.name) fail(fmt::format("Can't def {} from the namespace {}", full_name(name), space.name));
+  if (!is_simple_symbol(name) && named(name).space.text() != space.name)
+    fail(fmt::format("Can't def {} from the namespace {}", full_name(name), space.name));
   if (arguments.size() == 3 && !is(arguments[1], Type::kString)) fail("Too many arguments to def");
   const auto quoted = [&](Value form) { return list_of(rt_, rt_.symbol("quote"), form); };
   Value meta = meta_of(name);
   if (arguments.size() == 3) meta = assoc(rt_, meta, rt_.keyword("doc"), arguments[1]);
-  if (const Value tag = get(rt_, meta, rt_.keyword("tag")); is(tag, Type::kSymbol) && rt_.classes.find(full_name(tag)) == nullptr) {
+  if (const Value tag = get(rt_, meta, rt_.keyword("tag"));
+      is(tag, Type::kSymbol) && rt_.classes.find(full_name(tag)) == nullptr) {
     meta = assoc(rt_, meta, rt_.keyword("tag"), quoted(tag));
   }
   Var& var = rt_.namespaces.intern(space, short_name(name));
@@ -113,7 +120,8 @@ void Compiler::declare(Value symbol, int reg) {
 }
 
 ValueList Compiler::binding_pairs(Value bindings) {
-  if (!is(bindings, Type::kVector) || count(rt_, bindings) % 2 != 0) fail("Bindings must be a vector with an even number of forms");
+  if (!is(bindings, Type::kVector) || count(rt_, bindings) % 2 != 0)
+    fail("Bindings must be a vector with an even number of forms");
   return to_list(rt_, bindings);
 }
 
@@ -146,7 +154,8 @@ bool Compiler::is_plain_without(Value form, std::string_view name) {
   rt_.check_native_stack();
   if (is(form, Type::kSymbol)) {
     const Var* var = global_named(form);
-    return full_name(form) != name && (var != nullptr ? !var->is_macro : is_lexical(form)) && !is_special(full_name(form));
+    return full_name(form) != name && (var != nullptr ? !var->is_macro : is_lexical(form)) &&
+           !is_special(full_name(form));
   }
   if (!is_collection(form)) return true;
   for (const Value item : Items(rt_, form)) {
@@ -160,7 +169,8 @@ void Compiler::compile_recur(Values arguments, Target target) {
   if (!target.in_tail) fail("Can only recur from tail position");
   const std::vector<Local>& variables = loop_->variables;
   if (arguments.size() != variables.size()) {
-    fail(fmt::format("Mismatched argument count to recur, expected: {} args, got: {}", variables.size(), arguments.size()));
+    fail(fmt::format("Mismatched argument count to recur, expected: {} args, got: {}", variables.size(),
+                     arguments.size()));
   }
   std::vector<std::pair<int, int>> moves;
   std::vector<std::size_t> counters;  // such as (inc i), which can as well wait until the end
@@ -191,7 +201,8 @@ std::vector<Compiler::Local> Compiler::emit_closure(Values arguments, int destin
     shared.self_name = full_name(arguments[0]);
     arguments = arguments.subspan(1);
   }
-  const std::string name = !defining_.empty() ? std::exchange(defining_, {}) : (shared.self_name.empty() ? "fn" : shared.self_name);
+  const std::string name =
+      !defining_.empty() ? std::exchange(defining_, {}) : (shared.self_name.empty() ? "fn" : shared.self_name);
   const Value single = !arguments.empty() && is(arguments[0], Type::kVector) ? make_list(rt_, arguments) : Value();
   if (!single.is_nil()) arguments = {&single, 1};
   if (arguments.empty()) fail("A function needs a vector of parameters");
@@ -201,7 +212,8 @@ std::vector<Compiler::Local> Compiler::emit_closure(Values arguments, int destin
   for (const Value arity : arguments) {
     if (!is_seq(arity) || !is(first(rt_, arity), Type::kVector)) fail("A function needs a vector of parameters");
     const ValueList parameters = to_list(rt_, first(rt_, arity));
-    const auto fixed = static_cast<int>(std::ranges::find_if(parameters, [](Value each) { return is_symbol(each, "&"); }) - parameters.begin());
+    const auto fixed = static_cast<int>(
+        std::ranges::find_if(parameters, [](Value each) { return is_symbol(each, "&"); }) - parameters.begin());
     const bool variadic = fixed < std::ssize(parameters);
     if (variadic && fixed + 2 != std::ssize(parameters)) fail("& must be followed by exactly one parameter");
     if (std::ranges::count(counts, variadic ? -1 : fixed) > 0) fail("Can't have 2 overloads with the same arity");
@@ -282,7 +294,8 @@ void Compiler::compile_catches(Values body, Values catches, int result) {
   code_.handler(begin, caught, caught, exception);
   for (const Value clause : catches) {
     const ValueList parts = to_list(rt_, clause);
-    if (!is_clause(rt_, clause, "catch") || parts.size() < 3) fail("Only (catch Class name ...) and a last finally may follow a catch");
+    if (!is_clause(rt_, clause, "catch") || parts.size() < 3)
+      fail("Only (catch Class name ...) and a last finally may follow a catch");
     const Scope clause_scope(*this);
     const Label next_clause = code_.label();
     const int test = temporary();
@@ -302,7 +315,8 @@ void Compiler::compile_catches(Values body, Values catches, int result) {
 void Compiler::compile_try(Values arguments, Target target) {
   const bool has_finally = !arguments.empty() && is_clause(rt_, arguments.back(), "finally");
   const Values guarded = arguments.first(arguments.size() - (has_finally ? 1 : 0));
-  const auto body = static_cast<std::size_t>(std::ranges::find_if(guarded, [&](Value form) { return is_clause(rt_, form, "catch"); }) - guarded.begin());
+  const auto body = static_cast<std::size_t>(
+      std::ranges::find_if(guarded, [&](Value form) { return is_clause(rt_, form, "catch"); }) - guarded.begin());
   const int result = temporary();
   const Label begin = code_.label();
   code_.bind(begin);
@@ -328,7 +342,8 @@ void Compiler::compile_try(Values arguments, Target target) {
 
 void Compiler::compile_set(Values arguments, Target target) {
   const Value place = arguments[0];
-  if (is(place, Type::kSymbol) && !is_lexical(place)) return call_builtin(core_builtin("var-set"), std::array{resolve(place).self, arguments[1]}, target);
+  if (is(place, Type::kSymbol) && !is_lexical(place))
+    return call_builtin(core_builtin("var-set"), std::array{resolve(place).self, arguments[1]}, target);
   const int field = is(place, Type::kSymbol) ? field_of(full_name(place)) : -1;
   if (field < 0) fail("set! changes only a bound dynamic var or a mutable field of a deftype");
   const int base = temporary();

@@ -13,11 +13,13 @@ namespace {
 
 // Lets a deftype take part by implementing one of Clojure's interfaces.
 template <typename... Arguments>
-Value by_method(Runtime& rt, Value receiver, std::string_view method, std::string_view operation, Arguments... arguments) {
+Value by_method(Runtime& rt, Value receiver, std::string_view method, std::string_view operation,
+                Arguments... arguments) {
   const Value function = rt.classes.own_method(receiver, method);
   if (function.is_nil()) {
     const bool unsupported = operation == "count" || operation == "nth";
-    rt.throw_new(unsupported ? "UnsupportedOperationException" : (operation == "contains?" ? "IllegalArgumentException" : "ClassCastException"),
+    rt.throw_new(unsupported ? "UnsupportedOperationException"
+                             : (operation == "contains?" ? "IllegalArgumentException" : "ClassCastException"),
                  "{} not supported on {}", operation, describe(rt, receiver));
   }
   return rt.invoke(function, receiver, arguments...);
@@ -32,7 +34,8 @@ Value with_map(Runtime& rt, Value wrapper, Value map) {
 
 Value conj_onto_map(Runtime& rt, Value map, Value item, Edit edit) {
   if (is(item, Type::kVector)) {
-    if (as<Vector>(item).count() != 2) rt.throw_new("IllegalArgumentException", "Vector arg to map conj must be a pair");
+    if (as<Vector>(item).count() != 2)
+      rt.throw_new("IllegalArgumentException", "Vector arg to map conj must be a pair");
     return assoc(rt, map, as<Vector>(item).at(0), as<Vector>(item).at(1), edit);
   }
   for (const Value entry : Items(rt, item)) {
@@ -46,14 +49,16 @@ Value assoc_index(Runtime& rt, Value vector, Value key, Value value, Edit edit) 
   if (!is_integer(key)) rt.throw_new("IllegalArgumentException", "Key must be integer");
   const auto index = static_cast<std::size_t>(long_of(rt, key));
   const std::size_t size = as<Vector>(vector).count();
-  if (index > size) rt.throw_new("IndexOutOfBoundsException", "Index {} out of bounds for length {}", long_of(rt, key), size);
+  if (index > size)
+    rt.throw_new("IndexOutOfBoundsException", "Index {} out of bounds for length {}", long_of(rt, key), size);
   return index == size ? conj(rt, vector, value, edit) : vector_assoc(rt, vector, index, value, edit);
 }
 
 Value nth_of_seq(Runtime& rt, Value sequence, std::size_t index) {
   if (is(sequence, Type::kRange)) {
     const auto& range = as<Range>(sequence);
-    return index < range.count.bits() ? Value(machine::Kind::kInt, range.start.bits() + (index * range.step.bits())) : kAbsent;
+    return index < range.count.bits() ? Value(machine::Kind::kInt, range.start.bits() + (index * range.step.bits()))
+                                      : kAbsent;
   }
   for (const Value item : Items(rt, sequence)) {
     if (index-- == 0) return item;
@@ -64,7 +69,8 @@ Value nth_of_seq(Runtime& rt, Value sequence, std::size_t index) {
 }  // namespace
 
 Value make_map(Runtime& rt, Values pairs) {
-  if (pairs.size() % 2 != 0) rt.throw_new("IllegalArgumentException", "No value supplied for key: {}", describe(rt, pairs.back()));
+  if (pairs.size() % 2 != 0)
+    rt.throw_new("IllegalArgumentException", "No value supplied for key: {}", describe(rt, pairs.back()));
   Value map = make_array_map(rt, {});
   const auto edit = static_cast<Edit>(++rt.edits);
   for (std::size_t i = 0; i < pairs.size(); i += 2) {
@@ -74,7 +80,9 @@ Value make_map(Runtime& rt, Values pairs) {
   return map;
 }
 
-Value make_set(Runtime& rt, Values items) { return into(rt, rt.make<Set>(Value(), make_array_map(rt, {})), array_seq(rt, items)); }
+Value make_set(Runtime& rt, Values items) {
+  return into(rt, rt.make<Set>(Value(), make_array_map(rt, {})), array_seq(rt, items));
+}
 
 Value keyword_map(Runtime& rt, std::initializer_list<std::pair<std::string_view, Value>> entries) {
   ValueList pairs(rt.heap());
@@ -95,21 +103,35 @@ std::size_t byte_offset(Value string, std::size_t index) {
 
 std::size_t count(Runtime& rt, Value collection) {
   switch (type_of(collection)) {
-    case Type::kNil: return 0;
-    case Type::kVector: return as<Vector>(collection).count();
-    case Type::kString: return as<machine::String>(collection).length();
-    case Type::kStringBuilder: return count_code_points(collection.host<StringBuilder>().text);
-    case Type::kArray: return collection.slots().size();
-    case Type::kList: return as<List>(collection).count.bits();
-    case Type::kArrayMap: return array_map_pairs(collection).size() / 2;
-    case Type::kHashMap: return as<HashMap>(collection).count.bits();
-    case Type::kSortedMap: return as<SortedMap>(collection).count.bits();
-    case Type::kSet: return count(rt, as<Set>(collection).map);
-    case Type::kRecord: return count(rt, as<Record>(collection).map);
-    case Type::kTransient: return count(rt, as<Transient>(collection).collection);
-    default: break;
+    case Type::kNil:
+      return 0;
+    case Type::kVector:
+      return as<Vector>(collection).count();
+    case Type::kString:
+      return as<machine::String>(collection).length();
+    case Type::kStringBuilder:
+      return count_code_points(collection.host<StringBuilder>().text);
+    case Type::kArray:
+      return collection.slots().size();
+    case Type::kList:
+      return as<List>(collection).count.bits();
+    case Type::kArrayMap:
+      return array_map_pairs(collection).size() / 2;
+    case Type::kHashMap:
+      return as<HashMap>(collection).count.bits();
+    case Type::kSortedMap:
+      return as<SortedMap>(collection).count.bits();
+    case Type::kSet:
+      return count(rt, as<Set>(collection).map);
+    case Type::kRecord:
+      return count(rt, as<Record>(collection).map);
+    case Type::kTransient:
+      return count(rt, as<Transient>(collection).collection);
+    default:
+      break;
   }
-  if (is(collection, Type::kRange) && collection.as<Object>()->tag != kOneByOne) return as<Range>(collection).count.bits();
+  if (is(collection, Type::kRange) && collection.as<Object>()->tag != kOneByOne)
+    return as<Range>(collection).count.bits();
   if (!is_seq(collection) && (!is_seqable(rt, collection) || !rt.classes.own_method(collection, "count").is_nil())) {
     return static_cast<std::size_t>(long_of(rt, by_method(rt, collection, "count", "count")));
   }
@@ -134,7 +156,8 @@ Value get(Runtime& rt, Value collection, Value key, Value fallback) {
     return pair == nullptr ? fallback : pair[1];
   }
   if (is(collection, Type::kSet)) return get(rt, as<Set>(collection).map, key, fallback);
-  if (is_indexed(collection)) return key.is_int() && key.bits() < count(rt, collection) ? nth(rt, collection, key.as_int()) : fallback;
+  if (is_indexed(collection))
+    return key.is_int() && key.bits() < count(rt, collection) ? nth(rt, collection, key.as_int()) : fallback;
   if (is(collection, Type::kTransient)) return get(rt, as<Transient>(collection).collection, key, fallback);
   if (is(collection, Type::kTagged) && is_keyword(key, "tag")) return as<Tagged>(collection).name;
   if (is(collection, Type::kTagged) && is_keyword(key, "form")) return as<Tagged>(collection).form;
@@ -171,23 +194,30 @@ Value nth(Runtime& rt, Value collection, std::int64_t index, Value fallback) {
                                : by_method(rt, collection, "nth", "nth", Value::integer(index), fallback);
   }
   if (!is_absent(fallback)) return fallback;
-  rt.throw_new(is(collection, Type::kString) ? "StringIndexOutOfBoundsException" : (is(collection, Type::kArray) ? "ArrayIndexOutOfBoundsException" : "IndexOutOfBoundsException"),
-               "Index {} out of bounds for length {}", index, index < 0 && is_seq(collection) ? 0 : count(rt, collection));
+  rt.throw_new(is(collection, Type::kString)
+                   ? "StringIndexOutOfBoundsException"
+                   : (is(collection, Type::kArray) ? "ArrayIndexOutOfBoundsException" : "IndexOutOfBoundsException"),
+               "Index {} out of bounds for length {}", index,
+               index < 0 && is_seq(collection) ? 0 : count(rt, collection));
 }
 
 Value conj(Runtime& rt, Value collection, Value item, Edit edit) {
   switch (type_of(collection)) {
-    case Type::kNil: return list_of(rt, item);
-    case Type::kList: return rt.make<List>(meta_of(collection), item, collection, from_size(as<List>(collection).count.bits() + 1));
+    case Type::kNil:
+      return list_of(rt, item);
+    case Type::kList:
+      return rt.make<List>(meta_of(collection), item, collection, from_size(as<List>(collection).count.bits() + 1));
     case Type::kVector:
       if (edit == Edit::kNone) return vector_conj(rt, collection, item);
       vector_push(rt, collection, item, edit);
       return collection;
     case Type::kSet: {
       const Value map = as<Set>(collection).map;
-      return map_find(rt, map, item) != nullptr ? collection : with_map(rt, collection, assoc(rt, map, item, item, edit));
+      return map_find(rt, map, item) != nullptr ? collection
+                                                : with_map(rt, collection, assoc(rt, map, item, item, edit));
     }
-    default: break;
+    default:
+      break;
   }
   if (is_map(collection)) return conj_onto_map(rt, collection, item, edit);
   return is_seq(collection) ? cons(rt, item, collection) : by_method(rt, collection, "cons", "conj", item);
@@ -195,23 +225,33 @@ Value conj(Runtime& rt, Value collection, Value item, Edit edit) {
 
 Value assoc(Runtime& rt, Value collection, Value key, Value value, Edit edit) {
   switch (type_of(collection)) {
-    case Type::kNil: return make_array_map(rt, std::array{key, value});
+    case Type::kNil:
+      return make_array_map(rt, std::array{key, value});
     case Type::kArrayMap:
-    case Type::kHashMap: return hash_map_assoc(rt, collection, key, value, edit);
-    case Type::kSortedMap: return sorted_map_assoc(rt, collection, key, value);
-    case Type::kVector: return assoc_index(rt, collection, key, value, edit);
-    case Type::kRecord: return with_map(rt, collection, assoc(rt, as<Record>(collection).map, key, value));
-    default: return by_method(rt, collection, "assoc", "assoc", key, value);
+    case Type::kHashMap:
+      return hash_map_assoc(rt, collection, key, value, edit);
+    case Type::kSortedMap:
+      return sorted_map_assoc(rt, collection, key, value);
+    case Type::kVector:
+      return assoc_index(rt, collection, key, value, edit);
+    case Type::kRecord:
+      return with_map(rt, collection, assoc(rt, as<Record>(collection).map, key, value));
+    default:
+      return by_method(rt, collection, "assoc", "assoc", key, value);
   }
 }
 
 Value without(Runtime& rt, Value collection, Value key, Edit edit) {
   switch (type_of(collection)) {
-    case Type::kNil: return {};
+    case Type::kNil:
+      return {};
     case Type::kArrayMap:
-    case Type::kHashMap: return hash_map_dissoc(rt, collection, key, edit);
-    case Type::kSortedMap: return sorted_map_dissoc(rt, collection, key);
-    case Type::kSet: return with_map(rt, collection, without(rt, as<Set>(collection).map, key, edit));
+    case Type::kHashMap:
+      return hash_map_dissoc(rt, collection, key, edit);
+    case Type::kSortedMap:
+      return sorted_map_dissoc(rt, collection, key);
+    case Type::kSet:
+      return with_map(rt, collection, without(rt, as<Set>(collection).map, key, edit));
     case Type::kRecord: {
       const auto& record = as<Record>(collection);
       const Value map = without(rt, record.map, key);
@@ -221,7 +261,8 @@ Value without(Runtime& rt, Value collection, Value key, Edit edit) {
       }
       return with_map(rt, collection, map);
     }
-    default: return by_method(rt, collection, "without", "dissoc", key);
+    default:
+      return by_method(rt, collection, "without", "dissoc", key);
   }
 }
 
@@ -236,13 +277,19 @@ Value into(Runtime& rt, Value collection, Value items) {
 Value empty(Runtime& rt, Value collection) {
   const Value meta = meta_of(collection);
   switch (type_of(collection)) {
-    case Type::kVector: return subvector(rt, collection, 0, 0);
+    case Type::kVector:
+      return subvector(rt, collection, 0, 0);
     case Type::kArrayMap:
-    case Type::kHashMap: return make_array_map(rt, {}, meta);
-    case Type::kSortedMap: return rt.make<SortedMap>(meta, as<SortedMap>(collection).comparator, Value(), Value::integer(0));
-    case Type::kSet: return rt.make<Set>(meta, empty(rt, as<Set>(collection).map));
-    case Type::kRecord: rt.throw_new("UnsupportedOperationException", "Can't create empty: {}", rt.classes.of(collection).name);
-    default: break;
+    case Type::kHashMap:
+      return make_array_map(rt, {}, meta);
+    case Type::kSortedMap:
+      return rt.make<SortedMap>(meta, as<SortedMap>(collection).comparator, Value(), Value::integer(0));
+    case Type::kSet:
+      return rt.make<Set>(meta, empty(rt, as<Set>(collection).map));
+    case Type::kRecord:
+      rt.throw_new("UnsupportedOperationException", "Can't create empty: {}", rt.classes.of(collection).name);
+    default:
+      break;
   }
   if (is_seq(collection)) return with_meta(rt, rt.empty_list, meta);
   const Value method = rt.classes.own_method(collection, "empty");

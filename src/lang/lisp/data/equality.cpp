@@ -64,38 +64,51 @@ bool detail::equal_objects(Runtime& rt, Value left, Value right) {
   if (!left.is_object() || !right.is_object()) return false;
   rt.check_native_stack();
   if (is_sequential(rt, left)) return is_sequential(rt, right) && equal_sequences(rt, left, right);
-  if (is_map(left)) return is_map(right) && record_type(left).identical(record_type(right)) && equal_maps(rt, left, right);
+  if (is_map(left))
+    return is_map(right) && record_type(left).identical(record_type(right)) && equal_maps(rt, left, right);
   if (is(left, Type::kInstance)) {
     const Value method = rt.classes.own_method(left, "equals");
     return !method.is_nil() && rt.invoke(method, left, right).truthy();
   }
   if (left.kind() != right.kind()) return false;
   switch (type_of(left)) {
-    case Type::kString: return left.text() == right.text();
-    case Type::kSymbol: return as<Symbol>(left).keyword.identical(as<Symbol>(right).keyword);
-    case Type::kSet: return equal_maps(rt, as<Set>(left).map, as<Set>(right).map);
-    case Type::kTagged: return equal(rt, as<Tagged>(left).name, as<Tagged>(right).name) && equal(rt, as<Tagged>(left).form, as<Tagged>(right).form);
-    default: return false;
+    case Type::kString:
+      return left.text() == right.text();
+    case Type::kSymbol:
+      return as<Symbol>(left).keyword.identical(as<Symbol>(right).keyword);
+    case Type::kSet:
+      return equal_maps(rt, as<Set>(left).map, as<Set>(right).map);
+    case Type::kTagged:
+      return equal(rt, as<Tagged>(left).name, as<Tagged>(right).name) &&
+             equal(rt, as<Tagged>(left).form, as<Tagged>(right).form);
+    default:
+      return false;
   }
 }
 
 std::uint32_t detail::hash_object(Runtime& rt, Value value) {
   switch (type_of(value)) {
-    case Type::kKeyword: return static_cast<std::uint32_t>(named(value).hash.bits());
-    case Type::kSymbol: return ~static_cast<std::uint32_t>(named(value).hash.bits());
+    case Type::kKeyword:
+      return static_cast<std::uint32_t>(named(value).hash.bits());
+    case Type::kSymbol:
+      return ~static_cast<std::uint32_t>(named(value).hash.bits());
     case Type::kString: {
       std::uint32_t& cached = as<machine::String>(value).hash;
       if (cached == 0) cached = hash_bits(std::hash<std::string_view>{}(value.text()));
       return cached;
     }
-    case Type::kTagged: rt.check_native_stack(); return hash(rt, as<Tagged>(value).form);
-    default: break;
+    case Type::kTagged:
+      rt.check_native_stack();
+      return hash(rt, as<Tagged>(value).form);
+    default:
+      break;
   }
   if (is_number(value)) return hash_number(value);
   if (const bool ordered = is_sequential(rt, value); ordered || is_collection(value)) {
     rt.check_native_stack();
     std::uint64_t combined = ordered ? 1 : 0;
-    for (const Value item : Items(rt, value)) combined = (ordered ? combined * 0x100000001B3U : combined) + hash(rt, item);
+    for (const Value item : Items(rt, value))
+      combined = (ordered ? combined * 0x100000001B3U : combined) + hash(rt, item);
     return hash_bits(combined);
   }
   const Value method = rt.classes.own_method(value, "hashCode");
@@ -112,16 +125,22 @@ int compare(Runtime& rt, Value left, Value right) {
   }
   switch (left.kind() == right.kind() ? type_of(left) : Type::kNil) {
     case Type::kBool:
-    case Type::kChar: return static_cast<int>(left.as_int() - right.as_int());
-    case Type::kString: return compare_text(left.text(), right.text());
+    case Type::kChar:
+      return static_cast<int>(left.as_int() - right.as_int());
+    case Type::kString:
+      return compare_text(left.text(), right.text());
     case Type::kKeyword:
     case Type::kSymbol: {
       const int order = compare(rt, named(left).space, named(right).space);
       return order != 0 ? order : compare_text(short_name(left), short_name(right));
     }
-    case Type::kVector: return compare_vectors(rt, as<Vector>(left), as<Vector>(right));
-    case Type::kTagged: rt.check_native_stack(); return compare(rt, as<Tagged>(left).form, as<Tagged>(right).form);
-    default: rt.throw_new("ClassCastException", "Cannot compare {} with {}", describe(rt, left), describe(rt, right));
+    case Type::kVector:
+      return compare_vectors(rt, as<Vector>(left), as<Vector>(right));
+    case Type::kTagged:
+      rt.check_native_stack();
+      return compare(rt, as<Tagged>(left).form, as<Tagged>(right).form);
+    default:
+      rt.throw_new("ClassCastException", "Cannot compare {} with {}", describe(rt, left), describe(rt, right));
   }
 }
 

@@ -25,7 +25,9 @@ constexpr std::uint32_t hash_bits(std::uint64_t bits) {
   return static_cast<std::uint32_t>(bits >> 32U);
 }
 
-inline std::uint32_t hash(Runtime& rt, Value value) { return value.is_int() ? hash_bits(value.bits()) : detail::hash_object(rt, value); }
+inline std::uint32_t hash(Runtime& rt, Value value) {
+  return value.is_int() ? hash_bits(value.bits()) : detail::hash_object(rt, value);
+}
 
 // Negative, zero or positive. Throws for values that have no order.
 int compare(Runtime& rt, Value left, Value right);

@@ -28,10 +28,14 @@ struct HashNode {
 
   [[nodiscard]] unsigned entry_bits() const { return self.slot(0).bits() & 0xFFFFU; }
   [[nodiscard]] unsigned child_bits() const { return (self.slot(0).bits() >> 16U) & 0xFFFFU; }
-  [[nodiscard]] bool owned_by(Edit edit) const { return edit != Edit::kNone && self.slot(0).bits() >> 32U == static_cast<std::uint64_t>(edit); }
+  [[nodiscard]] bool owned_by(Edit edit) const {
+    return edit != Edit::kNone && self.slot(0).bits() >> 32U == static_cast<std::uint64_t>(edit);
+  }
   [[nodiscard]] std::size_t children_start() const { return self.slots().size() - count_bits(child_bits()); }
   [[nodiscard]] std::size_t entry_index(unsigned bit) const { return 1 + (2 * count_bits(entry_bits() & (bit - 1))); }
-  [[nodiscard]] std::size_t child_index(unsigned bit) const { return self.slots().size() - count_bits(child_bits() & ~(bit - 1)); }
+  [[nodiscard]] std::size_t child_index(unsigned bit) const {
+    return self.slots().size() - count_bits(child_bits() & ~(bit - 1));
+  }
   [[nodiscard]] std::span<Value> pairs() const { return self.slots().subspan(1, children_start() - 1); }
 };
 
@@ -76,13 +80,16 @@ class TrieEdit {
     const std::size_t index = node.entry_index(bit);
     if ((node.entry_bits() & bit) == 0) {
       growth = 1;
-      return with_header(splice(rt_, node.self, index, 0, std::array{key_, value}), node.entry_bits() | bit, node.child_bits());
+      return with_header(splice(rt_, node.self, index, 0, std::array{key_, value}), node.entry_bits() | bit,
+                         node.child_bits());
     }
     if (equal(rt_, key_, node.self.slot(index))) return replace(node, index + 1, value);
     // Both entries move down into a new child.
     const unsigned below = shift + kHashBitsPerLevel;
     const Value other = node.self.slot(index);
-    const Value single = rt_.heap().slots(kind_of(Type::kNode), std::array{header(below < kHashBits ? bit_for(hash(rt_, other), below) : 0, 0), other, node.self.slot(index + 1)});
+    const Value single = rt_.heap().slots(
+        kind_of(Type::kNode), std::array{header(below < kHashBits ? bit_for(hash(rt_, other), below) : 0, 0), other,
+                                         node.self.slot(index + 1)});
     const Value child = insert({single}, below, value);
     const Value made = splice(rt_, node.self, index, 2, {&child, 1});
     Value* slots = made.slots().data();
@@ -106,13 +113,16 @@ class TrieEdit {
     }
     if ((node.entry_bits() & bit) == 0 || !equal(rt_, key_, node.self.slot(node.entry_index(bit)))) return node.self;
     growth = -1;
-    return with_header(splice(rt_, node.self, node.entry_index(bit), 2, {}), node.entry_bits() ^ bit, node.child_bits());
+    return with_header(splice(rt_, node.self, node.entry_index(bit), 2, {}), node.entry_bits() ^ bit,
+                       node.child_bits());
   }
 
   std::int64_t growth = 0;
 
  private:
-  static std::size_t index_of(HashNode node, const Value* slot) { return static_cast<std::size_t>(slot - node.self.slots().data()); }
+  static std::size_t index_of(HashNode node, const Value* slot) {
+    return static_cast<std::size_t>(slot - node.self.slots().data());
+  }
 
   [[nodiscard]] Value header(unsigned entries, unsigned children) const {
     return {machine::Kind::kInt, (static_cast<std::uint64_t>(edit_) << 32U) | (children << 16U) | entries};
@@ -125,7 +135,9 @@ class TrieEdit {
 
   Value replace(HashNode node, std::size_t index, Value value) {
     if (node.self.slot(index).identical(value)) return node.self;
-    const Value made = node.owned_by(edit_) ? node.self : with_header(splice(rt_, node.self, 0, 0, {}), node.entry_bits(), node.child_bits());
+    const Value made = node.owned_by(edit_)
+                           ? node.self
+                           : with_header(splice(rt_, node.self, 0, 0, {}), node.entry_bits(), node.child_bits());
     made.slot(index) = value;
     return made;
   }
@@ -153,19 +165,22 @@ Value pairs_seq(Runtime& rt, Values pairs, MapPart part, Value rest) {
   if (pairs.empty()) return rest;
   const Value items = rt.heap().nil_slots(machine::Kind::kArray, pairs.size() / 2);
   for (std::size_t i = 0; i < pairs.size(); i += 2) {
-    items.slot(i / 2) = part == MapPart::kEntry ? make_entry(rt, pairs[i], pairs[i + 1]) : pairs[i + static_cast<std::size_t>(part)];
+    items.slot(i / 2) =
+        part == MapPart::kEntry ? make_entry(rt, pairs[i], pairs[i + 1]) : pairs[i + static_cast<std::size_t>(part)];
   }
   return make_chunk(rt, items, 0, pairs.size() / 2, rest, kOneByOne);
 }
 
 Value visit_hash_nodes(Runtime& rt, Value pending, Value part);
-constexpr machine::Builtin kHashStep = lazy_step([](Runtime& rt, Value pending, Value part) { return visit_hash_nodes(rt, pending, part); });
+constexpr machine::Builtin kHashStep =
+    lazy_step([](Runtime& rt, Value pending, Value part) { return visit_hash_nodes(rt, pending, part); });
 
 // `pending` is a machine list of the nodes still to visit.
 Value visit_hash_nodes(Runtime& rt, Value pending, Value part) {
   const HashNode node{pending.as_list()->head()};
   const Value later = rt.heap().list(node.self.slots().subspan(node.children_start()), pending.as_list()->tail);
-  return pairs_seq(rt, node.pairs(), static_cast<MapPart>(part.bits()), later.as_list() == nullptr ? Value() : make_lazy(rt, kHashStep, later, part));
+  return pairs_seq(rt, node.pairs(), static_cast<MapPart>(part.bits()),
+                   later.as_list() == nullptr ? Value() : make_lazy(rt, kHashStep, later, part));
 }
 
 }  // namespace
@@ -196,9 +211,12 @@ const Value* hash_map_find(Runtime& rt, Value map, Value key) {
 Value hash_map_assoc(Runtime& rt, Value map, Value key, Value value, Edit edit) {
   if (is(map, Type::kArrayMap)) {
     if (const Value* pair = find_pair(rt, array_map_pairs(map), key)) {
-      return pair[1].identical(value) ? map : splice(rt, map, static_cast<std::size_t>(pair - map.slots().data()) + 1, 1, {&value, 1});
+      return pair[1].identical(value)
+                 ? map
+                 : splice(rt, map, static_cast<std::size_t>(pair - map.slots().data()) + 1, 1, {&value, 1});
     }
-    if (array_map_pairs(map).size() < 2 * kMostArrayEntries) return splice(rt, map, map.slots().size(), 0, std::array{key, value});
+    if (array_map_pairs(map).size() < 2 * kMostArrayEntries)
+      return splice(rt, map, map.slots().size(), 0, std::array{key, value});
     map = grow_into_trie(rt, map, edit);
   }
   TrieEdit change(rt, key, edit);
@@ -218,7 +236,8 @@ Value hash_map_dissoc(Runtime& rt, Value map, Value key, Edit edit) {
 
 Value hash_map_seq(Runtime& rt, Value map, MapPart part) {
   if (is(map, Type::kArrayMap)) return pairs_seq(rt, array_map_pairs(map), part, {});
-  return seq(rt, visit_hash_nodes(rt, rt.heap().list({&as<HashMap>(map).root, 1}), Value::integer(static_cast<int>(part))));
+  return seq(rt,
+             visit_hash_nodes(rt, rt.heap().list({&as<HashMap>(map).root, 1}), Value::integer(static_cast<int>(part))));
 }
 
 }  // namespace warrant::lang::lisp

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/multiprecision/cpp_int.hpp>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+
+#include <boost/multiprecision/cpp_int.hpp>
 
 #include "base/text.h"
 #include "lang/lisp/data/equality.h"
@@ -43,16 +44,21 @@ Big power_of_ten(Runtime& rt, std::int64_t exponent) {
 Value box(Runtime& rt, Type type, Fraction fraction) {
   const std::size_t bits = std::max(bit_length(fraction.top), bit_length(fraction.bottom));
   if (bits > kNumberSize.value) rt.refuse(kNumberSize);
-  const Value boxed = rt.heap().adopt(std::make_unique<ExactNumber>(std::move(fraction)), sizeof(ExactNumber) + (bits / 4), kind_of(type));
+  const Value boxed = rt.heap().adopt(std::make_unique<ExactNumber>(std::move(fraction)),
+                                      sizeof(ExactNumber) + (bits / 4), kind_of(type));
   rt.poll(static_cast<std::int64_t>(bits / 64));
   return boxed;
 }
 
 Value box_integer(Runtime& rt, Big n) { return box(rt, Type::kBigInt, {std::move(n)}); }
 bool fits_long(const Big& n) { return n >= INT64_MIN && n <= INT64_MAX; }
-Value shrink(Runtime& rt, Big n) { return fits_long(n) ? Value::integer(static_cast<std::int64_t>(n)) : box_integer(rt, std::move(n)); }
+Value shrink(Runtime& rt, Big n) {
+  return fits_long(n) ? Value::integer(static_cast<std::int64_t>(n)) : box_integer(rt, std::move(n));
+}
 
-Fraction fraction_of(Value exact) { return exact.is_int() ? Fraction{exact.as_int()} : exact.host<ExactNumber>().fraction; }
+Fraction fraction_of(Value exact) {
+  return exact.is_int() ? Fraction{exact.as_int()} : exact.host<ExactNumber>().fraction;
+}
 
 Fraction lowest_terms(const Fraction& fraction) {
   const Big divisor = gcd(fraction.top, fraction.bottom) * fraction.bottom.sign();
@@ -78,7 +84,8 @@ Value box_decimal(Runtime& rt, const Fraction& fraction, std::int64_t scale) {
     }
     scale = std::max(scale, times);
   }
-  if (remaining != 1) rt.throw_new("ArithmeticException", "Non-terminating decimal expansion; no exact representable decimal result.");
+  if (remaining != 1)
+    rt.throw_new("ArithmeticException", "Non-terminating decimal expansion; no exact representable decimal result.");
   const Big unit = power_of_ten(rt, scale);
   return box(rt, Type::kDecimal, {reduced.top * unit / reduced.bottom, unit, scale});
 }
@@ -103,11 +110,14 @@ Value add_with_sign(Runtime& rt, Value left, Value right, int sign, Overflow ove
   if (either_is(left, right, Type::kFloat)) return Value::real(double_of(rt, left) + (sign * double_of(rt, right)));
   const Fraction x = fraction_of(left);
   const Fraction y = fraction_of(right);
-  return exact_result(rt, left, right, {(x.top * y.bottom) + (sign * y.top * x.bottom), x.bottom * y.bottom, std::max(x.scale, y.scale)}, overflow);
+  return exact_result(rt, left, right,
+                      {(x.top * y.bottom) + (sign * y.top * x.bottom), x.bottom * y.bottom, std::max(x.scale, y.scale)},
+                      overflow);
 }
 
 void require_divisor(Runtime& rt, Value divisor) {
-  if (std::is_eq(compare_numbers(rt, divisor, Value::integer(0)))) rt.throw_new("ArithmeticException", "Divide by zero");
+  if (std::is_eq(compare_numbers(rt, divisor, Value::integer(0))))
+    rt.throw_new("ArithmeticException", "Divide by zero");
 }
 
 std::string double_text(double x) {
@@ -115,7 +125,9 @@ std::string double_text(double x) {
   if (std::isinf(x)) return x > 0 ? "Infinity" : "-Infinity";
   const bool plain = x == 0 || (std::abs(x) >= 1e-3 && std::abs(x) < 1e7);
   std::array<char, 48> buffer{};
-  const char* end = std::to_chars(buffer.begin(), buffer.end(), x, plain ? std::chars_format::fixed : std::chars_format::scientific).ptr;
+  const char* end =
+      std::to_chars(buffer.begin(), buffer.end(), x, plain ? std::chars_format::fixed : std::chars_format::scientific)
+          .ptr;
   const std::string_view text(buffer.data(), end);
   std::string digits(text.substr(0, text.find('e')));
   if (!warrant::contains(digits, ".")) digits += ".0";
@@ -173,19 +185,22 @@ Fraction exact_value(Runtime& rt, Value number) {
 
 Value add(Runtime& rt, Value left, Value right, Overflow overflow) {
   std::int64_t sum = 0;
-  if (left.is_int() && right.is_int() && !__builtin_add_overflow(left.as_int(), right.as_int(), &sum)) return Value::integer(sum);
+  if (left.is_int() && right.is_int() && !__builtin_add_overflow(left.as_int(), right.as_int(), &sum))
+    return Value::integer(sum);
   return add_with_sign(rt, left, right, 1, overflow);
 }
 
 Value subtract(Runtime& rt, Value left, Value right, Overflow overflow) {
   std::int64_t difference = 0;
-  if (left.is_int() && right.is_int() && !__builtin_sub_overflow(left.as_int(), right.as_int(), &difference)) return Value::integer(difference);
+  if (left.is_int() && right.is_int() && !__builtin_sub_overflow(left.as_int(), right.as_int(), &difference))
+    return Value::integer(difference);
   return add_with_sign(rt, left, right, -1, overflow);
 }
 
 Value multiply(Runtime& rt, Value left, Value right, Overflow overflow) {
   std::int64_t product = 0;
-  if (left.is_int() && right.is_int() && !__builtin_mul_overflow(left.as_int(), right.as_int(), &product)) return Value::integer(product);
+  if (left.is_int() && right.is_int() && !__builtin_mul_overflow(left.as_int(), right.as_int(), &product))
+    return Value::integer(product);
   require_numbers(rt, left, right);
   if (either_is(left, right, Type::kFloat)) return Value::real(double_of(rt, left) * double_of(rt, right));
   const Fraction x = fraction_of(left);
@@ -208,14 +223,17 @@ Value quotient(Runtime& rt, Value left, Value right) {
   require_numbers(rt, left, right);
   require_divisor(rt, right);
   if (left.is_int() && right.is_int() && right.as_int() != -1) return Value::integer(left.as_int() / right.as_int());
-  if (either_is(left, right, Type::kFloat)) return Value::real(std::trunc(double_of(rt, left) / double_of(rt, right)) + 0.0);
+  if (either_is(left, right, Type::kFloat))
+    return Value::real(std::trunc(double_of(rt, left) / double_of(rt, right)) + 0.0);
   const Fraction x = fraction_of(left);
   const Fraction y = fraction_of(right);
-  return exact_result(rt, left, right, {(x.top * y.bottom) / (x.bottom * y.top), 1, x.scale - y.scale}, Overflow::kPromote);
+  return exact_result(rt, left, right, {(x.top * y.bottom) / (x.bottom * y.top), 1, x.scale - y.scale},
+                      Overflow::kPromote);
 }
 
 Value remainder(Runtime& rt, Value left, Value right) {
-  if (left.is_int() && right.is_int() && right.bits() != 0) return Value::integer(right.as_int() == -1 ? 0 : left.as_int() % right.as_int());
+  if (left.is_int() && right.is_int() && right.bits() != 0)
+    return Value::integer(right.as_int() == -1 ? 0 : left.as_int() % right.as_int());
   return subtract(rt, left, multiply(rt, quotient(rt, left, right), right));
 }
 
@@ -244,7 +262,9 @@ double double_of(Runtime& rt, Value number) {
   const auto places = static_cast<std::int64_t>(x.bottom.str().size()) + 20;
   const std::string digits = Big(abs(x.top) * power_of_ten(rt, places) / x.bottom).str();
   const std::int64_t leading = parse_integer(digits.substr(0, 16)).value_or(0) + (digits[16] >= '5' ? 1 : 0);
-  return x.top.sign() * std::strtod(fmt::format("{}e{}", leading, static_cast<std::int64_t>(digits.size()) - 16 - places).c_str(), nullptr);
+  return x.top.sign() *
+         std::strtod(fmt::format("{}e{}", leading, static_cast<std::int64_t>(digits.size()) - 16 - places).c_str(),
+                     nullptr);
 }
 
 std::int64_t long_of(Runtime& rt, Value number) {
@@ -261,7 +281,8 @@ std::int64_t long_of(Runtime& rt, Value number) {
 
 std::int64_t bits_of(Runtime& rt, Value number) {
   if (number.is_int()) return number.as_int();
-  rt.throw_new(number.is_nil() ? "NullPointerException" : "IllegalArgumentException", "bit operation not supported for: {}", rt.classes.of(number).name);
+  rt.throw_new(number.is_nil() ? "NullPointerException" : "IllegalArgumentException",
+               "bit operation not supported for: {}", rt.classes.of(number).name);
 }
 
 Value to_bigint(Runtime& rt, Value number) {
@@ -274,9 +295,15 @@ Value to_decimal(Runtime& rt, Value number) {
   return box_decimal(rt, x, x.scale);
 }
 
-Value rationalize(Runtime& rt, Value number) { return is_integer(number) ? number : box_ratio(rt, exact_value(rt, number)); }
-Value numerator(Runtime& rt, Value ratio) { return shrink(rt, fraction_of(expect(rt, ratio, Type::kRatio, "a ratio")).top); }
-Value denominator(Runtime& rt, Value ratio) { return shrink(rt, fraction_of(expect(rt, ratio, Type::kRatio, "a ratio")).bottom); }
+Value rationalize(Runtime& rt, Value number) {
+  return is_integer(number) ? number : box_ratio(rt, exact_value(rt, number));
+}
+Value numerator(Runtime& rt, Value ratio) {
+  return shrink(rt, fraction_of(expect(rt, ratio, Type::kRatio, "a ratio")).top);
+}
+Value denominator(Runtime& rt, Value ratio) {
+  return shrink(rt, fraction_of(expect(rt, ratio, Type::kRatio, "a ratio")).bottom);
+}
 
 Value round_to_scale(Runtime& rt, Value number, std::int64_t scale) {
   const Fraction x = exact_value(rt, number);
@@ -316,10 +343,12 @@ std::optional<Value> parse_number(Runtime& rt, std::string_view text) {
   const int sign = text.starts_with('-') ? -1 : 1;
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
   if (text.empty() || !is_digit(text[0])) return std::nullopt;
-  if (const std::optional<std::int64_t> small = parse_integer(text); small && (text[0] != '0' || text.size() == 1)) return Value::integer(sign * *small);
+  if (const std::optional<std::int64_t> small = parse_integer(text); small && (text[0] != '0' || text.size() == 1))
+    return Value::integer(sign * *small);
   if (const std::optional<Big> whole = parse_whole(rt, text)) return shrink(rt, sign * *whole);
   const std::string_view stem = text.substr(0, text.size() - 1);
-  if (const std::optional<Big> whole = text.ends_with('N') ? parse_whole(rt, stem) : std::nullopt) return box_integer(rt, sign * *whole);
+  if (const std::optional<Big> whole = text.ends_with('N') ? parse_whole(rt, stem) : std::nullopt)
+    return box_integer(rt, sign * *whole);
   if (const std::optional<Fraction> x = text.ends_with('M') ? parse_decimal(rt, stem) : std::nullopt) {
     return box(rt, Type::kDecimal, {sign * x->top, x->bottom, x->scale});
   }
@@ -329,7 +358,8 @@ std::optional<Value> parse_number(Runtime& rt, std::string_view text) {
     if (!top || !bottom) return std::nullopt;
     return divide(rt, shrink(rt, sign * *top), shrink(rt, *bottom));
   }
-  if (text.find_first_of(".eE") == std::string_view::npos || text.find_first_of("xX") != std::string_view::npos) return std::nullopt;
+  if (text.find_first_of(".eE") == std::string_view::npos || text.find_first_of("xX") != std::string_view::npos)
+    return std::nullopt;
   const std::string terminated(text);
   char* end = nullptr;
   const double x = std::strtod(terminated.c_str(), &end);

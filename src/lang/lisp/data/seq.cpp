@@ -34,7 +34,8 @@ Value realise(Runtime& rt, Lazy& lazy) {
 }
 
 Value string_seq(Runtime& rt, Value string, Value from);
-constexpr machine::Builtin kStringStep = lazy_step([](Runtime& rt, Value string, Value from) { return string_seq(rt, string, from); });
+constexpr machine::Builtin kStringStep =
+    lazy_step([](Runtime& rt, Value string, Value from) { return string_seq(rt, string, from); });
 
 Value string_seq(Runtime& rt, Value string, Value from) {
   const std::string_view text = string.text();
@@ -42,14 +43,19 @@ Value string_seq(Runtime& rt, Value string, Value from) {
   if (offset >= text.size()) return {};
   const Value characters = rt.heap().nil_slots(machine::Kind::kArray, std::min(kBatchSize, text.size() - offset));
   std::size_t count = 0;
-  while (count < kBatchSize && offset < text.size()) characters.slot(count++) = Value::character(next_code_point(text, offset));
-  return make_chunk(rt, characters, 0, count, offset < text.size() ? make_lazy(rt, kStringStep, string, from_size(offset)) : Value(), kOneByOne);
+  while (count < kBatchSize && offset < text.size())
+    characters.slot(count++) = Value::character(next_code_point(text, offset));
+  return make_chunk(rt, characters, 0, count,
+                    offset < text.size() ? make_lazy(rt, kStringStep, string, from_size(offset)) : Value(), kOneByOne);
 }
 
-std::int64_t range_item(const Range& range, std::size_t index) { return static_cast<std::int64_t>(range.start.bits() + (index * range.step.bits())); }
+std::int64_t range_item(const Range& range, std::size_t index) {
+  return static_cast<std::int64_t>(range.start.bits() + (index * range.step.bits()));
+}
 
 Value range_after(Runtime& rt, const Range& range, std::size_t skipped) {
-  return make_range(rt, range_item(range, skipped), range.count.as_int() - static_cast<std::int64_t>(skipped), range.step.as_int(), range.tag);
+  return make_range(rt, range_item(range, skipped), range.count.as_int() - static_cast<std::int64_t>(skipped),
+                    range.step.as_int(), range.tag);
 }
 
 }  // namespace
@@ -59,32 +65,49 @@ Value seq(Runtime& rt, Value collection) {
     case Type::kNil:
     case Type::kCons:
     case Type::kChunk:
-    case Type::kRange: return collection;
-    case Type::kList: return as<List>(collection).count.bits() == 0 ? Value() : collection;
-    case Type::kLazy: return realise(rt, as<Lazy>(collection));
-    case Type::kVector: return vector_seq(rt, collection);
-    case Type::kSet: return map_seq(rt, as<Set>(collection).map, MapPart::kKey);
-    case Type::kString: return string_seq(rt, collection, Value::integer(0));
-    case Type::kStringBuilder: return seq(rt, rt.string(collection.host<StringBuilder>().text));
-    case Type::kArray: return collection.slots().empty() ? Value() : make_chunk(rt, collection, 0, collection.slots().size(), {}, kOneByOne);
-    default: break;
+    case Type::kRange:
+      return collection;
+    case Type::kList:
+      return as<List>(collection).count.bits() == 0 ? Value() : collection;
+    case Type::kLazy:
+      return realise(rt, as<Lazy>(collection));
+    case Type::kVector:
+      return vector_seq(rt, collection);
+    case Type::kSet:
+      return map_seq(rt, as<Set>(collection).map, MapPart::kKey);
+    case Type::kString:
+      return string_seq(rt, collection, Value::integer(0));
+    case Type::kStringBuilder:
+      return seq(rt, rt.string(collection.host<StringBuilder>().text));
+    case Type::kArray:
+      return collection.slots().empty() ? Value()
+                                        : make_chunk(rt, collection, 0, collection.slots().size(), {}, kOneByOne);
+    default:
+      break;
   }
   if (is_map(collection)) return map_seq(rt, collection, MapPart::kEntry);
   const Value method = rt.classes.own_method(collection, "seq");
-  if (method.is_nil()) rt.throw_new("IllegalArgumentException", "Don't know how to create ISeq from: {}", describe(rt, collection));
+  if (method.is_nil())
+    rt.throw_new("IllegalArgumentException", "Don't know how to create ISeq from: {}", describe(rt, collection));
   rt.check_native_stack();
   return seq(rt, rt.invoke(method, collection));
 }
 
 Value first(Runtime& rt, Value collection) {
-  if (is(collection, Type::kVector)) return as<Vector>(collection).count() == 0 ? Value() : as<Vector>(collection).at(0);
+  if (is(collection, Type::kVector))
+    return as<Vector>(collection).count() == 0 ? Value() : as<Vector>(collection).at(0);
   const Value sequence = seq(rt, collection);
   switch (type_of(sequence)) {
-    case Type::kList: return as<List>(sequence).first;
-    case Type::kCons: return as<Cons>(sequence).first;
-    case Type::kChunk: return as<Chunk>(sequence).array.slot(as<Chunk>(sequence).begin.bits());
-    case Type::kRange: return as<Range>(sequence).start;
-    default: return {};
+    case Type::kList:
+      return as<List>(sequence).first;
+    case Type::kCons:
+      return as<Cons>(sequence).first;
+    case Type::kChunk:
+      return as<Chunk>(sequence).array.slot(as<Chunk>(sequence).begin.bits());
+    case Type::kRange:
+      return as<Range>(sequence).start;
+    default:
+      return {};
   }
 }
 
@@ -100,7 +123,8 @@ Value rest(Runtime& rt, Value collection) {
   } else if (is(sequence, Type::kChunk)) {
     const auto& chunk = as<Chunk>(sequence);
     const std::size_t begin = chunk.begin.bits() + 1;
-    remainder = begin == chunk.end.bits() ? chunk.rest : make_chunk(rt, chunk.array, begin, chunk.end.bits(), chunk.rest, chunk.tag);
+    remainder = begin == chunk.end.bits() ? chunk.rest
+                                          : make_chunk(rt, chunk.array, begin, chunk.end.bits(), chunk.rest, chunk.tag);
   }
   return remainder.is_nil() ? rt.empty_list : remainder;
 }
@@ -111,20 +135,25 @@ Value cons(Runtime& rt, Value item, Value collection) {
 }
 
 bool is_seqable(Runtime& rt, Value value) {
-  return value.is_nil() || is_collection(value) || is(value, Type::kString) || is(value, Type::kArray) || !rt.classes.own_method(value, "seq").is_nil();
+  return value.is_nil() || is_collection(value) || is(value, Type::kString) || is(value, Type::kArray) ||
+         !rt.classes.own_method(value, "seq").is_nil();
 }
 
 bool is_sequential(Runtime& rt, Value value) {
-  return is_seq(value) || is(value, Type::kVector) || (is(value, Type::kInstance) && rt.classes.is_instance(value, "Sequential"));
+  return is_seq(value) || is(value, Type::kVector) ||
+         (is(value, Type::kInstance) && rt.classes.is_instance(value, "Sequential"));
 }
 
 Value make_list(Runtime& rt, Values items) {
   Value list = rt.empty_list;
-  for (std::size_t i = items.size(); i > 0; --i) list = rt.make<List>(Value(), items[i - 1], list, from_size(items.size() - i + 1));
+  for (std::size_t i = items.size(); i > 0; --i)
+    list = rt.make<List>(Value(), items[i - 1], list, from_size(items.size() - i + 1));
   return list;
 }
 
-Value array_seq(Runtime& rt, Values items) { return items.empty() ? Value() : seq(rt, rt.heap().slots(machine::Kind::kArray, items)); }
+Value array_seq(Runtime& rt, Values items) {
+  return items.empty() ? Value() : seq(rt, rt.heap().slots(machine::Kind::kArray, items));
+}
 
 Value make_chunk(Runtime& rt, Value array, std::size_t begin, std::size_t end, Value rest, std::uint16_t tag) {
   const Value chunk = rt.make<Chunk>(Value(), array, from_size(begin), from_size(end), rest);

@@ -33,9 +33,18 @@ Value make_range(Runtime& rt, std::int64_t start, std::int64_t count, std::int64
 // The body of a lazy sequence written in C++, from a lambda of the runtime and two values of state.
 template <typename Step>
 constexpr machine::Builtin lazy_step(Step /*step*/) {
-  return {kCore, "lazy-seq", "", "", "", 2, 2, [](machine::Machine& machine, Args args) -> Value { return Step{}(Runtime::of(machine), args[0], args[1]); }};
+  return {kCore,
+          "lazy-seq",
+          "",
+          "",
+          "",
+          2,
+          2,
+          [](machine::Machine& machine, Args args) -> Value { return Step{}(Runtime::of(machine), args[0], args[1]); }};
 }
-inline Value make_lazy(Runtime& rt, const machine::Builtin& step, Value a, Value b) { return rt.make<Lazy>(Value(), Value::builtin(step), a, b); }
+inline Value make_lazy(Runtime& rt, const machine::Builtin& step, Value a, Value b) {
+  return rt.make<Lazy>(Value(), Value::builtin(step), a, b);
+}
 
 // The items at the front of a sequence that are ready together, and what follows them.
 struct Batch {

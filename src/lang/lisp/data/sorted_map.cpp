@@ -35,7 +35,8 @@ Value balanced(Runtime& rt, const TreeNode& entry, bool side, Value near, Value 
   const Value inner = heavy.child(!side);
   if (height(outer) >= height(inner)) return tree_node(rt, heavy, side, outer, tree_node(rt, entry, side, inner, far));
   const auto& pivot = as<TreeNode>(inner);
-  return tree_node(rt, pivot, side, tree_node(rt, heavy, side, outer, pivot.child(side)), tree_node(rt, entry, side, pivot.child(!side), far));
+  return tree_node(rt, pivot, side, tree_node(rt, heavy, side, outer, pivot.child(side)),
+                   tree_node(rt, entry, side, pivot.child(!side), far));
 }
 
 Value without_least(Runtime& rt, Value node, const TreeNode*& least) {
@@ -71,7 +72,8 @@ struct TreeEdit {
 };
 
 Value visit_tree(Runtime& rt, Value path, Value manner);
-constexpr machine::Builtin kTreeStep = lazy_step([](Runtime& rt, Value path, Value manner) { return visit_tree(rt, path, manner); });
+constexpr machine::Builtin kTreeStep =
+    lazy_step([](Runtime& rt, Value path, Value manner) { return visit_tree(rt, path, manner); });
 
 // `path` is a machine list of the nodes whose entries are still to come. `manner` is twice the
 // part, plus one when ascending.
@@ -81,8 +83,10 @@ Value visit_tree(Runtime& rt, Value path, Value manner) {
   const auto part = static_cast<MapPart>(manner.bits() / 2);
   const auto& at = as<TreeNode>(path.as_list()->head());
   const machine::Cons* later = path.as_list()->tail;
-  for (Value node = at.child(ascending); !node.is_nil(); node = as<TreeNode>(node).child(!ascending)) later = rt.heap().cons(node, later);
-  const Value item = part == MapPart::kEntry ? make_entry(rt, at.key, at.value) : (part == MapPart::kKey ? at.key : at.value);
+  for (Value node = at.child(ascending); !node.is_nil(); node = as<TreeNode>(node).child(!ascending))
+    later = rt.heap().cons(node, later);
+  const Value item =
+      part == MapPart::kEntry ? make_entry(rt, at.key, at.value) : (part == MapPart::kKey ? at.key : at.value);
   return rt.make<Cons>(Value(), item, make_lazy(rt, kTreeStep, Value::list(later), manner));
 }
 
@@ -109,7 +113,8 @@ Value sorted_map_dissoc(Runtime& rt, Value map, Value key) { return sorted_map_a
 Value sorted_map_seq(Runtime& rt, Value map, MapPart part, bool ascending, Value from) {
   const machine::Cons* path = nullptr;
   for (Value node = as<SortedMap>(map).root; !node.is_nil();) {
-    const int order = is_absent(from) ? 0 : compare_with(rt, as<SortedMap>(map).comparator, from, as<TreeNode>(node).key);
+    const int order =
+        is_absent(from) ? 0 : compare_with(rt, as<SortedMap>(map).comparator, from, as<TreeNode>(node).key);
     const bool included = ascending ? order <= 0 : order >= 0;
     if (included) path = rt.heap().cons(node, path);
     node = as<TreeNode>(node).child(included != ascending);

@@ -69,15 +69,21 @@ enum class Type : std::uint8_t {
 constexpr machine::Kind kind_of(Type type) { return static_cast<machine::Kind>(type); }
 constexpr Type type_of(Value value) { return static_cast<Type>(value.kind()); }
 constexpr bool is(Value value, Type type) { return type_of(value) == type; }
-constexpr bool is_between(Value value, Type first, Type last) { return type_of(value) >= first && type_of(value) <= last; }
+constexpr bool is_between(Value value, Type first, Type last) {
+  return type_of(value) >= first && type_of(value) <= last;
+}
 
 constexpr bool is_seq(Value value) { return is_between(value, Type::kList, Type::kLazy); }
 constexpr bool is_map(Value value) { return is_between(value, Type::kArrayMap, Type::kRecord); }
 constexpr bool is_collection(Value value) { return is_between(value, Type::kList, Type::kRecord); }
 constexpr bool has_meta_slot(Value value) { return is_between(value, Type::kList, Type::kAtom); }
 constexpr bool is_integer(Value value) { return value.is_int() || is(value, Type::kBigInt); }
-constexpr bool is_number(Value value) { return value.is_int() || value.is_float() || is_between(value, Type::kBigInt, Type::kDecimal); }
-constexpr bool is_function(Value value) { return is(value, Type::kClosure) || is(value, Type::kBuiltin) || is(value, Type::kMetaFn); }
+constexpr bool is_number(Value value) {
+  return value.is_int() || value.is_float() || is_between(value, Type::kBigInt, Type::kDecimal);
+}
+constexpr bool is_function(Value value) {
+  return is(value, Type::kClosure) || is(value, Type::kBuiltin) || is(value, Type::kMetaFn);
+}
 // Also what lookups give for "absent", since no program can hold it.
 constexpr Value kAbsent = Value::unbound();
 constexpr bool is_absent(Value value) { return is(value, Type::kUnbound); }
@@ -202,16 +208,24 @@ Value make(machine::Heap& heap, Fields... fields) {
   return Value::object(kind_of(T::kType), object);
 }
 
-inline Value shallow_copy(machine::Heap& heap, Value value) { return heap.slots(value.kind(), value.slots(), value.as<Object>()->tag); }
+inline Value shallow_copy(machine::Heap& heap, Value value) {
+  return heap.slots(value.kind(), value.slots(), value.as<Object>()->tag);
+}
 constexpr Value from_size(std::size_t size) { return Value::integer(static_cast<std::int64_t>(size)); }
 
 // These take a keyword or a symbol.
-inline const Keyword& named(Value value) { return as<Keyword>(is(value, Type::kSymbol) ? as<Symbol>(value).keyword : value); }
+inline const Keyword& named(Value value) {
+  return as<Keyword>(is(value, Type::kSymbol) ? as<Symbol>(value).keyword : value);
+}
 inline std::string_view full_name(Value value) { return named(value).text.text(); }
 inline std::string_view short_name(Value value) { return named(value).name.text(); }
 
-inline bool is_symbol(Value value, std::string_view text) { return is(value, Type::kSymbol) && full_name(value) == text; }
-inline bool is_keyword(Value value, std::string_view text) { return is(value, Type::kKeyword) && full_name(value) == text; }
+inline bool is_symbol(Value value, std::string_view text) {
+  return is(value, Type::kSymbol) && full_name(value) == text;
+}
+inline bool is_keyword(Value value, std::string_view text) {
+  return is(value, Type::kKeyword) && full_name(value) == text;
+}
 inline bool is_simple_symbol(Value value) { return is(value, Type::kSymbol) && named(value).space.is_nil(); }
 inline Value meta_of(Value value) { return has_meta_slot(value) && !value.slot(0).is_int() ? value.slot(0) : Value(); }
 

@@ -58,21 +58,25 @@ void push_leaf(Runtime& rt, Vector& vector, std::size_t position, Values items, 
   owned_slot(rt, vector, position, 5, edit) = trie_node(rt, items, edit);
 }
 
-constexpr machine::Builtin kVectorStep = lazy_step([](Runtime& rt, Value vector, Value from) { return vector_seq(rt, vector, from.bits()); });
+constexpr machine::Builtin kVectorStep =
+    lazy_step([](Runtime& rt, Value vector, Value from) { return vector_seq(rt, vector, from.bits()); });
 
 }  // namespace
 
 Value make_vector(Runtime& rt, Values items) {
   const std::size_t in_trie = items.empty() ? 0 : (items.size() - 1) & ~(kWidth - 1);
-  const Value made = vector_with_tail(rt, Vector{}, window_of(0, items.size()), items.subspan(in_trie), items.size() - in_trie);
+  const Value made =
+      vector_with_tail(rt, Vector{}, window_of(0, items.size()), items.subspan(in_trie), items.size() - in_trie);
   if (in_trie == 0) return made;
   const auto edit = static_cast<Edit>(++rt.edits);
-  for (std::size_t at = 0; at < in_trie; at += kWidth) push_leaf(rt, as<Vector>(made), at, items.subspan(at, kWidth), edit);
+  for (std::size_t at = 0; at < in_trie; at += kWidth)
+    push_leaf(rt, as<Vector>(made), at, items.subspan(at, kWidth), edit);
   return made;
 }
 
 Value make_entry(Runtime& rt, Value key, Value value) {
-  return rt.heap().slots(kind_of(Type::kVector), std::array{Value(), Value(), window_of(0, 2), key, value}, Vector::kIsEntry);
+  return rt.heap().slots(kind_of(Type::kVector), std::array{Value(), Value(), window_of(0, 2), key, value},
+                         Vector::kIsEntry);
 }
 
 Value vector_conj(Runtime& rt, Value vector, Value item) {
@@ -94,7 +98,8 @@ Value vector_assoc(Runtime& rt, Value vector, std::size_t index, Value item, Edi
   auto& changed = as<Vector>(made);
   changed.tag &= Vector::kShiftMask;
   const std::size_t position = changed.start() + index;
-  (position >= changed.tail_start() ? changed.tail()[position % kWidth] : owned_slot(rt, changed, position, 0, edit)) = item;
+  (position >= changed.tail_start() ? changed.tail()[position % kWidth] : owned_slot(rt, changed, position, 0, edit)) =
+      item;
   return made;
 }
 
@@ -116,9 +121,11 @@ Value vector_seq(Runtime& rt, Value vector, std::size_t from) {
   const std::size_t position = items.start() + from;
   const std::size_t offset = position % kWidth;
   if (position >= items.tail_start()) {
-    return make_chunk(rt, vector, Vector::kFixedSlots + offset, Vector::kFixedSlots + items.stop() - items.tail_start(), {});
+    return make_chunk(rt, vector, Vector::kFixedSlots + offset, Vector::kFixedSlots + items.stop() - items.tail_start(),
+                      {});
   }
-  return make_chunk(rt, items.leaf(position), offset, kWidth, make_lazy(rt, kVectorStep, vector, from_size(from + kWidth - offset)));
+  return make_chunk(rt, items.leaf(position), offset, kWidth,
+                    make_lazy(rt, kVectorStep, vector, from_size(from + kWidth - offset)));
 }
 
 Value editable_vector(Runtime& rt, Value vector) {

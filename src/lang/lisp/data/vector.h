@@ -40,7 +40,9 @@ struct Vector : Object {
   }
 };
 
-inline bool is_map_entry(Value value) { return is(value, Type::kVector) && (value.as<Object>()->tag & Vector::kIsEntry) != 0; }
+inline bool is_map_entry(Value value) {
+  return is(value, Type::kVector) && (value.as<Object>()->tag & Vector::kIsEntry) != 0;
+}
 
 Value make_vector(Runtime& rt, Values items);
 Value make_entry(Runtime& rt, Value key, Value value);

@@ -65,7 +65,8 @@ class Destructurer {
     const Value defaults = get(rt_, pattern, rt_.keyword("or"));
     const auto bind_key = [&](Value target, Value key) {
       const bool has_default = is(target, Type::kSymbol) && contains(rt_, defaults, target);
-      bind(target, has_default ? core_call(rt_, "get", map, key, get(rt_, defaults, target)) : core_call(rt_, "get", map, key));
+      bind(target,
+           has_default ? core_call(rt_, "get", map, key, get(rt_, defaults, target)) : core_call(rt_, "get", map, key));
     };
     if (const Value whole = get(rt_, pattern, rt_.keyword("as")); !whole.is_nil()) bind(whole, map);
     for (const Value entry : Items(rt_, pattern)) {
@@ -85,12 +86,14 @@ class Destructurer {
   Value key_for(Value directive, Value name) {
     if (is(name, Type::kSymbol) || is(name, Type::kKeyword)) {
       const Value space = named(directive).space;
-      const std::string key = space.is_nil() ? std::string(full_name(name)) : fmt::format("{}/{}", space.text(), short_name(name));
+      const std::string key =
+          space.is_nil() ? std::string(full_name(name)) : fmt::format("{}/{}", space.text(), short_name(name));
       if (short_name(directive) == "keys") return rt_.keyword(key);
       if (short_name(directive) == "strs") return rt_.string(key);
       if (short_name(directive) == "syms") return quoted(rt_, rt_.symbol(key));
     }
-    fail_to_compile(rt_, "syntax", fmt::format("Unsupported binding: {} under :{}", describe(rt_, name), full_name(directive)));
+    fail_to_compile(rt_, "syntax",
+                    fmt::format("Unsupported binding: {} under :{}", describe(rt_, name), full_name(directive)));
   }
 
   Runtime& rt_;
@@ -99,12 +102,15 @@ class Destructurer {
 
 ValueList checked_bindings(Runtime& rt, Value bindings, std::string_view macro) {
   if (!is(bindings, Type::kVector) || count(rt, bindings) % 2 != 0) {
-    fail_to_compile(rt, "syntax", fmt::format("{} requires a vector with an even number of forms for its bindings", macro));
+    fail_to_compile(rt, "syntax",
+                    fmt::format("{} requires a vector with an even number of forms for its bindings", macro));
   }
   return to_list(rt, bindings);
 }
 
-Value let_form(Runtime& rt, Value bindings, Value body) { return cons(rt, rt.symbol("let*"), cons(rt, bindings, body)); }
+Value let_form(Runtime& rt, Value bindings, Value body) {
+  return cons(rt, rt.symbol("let*"), cons(rt, bindings, body));
+}
 
 Value expand_let(Runtime& rt, Value bindings, Values body) {
   const ValueList pairs = checked_bindings(rt, bindings, "let");
@@ -128,19 +134,22 @@ Value expand_loop(Runtime& rt, Value bindings, Values body) {
     variables.push_back(variable);
   }
   if (count(rt, each_turn.result()) == 0) return cons(rt, rt.symbol("loop*"), cons(rt, bindings, make_list(rt, body)));
-  const Value loop = list_of(rt, rt.symbol("loop*"), make_vector(rt, variables.span()), let_form(rt, each_turn.result(), make_list(rt, body)));
+  const Value loop = list_of(rt, rt.symbol("loop*"), make_vector(rt, variables.span()),
+                             let_form(rt, each_turn.result(), make_list(rt, body)));
   return let_form(rt, before.result(), list_of(rt, loop));
 }
 
 Value with_conditions(Runtime& rt, Value conditions, Value body) {
   const auto asserts = [&](std::string_view key) {
     Value forms = make_vector(rt, {});
-    for (const Value test : Items(rt, get(rt, conditions, rt.keyword(key)))) forms = conj(rt, forms, core_call(rt, "assert", test));
+    for (const Value test : Items(rt, get(rt, conditions, rt.keyword(key))))
+      forms = conj(rt, forms, core_call(rt, "assert", test));
     return forms;
   };
   if (const Value after = asserts("post"); count(rt, after) > 0) {
     const Value result = rt.symbol("%");
-    body = list_of(rt, let_form(rt, make_vector(rt, std::array{result, cons(rt, rt.symbol("do"), body)}), conj(rt, after, result)));
+    body = list_of(rt, let_form(rt, make_vector(rt, std::array{result, cons(rt, rt.symbol("do"), body)}),
+                                conj(rt, after, result)));
   }
   return into(rt, asserts("pre"), body);
 }
@@ -163,7 +172,9 @@ Value expand_arity(Runtime& rt, Value arity) {
 ValueList arities_of(Runtime& rt, Values forms) {
   const bool single = !forms.empty() && is(forms[0], Type::kVector);
   const ValueList arities = to_list(rt, single ? list_of(rt, make_list(rt, forms)) : make_list(rt, forms));
-  if (arities.empty() || !std::ranges::all_of(arities, [&](Value arity) { return is_seq(arity) && is(first(rt, arity), Type::kVector); })) {
+  if (arities.empty() || !std::ranges::all_of(arities, [&](Value arity) {
+        return is_seq(arity) && is(first(rt, arity), Type::kVector);
+      })) {
     fail_to_compile(rt, "syntax", "A function needs a vector of parameters");
   }
   return arities;
@@ -179,7 +190,8 @@ Value expand_fn(Runtime& rt, Values forms) {
 
 // `flag` is "macro", "private" or nothing.
 Value expand_defn(Runtime& rt, Value name, Values forms, std::string_view flag) {
-  if (!is(name, Type::kSymbol)) fail_to_compile(rt, "syntax", "A definition's name must be a symbol, but is " + describe(rt, name));
+  if (!is(name, Type::kSymbol))
+    fail_to_compile(rt, "syntax", "A definition's name must be a symbol, but is " + describe(rt, name));
   Value meta = into(rt, make_map(rt, {}), meta_of(name));
   if (!flag.empty()) meta = assoc(rt, meta, rt.keyword(flag), truth(true));
   if (!forms.empty() && is(forms[0], Type::kString)) {
@@ -195,15 +207,18 @@ Value expand_defn(Runtime& rt, Value name, Values forms, std::string_view flag) 
   for (Value& arity : arities) {
     arglists.push_back(first(rt, arity));
     if (flag != "macro") continue;
-    arity = cons(rt, into(rt, make_vector(rt, std::array{rt.symbol("&form"), rt.symbol("&env")}), first(rt, arity)), rest(rt, arity));
+    arity = cons(rt, into(rt, make_vector(rt, std::array{rt.symbol("&form"), rt.symbol("&env")}), first(rt, arity)),
+                 rest(rt, arity));
   }
-  if (!contains(rt, meta, rt.keyword("arglists"))) meta = assoc(rt, meta, rt.keyword("arglists"), quoted(rt, make_list(rt, arglists.span())));
+  if (!contains(rt, meta, rt.keyword("arglists")))
+    meta = assoc(rt, meta, rt.keyword("arglists"), quoted(rt, make_list(rt, arglists.span())));
   return list_of(rt, rt.symbol("def"), with_meta(rt, name, meta), expand_fn(rt, arities.span()));
 }
 
 // A macro is called with the form and the environment before its arguments.
 template <typename Body>
-constexpr machine::Builtin macro(std::string_view name, std::string_view arglists, std::string_view doc, Body /*body*/) {
+constexpr machine::Builtin macro(std::string_view name, std::string_view arglists, std::string_view doc,
+                                 Body /*body*/) {
   machine::Builtin row = native(name, arglists, doc, [](Runtime& rt, Args a) { return Body{}(rt, a.subspan(2)); });
   row.least_args += 2;
   return row;
@@ -212,14 +227,17 @@ constexpr machine::Builtin macro(std::string_view name, std::string_view arglist
 constexpr std::array kBindingMacros{
     macro("let", "[bindings & body]", "Evaluates body with the names, or destructuring patterns, bound in order.",
           [](Runtime& rt, Args a) { return expand_let(rt, a[0], a.subspan(1)); }),
-    macro("loop", "[bindings & body]", "Like let, and a target for recur.", [](Runtime& rt, Args a) { return expand_loop(rt, a[0], a.subspan(1)); }),
+    macro("loop", "[bindings & body]", "Like let, and a target for recur.",
+          [](Runtime& rt, Args a) { return expand_loop(rt, a[0], a.subspan(1)); }),
     macro("fn", "[& name-and-arities]", "A function: (fn name? [params] body) or (fn name? ([params] body) ...).",
           [](Runtime& rt, Args a) { return expand_fn(rt, a); }),
-    macro("defn", "[name & doc-and-arities]", "Defines a function: (defn name doc? attributes? [params] conditions? body).",
+    macro("defn", "[name & doc-and-arities]",
+          "Defines a function: (defn name doc? attributes? [params] conditions? body).",
           [](Runtime& rt, Args a) { return expand_defn(rt, a[0], a.subspan(1), ""); }),
     macro("defn-", "[name & doc-and-arities]", "Like defn, for a function private to its namespace.",
           [](Runtime& rt, Args a) { return expand_defn(rt, a[0], a.subspan(1), "private"); }),
-    macro("defmacro", "[name & doc-and-arities]", "Like defn, for a function from forms to a form that the compiler calls.",
+    macro("defmacro", "[name & doc-and-arities]",
+          "Like defn, for a function from forms to a form that the compiler calls.",
           [](Runtime& rt, Args a) { return expand_defn(rt, a[0], a.subspan(1), "macro"); }),
 };
 

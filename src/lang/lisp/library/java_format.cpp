@@ -22,7 +22,8 @@ struct Specifier {
 
 class JavaFormatter {
  public:
-  JavaFormatter(Runtime& rt, std::string_view pattern, Values arguments) : rt_(rt), pattern_(pattern), arguments_(arguments) {}
+  JavaFormatter(Runtime& rt, std::string_view pattern, Values arguments)
+      : rt_(rt), pattern_(pattern), arguments_(arguments) {}
 
   std::string run() {
     std::string text;
@@ -59,18 +60,21 @@ class JavaFormatter {
       position = 0;
     }
     Specifier specifier;
-    for (; !pattern_.empty() && warrant::contains("-#+ 0,(<", pattern_.substr(0, 1)); pattern_.remove_prefix(1)) specifier.flags += pattern_[0];
+    for (; !pattern_.empty() && warrant::contains("-#+ 0,(<", pattern_.substr(0, 1)); pattern_.remove_prefix(1))
+      specifier.flags += pattern_[0];
     specifier.width = take_number();
     if (take('.')) specifier.precision = take_number();
     if (pattern_.empty() || !warrant::contains("%nsSbBcCdxXofeEgG", pattern_.substr(0, 1))) {
-      rt_.throw_new("IllegalFormatException", "Unknown format conversion: %{}", repair_utf8(start.substr(0, start.size() - pattern_.size() + 1)));
+      rt_.throw_new("IllegalFormatException", "Unknown format conversion: %{}",
+                    repair_utf8(start.substr(0, start.size() - pattern_.size() + 1)));
     }
     const char letter = pattern_[0];
     pattern_.remove_prefix(1);
     specifier.conversion = to_lower(letter);
     if (letter == '%' || letter == 'n') return padded(letter == 'n' ? "\n" : "%", specifier);
     if (!specifier.has('<')) last_ = position > 0 ? position - 1 : next_++;
-    if (last_ >= arguments_.size()) rt_.throw_new("IllegalFormatException", "No argument for the format specifier %{}", letter);
+    if (last_ >= arguments_.size())
+      rt_.throw_new("IllegalFormatException", "No argument for the format specifier %{}", letter);
     const std::string field = padded(convert(arguments_[last_], specifier), specifier);
     return is_upper(letter) ? to_upper(field) : field;
   }
@@ -89,12 +93,16 @@ class JavaFormatter {
       append_text(rt_, value, text);
       return specifier.precision ? text.substr(0, byte_offset(rt_.string(text), *specifier.precision)) : text;
     }
-    if (conversion == 'd' && is_integer(value) && !specifier.precision) return signed_field(number_text(value), specifier);
+    if (conversion == 'd' && is_integer(value) && !specifier.precision)
+      return signed_field(number_text(value), specifier);
     if ((conversion == 'x' || conversion == 'o') && value.is_int()) {
       const std::string_view prefix = !specifier.has('#') ? "" : (conversion == 'x' ? "0x" : "0");
-      return zero_filled(std::string(prefix), conversion == 'x' ? fmt::format("{:x}", value.bits()) : fmt::format("{:o}", value.bits()), "", specifier);
+      return zero_filled(std::string(prefix),
+                         conversion == 'x' ? fmt::format("{:x}", value.bits()) : fmt::format("{:o}", value.bits()), "",
+                         specifier);
     }
-    if (conversion >= 'e' && conversion <= 'g' && (value.is_float() || is(value, Type::kDecimal))) return real_field(value, specifier);
+    if (conversion >= 'e' && conversion <= 'g' && (value.is_float() || is(value, Type::kDecimal)))
+      return real_field(value, specifier);
     rt_.throw_new("IllegalFormatException", "{} != {}", conversion, rt_.classes.of(value).name);
   }
 
@@ -108,22 +116,28 @@ class JavaFormatter {
     };
     if (specifier.conversion == 'f') return signed_field(rounded(value, precision), specifier);
     const std::int64_t places = specifier.conversion == 'e' ? precision : precision - 1;
-    const auto mantissa = [&](std::int64_t power) { return rounded(multiply(rt_, to_decimal(rt_, value), *parse_number(rt_, fmt::format("1e{}M", -power))), places); };
+    const auto mantissa = [&](std::int64_t power) {
+      return rounded(multiply(rt_, to_decimal(rt_, value), *parse_number(rt_, fmt::format("1e{}M", -power))), places);
+    };
     auto exponent = x == 0 ? 0 : static_cast<std::int64_t>(std::floor(std::log10(std::abs(x))));
     if (mantissa(exponent).substr(std::signbit(x) ? 1 : 0).starts_with("10")) ++exponent;
-    if (specifier.conversion == 'g' && exponent >= -4 && exponent < precision) return signed_field(rounded(value, places - exponent), specifier);
+    if (specifier.conversion == 'g' && exponent >= -4 && exponent < precision)
+      return signed_field(rounded(value, places - exponent), specifier);
     return signed_field(fmt::format("{}e{:+03}", mantissa(exponent), exponent), specifier);
   }
 
   static std::string signed_field(std::string digits, const Specifier& specifier) {
     const bool negative = digits.starts_with('-');
     if (negative) digits.erase(0, 1);
-    for (std::size_t at = std::min(digits.find_first_of(".e"), digits.size()); specifier.has(',') && at > 3;) digits.insert(at -= 3, 1, ',');
-    if (negative) return specifier.has('(') ? zero_filled("(", digits, ")", specifier) : zero_filled("-", digits, "", specifier);
+    for (std::size_t at = std::min(digits.find_first_of(".e"), digits.size()); specifier.has(',') && at > 3;)
+      digits.insert(at -= 3, 1, ',');
+    if (negative)
+      return specifier.has('(') ? zero_filled("(", digits, ")", specifier) : zero_filled("-", digits, "", specifier);
     return zero_filled(specifier.has('+') ? "+" : (specifier.has(' ') ? " " : ""), digits, "", specifier);
   }
 
-  static std::string zero_filled(std::string field, const std::string& digits, std::string_view suffix, const Specifier& specifier) {
+  static std::string zero_filled(std::string field, const std::string& digits, std::string_view suffix,
+                                 const Specifier& specifier) {
     const std::size_t size = field.size() + digits.size() + suffix.size();
     if (specifier.has('0') && size < specifier.width) field.append(specifier.width - size, '0');
     return field.append(digits).append(suffix);
@@ -138,6 +152,8 @@ class JavaFormatter {
 
 }  // namespace
 
-std::string format_as_java(Runtime& rt, std::string_view pattern, Values arguments) { return JavaFormatter(rt, pattern, arguments).run(); }
+std::string format_as_java(Runtime& rt, std::string_view pattern, Values arguments) {
+  return JavaFormatter(rt, pattern, arguments).run();
+}
 
 }  // namespace warrant::lang::lisp

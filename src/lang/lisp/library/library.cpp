@@ -41,10 +41,15 @@ void index_source(std::vector<LibraryModule>& modules, std::string_view text) {
 
 std::vector<LibraryModule> index_library() {
   std::vector<LibraryModule> modules;
-  for (const BuiltinTable table : {binding_macros(), collection_builtins(), sequence_builtins(), number_builtins(), math_builtins(), string_builtins(),
-                                   regex_builtins(), text_builtins(), object_builtins(), state_builtins(), namespace_builtins()}) {
+  for (const BuiltinTable table : {binding_macros(), collection_builtins(), sequence_builtins(), number_builtins(),
+                                   math_builtins(), string_builtins(), regex_builtins(), text_builtins(),
+                                   object_builtins(), state_builtins(), namespace_builtins(), ail_builtins()}) {
     for (const machine::Builtin& row : table) {
-      WARRANT_CHECK(module_named(modules, row.module).entries.emplace(row.name, LibraryEntry{&row, {}, table.data() == binding_macros().data(), row.doc.empty()}).second);
+      WARRANT_CHECK(
+          module_named(modules, row.module)
+              .entries
+              .emplace(row.name, LibraryEntry{&row, {}, table.data() == binding_macros().data(), row.doc.empty()})
+              .second);
     }
   }
   for (const EmbeddedFile& file : embedded_files_under("lib/lisp/")) index_source(modules, file.content);
@@ -71,16 +76,23 @@ bool is_class_name(std::string_view name) {
 }
 
 const LibraryModule* find_library_module(std::string_view name) {
-  constexpr auto kSynonyms = std::to_array<Synonym>({{"clojure.data.json", "json"}, {"cheshire.core", "json"}, {"StrictMath", "Math"}});
+  constexpr auto kSynonyms =
+      std::to_array<Synonym>({{"clojure.data.json", "json"}, {"cheshire.core", "json"}, {"StrictMath", "Math"}});
   if (const std::string_view other = look_up(kSynonyms, name); !other.empty()) name = other;
-  if ((name.starts_with("java.") || name.starts_with("clojure.lang.")) && is_class_name(name)) name.remove_prefix(name.rfind('.') + 1);
+  if ((name.starts_with("java.") || name.starts_with("clojure.lang.")) && is_class_name(name))
+    name.remove_prefix(name.rfind('.') + 1);
   const auto found = std::ranges::find(library_modules(), name, &LibraryModule::name);
   return found == library_modules().end() ? nullptr : &*found;
 }
 
 std::string_view customary_alias(std::string_view alias) {
-  constexpr auto kAliases = std::to_array<Synonym>({{"str", "clojure.string"}, {"string", "clojure.string"}, {"set", "clojure.set"}, {"walk", "clojure.walk"},
-                                                    {"edn", "clojure.edn"}, {"math", "clojure.math"}, {"pprint", "clojure.pprint"}});
+  constexpr auto kAliases = std::to_array<Synonym>({{"str", "clojure.string"},
+                                                    {"string", "clojure.string"},
+                                                    {"set", "clojure.set"},
+                                                    {"walk", "clojure.walk"},
+                                                    {"edn", "clojure.edn"},
+                                                    {"math", "clojure.math"},
+                                                    {"pprint", "clojure.pprint"}});
   return look_up(kAliases, alias);
 }
 
@@ -92,11 +104,14 @@ const machine::Builtin& core_builtin(std::string_view name) {
 
 std::optional<std::string> why_unsupported(Runtime& rt, Value symbol) {
   constexpr auto kReasons = std::to_array<Synonym>({
-      {"proxy gen-class gen-interface definterface bean memfn compile monitor-enter monitor-exit", "there is no JVM; use reify, deftype or defprotocol"},
+      {"proxy gen-class gen-interface definterface bean memfn compile monitor-enter monitor-exit",
+       "there is no JVM; use reify, deftype or defprotocol"},
       {"defstruct create-struct struct struct-map accessor", "use defrecord"},
-      {"read read-line line-seq *in* with-in-str", "standard input carries the requests; use file/read and read-string"},
+      {"read read-line line-seq *in* with-in-str",
+       "standard input carries the requests; use file/read and read-string"},
       {"file-seq xml-seq resultset-seq enumeration-seq iterator-seq seque", "there is no JVM; for files use file/ls"},
-      {"with-local-vars agent-error restart-agent set-error-handler! send-via await-for", "there is one thread; use an atom"},
+      {"with-local-vars agent-error restart-agent set-error-handler! send-via await-for",
+       "there is one thread; use an atom"},
       {"load load-reader", "use require or load-file"},
       {"with-precision *math-context*", "decimals are exact; round one with .setScale"},
   });
@@ -105,7 +120,8 @@ std::optional<std::string> why_unsupported(Runtime& rt, Value symbol) {
     if (std::ranges::count(split_words(names), name) > 0) return fmt::format("{} is not supported: {}", name, reason);
   }
   const std::string_view owner = is_simple_symbol(symbol) ? name : named(symbol).space.text();
-  const bool on_the_jvm = owner.starts_with("java.") || owner.starts_with("javax.") || (!is_simple_symbol(symbol) && is_class_name(owner));
+  const bool on_the_jvm =
+      owner.starts_with("java.") || owner.starts_with("javax.") || (!is_simple_symbol(symbol) && is_class_name(owner));
   if (!on_the_jvm && !(owner.starts_with("clojure.") && rt.namespaces.find(owner) == nullptr)) return std::nullopt;
   return fmt::format("{} is not supported: there is no JVM, and (apropos) lists what stands in for it", name);
 }
@@ -113,7 +129,8 @@ std::optional<std::string> why_unsupported(Runtime& rt, Value symbol) {
 bool accepts(Value function, std::size_t count) {
   if (is(function, Type::kBuiltin)) return function.as<const machine::Builtin>()->accepts(count);
   if (!is(function, Type::kClosure)) return true;
-  for (const machine::Function* each = as<machine::Closure>(function).function; each != nullptr; each = each->overload) {
+  for (const machine::Function* each = as<machine::Closure>(function).function; each != nullptr;
+       each = each->overload) {
     if (each->arity == count || (each->arity == machine::Function::kVariadic && each->parameters <= count)) return true;
   }
   return false;

@@ -3,11 +3,12 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include <boost/unordered/unordered_flat_map.hpp>
 
 #include "lang/lisp/runtime.h"
 #include "machine/builtin.h"
@@ -49,10 +50,18 @@ bool accepts(Value function, std::size_t count);
 // A row of a table. The name may be qualified, and the number of arguments follows from the argument
 // lists. A row without documentation is private to the library.
 template <typename Body>
-constexpr machine::Builtin native(std::string_view name, std::string_view arglists, std::string_view doc, Body /*body*/) {
+constexpr machine::Builtin native(std::string_view name, std::string_view arglists, std::string_view doc,
+                                  Body /*body*/) {
   const std::size_t slash = name.size() > 1 ? name.find('/') : std::string_view::npos;
-  machine::Builtin row{slash == std::string_view::npos ? kCore : name.substr(0, slash), name.substr(slash + 1), arglists, {}, doc, machine::kAnyCount, 0,
-                       [](machine::Machine& machine, Args args) -> Value { return Body{}(Runtime::of(machine), args); }};
+  machine::Builtin row{
+      slash == std::string_view::npos ? kCore : name.substr(0, slash),
+      name.substr(slash + 1),
+      arglists,
+      {},
+      doc,
+      machine::kAnyCount,
+      0,
+      [](machine::Machine& machine, Args args) -> Value { return Body{}(Runtime::of(machine), args); }};
   std::uint32_t count = 0;
   bool variadic = false;
   for (std::size_t i = 0; i < arglists.size(); ++i) {
@@ -75,6 +84,7 @@ constexpr machine::Builtin internal(Body body) {
 constexpr Value truth(bool value) { return Value::boolean(value); }
 
 using BuiltinTable = std::span<const machine::Builtin>;
+BuiltinTable ail_builtins();
 BuiltinTable binding_macros();
 BuiltinTable collection_builtins();
 BuiltinTable sequence_builtins();

@@ -10,8 +10,12 @@ namespace {
 
 using machine::Regex;
 
-const Regex& regex_of(Runtime& rt, Value value) { return expect(rt, value, Type::kRegex, "a regular expression, such as #\",\"").host<Regex>(); }
-std::size_t offset_in(std::string_view subject, std::string_view part) { return static_cast<std::size_t>(part.data() - subject.data()); }
+const Regex& regex_of(Runtime& rt, Value value) {
+  return expect(rt, value, Type::kRegex, "a regular expression, such as #\",\"").host<Regex>();
+}
+std::size_t offset_in(std::string_view subject, std::string_view part) {
+  return static_cast<std::size_t>(part.data() - subject.data());
+}
 
 // The matched text or, if the pattern has groups, a vector of it and them.
 Value match_value(Runtime& rt, const std::optional<Regex::Groups>& groups) {
@@ -25,7 +29,8 @@ Value match_value(Runtime& rt, const std::optional<Regex::Groups>& groups) {
 // Calls `visit` with each match until it gives false.
 template <typename Visit>
 void each_match(Runtime& rt, const Regex& regex, std::string_view subject, const Visit& visit) {
-  for (auto groups = regex.find(rt, subject); groups && visit(*groups);) groups = regex.find(rt, subject, Regex::resume_at(subject, *groups->front()));
+  for (auto groups = regex.find(rt, subject); groups && visit(*groups);)
+    groups = regex.find(rt, subject, Regex::resume_at(subject, *groups->front()));
 }
 
 Value split_by(Runtime& rt, std::string_view subject, const Regex& regex, std::int64_t limit) {
@@ -59,12 +64,14 @@ std::size_t take_group_number(Runtime& rt, const Regex& regex, std::string_view&
   do {
     number = (number * 10) + static_cast<std::size_t>(reference[0] - '0');
     reference.remove_prefix(1);
-  } while (!reference.empty() && is_digit(reference[0]) && (number * 10) + static_cast<std::size_t>(reference[0] - '0') < groups);
+  } while (!reference.empty() && is_digit(reference[0]) &&
+           (number * 10) + static_cast<std::size_t>(reference[0] - '0') < groups);
   if (number >= groups) rt.throw_new("IndexOutOfBoundsException", "No group {}", number);
   return number;
 }
 
-void append_replacement(Runtime& rt, const Regex& regex, const Regex::Groups& groups, std::string_view replacement, std::string& text) {
+void append_replacement(Runtime& rt, const Regex& regex, const Regex::Groups& groups, std::string_view replacement,
+                        std::string& text) {
   while (!replacement.empty()) {
     const char c = replacement[0];
     replacement.remove_prefix(1);
@@ -112,34 +119,46 @@ Value replace_text(Runtime& rt, std::string_view subject, std::string_view from,
 }
 
 constexpr std::array kRegexBuiltins{
-    native("re-pattern", "[s]", "The regular expression that the string spells.", [](Runtime& rt, Args a) {
-      if (is(a[0], Type::kRegex)) return a[0];
-      auto regex = Regex::compile(text_of(rt, a[0]));
-      if (!regex) rt.throw_new("PatternSyntaxException", "{}", regex.error().message);
-      const std::size_t footprint = (*regex)->footprint();
-      return rt.heap().adopt(std::move(*regex), footprint, kind_of(Type::kRegex));
-    }),
-    native("re-find*", "[re s]", "", [](Runtime& rt, Args a) { return match_value(rt, regex_of(rt, a[0]).find(rt, text_of(rt, a[1]))); }),
-    native("re-matches", "[re s]", "The match if re matches all of s, else nil. With groups, a vector of the match and the groups.",
-           [](Runtime& rt, Args a) { return match_value(rt, regex_of(rt, a[0]).find(rt, text_of(rt, a[1]), 0, Regex::Extent::kWhole)); }),
-    native("re-seq", "[re s]", "The successive matches of re in s, or nil.", [](Runtime& rt, Args a) {
-      ValueList matches(rt.heap());
-      each_match(rt, regex_of(rt, a[0]), text_of(rt, a[1]), [&](const Regex::Groups& groups) {
-        matches.push_back(match_value(rt, groups));
-        return true;
-      });
-      return array_seq(rt, matches.span());
-    }),
-    native("re-group-number", "[re name]", "", [](Runtime& rt, Args a) {
-      const std::optional<std::size_t> number = regex_of(rt, a[0]).group_number(std::string(text_of(rt, a[1])));
-      return number ? from_size(*number) : Value();
-    }),
-    native("clojure.string/split", "[s re] [s re limit]", "A vector of the parts of s between matches of re. Without a limit, empty parts at the end are dropped.",
-           [](Runtime& rt, Args a) { return split_by(rt, text_of(rt, a[0]), regex_of(rt, a[1]), a.size() == 3 ? long_of(rt, a[2]) : 0); }),
-    native("clojure.string/replace*", "[s match replacement all]", "", [](Runtime& rt, Args a) {
-      if (is(a[1], Type::kRegex)) return replace_matches(rt, text_of(rt, a[0]), regex_of(rt, a[1]), a[2], a[3].truthy());
-      return replace_text(rt, text_of(rt, a[0]), text_of(rt, a[1]), text_of(rt, a[2]), a[3].truthy());
-    }),
+    native("re-pattern", "[s]", "The regular expression that the string spells.",
+           [](Runtime& rt, Args a) {
+             if (is(a[0], Type::kRegex)) return a[0];
+             auto regex = Regex::compile(text_of(rt, a[0]));
+             if (!regex) rt.throw_new("PatternSyntaxException", "{}", regex.error().message);
+             const std::size_t footprint = (*regex)->footprint();
+             return rt.heap().adopt(std::move(*regex), footprint, kind_of(Type::kRegex));
+           }),
+    native("re-find*", "[re s]", "",
+           [](Runtime& rt, Args a) { return match_value(rt, regex_of(rt, a[0]).find(rt, text_of(rt, a[1]))); }),
+    native("re-matches", "[re s]",
+           "The match if re matches all of s, else nil. With groups, a vector of the match and the groups.",
+           [](Runtime& rt, Args a) {
+             return match_value(rt, regex_of(rt, a[0]).find(rt, text_of(rt, a[1]), 0, Regex::Extent::kWhole));
+           }),
+    native("re-seq", "[re s]", "The successive matches of re in s, or nil.",
+           [](Runtime& rt, Args a) {
+             ValueList matches(rt.heap());
+             each_match(rt, regex_of(rt, a[0]), text_of(rt, a[1]), [&](const Regex::Groups& groups) {
+               matches.push_back(match_value(rt, groups));
+               return true;
+             });
+             return array_seq(rt, matches.span());
+           }),
+    native("re-group-number", "[re name]", "",
+           [](Runtime& rt, Args a) {
+             const std::optional<std::size_t> number = regex_of(rt, a[0]).group_number(std::string(text_of(rt, a[1])));
+             return number ? from_size(*number) : Value();
+           }),
+    native("clojure.string/split", "[s re] [s re limit]",
+           "A vector of the parts of s between matches of re. Without a limit, empty parts at the end are dropped.",
+           [](Runtime& rt, Args a) {
+             return split_by(rt, text_of(rt, a[0]), regex_of(rt, a[1]), a.size() == 3 ? long_of(rt, a[2]) : 0);
+           }),
+    native("clojure.string/replace*", "[s match replacement all]", "",
+           [](Runtime& rt, Args a) {
+             if (is(a[1], Type::kRegex))
+               return replace_matches(rt, text_of(rt, a[0]), regex_of(rt, a[1]), a[2], a[3].truthy());
+             return replace_text(rt, text_of(rt, a[0]), text_of(rt, a[1]), text_of(rt, a[2]), a[3].truthy());
+           }),
 };
 
 }  // namespace

@@ -11,10 +11,12 @@ namespace {
 // Gives `transform` the next items, as many as Clojure would realise together. It stores its result
 // and says whether to keep it.
 template <typename Transform>
-Value transform_batch(Runtime& rt, const machine::Builtin& step, Value function, Value collection, const Transform& transform) {
+Value transform_batch(Runtime& rt, const machine::Builtin& step, Value function, Value collection,
+                      const Transform& transform) {
   const Value sequence = seq(rt, collection);
   if (sequence.is_nil()) return {};
-  const bool chunked = (is(sequence, Type::kChunk) || is(sequence, Type::kRange)) && sequence.as<Object>()->tag != kOneByOne;
+  const bool chunked =
+      (is(sequence, Type::kChunk) || is(sequence, Type::kRange)) && sequence.as<Object>()->tag != kOneByOne;
   if (!chunked) {
     Value item = first(rt, sequence);
     const bool kept = transform(item);
@@ -28,7 +30,9 @@ Value transform_batch(Runtime& rt, const machine::Builtin& step, Value function,
     if (transform(item)) buffer.at(kept++) = item;
   }
   const Value later = make_lazy(rt, step, function, batch.rest);
-  return kept == 0 ? later : make_chunk(rt, rt.heap().slots(machine::Kind::kArray, std::span(buffer).first(kept)), 0, kept, later);
+  return kept == 0
+             ? later
+             : make_chunk(rt, rt.heap().slots(machine::Kind::kArray, std::span(buffer).first(kept)), 0, kept, later);
 }
 
 Value map_step(Runtime& rt, Value function, Value collection);
@@ -39,7 +43,8 @@ Value concat_step(Runtime& rt, Value current, Value others);
 constexpr machine::Builtin kMapStep = lazy_step([](Runtime& rt, Value a, Value b) { return map_step(rt, a, b); });
 constexpr machine::Builtin kFilterStep = lazy_step([](Runtime& rt, Value a, Value b) { return filter_step(rt, a, b); });
 constexpr machine::Builtin kTakeStep = lazy_step([](Runtime& rt, Value a, Value b) { return take_step(rt, a, b); });
-constexpr machine::Builtin kIterateStep = lazy_step([](Runtime& rt, Value a, Value b) { return iterate_step(rt, a, b); });
+constexpr machine::Builtin kIterateStep =
+    lazy_step([](Runtime& rt, Value a, Value b) { return iterate_step(rt, a, b); });
 constexpr machine::Builtin kConcatStep = lazy_step([](Runtime& rt, Value a, Value b) { return concat_step(rt, a, b); });
 
 Value map_step(Runtime& rt, Value function, Value collection) {
@@ -50,17 +55,23 @@ Value map_step(Runtime& rt, Value function, Value collection) {
 }
 
 Value filter_step(Runtime& rt, Value predicate, Value collection) {
-  return transform_batch(rt, kFilterStep, predicate, collection, [&](Value& item) { return rt.invoke(predicate, item).truthy(); });
+  return transform_batch(rt, kFilterStep, predicate, collection,
+                         [&](Value& item) { return rt.invoke(predicate, item).truthy(); });
 }
 
 Value take_step(Runtime& rt, Value wanted, Value collection) {
   const Value sequence = std::is_gt(compare_numbers(rt, wanted, Value::integer(0))) ? seq(rt, collection) : Value();
   if (sequence.is_nil()) return {};
-  return rt.make<Cons>(Value(), first(rt, sequence), make_lazy(rt, kTakeStep, subtract(rt, wanted, Value::integer(1)), rest(rt, sequence)));
+  return rt.make<Cons>(Value(), first(rt, sequence),
+                       make_lazy(rt, kTakeStep, subtract(rt, wanted, Value::integer(1)), rest(rt, sequence)));
 }
 
-Value iterate_from(Runtime& rt, Value function, Value item) { return rt.make<Cons>(Value(), item, make_lazy(rt, kIterateStep, function, item)); }
-Value iterate_step(Runtime& rt, Value function, Value previous) { return iterate_from(rt, function, rt.invoke(function, previous)); }
+Value iterate_from(Runtime& rt, Value function, Value item) {
+  return rt.make<Cons>(Value(), item, make_lazy(rt, kIterateStep, function, item));
+}
+Value iterate_step(Runtime& rt, Value function, Value previous) {
+  return iterate_from(rt, function, rt.invoke(function, previous));
+}
 
 Value concat_step(Runtime& rt, Value current, Value others) {
   const Value sequence = seq(rt, current);
@@ -71,13 +82,16 @@ Value concat_step(Runtime& rt, Value current, Value others) {
     const Value later = rest(rt, others);
     return later.identical(rt.empty_list) ? first(rt, others) : make_lazy(rt, kConcatStep, first(rt, others), later);
   }
-  if (!is(sequence, Type::kChunk)) return rt.make<Cons>(Value(), first(rt, sequence), make_lazy(rt, kConcatStep, rest(rt, sequence), others));
+  if (!is(sequence, Type::kChunk))
+    return rt.make<Cons>(Value(), first(rt, sequence), make_lazy(rt, kConcatStep, rest(rt, sequence), others));
   const auto& chunk = as<Chunk>(sequence);
-  return make_chunk(rt, chunk.array, chunk.begin.bits(), chunk.end.bits(), make_lazy(rt, kConcatStep, chunk.rest, others), chunk.tag);
+  return make_chunk(rt, chunk.array, chunk.begin.bits(), chunk.end.bits(),
+                    make_lazy(rt, kConcatStep, chunk.rest, others), chunk.tag);
 }
 
 Value reduce(Runtime& rt, Args a) {
-  if (const Value method = is(a.back(), Type::kInstance) ? rt.classes.own_method(a.back(), "reduce") : Value(); !method.is_nil() && a.size() == 3) {
+  if (const Value method = is(a.back(), Type::kInstance) ? rt.classes.own_method(a.back(), "reduce") : Value();
+      !method.is_nil() && a.size() == 3) {
     return rt.invoke(method, a[2], a[0], a[1]);
   }
   const Value function = a[0];
@@ -99,7 +113,8 @@ Value apply_to(Runtime& rt, Value function, Values leading, Value spread) {
   }
   const machine::Function* variadic = nullptr;
   std::size_t most_fixed = 0;
-  for (const auto* each = is(function, Type::kClosure) ? as<machine::Closure>(function).function : nullptr; each != nullptr; each = each->overload) {
+  for (const auto* each = is(function, Type::kClosure) ? as<machine::Closure>(function).function : nullptr;
+       each != nullptr; each = each->overload) {
     if (each->arity == machine::Function::kVariadic) variadic = each;
     most_fixed = std::max<std::size_t>(most_fixed, each->parameters);
   }
@@ -109,7 +124,8 @@ Value apply_to(Runtime& rt, Value function, Values leading, Value spread) {
     for (const Value argument : Items(rt, spread)) arguments.push_back(argument);
     return rt.call(function, arguments.span());
   }
-  for (spread = seq(rt, spread); !spread.is_nil() && arguments.size() < most_fixed; spread = next(rt, spread)) arguments.push_back(first(rt, spread));
+  for (spread = seq(rt, spread); !spread.is_nil() && arguments.size() < most_fixed; spread = next(rt, spread))
+    arguments.push_back(first(rt, spread));
   if (spread.is_nil()) return rt.call(function, arguments.span());
   for (; arguments.size() > variadic->parameters; arguments.pop_back()) spread = cons(rt, arguments.back(), spread);
   arguments.push_back(spread);
@@ -137,7 +153,8 @@ Value sort_by(Runtime& rt, Value key_function, Value comparator, Value collectio
   if (items.empty()) return rt.empty_list;
   const bool keyed = !key_function.is_nil() && items.size() > 1;
   if (keyed) {
-    for (Value& item : items) item = rt.heap().slots(machine::Kind::kArray, std::array{rt.invoke(key_function, item), item});
+    for (Value& item : items)
+      item = rt.heap().slots(machine::Kind::kArray, std::array{rt.invoke(key_function, item), item});
   }
   merge_sort(items.span(), rt.heap().nil_slots(machine::Kind::kArray, items.size() / 2).slots(), [&](Value x, Value y) {
     rt.poll();
@@ -151,7 +168,9 @@ Value sort_by(Runtime& rt, Value key_function, Value comparator, Value collectio
 
 Value integer_range(Runtime& rt, std::int64_t start, std::int64_t end, std::int64_t step) {
   if (step > 0 ? end <= start : end >= start) return rt.empty_list;
-  const auto distance = [](std::int64_t x, std::int64_t y) { return static_cast<std::uint64_t>(std::max(x, y)) - static_cast<std::uint64_t>(std::min(x, y)); };
+  const auto distance = [](std::int64_t x, std::int64_t y) {
+    return static_cast<std::uint64_t>(std::max(x, y)) - static_cast<std::uint64_t>(std::min(x, y));
+  };
   const std::uint64_t size = step == 0 ? INT64_MAX : ((distance(start, end) - 1) / distance(step, 0)) + 1;
   return make_range(rt, start, static_cast<std::int64_t>(std::min<std::uint64_t>(size, INT64_MAX)), step);
 }
@@ -167,44 +186,68 @@ Value skip(Runtime& rt, Value collection, Value amount) {
 }
 
 constexpr std::array kSequenceBuiltins{
-    native("seq", "[coll]", "A sequence of the items, or nil if there are none.", [](Runtime& rt, Args a) { return seq(rt, a[0]); }),
+    native("seq", "[coll]", "A sequence of the items, or nil if there are none.",
+           [](Runtime& rt, Args a) { return seq(rt, a[0]); }),
     native("first", "[coll]", "The first item, or nil.", [](Runtime& rt, Args a) { return first(rt, a[0]); }),
-    native("second", "[coll]", "The second item, or nil.",
-           [](Runtime& rt, Args a) { return is(a[0], Type::kVector) ? nth(rt, a[0], 1, {}) : first(rt, rest(rt, a[0])); }),
-    native("rest", "[coll]", "The items after the first; () if there are none.", [](Runtime& rt, Args a) { return rest(rt, a[0]); }),
-    native("next", "[coll]", "The items after the first; nil if there are none.", [](Runtime& rt, Args a) { return next(rt, a[0]); }),
-    native("cons", "[x coll]", "A sequence of x and then the items of coll.", [](Runtime& rt, Args a) { return cons(rt, a[0], a[1]); }),
-    native("last", "[coll]", "The last item, or nil. Takes linear time.", [](Runtime& rt, Args a) {
-      Value last;
-      for (const Value item : Items(rt, release(a[0]))) last = item;
-      return last;
-    }),
-    native("nthrest", "[coll n]", "The items after the first n.", [](Runtime& rt, Args a) { return skip(rt, release(a[0]), a[1]); }),
-    native("lazy-seq*", "[thunk]", "", [](Runtime& rt, Args a) { return rt.make<Lazy>(Value(), expect(rt, a[0], Type::kClosure, "a function"), Value(), Value()); }),
-    native("lazy-realized?", "[lazy]", "", [](Runtime& rt, Args a) { return truth(as<Lazy>(expect(rt, a[0], Type::kLazy, "a lazy sequence, delay, promise or future")).step.is_nil()); }),
+    native(
+        "second", "[coll]", "The second item, or nil.",
+        [](Runtime& rt, Args a) { return is(a[0], Type::kVector) ? nth(rt, a[0], 1, {}) : first(rt, rest(rt, a[0])); }),
+    native("rest", "[coll]", "The items after the first; () if there are none.",
+           [](Runtime& rt, Args a) { return rest(rt, a[0]); }),
+    native("next", "[coll]", "The items after the first; nil if there are none.",
+           [](Runtime& rt, Args a) { return next(rt, a[0]); }),
+    native("cons", "[x coll]", "A sequence of x and then the items of coll.",
+           [](Runtime& rt, Args a) { return cons(rt, a[0], a[1]); }),
+    native("last", "[coll]", "The last item, or nil. Takes linear time.",
+           [](Runtime& rt, Args a) {
+             Value last;
+             for (const Value item : Items(rt, release(a[0]))) last = item;
+             return last;
+           }),
+    native("nthrest", "[coll n]", "The items after the first n.",
+           [](Runtime& rt, Args a) { return skip(rt, release(a[0]), a[1]); }),
+    native("lazy-seq*", "[thunk]", "",
+           [](Runtime& rt, Args a) {
+             return rt.make<Lazy>(Value(), expect(rt, a[0], Type::kClosure, "a function"), Value(), Value());
+           }),
+    native("lazy-realized?", "[lazy]", "",
+           [](Runtime& rt, Args a) {
+             return truth(
+                 as<Lazy>(expect(rt, a[0], Type::kLazy, "a lazy sequence, delay, promise or future")).step.is_nil());
+           }),
     native("map*", "[f coll]", "", [](Runtime& rt, Args a) { return make_lazy(rt, kMapStep, a[0], a[1]); }),
     native("filter*", "[pred coll]", "", [](Runtime& rt, Args a) { return make_lazy(rt, kFilterStep, a[0], a[1]); }),
     native("take*", "[n coll]", "", [](Runtime& rt, Args a) { return make_lazy(rt, kTakeStep, a[0], a[1]); }),
     native("concat*", "[colls]", "", [](Runtime& rt, Args a) { return make_lazy(rt, kConcatStep, {}, a[0]); }),
-    native("iterate", "[f x]", "The infinite sequence x, (f x), (f (f x)) and so on.", [](Runtime& rt, Args a) { return iterate_from(rt, a[0], a[1]); }),
-    native("range*", "[] [start end step]", "", [](Runtime& rt, Args a) {
-      if (a.size() != 3) return make_range(rt, 0, INT64_MAX, 1, kOneByOne);
-      return std::ranges::all_of(a, &Value::is_int) ? integer_range(rt, a[0].as_int(), a[1].as_int(), a[2].as_int()) : Value();
-    }),
-    native("reduce", "[f coll] [f init coll]", "Combines the items from the left with f, until it gives a reduced value.", [](Runtime& rt, Args a) { return reduce(rt, a); }),
-    native("reduced", "[x]", "Wraps x so that reduce stops with it.", [](Runtime& rt, Args a) { return rt.make<Reduced>(a[0]); }),
+    native("iterate", "[f x]", "The infinite sequence x, (f x), (f (f x)) and so on.",
+           [](Runtime& rt, Args a) { return iterate_from(rt, a[0], a[1]); }),
+    native("range*", "[] [start end step]", "",
+           [](Runtime& rt, Args a) {
+             if (a.size() != 3) return make_range(rt, 0, INT64_MAX, 1, kOneByOne);
+             return std::ranges::all_of(a, &Value::is_int)
+                        ? integer_range(rt, a[0].as_int(), a[1].as_int(), a[2].as_int())
+                        : Value();
+           }),
+    native("reduce", "[f coll] [f init coll]",
+           "Combines the items from the left with f, until it gives a reduced value.",
+           [](Runtime& rt, Args a) { return reduce(rt, a); }),
+    native("reduced", "[x]", "Wraps x so that reduce stops with it.",
+           [](Runtime& rt, Args a) { return rt.make<Reduced>(a[0]); }),
     native("apply", "[f args & more]", "Calls f with the arguments, the last of which is a sequence of further ones.",
            [](Runtime& rt, Args a) { return apply_to(rt, a[0], a.subspan(1, a.size() - 2), a.back()); }),
     native("sort", "[coll] [comparator coll]", "The items in order; equal ones keep their places.",
            [](Runtime& rt, Args a) { return sort_by(rt, {}, a.size() == 2 ? a[0] : Value(), a.back()); }),
     native("sort-by", "[keyfn coll] [keyfn comparator coll]", "The items in the order of (keyfn item).",
            [](Runtime& rt, Args a) { return sort_by(rt, a[0], a.size() == 3 ? a[1] : Value(), a.back()); }),
-    native("frequencies", "[coll]", "A map from each distinct item to the number of times it appears.", [](Runtime& rt, Args a) {
-      const auto edit = static_cast<Edit>(++rt.edits);
-      Value counts = make_map(rt, {});
-      for (const Value item : Items(rt, release(a[0]))) counts = assoc(rt, counts, item, Value::integer(get(rt, counts, item, Value::integer(0)).as_int() + 1), edit);
-      return counts;
-    }),
+    native("frequencies", "[coll]", "A map from each distinct item to the number of times it appears.",
+           [](Runtime& rt, Args a) {
+             const auto edit = static_cast<Edit>(++rt.edits);
+             Value counts = make_map(rt, {});
+             for (const Value item : Items(rt, release(a[0])))
+               counts =
+                   assoc(rt, counts, item, Value::integer(get(rt, counts, item, Value::integer(0)).as_int() + 1), edit);
+             return counts;
+           }),
 };
 
 }  // namespace

@@ -18,7 +18,9 @@ constexpr std::string_view kVerbatim = "$edn";
 
 // (keyword "a b") prints as something that reads back differently.
 bool is_readable_name(std::string_view name) {
-  const auto is_awkward = [](char c) { return is_space(c) || c == 0 || warrant::contains("\",;@^`~()[]{}\\", {&c, 1}); };
+  const auto is_awkward = [](char c) {
+    return is_space(c) || c == 0 || warrant::contains("\",;@^`~()[]{}\\", {&c, 1});
+  };
   return !name.empty() && std::ranges::none_of(name, is_awkward);
 }
 
@@ -27,7 +29,8 @@ void append_edn(Runtime& rt, Value value, std::string& text) {
   if (!is_collection(value)) {
     const bool is_name = is(value, Type::kKeyword) || is(value, Type::kSymbol);
     const bool fits = is_name ? is_readable_name(full_name(value))
-                              : (!value.is_object() && !is_function(value)) || is_number(value) || is(value, Type::kString) || is(value, Type::kTagged);
+                              : (!value.is_object() && !is_function(value)) || is_number(value) ||
+                                    is(value, Type::kString) || is(value, Type::kTagged);
     text += fits ? print(rt, value) : quote_string(print(rt, value));
     return rt.heap().require_room(text.size());
   }
@@ -42,7 +45,9 @@ void append_edn(Runtime& rt, Value value, std::string& text) {
   text += brackets.back();
 }
 
-Json source_text(Runtime& rt, Value form) { return Json(is(form, Type::kString) ? std::string(form.text()) : print(rt, form)); }
+Json source_text(Runtime& rt, Value form) {
+  return Json(is(form, Type::kString) ? std::string(form.text()) : print(rt, form));
+}
 
 Json request_json(Runtime& rt, Value request) {
   Json json = json_of(rt, request, Unfit::kPrint);
@@ -75,7 +80,8 @@ std::string to_edn(const Json& message) {
     return "[" + join(parts, " ") + "]";
   }
   if (const auto verbatim = string_at(message.get_object(), kVerbatim)) return std::string(*verbatim);
-  for (const auto& member : message.get_object()) parts.push_back(fmt::format(":{} {}", std::string_view(member.key()), to_edn(member.value())));
+  for (const auto& member : message.get_object())
+    parts.push_back(fmt::format(":{} {}", std::string_view(member.key()), to_edn(member.value())));
   return "{" + join(parts, ", ") + "}";
 }
 
@@ -85,7 +91,8 @@ Result<Json> read_edn_request(Runtime& rt, std::string_view text) {
   const machine::Outcome outcome = rt.protect([&] {
     Reader reader(rt, text, {.edn = true});
     const Value form = reader.next();
-    if (is_absent(form) || !is_absent(reader.next())) rt.throw_new("ReaderException", "a line must hold exactly one map");
+    if (is_absent(form) || !is_absent(reader.next()))
+      rt.throw_new("ReaderException", "a line must hold exactly one map");
     request = request_json(rt, form);
     return Value();
   });

@@ -53,7 +53,8 @@ Result<std::string> namespace_in(const JsonObject& request) {
   if (space == nullptr || space->is_null()) return std::string();
   const std::string_view name = space->is_string() ? std::string_view(space->get_string()) : "";
   const auto is_awkward = [](char c) { return is_space(c) || c == 0 || warrant::contains("/\"();[]{}", {&c, 1}); };
-  if (name.empty() || std::ranges::any_of(name, is_awkward)) return fail(R"("ns" must be a namespace's name, such as "user")");
+  if (name.empty() || std::ranges::any_of(name, is_awkward))
+    return fail(R"("ns" must be a namespace's name, such as "user")");
   return std::string(name);
 }
 
@@ -84,8 +85,9 @@ Result<JsonObject> eval_batch(Session& session, const JsonObject& request) {
   if (!space.empty()) session.enter_namespace(space);
   JsonArray results;
   for (const Json& form : *forms) {
-    results.emplace_back(form.is_string() ? session.evaluate({.source = std::string(form.get_string())})
-                                          : protocol_error(session, "invalid-request", "each form must be a string of source text"));
+    results.emplace_back(form.is_string()
+                             ? session.evaluate({.source = std::string(form.get_string())})
+                             : protocol_error(session, "invalid-request", "each form must be a string of source text"));
   }
   if (!space.empty()) session.enter_namespace(outer);
   const auto failed = std::ranges::count_if(results, [](const Json& result) { return result.at("status") != "ok"; });
@@ -101,11 +103,14 @@ Result<JsonObject> get_defs(Session& session, const JsonObject& request) {
 }
 
 Result<JsonObject> clear(Session& session, const JsonObject& /*request*/) {
-  if (const Status cleared = session.clear(); !cleared) return protocol_error(session, "not-saved", cleared.error().message);
+  if (const Status cleared = session.clear(); !cleared)
+    return protocol_error(session, "not-saved", cleared.error().message);
   return JsonObject{{"status", "ok"}, {"cleared", true}};
 }
 
-Result<JsonObject> quit(Session& /*session*/, const JsonObject& /*request*/) { return JsonObject{{"status", "ok"}, {"bye", true}}; }
+Result<JsonObject> quit(Session& /*session*/, const JsonObject& /*request*/) {
+  return JsonObject{{"status", "ok"}, {"bye", true}};
+}
 
 JsonObject schema_of(JsonObject properties, std::string_view names, JsonArray required) {
   for (const std::string_view name : split_words(names)) {
@@ -122,19 +127,22 @@ Result<JsonObject> describe_operations(Session& /*session*/, const JsonObject& /
     const std::string required = fmt::format("op {}", operation.required);
     const JsonObject op{{"op", JsonObject{{"const", operation.name}}}};
     const JsonObject status{{"status", JsonObject{{"enum", json_strings(split_words("ok error"))}}}};
-    described.emplace_back(JsonObject{
-        {"name", operation.name},
-        {"doc", operation.doc},
-        {"request", schema_of(op, fmt::format("{} {}", operation.required, operation.optional), json_strings(split_words(required)))},
-        {"reply", schema_of(status, operation.reply, json_strings(split_words("status")))}});
+    described.emplace_back(
+        JsonObject{{"name", operation.name},
+                   {"doc", operation.doc},
+                   {"request", schema_of(op, fmt::format("{} {}", operation.required, operation.optional),
+                                         json_strings(split_words(required)))},
+                   {"reply", schema_of(status, operation.reply, json_strings(split_words("status")))}});
   }
   return JsonObject{{"status", "ok"}, {"ops", std::move(described)}, {"version", version()}};
 }
 
 std::span<const Operation> operations() {
   static constexpr auto kOperations = std::to_array<Operation>({
-      {"eval", "Evaluates source text. (apropos \"text\") and (doc name) say what it can call.", "form", "ns mode", "result error out meta", eval},
-      {"eval-batch", "Evaluates each form in order, going on after one that fails.", "forms", "ns mode", "results failed", eval_batch},
+      {"eval", "Evaluates source text. (apropos \"text\") and (doc name) say what it can call.", "form", "ns mode",
+       "result error out meta", eval},
+      {"eval-batch", "Evaluates each form in order, going on after one that fails.", "forms", "ns mode",
+       "results failed", eval_batch},
       {"get-defs", "Lists what has been defined.", "", "ns", "defs ns namespaces", get_defs},
       {"clear", "Forgets every definition.", "", "", "cleared", clear},
       {"describe", "Lists the ops with their schemas.", "", "", "ops version", describe_operations},
@@ -146,7 +154,8 @@ std::span<const Operation> operations() {
 JsonObject unknown_operation(const Session& session, std::string_view name) {
   std::vector<std::string> names;
   for (const Operation& operation : operations()) names.emplace_back(operation.name);
-  JsonObject reply = protocol_error(session, "unknown-op", fmt::format("Unknown op: {}; the ops are {}", name, join_in_words(names)));
+  JsonObject reply =
+      protocol_error(session, "unknown-op", fmt::format("Unknown op: {}; the ops are {}", name, join_in_words(names)));
   JsonObject& error = reply["error"].get_object();
   error["op"] = name;
   error["suggestions"] = json_strings(near_names(name, names));
@@ -154,8 +163,10 @@ JsonObject unknown_operation(const Session& session, std::string_view name) {
 }
 
 Result<JsonObject> call_tool(Session& session, const JsonObject& request) {
-  if (request.at("tool") != kEvalTool) {
-    return protocol_error(session, "unknown-tool", fmt::format("Unknown tool: {}; the only one is \"{}\"", to_json(request.at("tool")), kEvalTool));
+  if (string_at(request, "tool") != kEvalTool) {
+    return protocol_error(
+        session, "unknown-tool",
+        fmt::format("Unknown tool: {}; the only one is \"{}\"", to_json(request.at("tool")), kEvalTool));
   }
   const std::string_view key = request.contains("arguments") ? "arguments" : "args";
   if (const JsonObject* arguments = object_at(request, key)) return eval(session, *arguments);
@@ -177,7 +188,8 @@ Result<JsonObject> dispatch(Session& session, const JsonObject& request) {
 }  // namespace
 
 JsonObject answer(Session& session, const Json& request) {
-  if (!request.is_object()) return protocol_error(session, "invalid-request", R"(a request must be an object, such as {"op":"describe"})");
+  if (!request.is_object())
+    return protocol_error(session, "invalid-request", R"(a request must be an object, such as {"op":"describe"})");
   Result<JsonObject> outcome = dispatch(session, request.get_object());
   JsonObject body = outcome ? *std::move(outcome) : protocol_error(session, "invalid-request", outcome.error().message);
   const Json* id = request.get_object().if_contains("request-id");

@@ -15,32 +15,54 @@ namespace {
 using machine::Fault;
 using machine::FaultKind;
 
-constexpr Limit kResultSize{"result-size", 8 * kMiB, "bytes", "if the sequence is infinite, use take; otherwise ask for a part of it"};
+constexpr Limit kResultSize{"result-size", 8 * kMiB, "bytes",
+                            "if the sequence is infinite, use take; otherwise ask for a part of it"};
 
 std::string_view type_name(Runtime& rt, Value value) {
   switch (type_of(value)) {
-    case Type::kNil: return "nil";
-    case Type::kBool: return "bool";
+    case Type::kNil:
+      return "nil";
+    case Type::kBool:
+      return "bool";
     case Type::kInt:
-    case Type::kBigInt: return "int";
-    case Type::kFloat: return "float";
-    case Type::kRatio: return "ratio";
-    case Type::kDecimal: return "decimal";
-    case Type::kChar: return "char";
-    case Type::kString: return "string";
-    case Type::kKeyword: return "keyword";
-    case Type::kSymbol: return "symbol";
-    case Type::kList: return "list";
-    case Type::kVector: return "vector";
-    case Type::kSet: return "set";
-    case Type::kRecord: return "record";
-    case Type::kVar: return "var";
-    case Type::kAtom: return "atom";
-    case Type::kRegex: return "regex";
-    case Type::kException: return "exception";
-    case Type::kNamespace: return "namespace";
-    case Type::kClass: return "class";
-    default: break;
+    case Type::kBigInt:
+      return "int";
+    case Type::kFloat:
+      return "float";
+    case Type::kRatio:
+      return "ratio";
+    case Type::kDecimal:
+      return "decimal";
+    case Type::kChar:
+      return "char";
+    case Type::kString:
+      return "string";
+    case Type::kKeyword:
+      return "keyword";
+    case Type::kSymbol:
+      return "symbol";
+    case Type::kList:
+      return "list";
+    case Type::kVector:
+      return "vector";
+    case Type::kSet:
+      return "set";
+    case Type::kRecord:
+      return "record";
+    case Type::kVar:
+      return "var";
+    case Type::kAtom:
+      return "atom";
+    case Type::kRegex:
+      return "regex";
+    case Type::kException:
+      return "exception";
+    case Type::kNamespace:
+      return "namespace";
+    case Type::kClass:
+      return "class";
+    default:
+      break;
   }
   if (is_function(value) || rt.classes.is_instance(value, "MultiFn")) return "fn";
   if (is_map(value)) return "map";
@@ -64,18 +86,25 @@ std::string_view type_of_exception(Runtime& rt, Value exception) {
       {"IOException", "runtime/io"},
       {"StackOverflowError", "limit/depth"},
   });
-  const auto* found = std::ranges::find_if(kTypes, [&](const auto& row) { return rt.classes.is_instance(exception, row.first); });
+  const auto* found =
+      std::ranges::find_if(kTypes, [&](const auto& row) { return rt.classes.is_instance(exception, row.first); });
   return found == kTypes.end() ? "runtime/exception" : found->second;
 }
 
 std::string type_of_fault(const Fault& fault) {
   switch (fault.kind) {
-    case FaultKind::kArity: return "runtime/arity";
-    case FaultKind::kUnbound: return "runtime/unbound";
-    case FaultKind::kInterrupted: return "runtime/interrupted";
-    case FaultKind::kExit: return "runtime/exit";
-    case FaultKind::kDepthLimit: return "limit/depth";
-    default: break;
+    case FaultKind::kArity:
+      return "runtime/arity";
+    case FaultKind::kUnbound:
+      return "runtime/unbound";
+    case FaultKind::kInterrupted:
+      return "runtime/interrupted";
+    case FaultKind::kExit:
+      return "runtime/exit";
+    case FaultKind::kDepthLimit:
+      return "limit/depth";
+    default:
+      break;
   }
   if (fault.catchable()) return "runtime/exception";
   return "limit/" + (fault.code.starts_with("max-") ? fault.code.substr(4) : fault.code);
@@ -94,7 +123,10 @@ void add_trace(JsonObject& error, const Fault& fault, const Origin& form) {
   JsonArray trace;
   for (const machine::TraceEntry& entry : fault.trace) {
     if (entry.source.empty() || entry.function.empty()) continue;
-    trace.emplace_back(JsonObject{{"function", entry.function}, {"source", entry.source}, {"line", entry.position.line}, {"column", entry.position.column}});
+    trace.emplace_back(JsonObject{{"function", entry.function},
+                                  {"source", entry.source},
+                                  {"line", entry.position.line},
+                                  {"column", entry.position.column}});
   }
   if (!trace.empty()) error["trace"] = std::move(trace);
   const auto own = std::ranges::find(fault.trace, form.source, &machine::TraceEntry::source);
@@ -104,7 +136,8 @@ void add_trace(JsonObject& error, const Fault& fault, const Origin& form) {
 void add_near_names(Runtime& rt, JsonObject& error, Value symbol) {
   std::vector<std::string> names = rt.namespaces.visible_names(rt.namespaces.current());
   const std::string_view qualifier = is_simple_symbol(symbol) ? "" : named(symbol).space.text();
-  if (Namespace* space = qualifier.empty() ? nullptr : rt.namespaces.find_or_alias(rt.namespaces.current(), qualifier)) {
+  if (Namespace* space =
+          qualifier.empty() ? nullptr : rt.namespaces.find_or_alias(rt.namespaces.current(), qualifier)) {
     names.clear();
     for (const auto& [name, var] : rt.namespaces.all_vars(*space)) {
       if (!var->is_private) names.push_back(fmt::format("{}/{}", qualifier, name));
@@ -123,8 +156,10 @@ void add_source_details(Runtime& rt, JsonObject& error, Value data, const Origin
   const auto member = [&](std::string_view name) { return get(rt, data, rt.keyword(name)); };
   if (is(member("type"), Type::kKeyword)) error["type"] = fmt::format("compiler/{}", short_name(member("type")));
   if (member("line").is_int() && member("column").is_int()) {
-    const Position position{static_cast<std::uint32_t>(member("line").bits()), static_cast<std::uint32_t>(member("column").bits())};
-    place(error, {is(member("file"), Type::kString) ? std::string(member("file").text()) : form.source, position}, form);
+    const Position position{static_cast<std::uint32_t>(member("line").bits()),
+                            static_cast<std::uint32_t>(member("column").bits())};
+    place(error, {is(member("file"), Type::kString) ? std::string(member("file").text()) : form.source, position},
+          form);
   }
   if (member("incomplete").truthy()) error["incomplete"] = true;
   if (!is(member("symbol"), Type::kSymbol)) return;

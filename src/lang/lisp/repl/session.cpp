@@ -78,7 +78,8 @@ machine::Outcome Session::run(std::string_view source, bool show, Progress& prog
 
 void Session::remember(const machine::Outcome& outcome) {
   if (!outcome) {
-    if (outcome.error().catchable()) core_value(*rt_, "*e") = rt_->dialect().exception(*rt_, outcome.error()).value_or(Value());
+    if (outcome.error().catchable())
+      core_value(*rt_, "*e") = rt_->dialect().exception(*rt_, outcome.error()).value_or(Value());
     return;
   }
   Value value = *outcome;
@@ -149,7 +150,8 @@ JsonObject Session::begin_step(std::string_view source) {
   return step;
 }
 
-Status Session::keep_step(JsonObject step, std::string_view source, const machine::Outcome& outcome, const Progress& progress) {
+Status Session::keep_step(JsonObject step, std::string_view source, const machine::Outcome& outcome,
+                          const Progress& progress) {
   JsonArray answers = tape_.take();
   if (!rt_->changed) return {};
   rt_->next_generation();
@@ -223,7 +225,8 @@ std::vector<std::string> Session::completions(std::string_view prefix) const {
 bool Session::needs_more(std::string_view text) const {
   const machine::Outcome outcome = guarded([&] {
     Reader reader(*rt_, text, {.lenient = true});
-    while (!is_absent(reader.next())) {}
+    while (!is_absent(reader.next())) {
+    }
     return Value();
   });
   return !outcome && error_json(*rt_, outcome.error(), {}, Encoding::kJson).contains("incomplete");
