@@ -28,7 +28,8 @@ class Lisp {
   // What the source prints as, or the whole error.
   std::string operator()(std::string_view source) {
     const JsonObject reply = session_.evaluate({std::string(source)});
-    return reply.contains("error") ? "error " + to_json(reply.at("error")) : std::string(reply.at("result").at("printed").as_string());
+    return reply.contains("error") ? "error " + to_json(reply.at("error"))
+                                   : std::string(reply.at("result").at("printed").as_string());
   }
 
  private:

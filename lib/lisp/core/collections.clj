@@ -97,14 +97,14 @@
 (defn subseq
   "The items of a sorted collection whose keys pass the tests, each of which is <, <=, > or >=."
   ([sorted test k]
-   (if (#{> >=} test) (sorted-from sorted true test k) (seq (take-while (within sorted test k) sorted))))
+   (if (#{> >=} test) (sorted-from sorted true test k) (take-while (within sorted test k) sorted)))
   ([sorted start-test start end-test end]
    (some->> (sorted-from sorted true start-test start) (take-while (within sorted end-test end)))))
 
 (defn rsubseq
   "Like subseq, from last to first."
   ([sorted test k]
-   (if (#{< <=} test) (sorted-from sorted false test k) (seq (take-while (within sorted test k) (rseq sorted)))))
+   (if (#{< <=} test) (sorted-from sorted false test k) (take-while (within sorted test k) (rseq sorted))))
   ([sorted start-test start end-test end]
    (some->> (sorted-from sorted false end-test end) (take-while (within sorted start-test start)))))
 

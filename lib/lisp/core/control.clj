@@ -13,8 +13,8 @@
 
 (defmacro if-not
   "Like if, with the test reversed."
-  ([test then] (list 'if test nil then))
-  ([test then else] (list 'if test else then)))
+  ([test then] `(if-not ~test ~then nil))
+  ([test then else] `(if (not ~test) ~then ~else)))
 
 (defmacro cond
   "Takes tests and expressions in turn, and gives the expression of the first true test."

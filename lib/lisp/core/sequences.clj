@@ -155,11 +155,6 @@
   ([start end step] (or (range* start end step) (seq (counting start end step)) ()))
   ([] (range*)))
 
-(defn repeat
-  "A lazy sequence of x, n times or for ever."
-  ([x] (map* (fn [_] x) (range* 0 Long/MAX_VALUE 1)))
-  ([n x] (map* (fn [_] x) (range* 0 (long n) 1))))
-
 (defn repeatedly
   "A lazy sequence of calls of f, n of them or for ever."
   ([f] (lazy-seq (cons (f) (repeatedly f))))

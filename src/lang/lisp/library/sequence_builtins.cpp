@@ -89,6 +89,23 @@ Value concat_step(Runtime& rt, Value current, Value others) {
                     make_lazy(rt, kConcatStep, chunk.rest, others), chunk.tag);
 }
 
+Value repeat_step(Runtime& rt, Value copies, Value left);
+constexpr machine::Builtin kRepeatStep = lazy_step([](Runtime& rt, Value a, Value b) { return repeat_step(rt, a, b); });
+
+// `copies` is an array that holds the one item over and over.
+Value repeat_step(Runtime& rt, Value copies, Value left) {
+  if (left.as_int() <= 0) return {};
+  const std::size_t now = std::min<std::size_t>(left.bits(), copies.slots().size());
+  return make_chunk(rt, copies, 0, now, make_lazy(rt, kRepeatStep, copies, from_size(left.bits() - now)), kOneByOne);
+}
+
+Value repeat(Runtime& rt, std::int64_t times, Value item) {
+  const Value copies = rt.heap().nil_slots(machine::Kind::kArray,
+                                           static_cast<std::size_t>(std::clamp<std::int64_t>(times, 1, kBatchSize)));
+  std::ranges::fill(copies.slots(), item);
+  return make_lazy(rt, kRepeatStep, copies, Value::integer(times));
+}
+
 Value reduce(Runtime& rt, Args a) {
   if (const Value method = is(a.back(), Type::kInstance) ? rt.classes.own_method(a.back(), "reduce") : Value();
       !method.is_nil() && a.size() == 3) {
@@ -167,7 +184,7 @@ Value sort_by(Runtime& rt, Value key_function, Value comparator, Value collectio
 }
 
 Value integer_range(Runtime& rt, std::int64_t start, std::int64_t end, std::int64_t step) {
-  if (step > 0 ? end <= start : end >= start) return rt.empty_list;
+  if (step == 0 ? end == start : (step > 0 ? end <= start : end >= start)) return rt.empty_list;
   const auto distance = [](std::int64_t x, std::int64_t y) {
     return static_cast<std::uint64_t>(std::max(x, y)) - static_cast<std::uint64_t>(std::min(x, y));
   };
@@ -221,6 +238,8 @@ constexpr std::array kSequenceBuiltins{
     native("concat*", "[colls]", "", [](Runtime& rt, Args a) { return make_lazy(rt, kConcatStep, {}, a[0]); }),
     native("iterate", "[f x]", "The infinite sequence x, (f x), (f (f x)) and so on.",
            [](Runtime& rt, Args a) { return iterate_from(rt, a[0], a[1]); }),
+    native("repeat", "[x] [n x]", "A lazy sequence of x, n times or for ever.",
+           [](Runtime& rt, Args a) { return repeat(rt, a.size() == 2 ? long_of(rt, a[0]) : INT64_MAX, a.back()); }),
     native("range*", "[] [start end step]", "",
            [](Runtime& rt, Args a) {
              if (a.size() != 3) return make_range(rt, 0, INT64_MAX, 1, kOneByOne);
