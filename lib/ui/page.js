@@ -213,11 +213,13 @@ function facts(list) {
     fact.premises && facts(fact.premises))));
 }
 
-function evidenceCard(part) {
+// `said` is what the page already shows above it.
+function evidenceCard(part, said) {
   const evidence = part.evidence ?? [];
-  return card(part.triple ? el('span', el('span.soft', 'Read as  '), triple(part.triple)) : el('span', part.text),
+  return card(part.triple ? el('span', el('span.soft', part.negated ? 'Read as a denial of  ' : 'Read as  '), triple(part.triple)) : el('span', part.text),
     pill(part.status),
-    part.detail && el('p.note', part.detail),
+    part.detail !== said && part.detail && el('p.note', part.detail),
+    part.notes?.map((note) => el('p.note.soft', note)),
     evidence.length > 0 ? facts(evidence) : el('p.note.soft', 'No evidence speaks to this part.'));
 }
 
@@ -241,7 +243,7 @@ function claimView({ text, offset, verdict }) {
   const parts = (verdict.parts ?? []).map((part) => ({ ...part, span: part.span?.map((at) => at - offset) }));
   const evidence = el('section.evidence', { 'aria-live': 'polite' });
   const quote = el('blockquote');
-  const show = (shown) => evidence.replaceChildren(el('h3', 'Evidence'), ...shown.map(evidenceCard));
+  const show = (shown) => evidence.replaceChildren(el('h3', 'Evidence'), ...shown.map((part) => evidenceCard(part, verdict.detail)));
   function choose(mark, shown) {
     for (const other of quote.querySelectorAll('mark')) other.setAttribute('aria-pressed', other === mark);
     show(shown);
