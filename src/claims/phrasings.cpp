@@ -9,7 +9,8 @@ namespace warrant::claims {
 
 Result<void> Phrasings::parse(std::string_view lines, std::string_view file) {
   std::size_t number = 0;
-  for (const std::string_view raw : split_lines(lines)) {
+  const std::string unified = replace_all(replace_all(lines, "\r\n", "\n"), "\r", "\n");
+  for (const std::string_view raw : split_lines(unified)) {
     ++number;
     const std::string_view line = trim(raw);
     if (line.empty() || line.starts_with('#')) continue;
