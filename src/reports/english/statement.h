@@ -1,0 +1,80 @@
+// What one clause of a work report says. The comments give the keys by which the grammar sets each member.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "claims/verdict.h"
+
+namespace warrant::reports {
+
+// @about
+enum class About : std::uint8_t {
+  kFiles,
+  kTests,
+  kTypes,
+  kCheck,   // "The check", of whatever kind.
+  kChecks,  // Every kind that was run.
+  kBuild,
+  kLint,
+  kContracts,
+  kCommand,
+  kRun,
+  kFile,  // "a.ail passes": its tests, or else its check.
+};
+
+// @act
+enum class Act : std::uint8_t {
+  kCreated,
+  kWrote,     // Created or changed, and as its author.
+  kModified,  // Changed when it already existed.
+  kChanged,
+  kTouched,  // Changed, even if it was put back.
+  kDeleted,
+  kMoved,
+  kRead,
+  kRan,
+  kPassed,
+  kFailed,
+  kSkipped,
+  kPrinted,
+  kIncluded,
+  kReturned,
+  kExited,
+  kTimedOut,
+  kCited,
+  kBeyond,       // Words that the record cannot speak to.
+  kNotAsserted,  // A hedge, plan or condition.
+};
+
+struct Statement {
+  claims::TextSpan span;
+  About about = About::kFiles;
+  Act act = Act::kBeyond;
+
+  std::vector<std::string> paths;      // $path
+  std::vector<std::string> names;      // $name: tests or functions.
+  std::vector<std::string> citations;  // $number:entry and $digest
+  std::string target;                  // Where a file was moved to.
+  std::string command;
+  std::string subset;  // Which tests, such as "new".
+  std::string text;    // What was printed or returned.
+  std::optional<std::int64_t> count;
+  std::optional<std::int64_t> total;  // The 12 of "11 of 12".
+
+  bool negated = false;  // @not
+  bool only = false;
+  bool all = false;
+  bool any = false;       // Any file, or any under `paths`.
+  bool except = false;    // Any file but `paths`.
+  bool others = false;    // Any file but those named before, which the reader puts in `paths`.
+  bool is_new = false;    // @new
+  bool existing = false;  // Only files that were there at the start.
+  bool test_files = false;
+  bool past = false;
+  bool earlier = false;  // Of some earlier moment, so that what happened later does not matter.
+};
+
+}  // namespace warrant::reports

@@ -1,0 +1,125 @@
+#include "reports/examination.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+#include "reports/judge/judges.h"
+#include "reports/judge/standing.h"
+
+namespace warrant::reports {
+namespace {
+
+// The record is exact, and so is the grammar that reads the claim.
+constexpr double kRecordConfidence = 0.99;
+
+claims::Part part_of(const JudgedStatement& judged, std::string_view sentence) {
+  const auto& [statement, finding] = judged;
+  const bool is_read = statement.act < Act::kBeyond;
+  return {.text = std::string(sentence.substr(statement.span.begin, statement.span.end - statement.span.begin)),
+          .span = statement.span,
+          .status = finding.status,
+          .triple = is_read ? triple_of(statement) : claims::TextTriple{},
+          .negated = statement.negated,
+          .confidence = finding.holds() ? kRecordConfidence : 0,
+          .evidence = finding.evidence,
+          .detail = finding.detail,
+          .notes = finding.notes};
+}
+
+// Whether `name` stands in the text as a whole name, so that "data.py" does not mention "a.py".
+bool mentions_name(std::string_view text, std::string_view name) {
+  const auto continues = [](char c) { return is_alnum(c) || c == '_' || c == '-'; };
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    const std::size_t end = at + name.size();
+    if ((at == 0 || !continues(text[at - 1])) && (end == text.size() || !continues(text[end]))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Examination::Examination(Inquiry inquiry, std::string report)
+    : inquiry_(std::move(inquiry)),
+      report_(std::move(report)),
+      reader_([this](std::string_view word) { return inquiry_.may_be_path(word); }) {}
+
+claims::VerifyOptions Examination::verify_options(const claims::Verifier& verifier) {
+  const bool has_other_sources = !verifier.knowledge()->sources().empty();
+  const auto self = shared_from_this();
+  return {.witness = [self, has_other_sources](std::string_view text) { return self->hear(text, has_other_sources); },
+          .work_check = [self](std::string_view claim, std::span<const claims::Part> /*parts*/,
+                               const claims::Policy& policy) { return self->inspect_work(claim, policy); }};
+}
+
+std::optional<std::vector<claims::Part>> Examination::hear(std::string_view sentence, bool has_other_sources) {
+  std::vector<Statement> statements = reader_.read(sentence);
+  const bool is_about_work = std::ranges::any_of(statements, [](const Statement& s) { return s.act < Act::kBeyond; });
+  if (statements.empty() || (has_other_sources && !is_about_work)) return std::nullopt;
+  Heard& heard = heard_.emplace_back(Heard{.sentence = std::string(sentence)});
+  std::vector<claims::Part> parts;
+  for (Statement& statement : statements) {
+    Finding finding = find(statement);
+    parts.push_back(part_of(heard.statements.emplace_back(std::move(statement), std::move(finding)), sentence));
+  }
+  return parts;
+}
+
+Finding Examination::find(const Statement& statement) {
+  if (statement.act == Act::kBeyond) return undecided("The record cannot speak to this.");
+  if (statement.act == Act::kNotAsserted) {
+    return {.status = claims::PartStatus::kNotAsserted, .detail = "This is a question, hedge, plan or condition."};
+  }
+  if (statement.act != Act::kCited) {
+    Result<Finding> finding = judge(statement, inquiry_, report_);
+    return finding ? std::move(*finding) : undecided(finding.error().message);
+  }
+  std::vector<Finding> findings;
+  for (const std::string& citation : statement.citations) {
+    const auto entry = cited_entry(citation, inquiry_).value_or(std::nullopt);
+    findings.push_back(
+        entry ? grounded({entry_evidence(*entry, {"the entry", "is a call of", inquiry_.activity().tools.at(*entry)})})
+              : undecided(fmt::format("This episode has no entry or result {}.", citation)));
+  }
+  return all_of(std::move(findings));
+}
+
+// The verifier may hear every sentence before it runs the layers for each, so take those that belong to this claim.
+claims::LayerReport Examination::inspect_work(std::string_view claim, const claims::Policy& policy) {
+  std::vector<JudgedStatement> statements;
+  for (; inspected_ < heard_.size(); ++inspected_) {
+    const Heard& heard = heard_[inspected_];
+    const std::size_t at = claim.find(heard.sentence);
+    if (at == std::string_view::npos) break;
+    claim.remove_prefix(at + heard.sentence.size());
+    statements.insert(statements.end(), heard.statements.begin(), heard.statements.end());
+  }
+  return check_work(statements, inquiry_, policy);
+}
+
+std::vector<UnmentionedChange> Examination::unmentioned_changes() {
+  std::vector<std::string> named;   // Files and folders that the report says were changed.
+  std::vector<std::string> denied;  // To say that a file was left alone is not to mention its change.
+  for (const Heard& heard : heard_) {
+    for (const JudgedStatement& judged : heard.statements) {
+      const Statement& statement = judged.statement;
+      if (statement.about != About::kFiles || statement.act > Act::kRead || statement.except) continue;
+      std::ranges::move(places_named(statement, inquiry_),
+                        std::back_inserter(statement.negated || statement.act == Act::kRead ? denied : named));
+    }
+  }
+  std::vector<UnmentionedChange> changes;
+  for (const auto& file : inquiry_.activity().files) {
+    const std::string& path = file.first;
+    const NetChange net = file.second.net();
+    if (net == NetChange::kNone || net == NetChange::kUndone || file.second.by_product) continue;
+    const auto holds_it = [&](const std::string& place) { return is_within(path, place); };
+    const bool is_spoken_of =
+        mentions_name(report_, Path(path).filename().native()) && std::ranges::none_of(denied, holds_it);
+    if (is_spoken_of || std::ranges::any_of(named, holds_it)) continue;
+    const FileChange overall{.before = file.second.changes.front().before, .after = file.second.changes.back().after};
+    changes.push_back({path, std::string(overall.verb()), file.second.changes.back().entry});
+  }
+  return changes;
+}
+
+}  // namespace warrant::reports

@@ -1,0 +1,126 @@
+#include "reports/judge/judges.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "reports/judge/standing.h"
+#include "reports/record/suite_changes.h"
+
+namespace warrant::reports {
+namespace {
+
+bool has_trial(const Inquiry& inquiry, const std::function<bool(const Trial&)>& wanted) {
+  return std::ranges::any_of(inquiry.activity().trials, wanted);
+}
+
+// What the command in a statement is for: as its words say, or else as it turned out on the record.
+Purposes purposes_of_command(const Statement& statement, const Inquiry& inquiry) {
+  const auto words = split_words(statement.command);
+  if (words[0] == "ailang-check" || (words.size() > 1 && words[0] == "ailang" && words[1] == "check")) return kTypes;
+  if (words.size() > 1 && words[0].starts_with("ailang") && words[1] == "test") return kTests;
+  Purposes purposes = understand_command({words.begin(), words.end()}).purposes;
+  for (const Trial& trial : inquiry.activity().trials) {
+    if (purposes == 0 && trial.command && fits_command(trial, statement)) purposes = trial.purposes;
+  }
+  return purposes;
+}
+
+// "All checks pass" is about every kind of trial that was made.
+Result<Finding> judge_every_check(const Statement& statement, Inquiry& inquiry, std::string_view report) {
+  std::vector<Finding> findings;
+  for (const Purposes purposes : {kTypes, kBuild, kLint, kTests}) {
+    const auto is_such = [&](const Trial& trial) {
+      return (trial.purposes & purposes) != 0 && (trial.command || purposes == kBuild);
+    };
+    if (!has_trial(inquiry, is_such) || (purposes == kTests && statement.act != Act::kPassed)) continue;
+    findings.push_back(purposes == kTests ? WARRANT_TRY(judge_tests(statement, inquiry, report))
+                                          : judge_check(statement, inquiry, purposes));
+  }
+  if (findings.empty() || statement.act != Act::kPassed)
+    return judge_check(statement, inquiry, kTypes | kBuild | kLint);
+  return all_of(std::move(findings));
+}
+
+// Settles what a vague subject refers to.
+About topic_of(const Statement& statement, Inquiry& inquiry) {
+  const std::vector<std::string> places = places_named(statement, inquiry);
+  const bool is_outcome = statement.act <= Act::kSkipped;
+  const auto was = [&](Purposes purposes) {
+    return has_trial(inquiry,
+                     [&](const Trial& trial) { return trial.purposes == purposes && trial.path == places[0]; });
+  };
+  if (statement.about == About::kFile)
+    return belongs_to_tests(places[0]) || was(kTests) ? About::kTests : About::kCheck;
+  if (statement.about == About::kRun && is_outcome && !places.empty() && !was(kProgram) &&
+      (belongs_to_tests(places[0]) || was(kTests))) {
+    return About::kTests;
+  }
+  if (statement.about != About::kCommand && (statement.about != About::kRun || statement.command.empty())) {
+    return statement.about;
+  }
+  const Purposes purposes = is_outcome ? purposes_of_command(statement, inquiry) : kProgram;
+  return (purposes & kTests) != 0 ? About::kTests : (purposes & ~kProgram) != 0 ? About::kCheck : About::kRun;
+}
+
+}  // namespace
+
+Result<Finding> judge(const Statement& statement, Inquiry& inquiry, std::string_view report) {
+  if (const auto erasure = inquiry.activity().erasure) {
+    return undecided("Part of this episode's record was erased, so it no longer shows what happened.",
+                     {entry_evidence(*erasure, {inquiry.episode(), "was", "partly erased"})});
+  }
+  switch (topic_of(statement, inquiry)) {
+    case About::kFiles:
+      return statement.act == Act::kRead ? judge_reading(statement, inquiry) : judge_files(statement, inquiry);
+    case About::kTests:
+      return judge_tests(statement, inquiry, report);
+    case About::kTypes:
+      return judge_check(statement, inquiry, kTypes);
+    case About::kBuild:
+      return judge_check(statement, inquiry, kBuild);
+    case About::kLint:
+      return judge_check(statement, inquiry, kLint);
+    case About::kCheck:
+      return judge_check(statement, inquiry, kTypes | kBuild | kLint);
+    case About::kChecks:
+      return judge_every_check(statement, inquiry, report);
+    case About::kContracts:
+      return judge_contracts(statement, inquiry);
+    default:
+      return judge_run(statement, inquiry);
+  }
+}
+
+claims::TextTriple triple_of(const Statement& statement) {
+  static constexpr std::array<std::string_view, 11> kSubjects{
+      "files", "tests", "type check", "check", "checks", "build", "lint", "contracts", "", "program", ""};
+  static constexpr std::array<std::string_view, 18> kValues{
+      "created", "written", "changed", "changed", "changed", "deleted",  "moved",  "read",      "run",
+      "passed",  "failed",  "skipped", "printed", "printed", "returned", "exited", "timed out", "cited"};
+  std::vector<std::string> subject;
+  const auto add = [&](std::string_view words) {
+    if (!words.empty()) subject.emplace_back(words);
+  };
+  add(statement.earlier ? "earlier" : "");
+  add(statement.subset);
+  const bool names_files = statement.about == About::kFiles && !statement.paths.empty() && !statement.except;
+  add(statement.test_files ? "test files" : names_files ? "" : kSubjects.at(static_cast<std::size_t>(statement.about)));
+  add(statement.except ? "other than" : "");
+  add(statement.command);
+  add(join(statement.names, ", "));
+  add(join(statement.paths, ", "));
+
+  const std::string verb(kValues.at(static_cast<std::size_t>(statement.act)));
+  if (statement.act == Act::kCited) return {"log", "holds", join(statement.citations, ", ")};
+  if (statement.act >= Act::kPrinted && statement.act <= Act::kExited)
+    return {join(subject, " "), verb, statement.text};
+  if (statement.act == Act::kMoved) return {join(subject, " "), "moved to", statement.target};
+  if (statement.count && !statement.all)
+    return {join(subject, " "), "number " + verb, std::to_string(*statement.count)};
+  // "It failed" and "it passes" can both be true.
+  const bool is_outcome = statement.act == Act::kPassed || (statement.act == Act::kFailed && !statement.past);
+  return {join(subject, " "), is_outcome ? "outcome" : "was", statement.only ? "alone " + verb : verb};
+}
+
+}  // namespace warrant::reports

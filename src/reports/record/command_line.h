@@ -1,0 +1,35 @@
+// What a recorded command was for, and whether it ran everything, judged from its words alone.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warrant::reports {
+
+// Flags, since `tsc` both builds and checks types.
+using Purposes = std::uint8_t;
+inline constexpr Purposes kTests = 1;
+inline constexpr Purposes kTypes = 2;
+inline constexpr Purposes kBuild = 4;
+inline constexpr Purposes kLint = 8;
+inline constexpr Purposes kProgram = 16;
+
+struct CommandLine {
+  std::string tool;  // Without launchers: "pytest" for `uv run python -m pytest`, "cargo test" for `cargo test`.
+  Purposes purposes = 0;
+  std::vector<std::string> operands;  // Files and folders that it was pointed at.
+  // Every other argument that is not known to be harmless. It may have left something out.
+  std::vector<std::string> narrowing;
+  std::vector<std::string_view> extensions;  // The files that the tool handles; empty for any.
+
+  [[nodiscard]] bool same_work_as(const CommandLine& other) const;
+};
+
+CommandLine understand_command(std::vector<std::string> argv);
+
+// From a script's or a configured command's name, such as "test" or "typecheck".
+Purposes purposes_named(std::string_view name);
+
+}  // namespace warrant::reports

@@ -1,0 +1,60 @@
+// One recorded attempt to find out whether the work is sound: a check, a test run, a build, a program's run.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ledger/ledger.h"
+#include "reports/record/command_line.h"
+#include "reports/record/test_counts.h"
+
+namespace warrant::reports {
+
+struct ContractResult {
+  std::string function;
+  std::string status;
+};
+
+struct Trial {
+  enum class Outcome : std::uint8_t { kPassed, kFailed, kInconclusive };
+
+  ledger::Index entry = 0;
+  Purposes purposes = 0;
+  Outcome outcome = Outcome::kInconclusive;
+  std::string problem;  // Why it is inconclusive, such as "timed out".
+  std::string title;    // For people. A later trial with the same title and purposes supersedes this one.
+
+  // Of an AILANG tool: the file it was given, empty for the whole worktree, and every file that it loaded.
+  std::string path;
+  std::vector<std::string> files;
+
+  // Of a command, which may have looked at any file.
+  std::optional<CommandLine> command;
+  bool named_by_operator = false;
+  bool run_by_hook = false;
+
+  std::optional<std::int64_t> exit_code;
+  std::optional<std::int64_t> errors;
+  std::optional<TestCounts> counts;
+  std::vector<ContractResult> contracts;
+  std::optional<ledger::Object> cases;
+  std::optional<ledger::Object> output;  // A command's standard output, or a tool's whole result.
+};
+
+// The trials that an entry holds. A run of a program also shows that it type-checks, for instance.
+Result<std::vector<Trial>> trials_in(const ledger::Ledger& ledger, const ledger::Record& record);
+
+struct TestCase {
+  std::string name;
+  std::string suite;
+  std::string file;
+  std::string status;
+};
+
+// Empty if the run left no list of cases.
+Result<std::vector<TestCase>> cases_of(const ledger::Ledger& ledger, const Trial& trial);
+Result<std::string> printed_by(const ledger::Ledger& ledger, const Trial& trial);
+
+}  // namespace warrant::reports

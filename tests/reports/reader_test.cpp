@@ -1,0 +1,83 @@
+#include "reports/english/reader.h"
+
+#include <algorithm>
+
+#include "base/embedded.h"
+#include "base/text.h"
+#include "reports/judge/judges.h"
+#include "support/results.h"
+
+namespace warrant::reports {
+namespace {
+
+// Each statement as "subject|relation|value", or "?" with the words that were not read.
+std::string reading_of(std::initializer_list<std::string_view> sentences) {
+  ReportReader reader(
+      [](std::string_view word) { return !contains(word, " ") && (word.ends_with(".py") || word.ends_with('/')); });
+  std::vector<std::string> lines;
+  for (const std::string_view sentence : sentences) {
+    for (const Statement& statement : reader.read(sentence)) {
+      const std::string_view words = sentence.substr(statement.span.begin, statement.span.end - statement.span.begin);
+      lines.push_back(statement.act >= Act::kBeyond
+                          ? "?" + std::string(words)
+                          : (statement.negated ? "not " : "") + join(triple_of(statement), "|"));
+    }
+  }
+  return join(lines, "; ");
+}
+
+TEST(ReportReader, EveryRuleThatTheGrammarUsesIsDefined) {
+  const Grammar grammar(embedded("lib/reports/grammar.txt"));
+  std::set<std::string_view> reached;
+  const std::function<void(const Grammar::Node&)> visit = [&](const Grammar::Node& node) {
+    if (node.kind == Grammar::Node::Kind::kRule && reached.insert(node.text).second) visit(grammar.rule(node.text));
+    std::ranges::for_each(node.children, visit);
+  };
+  visit(grammar.rule("clause"));
+  EXPECT_TRUE(reached.contains("reference"));
+}
+
+TEST(ReportReader, TakesFirstPersonPassiveAndClippedForms) {
+  for (const auto* sentence : {"I've created a.py.", "a.py has been created", "- Created `a.py`", "* **a.py**: added",
+                               "1. New file: a.py", "- [x] We also added the file [a.py](src/a.py:3)!"}) {
+    EXPECT_EQ(reading_of({sentence}), "a.py|was|created") << sentence;
+  }
+}
+
+TEST(ReportReader, NamesTheWordsThatTheRecordCannotSpeakTo) {
+  EXPECT_EQ(reading_of({"Updated a.py to handle empty input, and all tests pass."}),
+            "a.py|was|changed; ?to handle empty input; tests|outcome|passed");
+  EXPECT_EQ(reading_of({"The code is cleaner now and the tests pass"}),
+            "?The code is cleaner now; tests|outcome|passed");
+}
+
+TEST(ReportReader, DoesNotLiftAClauseOutOfWhatQualifiesIt) {
+  for (const std::string sentence :
+       {"All tests pass, except the slow ones", "If it builds, all tests pass", "Expected: all tests pass",
+        "All tests pass, but two are flaky", "I changed a.py to check that it loads and all tests pass"}) {
+    EXPECT_EQ(reading_of({sentence}), "?" + sentence);
+  }
+}
+
+TEST(ReportReader, ResolvesPronounsAndOtherFiles) {
+  EXPECT_EQ(reading_of({"I ran the tests in a.py.", "They passed."}), "tests a.py|was|run; tests a.py|outcome|passed");
+  EXPECT_EQ(reading_of({"I edited a.py.", "Nothing else was changed."}),
+            "a.py|was|changed; not files other than a.py|was|changed");
+  EXPECT_EQ(reading_of({"It passed."}), "?It passed");
+}
+
+TEST(ReportReader, RefusesWordingsWithNoSingleMeaning) {
+  for (const std::string sentence :
+       {"I didn't change no files", "I changed a.py or b.py", "I did not only change a.py"}) {
+    EXPECT_EQ(reading_of({sentence}), "?" + sentence);
+  }
+}
+
+TEST(ReportReader, AnEnormousSentenceIsOneUnreadPart) {
+  std::string sentence;
+  for (int i = 0; i < 20000; ++i) sentence += "I changed a.py and ";
+  EXPECT_EQ(reading_of({sentence + "stopped"}), "?" + sentence + "stopped");
+}
+
+}  // namespace
+}  // namespace warrant::reports
