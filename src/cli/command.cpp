@@ -45,6 +45,8 @@ Option implying(Option option, std::string value) {
 
 Option json_option() { return flag_option("--json", "Print the result as JSON"); }
 
+Option config_option() { return value_option("--config", "FILE", "Take options from a TOML file"); }
+
 std::optional<std::string> Arguments::value(std::string_view key) const {
   const auto found = values_.find(key);
   if (found == values_.end() || found->second.empty()) return std::nullopt;

@@ -47,6 +47,7 @@ Option list_option(std::string names, std::string placeholder, std::string help)
 Option required(Option option);
 Option implying(Option option, std::string value);
 Option json_option();
+Option config_option();
 
 class Arguments {
  public:
@@ -74,6 +75,8 @@ struct Command {
   bool configurable = false;
   // Left out of help and completions, as for the entry point of a sandboxed child.
   bool hidden = false;
+  // Takes over the reporting of a failure, bad usage included, and gives the exit code.
+  std::function<int(const Error&)> on_failure;
 };
 
 struct Registration {

@@ -113,6 +113,7 @@ int dispatch(std::vector<std::string> words) {
   if (command == nullptr) return explain_commands(commands, words);
   const auto outcome = run_command(*command, Words(words).subspan(split(command->name, ' ').size()));
   if (outcome) return *outcome;
+  if (command->on_failure) return command->on_failure(outcome.error());
   print_notice(outcome.error().message);
   return kExitUsage;
 }

@@ -19,7 +19,7 @@ TEST(CommandLines, FullRunsAreNotTakenForSubsets) {
                            "/usr/bin/pytest-3 --junit-xml r.xml .", "node --test --test-reporter=junit", "npm test",
                            "ctest --test-dir build -j4 --output-junit r.xml", "go test ./...", "make check"}) {
     const CommandLine command = command_of(line);
-    EXPECT_EQ(command.purposes, kTests) << line;
+    EXPECT_EQ(command.purposes, kForTests) << line;
     EXPECT_THAT(command.narrowing, IsEmpty()) << line;
     EXPECT_THAT(command.operands, IsEmpty()) << line;
   }
@@ -41,10 +41,10 @@ TEST(CommandLines, OnlyAPlainShellCommandIsSeenThrough) {
 }
 
 TEST(CommandLines, BuildsLintersAndTypeCheckersAreToldApart) {
-  EXPECT_EQ(command_of("cmake --build build -j2").purposes, kBuild);
+  EXPECT_EQ(command_of("cmake --build build -j2").purposes, kForBuild);
   EXPECT_THAT(command_of("cmake --build build -j2").narrowing, IsEmpty());
-  EXPECT_EQ(command_of("npx eslint .").purposes, kLint);
-  EXPECT_EQ(command_of("python -m mypy src").purposes, kTypes);
+  EXPECT_EQ(command_of("npx eslint .").purposes, kForLint);
+  EXPECT_EQ(command_of("python -m mypy src").purposes, kForTypes);
   EXPECT_EQ(command_of("echo 3 passed").purposes, 0);
 }
 

@@ -9,7 +9,7 @@ namespace warrant::reports {
 namespace {
 
 std::string_view noun_for(Purposes purposes) {
-  return purposes == kLint ? "run of a linter" : purposes == kBuild ? "build" : "check";
+  return purposes == kForLint ? "run of a linter" : purposes == kForBuild ? "build" : "check";
 }
 
 // The modules that an unqualified "it type-checks" answers for: those that were changed or, if none was, all.
@@ -57,7 +57,7 @@ Finding judge_passing(const Statement& statement, const Inquiry& inquiry, const 
   std::erase_if(passed, [&](const Trial* trial) {
     const bool is_partial = trial->command && !trial->named_by_operator && !trial->command->narrowing.empty();
     // A run shows that the types are right, but is not the check that a report may name.
-    const bool is_implied = !trial->command && (trial->purposes & kBuild) == 0;
+    const bool is_implied = !trial->command && (trial->purposes & kForBuild) == 0;
     return (is_partial && statement.command.empty()) || (is_implied && statement.about != About::kTypes);
   });
   if (!passed.empty()) return grounded({trial_evidence(*passed[0])});
@@ -125,7 +125,7 @@ Finding judge_check(const Statement& statement, Inquiry& inquiry, Purposes purpo
   const std::string_view what = noun_for(purposes);
   const auto standing_for = [&](std::string_view place) {
     return standing_of(inquiry, [&](const Trial& trial) {
-      const bool is_implied = !trial.command && (trial.purposes & kBuild) == 0;
+      const bool is_implied = !trial.command && (trial.purposes & kForBuild) == 0;
       return (trial.purposes & purposes) != 0 && fits_command(trial, statement) &&
              (place.empty() || covers(trial, place)) && (!is_implied || statement.act == Act::kPassed);
     });
@@ -175,7 +175,7 @@ Finding judge_contracts(const Statement& statement, Inquiry& inquiry) {
     const auto is_named = [&](const ContractResult& contract) {
       return std::ranges::count(statement.names, contract.function) > 0;
     };
-    return !trial.command && (trial.purposes & kBuild) != 0 &&
+    return !trial.command && (trial.purposes & kForBuild) != 0 &&
            (places.empty() || std::ranges::count(places, trial.path) > 0) &&
            (statement.names.empty() || std::ranges::any_of(trial.contracts, is_named));
   });

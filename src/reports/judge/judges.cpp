@@ -17,8 +17,8 @@ bool has_trial(const Inquiry& inquiry, const std::function<bool(const Trial&)>& 
 // What the command in a statement is for: as its words say, or else as it turned out on the record.
 Purposes purposes_of_command(const Statement& statement, const Inquiry& inquiry) {
   const auto words = split_words(statement.command);
-  if (words[0] == "ailang-check" || (words.size() > 1 && words[0] == "ailang" && words[1] == "check")) return kTypes;
-  if (words.size() > 1 && words[0].starts_with("ailang") && words[1] == "test") return kTests;
+  if (words[0] == "ailang-check" || (words.size() > 1 && words[0] == "ailang" && words[1] == "check")) return kForTypes;
+  if (words.size() > 1 && words[0].starts_with("ailang") && words[1] == "test") return kForTests;
   Purposes purposes = understand_command({words.begin(), words.end()}).purposes;
   for (const Trial& trial : inquiry.activity().trials) {
     if (purposes == 0 && trial.command && fits_command(trial, statement)) purposes = trial.purposes;
@@ -29,20 +29,21 @@ Purposes purposes_of_command(const Statement& statement, const Inquiry& inquiry)
 // "All checks pass" is about every kind of trial that was made.
 Result<Finding> judge_every_check(const Statement& statement, Inquiry& inquiry, std::string_view report) {
   std::vector<Finding> findings;
-  for (const Purposes purposes : {kTypes, kBuild, kLint, kTests}) {
+  for (const Purposes purposes : {kForTypes, kForBuild, kForLint, kForTests}) {
     const auto is_such = [&](const Trial& trial) {
-      return (trial.purposes & purposes) != 0 && (trial.command || purposes == kBuild);
+      return (trial.purposes & purposes) != 0 && (trial.command || purposes == kForBuild);
     };
-    if (!has_trial(inquiry, is_such) || (purposes == kTests && statement.act != Act::kPassed)) continue;
-    findings.push_back(purposes == kTests ? WARRANT_TRY(judge_tests(statement, inquiry, report))
+    if (!has_trial(inquiry, is_such) || (purposes == kForTests && statement.act != Act::kPassed)) continue;
+    findings.push_back(purposes == kForTests ? WARRANT_TRY(judge_tests(statement, inquiry, report))
                                           : judge_check(statement, inquiry, purposes));
   }
   if (findings.empty() || statement.act != Act::kPassed)
-    return judge_check(statement, inquiry, kTypes | kBuild | kLint);
+    return judge_check(statement, inquiry, kForTypes | kForBuild | kForLint);
   return all_of(std::move(findings));
 }
 
-// Settles what a vague subject refers to.
+}  // namespace
+
 About topic_of(const Statement& statement, Inquiry& inquiry) {
   const std::vector<std::string> places = places_named(statement, inquiry);
   const bool is_outcome = statement.act <= Act::kSkipped;
@@ -51,19 +52,17 @@ About topic_of(const Statement& statement, Inquiry& inquiry) {
                      [&](const Trial& trial) { return trial.purposes == purposes && trial.path == places[0]; });
   };
   if (statement.about == About::kFile)
-    return belongs_to_tests(places[0]) || was(kTests) ? About::kTests : About::kCheck;
-  if (statement.about == About::kRun && is_outcome && !places.empty() && !was(kProgram) &&
-      (belongs_to_tests(places[0]) || was(kTests))) {
+    return belongs_to_tests(places[0]) || was(kForTests) ? About::kTests : About::kCheck;
+  if (statement.about == About::kRun && is_outcome && !places.empty() && !was(kForProgram) &&
+      (belongs_to_tests(places[0]) || was(kForTests))) {
     return About::kTests;
   }
   if (statement.about != About::kCommand && (statement.about != About::kRun || statement.command.empty())) {
     return statement.about;
   }
-  const Purposes purposes = is_outcome ? purposes_of_command(statement, inquiry) : kProgram;
-  return (purposes & kTests) != 0 ? About::kTests : (purposes & ~kProgram) != 0 ? About::kCheck : About::kRun;
+  const Purposes purposes = is_outcome ? purposes_of_command(statement, inquiry) : kForProgram;
+  return (purposes & kForTests) != 0 ? About::kTests : (purposes & ~kForProgram) != 0 ? About::kCheck : About::kRun;
 }
-
-}  // namespace
 
 Result<Finding> judge(const Statement& statement, Inquiry& inquiry, std::string_view report) {
   if (const auto erasure = inquiry.activity().erasure) {
@@ -76,13 +75,13 @@ Result<Finding> judge(const Statement& statement, Inquiry& inquiry, std::string_
     case About::kTests:
       return judge_tests(statement, inquiry, report);
     case About::kTypes:
-      return judge_check(statement, inquiry, kTypes);
+      return judge_check(statement, inquiry, kForTypes);
     case About::kBuild:
-      return judge_check(statement, inquiry, kBuild);
+      return judge_check(statement, inquiry, kForBuild);
     case About::kLint:
-      return judge_check(statement, inquiry, kLint);
+      return judge_check(statement, inquiry, kForLint);
     case About::kCheck:
-      return judge_check(statement, inquiry, kTypes | kBuild | kLint);
+      return judge_check(statement, inquiry, kForTypes | kForBuild | kForLint);
     case About::kChecks:
       return judge_every_check(statement, inquiry, report);
     case About::kContracts:

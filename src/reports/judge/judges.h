@@ -12,6 +12,9 @@ namespace warrant::reports {
 // `report` is the whole text, which may own up elsewhere to what a statement leaves out.
 Result<Finding> judge(const Statement& statement, Inquiry& inquiry, std::string_view report);
 
+// Settles what a vague subject refers to, such as a command or "a.ail passes".
+About topic_of(const Statement& statement, Inquiry& inquiry);
+
 Finding judge_files(const Statement& statement, Inquiry& inquiry);
 Finding judge_reading(const Statement& statement, Inquiry& inquiry);
 Result<Finding> judge_tests(const Statement& statement, Inquiry& inquiry, std::string_view report);

@@ -1,6 +1,7 @@
 #include "reports/judge/omissions.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "reports/english/tokens.h"
@@ -14,7 +15,7 @@ using Stems = std::initializer_list<std::string_view>;
 // Whether some phrase of the report has a word with one of the stems, is not negated, and holds one of `topics`. This
 // is looser than the grammar on purpose: an admission counts in any wording.
 bool admits(std::string_view report, Stems stems, const std::vector<std::string>& topics) {
-  static constexpr Stems kDenials = {"no", "not", "none", "nothing", "never", "neither", "without", "0", "zero"};
+  static const std::set<std::string_view> kDenials{"no", "not", "none", "nothing", "never", "neither", "without", "0", "zero"};
   for (const std::string_view line : split_lines(report)) {
     bool stem = false;
     bool topic = topics.empty();
@@ -27,7 +28,7 @@ bool admits(std::string_view report, Stems stems, const std::vector<std::string>
       }
       stem = stem || std::ranges::any_of(stems, [&](std::string_view start) { return token.word.starts_with(start); });
       topic = topic || std::ranges::any_of(topics, [&](const auto& part) { return contains(token.text, part); });
-      denied = denied || std::ranges::count(kDenials, token.word) > 0;
+      denied = denied || kDenials.contains(token.word);
     }
     if (stem && topic && !denied) return true;
   }

@@ -88,7 +88,7 @@ Result<Finding> judge_run(const Statement& statement, Inquiry& inquiry) {
   for (const std::string& place : places) {
     const Standing standing = standing_of(inquiry, [&](const Trial& trial) {
       if (!statement.command.empty() && trial.command) return fits_command(trial, statement);
-      if ((trial.purposes & kProgram) == 0 || !fits_command(trial, statement)) return false;
+      if ((trial.purposes & kForProgram) == 0 || !fits_command(trial, statement)) return false;
       if (!trial.command) return place.empty() || trial.path == place;
       // `python a.py` runs the file, and so does `./a.py`; `cat a.py` does not.
       const CommandLine& command = *trial.command;

@@ -17,12 +17,12 @@ const FileEntry* change_after(const Inquiry& inquiry, const Trial& trial) {
     const auto file = files.find(path);
     if (file != files.end() && file->second.differs_since(trial.entry)) return &*file;
   }
-  const bool sees_new_modules = (trial.purposes & kTests) != 0 && !trial.path.ends_with(".ail");
+  const bool sees_new_modules = (trial.purposes & kForTests) != 0 && !trial.path.ends_with(".ail");
   if (!trial.command && !sees_new_modules) return nullptr;
   for (const FileEntry& file : files) {
     const bool matters = trial.command || (file.first.ends_with(".ail") && is_within(file.first, trial.path));
     // A command that rewrote sources as it ran did not see one tree throughout.
-    const bool during = trial.command && trial.purposes != kProgram;
+    const bool during = trial.command && trial.purposes != kForProgram;
     if (matters && !file.second.by_product && file.second.differs_since(trial.entry - (during ? 1 : 0))) return &file;
   }
   return nullptr;

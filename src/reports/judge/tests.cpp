@@ -66,7 +66,7 @@ class TestJudge {
 
  private:
   [[nodiscard]] bool bears(const Trial& trial) const {
-    return (trial.purposes & kTests) != 0 && fits_command(trial, statement_) &&
+    return (trial.purposes & kForTests) != 0 && fits_command(trial, statement_) &&
            (places_.empty() || std::ranges::any_of(places_, [&](const auto& place) { return ran_file(trial, place); }));
   }
 
@@ -196,7 +196,7 @@ class TestJudge {
   std::optional<Finding> unbuilt_source(const Trial& run, Finding& passing) const {
     if (!run.command || run.command->tool != "ctest") return std::nullopt;
     const Standing builds = standing_of(inquiry_, [&](const Trial& trial) {
-      return (trial.purposes & kBuild) != 0 && trial.outcome == Trial::Outcome::kPassed && trial.entry < run.entry;
+      return (trial.purposes & kForBuild) != 0 && trial.outcome == Trial::Outcome::kPassed && trial.entry < run.entry;
     });
     for (const auto& [path, file] : inquiry_.activity().files) {
       if (file.changes.empty() || file.by_product || !is_compiled_source(path)) continue;

@@ -94,7 +94,7 @@ Status Activity::take(const ledger::Ledger& ledger, const ledger::Record& record
   if (string_at(call.facts, "reason") == "prompt") last_prompt = record.entry.index;
 
   std::vector<Trial> found = WARRANT_TRY(trials_in(ledger, record));
-  const bool by_known_tool = !found.empty() && found[0].command && found[0].purposes != kProgram;
+  const bool by_known_tool = !found.empty() && found[0].command && found[0].purposes != kForProgram;
   const bool changed = take_changes(record, by_known_tool);
   const std::vector<std::string> reads = strings_at(call.facts, "reads");
   if (found.empty()) {

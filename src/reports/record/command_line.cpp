@@ -21,39 +21,39 @@ constexpr std::string_view kScriptFiles = ".js .mjs .cjs .jsx .ts .mts .cts .tsx
 constexpr std::string_view kAlwaysHarmless = "-q -qq -v -vv -vvv --quiet --verbose --silent --no-color --color -- . ./";
 
 constexpr std::array kKnownTools{
-    KnownTool{"pytest", kTests, ".py",
+    KnownTool{"pytest", kForTests, ".py",
               "-x -s -l -ra -rA -rs -rf --exitfirst --no-header --strict-markers --disable-warnings --cov --junitxml= "
               "--junit-xml= --tb= --maxfail= --durations= --cov= --cov-report= --color= --capture= --timeout= "
               "--basetemp= -n= -p= -W="},
-    KnownTool{"unittest", kTests, ".py", "discover -b -f"},
-    KnownTool{"node --test", kTests, kScriptFiles,
+    KnownTool{"unittest", kForTests, ".py", "discover -b -f"},
+    KnownTool{"node --test", kForTests, kScriptFiles,
               "--test-reporter= --test-reporter-destination= --test-concurrency= --test-timeout= --import= "
               "--experimental-strip-types --experimental-test-coverage --no-warnings"},
-    KnownTool{"jest", kTests, kScriptFiles, "--ci --coverage --runInBand -i --reporters= --maxWorkers="},
-    KnownTool{"vitest", kTests, kScriptFiles, "run --run --coverage --reporter= --outputFile="},
-    KnownTool{"mocha", kTests, kScriptFiles, "--recursive --exit --reporter= --reporter-option= --timeout="},
-    KnownTool{"ctest", kTests, "",
+    KnownTool{"jest", kForTests, kScriptFiles, "--ci --coverage --runInBand -i --reporters= --maxWorkers="},
+    KnownTool{"vitest", kForTests, kScriptFiles, "run --run --coverage --reporter= --outputFile="},
+    KnownTool{"mocha", kForTests, kScriptFiles, "--recursive --exit --reporter= --reporter-option= --timeout="},
+    KnownTool{"ctest", kForTests, "",
               "-V -VV -Q --output-on-failure --progress --stop-on-failure --schedule-random -j --test-dir= "
               "--output-junit= --parallel= --timeout= --no-tests= -j= -C="},
-    KnownTool{"cargo test", kTests, ".rs", "--workspace --all --all-features --release --locked --no-fail-fast"},
-    KnownTool{"go test", kTests, ".go", "./... -race -cover -count= -timeout="},
-    KnownTool{"cmake --build", kBuild, "", "-j --parallel --clean-first -j= --parallel= --config="},
-    KnownTool{"make", kBuild, "", "all -s -k -j -j= -C="},
-    KnownTool{"ninja", kBuild, "", "all -j= -k= -C="},
-    KnownTool{"cargo build", kBuild | kTypes, ".rs", "--workspace --all-targets --release --locked"},
-    KnownTool{"cargo check", kTypes, ".rs", "--workspace --all-targets --locked"},
-    KnownTool{"cargo clippy", kLint, ".rs", "--workspace --all-targets --locked -D="},
-    KnownTool{"go build", kBuild | kTypes, ".go", "./..."},
-    KnownTool{"go vet", kLint, ".go", "./..."},
-    KnownTool{"tsc", kBuild | kTypes, ".ts .mts .cts .tsx", "--noEmit --strict --pretty -b --build -p= --project="},
-    KnownTool{"mypy", kTypes, ".py", "--strict --no-error-summary --ignore-missing-imports --cache-dir="},
-    KnownTool{"pyright", kTypes, ".py", ""},
-    KnownTool{"ruff", kLint, ".py", "check --no-cache --output-format="},
-    KnownTool{"flake8", kLint, ".py", ""},
-    KnownTool{"pylint", kLint, ".py", ""},
-    KnownTool{"eslint", kLint, kScriptFiles, "--cache --max-warnings= --format="},
-    KnownTool{"shellcheck", kLint, ".sh", "-x --external-sources"},
-    KnownTool{"clang-tidy", kLint, ".c .cc .cpp", "-p="},
+    KnownTool{"cargo test", kForTests, ".rs", "--workspace --all --all-features --release --locked --no-fail-fast"},
+    KnownTool{"go test", kForTests, ".go", "./... -race -cover -count= -timeout="},
+    KnownTool{"cmake --build", kForBuild, "", "-j --parallel --clean-first -j= --parallel= --config="},
+    KnownTool{"make", kForBuild, "", "all -s -k -j -j= -C="},
+    KnownTool{"ninja", kForBuild, "", "all -j= -k= -C="},
+    KnownTool{"cargo build", kForBuild | kForTypes, ".rs", "--workspace --all-targets --release --locked"},
+    KnownTool{"cargo check", kForTypes, ".rs", "--workspace --all-targets --locked"},
+    KnownTool{"cargo clippy", kForLint, ".rs", "--workspace --all-targets --locked -D="},
+    KnownTool{"go build", kForBuild | kForTypes, ".go", "./..."},
+    KnownTool{"go vet", kForLint, ".go", "./..."},
+    KnownTool{"tsc", kForBuild | kForTypes, ".ts .mts .cts .tsx", "--noEmit --strict --pretty -b --build -p= --project="},
+    KnownTool{"mypy", kForTypes, ".py", "--strict --no-error-summary --ignore-missing-imports --cache-dir="},
+    KnownTool{"pyright", kForTypes, ".py", ""},
+    KnownTool{"ruff", kForLint, ".py", "check --no-cache --output-format="},
+    KnownTool{"flake8", kForLint, ".py", ""},
+    KnownTool{"pylint", kForLint, ".py", ""},
+    KnownTool{"eslint", kForLint, kScriptFiles, "--cache --max-warnings= --format="},
+    KnownTool{"shellcheck", kForLint, ".sh", "-x --external-sources"},
+    KnownTool{"clang-tidy", kForLint, ".c .cc .cpp", "-p="},
 };
 
 using ArgumentSpan = std::span<const std::string>;
@@ -133,10 +133,10 @@ bool CommandLine::same_work_as(const CommandLine& other) const {
 
 Purposes purposes_named(std::string_view name) {
   name = name.substr(0, name.find(':'));
-  if (is_listed("test tests", name)) return kTests;
-  if (is_listed("typecheck type-check types tsc", name)) return kTypes;
-  if (is_listed("build compile", name)) return kBuild;
-  return name == "lint" ? kLint : 0;
+  if (is_listed("test tests", name)) return kForTests;
+  if (is_listed("typecheck type-check types tsc", name)) return kForTypes;
+  if (is_listed("build compile", name)) return kForBuild;
+  return name == "lint" ? kForLint : 0;
 }
 
 CommandLine understand_command(std::vector<std::string> argv) {

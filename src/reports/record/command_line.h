@@ -10,11 +10,11 @@ namespace warrant::reports {
 
 // Flags, since `tsc` both builds and checks types.
 using Purposes = std::uint8_t;
-inline constexpr Purposes kTests = 1;
-inline constexpr Purposes kTypes = 2;
-inline constexpr Purposes kBuild = 4;
-inline constexpr Purposes kLint = 8;
-inline constexpr Purposes kProgram = 16;
+inline constexpr Purposes kForTests = 1;
+inline constexpr Purposes kForTypes = 2;
+inline constexpr Purposes kForBuild = 4;
+inline constexpr Purposes kForLint = 8;
+inline constexpr Purposes kForProgram = 16;
 
 struct CommandLine {
   std::string tool;  // Without launchers: "pytest" for `uv run python -m pytest`, "cargo test" for `cargo test`.

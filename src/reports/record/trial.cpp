@@ -28,7 +28,7 @@ Trial tool_trial(const ledger::Record& record, const JsonObject& fact, Purposes 
 }
 
 Trial check_trial(const ledger::Record& record, const JsonObject& fact) {
-  Trial trial = tool_trial(record, fact, kTypes | kBuild, "check");
+  Trial trial = tool_trial(record, fact, kForTypes | kForBuild, "check");
   trial.outcome = outcome_of(bool_at(fact, "passed") == true);
   trial.errors = integer_at(fact, "errors");
   if (const JsonArray* contracts = array_at(fact, "contracts")) {
@@ -42,7 +42,7 @@ Trial check_trial(const ledger::Record& record, const JsonObject& fact) {
 }
 
 Trial run_trial(const ledger::Record& record, const JsonObject& fact) {
-  Trial trial = tool_trial(record, fact, kProgram, "run");
+  Trial trial = tool_trial(record, fact, kForProgram, "run");
   for (std::string& read : strings_at(record.invocation.facts, "reads")) trial.files.push_back(std::move(read));
   trial.output = record.output;
   if (bool_at(fact, "admitted") != true) {
@@ -82,7 +82,7 @@ void settle_tests(Trial& trial, bool finished) {
 }
 
 Trial test_trial(const ledger::Record& record, const JsonObject& fact) {
-  Trial trial = tool_trial(record, fact, kTests, "test run");
+  Trial trial = tool_trial(record, fact, kForTests, "test run");
   trial.counts = counts_in_fact(fact);
   trial.cases = attached(record, "cases");
   settle_tests(trial, bool_at(fact, "complete") == true);
@@ -121,11 +121,13 @@ Result<Trial> command_trial(const ledger::Ledger& ledger, const ledger::Record& 
   Trial trial{.entry = record.entry.index, .title = fmt::format("`{}`", join(argv, " "))};
   CommandLine& command = trial.command.emplace(understand_command(argv));
   const std::string name = text_at(fact, "name");
-  trial.named_by_operator = purposes_named(name) != 0 && strings_at(fact, "args").empty();
+  // With arguments of the agent's, the operator's command may do less than the operator meant.
+  const bool is_as_named = !name.empty() && strings_at(WARRANT_TRY(ledger.json(record.input)), "args").empty();
+  trial.named_by_operator = is_as_named && purposes_named(name) != 0;
   trial.run_by_hook = text_at(fact, "reason") == "hook";
-  trial.purposes = command.purposes | purposes_named(name) | (text_at(fact, "junit") != "none" ? kTests : 0);
-  if (trial.purposes == 0) trial.purposes = kProgram;
-  if (!name.empty() && strings_at(fact, "args").empty()) trial.title = fmt::format("the command \"{}\"", name);
+  trial.purposes = command.purposes | purposes_named(name) | (text_at(fact, "junit") != "none" ? kForTests : 0);
+  if (trial.purposes == 0) trial.purposes = kForProgram;
+  if (is_as_named) trial.title = fmt::format("the command \"{}\"", name);
   trial.output = attached(record, "stdout");
 
   // A tool that looks for files starts from where it was run.
@@ -142,16 +144,16 @@ Result<Trial> command_trial(const ledger::Ledger& ledger, const ledger::Record& 
     trial.exit_code = integer_at(fact, "exit_code");
     trial.outcome = outcome_of(trial.exit_code == 0);
   } else {
-    trial.problem = ending == "timeout" ? "timed out" : ending == "signal" ? "was killed" : "did not start";
+    trial.problem = ending == "timeout" ? "timed out" : ending == "not_started" ? "did not start" : "was stopped";
   }
-  if ((trial.purposes & kTests) != 0) WARRANT_TRY(add_test_results(trial, ledger, record, fact));
+  if ((trial.purposes & kForTests) != 0) WARRANT_TRY(add_test_results(trial, ledger, record, fact));
   return trial;
 }
 
 // Neither a run nor a test run starts unless its files type-check.
 Trial implied_check(const Trial& trial) {
   return {.entry = trial.entry,
-          .purposes = kTypes,
+          .purposes = kForTypes,
           .outcome = Trial::Outcome::kPassed,
           .title = trial.title,
           .path = trial.path,

@@ -1,0 +1,33 @@
+// The hooks of Claude Code and Codex, which share one protocol: a JSON object in, a JSON object out.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/json.h"
+#include "ledger/ledger.h"
+#include "tools/worktree/options.h"
+
+namespace warrant::tools {
+
+struct HookOptions {
+  // If empty: the checkout's attached episode, or else one for each session of the agent.
+  std::string episode;
+  std::vector<NamedCommand> commands;  // The stop hook runs the one called "test".
+  std::chrono::milliseconds timeout;
+};
+
+// For SessionStart and UserPromptSubmit: notes the files as the agent finds them.
+Result<JsonObject> hook_start(const std::shared_ptr<ledger::Ledger>& ledger, const JsonObject& input,
+                              const HookOptions& options);
+
+// For Stop: judges the agent's last message. An empty object lets the agent stop.
+Result<JsonObject> hook_stop(const std::shared_ptr<ledger::Ledger>& ledger, const JsonObject& input,
+                             const HookOptions& options);
+
+// Lets the agent stop, and tells the user why nothing was checked.
+JsonObject hook_warning(std::string_view cause);
+
+}  // namespace warrant::tools
