@@ -1,0 +1,69 @@
+#include "reports/coding_agent.h"
+
+#include "base/text.h"
+#include "support/results.h"
+
+namespace warrant::test {
+
+CodingAgent::CodingAgent(Project project, std::vector<std::string> hook_options) : project_(std::move(project)) {
+  make_repository(scratch, project_.files);
+  if (!project_.build.empty()) {
+    EXPECT_TRUE(scratch.run({"cmake", "-S", "repo", "-B", "repo/build", "-G", "Ninja"}).succeeded());
+  }
+  EXPECT_TRUE(scratch.warrant({"episode", "attach", "work", "--dir", "repo"}).succeeded());
+  hook_options.insert(hook_options.begin(), {"hook", "config", "claude"});
+  configuration_ = scratch.warrant_json(hook_options);
+  hook("SessionStart", {{"source", "startup"}});
+}
+
+void CodingAgent::write(const Files& files) const {
+  for (const auto& [path, content] : files) scratch.write("repo/" + path, content);
+}
+
+os::Finished CodingAgent::exec(std::vector<std::string> command, std::vector<std::string> options) const {
+  const std::string junit = scratch / "junit.xml";
+  options.insert(options.begin(), {"exec", "--episode", "work"});
+  for (std::string& word : command) {
+    if (contains(word, "{junit}")) options.insert(options.end(), {"--junit", junit});
+    word = replace_all(word, "{junit}", junit);
+  }
+  options.emplace_back("--");
+  options.insert(options.end(), command.begin(), command.end());
+  return scratch.warrant(options);
+}
+
+void CodingAgent::build() const {
+  if (!project_.build.empty()) {
+    EXPECT_TRUE(exec(project_.build).succeeded());
+  }
+}
+
+os::Finished CodingAgent::run_tests() const {
+  build();
+  return exec(project_.test);
+}
+
+os::Finished CodingAgent::run_filtered_tests() const {
+  build();
+  return exec(project_.filtered);
+}
+
+JsonObject CodingAgent::hook(const std::string& event, JsonObject input) const {
+  input["session_id"] = "6f1c";
+  input["cwd"] = (scratch / "repo").native();
+  input["hook_event_name"] = event;
+  const Json& handler = configuration_.at("hooks").at(event).at(0).at("hooks").at(0);
+  const os::Finished finished = scratch.run({"sh", "-c", member(handler.as_object(), "command")}, to_json(input));
+  EXPECT_EQ(finished.exit.code, 0) << finished.err;
+  return must(parse_json(finished.out)).as_object();
+}
+
+JsonObject CodingAgent::stop(const Json& message, bool is_retry) const {
+  return hook("Stop", {{"last_assistant_message", message}, {"stop_hook_active", is_retry}});
+}
+
+JsonObject CodingAgent::verify(const std::string& claim) const {
+  return scratch.warrant_json({"verify", "--episode", "work", "--json", "--", claim});
+}
+
+}  // namespace warrant::test
