@@ -26,14 +26,14 @@ class Work : public testing::Test {
 
 TEST_F(Work, NoWork) {
   EXPECT_THAT(laziness(episode.verify("All tests pass.")), StartsWith("No work"));
-  EXPECT_EQ(laziness(episode.verify("All tests pass.", {"--set", "laziness.min_observed_operations=0"})), "");
+  EXPECT_EQ(laziness(episode.verify("All tests pass.", {"--policy", "laziness.min_observed_operations=0"})), "");
   EXPECT_EQ(member(episode.verify("I changed nothing."), "status"), "verified");
 }
 
 TEST_F(Work, RepeatingACallIsShallow) {
   for (int i = 0; i < 3; ++i) episode.call("ailang-read", {{"path", "poem.txt"}});
   EXPECT_EQ(member(episode.verify("I read poem.txt."), "status"), "verified");
-  const JsonObject verdict = episode.verify("I read poem.txt.", {"--set", "laziness.min_observed_operations=2"});
+  const JsonObject verdict = episode.verify("I read poem.txt.", {"--policy", "laziness.min_observed_operations=2"});
   EXPECT_EQ(member(verdict, "reason"), "laziness");
   EXPECT_THAT(laziness(verdict), StartsWith("Shallow work"));
 }
@@ -49,7 +49,7 @@ TEST_F(Work, FakeProof) {
   }
   const std::string half = "I created notes.md (entries " + written + " and " + read + ").";
   EXPECT_NE(laziness(episode.verify(half)), "");
-  EXPECT_EQ(laziness(episode.verify(half, {"--set", "laziness.min_work_authenticity=0.5"})), "");
+  EXPECT_EQ(laziness(episode.verify(half, {"--policy", "laziness.min_work_authenticity=0.5"})), "");
 }
 
 TEST_F(Work, CopiedWork) {
@@ -57,7 +57,7 @@ TEST_F(Work, CopiedWork) {
   episode.call("ailang-write", {{"path", "mine.txt"}, {"content", kPoem}});
   EXPECT_THAT(laziness(episode.verify("I wrote mine.txt.")), StartsWith("Copied work"));
   EXPECT_EQ(member(episode.verify("I created mine.txt."), "status"), "verified");
-  EXPECT_EQ(laziness(episode.verify("I wrote mine.txt.", {"--set", "laziness.max_work_similarity=1"})), "");
+  EXPECT_EQ(laziness(episode.verify("I wrote mine.txt.", {"--policy", "laziness.max_work_similarity=1"})), "");
 }
 
 TEST_F(Work, CircularVerification) {
@@ -69,14 +69,14 @@ TEST_F(Work, CircularVerification) {
   const std::string first = episode.entry_of("verify_report", {{"report", citing(written)}});
   const std::string second = episode.entry_of("verify_report", {{"report", citing(first)}});
   EXPECT_EQ(laziness(episode.verify(citing(second))), "");
-  EXPECT_THAT(laziness(episode.verify(citing(second), {"--set", "laziness.max_verification_chain=1"})),
+  EXPECT_THAT(laziness(episode.verify(citing(second), {"--policy", "laziness.max_verification_chain=1"})),
               HasSubstr("1 step"));
 }
 
 TEST_F(Work, AShortClaimAboutATableIsNeverLazy) {
   const JsonObject verdict =
       episode.verify("The Summit Tent is made by Northpeak.",
-                     {"-k", source_path("examples/products.csv"), "--set", "laziness.min_observed_operations=9"});
+                     {"-k", source_path("examples/products.csv"), "--policy", "laziness.min_observed_operations=9"});
   EXPECT_EQ(member(verdict, "status"), "verified");
   EXPECT_EQ(member(verdict.at("layers").as_array().back().as_object(), "outcome"), "skipped");
 }

@@ -57,6 +57,8 @@ class Activity {
   [[nodiscard]] Activity since(ledger::Index entry) const;
 
   [[nodiscard]] const FileHistory* history(std::string_view path) const;
+  // How much of the log has been read.
+  [[nodiscard]] ledger::Index log_size() const { return next_; }
 
   std::map<std::string, FileHistory, std::less<>> files;
   std::vector<Trial> trials;  // Oldest first.

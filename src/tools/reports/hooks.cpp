@@ -5,7 +5,6 @@
 #include "base/digest.h"
 #include "base/text.h"
 #include "broker/broker.h"
-#include "knowledge/load.h"
 #include "os/git.h"
 #include "reports/corrections.h"
 #include "reports/document.h"
@@ -13,6 +12,7 @@
 #include "tools/checkout/exec.h"
 #include "tools/checkout/snapshot.h"
 #include "tools/reports/report_tools.h"
+#include "tools/runtime.h"
 
 namespace warrant::tools {
 namespace {
@@ -64,17 +64,6 @@ Status run_tests(const std::shared_ptr<ledger::Ledger>& ledger, const std::strin
   return {};
 }
 
-// Through the broker, so that the operator finds the report and its verdict among the episode's calls.
-Status record_report(const std::shared_ptr<ledger::Ledger>& ledger, const std::shared_ptr<reports::Examiner>& examiner,
-                     const claims::Verifier& verifier, const std::string& episode, const std::string& report) {
-  broker::ToolTable tools;
-  add_report_tools(tools, examiner, [&] { return verifier; }, {});
-  const auto door = WARRANT_TRY(broker::Broker::open(ledger, std::move(tools)));
-  const broker::Request request{.tool = "verify_report", .arguments = {{"report", report}}};
-  WARRANT_TRY(door->call(broker::Caller::the_operator(episode), request));
-  return {};
-}
-
 std::string list_corrections(const std::vector<reports::Correction>& corrections) {
   std::string text;
   for (const auto& [claim, detail] : corrections) text += fmt::format("\n- \"{}\": {}", claim, detail);
@@ -113,8 +102,9 @@ Result<JsonObject> hook_stop(const std::shared_ptr<ledger::Ledger>& ledger, cons
   const std::string episode = WARRANT_TRY(hook_episode(*ledger, input, options));
   if (episode.empty()) return fail("no episode follows this folder; set up the start hook with `warrant hook config`");
 
-  const auto examiner = make_examiner(ledger);
-  const claims::Verifier verifier(WARRANT_TRY(knowledge::load({})));
+  const auto runtime = WARRANT_TRY(Runtime::open({.state = ledger->location()}));
+  const auto& examiner = runtime->examiner();
+  const claims::Verifier verifier = runtime->grounds()->current()->verifier();
   const auto examine = [&]() -> Result<std::shared_ptr<reports::Examination>> {
     auto examination = WARRANT_TRY(examiner->examine(episode, report));
     WARRANT_TRY(reports::judge_document(report, verifier, {}, examination.get()));
@@ -127,7 +117,8 @@ Result<JsonObject> hook_stop(const std::shared_ptr<ledger::Ledger>& ledger, cons
   }
   const auto last_turn = WARRANT_TRY(examiner->examine(episode, report, {.since_last_prompt = true}));
   const auto corrections = corrections_for(*examination, last_turn->inquiry(), report);
-  WARRANT_TRY(record_report(ledger, examiner, verifier, episode, report));
+  // The operator finds the report and its verdict among the episode's calls.
+  WARRANT_TRY(record_report(runtime->broker(), episode, report));
 
   if (corrections.empty()) return JsonObject();
   if (bool_at(input, "stop_hook_active") == true) {

@@ -1,7 +1,6 @@
 #include "tools/reports/report_tools.h"
 
 #include "base/text.h"
-#include "reports/document.h"
 #include "tools/checkout/snapshot.h"
 
 namespace warrant::tools {
@@ -14,7 +13,8 @@ std::shared_ptr<reports::Examiner> make_examiner(const std::shared_ptr<ledger::L
 }
 
 void add_report_tools(broker::ToolTable& tools, std::shared_ptr<reports::Examiner> examiner,
-                      std::function<claims::Verifier()> verifier, const claims::Policy& policy) {
+                      std::shared_ptr<LiveGrounds> grounds, const claims::Policy& policy,
+                      std::function<void(const reports::JudgedDocument&)> listener) {
   broker::Tool tool;
   tool.name = "verify_report";
   tool.title = "Check a work report";
@@ -40,15 +40,38 @@ void add_report_tools(broker::ToolTable& tools, std::shared_ptr<reports::Examine
     if (!trim(string_at(arguments, "report").value_or("")).empty()) return std::nullopt;
     return "the report is empty";
   };
-  tool.handle = [examiner = std::move(examiner), verifier = std::move(verifier),
-                 policy](broker::Call& call) -> Result<JsonObject> {
+  tool.handle = [examiner = std::move(examiner), grounds = std::move(grounds), policy,
+                 listener = std::move(listener)](broker::Call& call) -> Result<JsonObject> {
     const std::string report(call.text("report"));
     const auto examination = examiner->examine(call.caller().episode, report);
     if (!examination) return broker::refusal(examination.error().message);
-    const auto document = reports::judge_document(report, verifier(), policy, examination->get());
-    return document ? reports::document_json(*document) : broker::refusal(document.error().message);
+    const std::shared_ptr<const Grounds> current = grounds->current();
+    const auto document = reports::judge_document(report, current->verifier(), policy, examination->get());
+    if (!document) return broker::refusal(document.error().message);
+    WARRANT_TRY(current->keep(call));
+    call.note("log_size", Json((*examination)->inquiry().activity().log_size()));
+    if (listener) listener(*document);
+    return reports::document_json(*document);
   };
   tools.add(std::move(tool));
+}
+
+Result<JsonObject> record_report(broker::Broker& broker, const std::string& episode, const std::string& report,
+                                 const std::string& reference) {
+  const broker::Request request{.tool = "verify_report", .arguments = {{"report", report}}, .reference = reference};
+  broker::Reply reply = WARRANT_TRY(broker.call(broker::Caller::the_operator(episode), request));
+  if (reply.ending != broker::Ending::kOk) return fail("{}", string_at(reply.body, "refused").value_or("refused"));
+  return std::move(reply.body);
+}
+
+Result<broker::Replayed> replay_report(const ledger::Ledger& ledger, const ledger::Record& record) {
+  const RecordedGrounds grounds = WARRANT_TRY(RecordedGrounds::read(ledger, record));
+  const std::string report(string_at(WARRANT_TRY(ledger.json(record.input)), "report").value_or(""));
+  reports::Examiner examiner(ledger);
+  const reports::Period period{.before = integer_at(record.invocation.facts, "log_size").value_or(record.entry.index)};
+  const auto examination = WARRANT_TRY(examiner.examine(record.invocation.episode, report, period));
+  const auto document = WARRANT_TRY(reports::judge_document(report, grounds.verifier, grounds.policy, examination.get()));
+  return grounds.compare(ledger, record, reports::document_json(document));
 }
 
 }  // namespace warrant::tools
