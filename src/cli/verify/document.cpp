@@ -33,13 +33,11 @@ Result<DocumentOutcome> judge_directly(const Arguments& arguments, const tools::
 
 Result<DocumentOutcome> judge_on_record(const Arguments& arguments, tools::RuntimeOptions options,
                                         const std::string& text) {
-  const auto episode = arguments.value("episode");
-  if (!episode) return fail("a document is recorded in an episode; give --episode, or record the text with --reply");
   DocumentOutcome outcome;
   options.state = WARRANT_TRY(state_location(arguments));
   options.on_report = [&](const reports::JudgedDocument& document) { outcome.document = document; };
   const auto runtime = WARRANT_TRY(tools::Runtime::open(std::move(options)));
-  outcome.recorded = WARRANT_TRY(tools::record_report(runtime->broker(), *episode, text, arguments.value_or("reference", "")));
+  outcome.recorded = WARRANT_TRY(tools::record_report(runtime->broker(), arguments.value_or("episode", ""), text, arguments.value_or("reference", "")));
   return outcome;
 }
 

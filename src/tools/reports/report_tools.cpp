@@ -4,6 +4,16 @@
 #include "tools/checkout/snapshot.h"
 
 namespace warrant::tools {
+namespace {
+
+// Null without an episode.
+Result<std::shared_ptr<reports::Examination>> examine_if_any(reports::Examiner& examiner, std::string_view episode,
+                                                             const std::string& report, reports::Period period = {}) {
+  if (episode.empty()) return nullptr;
+  return examiner.examine(episode, report, period);
+}
+
+}  // namespace
 
 std::shared_ptr<reports::Examiner> make_examiner(const std::shared_ptr<ledger::Ledger>& ledger) {
   return std::make_shared<reports::Examiner>(*ledger, [ledger](const broker::Episode& episode) -> Status {
@@ -35,7 +45,7 @@ void add_report_tools(broker::ToolTable& tools, std::shared_ptr<reports::Examine
       "sentences": {"type": "array"}, "conflicts": {"type": "array"}, "unmentioned_changes": {"type": "array"}}
   })")->if_object();
   tool.effect = "Claims.Report";
-  tool.in_episode = true;
+  // Not `in_episode`, whose lock the snapshot needs. The operator alone can call it without an episode.
   tool.plan = [](const JsonObject& arguments) -> std::optional<std::string> {
     if (!trim(string_at(arguments, "report").value_or("")).empty()) return std::nullopt;
     return "the report is empty";
@@ -43,13 +53,13 @@ void add_report_tools(broker::ToolTable& tools, std::shared_ptr<reports::Examine
   tool.handle = [examiner = std::move(examiner), grounds = std::move(grounds), policy,
                  listener = std::move(listener)](broker::Call& call) -> Result<JsonObject> {
     const std::string report(call.text("report"));
-    const auto examination = examiner->examine(call.caller().episode, report);
+    const auto examination = examine_if_any(*examiner, call.caller().episode, report);
     if (!examination) return broker::refusal(examination.error().message);
     const std::shared_ptr<const Grounds> current = grounds->current();
     const auto document = reports::judge_document(report, current->verifier(), policy, examination->get());
     if (!document) return broker::refusal(document.error().message);
     WARRANT_TRY(current->keep(call));
-    call.note("log_size", Json((*examination)->inquiry().activity().log_size()));
+    if (*examination) call.note("log_size", Json((*examination)->inquiry().activity().log_size()));
     if (listener) listener(*document);
     return reports::document_json(*document);
   };
@@ -69,7 +79,7 @@ Result<broker::Replayed> replay_report(const ledger::Ledger& ledger, const ledge
   const std::string report(string_at(WARRANT_TRY(ledger.json(record.input)), "report").value_or(""));
   reports::Examiner examiner(ledger);
   const reports::Period period{.before = integer_at(record.invocation.facts, "log_size").value_or(record.entry.index)};
-  const auto examination = WARRANT_TRY(examiner.examine(record.invocation.episode, report, period));
+  const auto examination = WARRANT_TRY(examine_if_any(examiner, record.invocation.episode, report, period));
   const auto document = WARRANT_TRY(reports::judge_document(report, grounds.verifier, grounds.policy, examination.get()));
   return grounds.compare(ledger, record, reports::document_json(document));
 }
