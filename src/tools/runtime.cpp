@@ -5,6 +5,7 @@
 #include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
 #include "tools/repl/eval_tool.h"
+#include "tools/reports/report_tools.h"
 #include "tools/worktree/worktree_tools.h"
 
 namespace warrant::tools {
@@ -38,6 +39,7 @@ Status Runtime::start() {
   pass_on_warnings(*knowledge_->current());
   grounds_ = std::make_shared<LiveGrounds>(knowledge_, options_.phrasings);
   ledger_ = WARRANT_TRY(ledger::Ledger::open(options_.state));
+  examiner_ = make_examiner(ledger_);
   broker::ToolTable tools = WARRANT_TRY(gather_tools());
   broker::Settings settings{.policy = changed_settings(options_.policy)};
   broker_ = WARRANT_TRY(broker::Broker::open(ledger_, std::move(tools), std::move(settings)));
@@ -48,6 +50,7 @@ Status Runtime::start() {
 Result<broker::ToolTable> Runtime::gather_tools() {
   broker::ToolTable tools;
   add_claim_tools(tools, grounds_, options_.policy, options_.on_judgement);
+  add_report_tools(tools, examiner_, grounds_, options_.policy, options_.on_report);
   WARRANT_TRY(add_worktree_tools(tools, ledger_, options_.worktree));
   add_repl_tool(tools, ledger_, options_.worktree, [this]() -> broker::Broker& { return *broker_; });
   if (options_.extend) options_.extend(tools);

@@ -17,6 +17,11 @@
 #include "tools/claims/claim_tools.h"
 #include "tools/worktree/options.h"
 
+namespace warrant::reports {
+class Examiner;
+struct JudgedDocument;
+}  // namespace warrant::reports
+
 namespace warrant::tools {
 
 struct RuntimeOptions {
@@ -33,6 +38,7 @@ struct RuntimeOptions {
   std::function<void(std::string_view)> warn = [](std::string_view) {};
   std::function<void(std::string_view)> inform = [](std::string_view) {};
   JudgementListener on_judgement;
+  std::function<void(const reports::JudgedDocument&)> on_report;
   // Adds tools of the caller's own, after the others.
   std::function<void(broker::ToolTable&)> extend;
 };
@@ -48,6 +54,7 @@ class Runtime {
   [[nodiscard]] const std::shared_ptr<ledger::Ledger>& ledger() const { return ledger_; }
   [[nodiscard]] const std::shared_ptr<knowledge::LiveKnowledge>& knowledge() const { return knowledge_; }
   [[nodiscard]] const std::shared_ptr<LiveGrounds>& grounds() const { return grounds_; }
+  [[nodiscard]] const std::shared_ptr<reports::Examiner>& examiner() const { return examiner_; }
 
  private:
   explicit Runtime(RuntimeOptions options) : options_(std::move(options)) {}
@@ -61,6 +68,7 @@ class Runtime {
   std::shared_ptr<knowledge::LiveKnowledge> knowledge_;
   std::shared_ptr<LiveGrounds> grounds_;
   std::shared_ptr<ledger::Ledger> ledger_;
+  std::shared_ptr<reports::Examiner> examiner_;
   std::unique_ptr<broker::Broker> broker_;
 };
 

@@ -21,12 +21,9 @@ struct DocumentOutcome {
 Result<DocumentOutcome> judge_directly(const Arguments& arguments, const tools::RuntimeOptions& options,
                                        const std::string& text) {
   const claims::Verifier verifier = WARRANT_TRY(load_verifier(options));
-  std::shared_ptr<reports::Examiner> examiner;
+  const auto examiner = WARRANT_TRY(open_examiner(arguments));
   std::shared_ptr<reports::Examination> examination;
-  if (const auto episode = arguments.value("episode")) {
-    examiner = tools::make_examiner(WARRANT_TRY(open_ledger(arguments, ledger::Access::kWrite)));
-    examination = WARRANT_TRY(examiner->examine(*episode, text));
-  }
+  if (examiner) examination = WARRANT_TRY(examiner->examine(arguments.value_or("episode", ""), text));
   auto document = WARRANT_TRY(reports::judge_document(text, verifier, options.policy, examination.get()));
   return DocumentOutcome{std::move(document)};
 }

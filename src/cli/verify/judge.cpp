@@ -7,14 +7,22 @@
 #include "cli/claim_options.h"
 #include "cli/state_options.h"
 #include "knowledge/load.h"
+#include "tools/reports/report_tools.h"
 
 namespace warrant::cli {
 namespace {
 
-Result<Judge> direct_judge(const tools::RuntimeOptions& options) {
+Result<Judge> direct_judge(const Arguments& arguments, const tools::RuntimeOptions& options) {
   const claims::Verifier verifier = WARRANT_TRY(load_verifier(options));
-  return Judge([verifier, policy = options.policy](std::string_view tool, const JsonObject& given) -> Result<Judged> {
-    Result<tools::Judgement> judgement = tools::judge_arguments(tool, given, verifier, policy);
+  const auto examiner = WARRANT_TRY(open_examiner(arguments));
+  return Judge([verifier, examiner, episode = arguments.value_or("episode", ""), policy = options.policy](
+                   std::string_view tool, const JsonObject& given) -> Result<Judged> {
+    claims::VerifyOptions witnessed;
+    if (examiner) {
+      const std::string claim(string_at(given, "claim").value_or(""));
+      witnessed = WARRANT_TRY(examiner->examine(episode, claim))->verify_options(verifier);
+    }
+    Result<tools::Judgement> judgement = tools::judge_arguments(tool, given, verifier, policy, std::move(witnessed));
     if (!judgement) return fail_with(kBadClaim, "{}", judgement.error().message);
     return Judged{*std::move(judgement)};
   });
@@ -47,15 +55,23 @@ Result<claims::Verifier> load_verifier(const tools::RuntimeOptions& options) {
   return claims::Verifier(std::move(known), options.phrasings);
 }
 
+Result<std::shared_ptr<reports::Examiner>> open_examiner(const Arguments& arguments) {
+  if (!arguments.has("episode")) return nullptr;
+  return tools::make_examiner(WARRANT_TRY(open_ledger(arguments, ledger::Access::kWrite)));
+}
+
 Result<Judge> open_judge(const Arguments& arguments) {
   tools::RuntimeOptions options = WARRANT_TRY(read_claim_options(arguments));
-  if (options.knowledge.empty()) options.warn("there is no knowledge to check against; name a file with -k");
-  if (!arguments.has("record")) {
-    if (arguments.has("reference")) return fail("--reference labels an entry of the log, so it needs --record");
-    return direct_judge(options);
+  if (options.knowledge.empty() && !arguments.has("episode")) {
+    options.warn("there is no knowledge to check against; name a file with -k");
   }
+  if (!arguments.has("record")) return direct_judge(arguments, options);
   options.state = WARRANT_TRY(state_location(arguments));
   return recording_judge(std::move(options), arguments.value_or("reference", ""));
+}
+
+void print_recorded(const JsonObject& reply) {
+  fmt::print("recorded as entry {}\n", to_json(reply.at("provenance").at("entry_index")));
 }
 
 }  // namespace warrant::cli

@@ -30,6 +30,12 @@ using Judge = std::function<Result<Judged>(std::string_view tool, JsonObject arg
 // Loads the knowledge and prints its warnings. It does not touch the state.
 Result<claims::Verifier> load_verifier(const tools::RuntimeOptions& options);
 
+// Null without --episode.
+Result<std::shared_ptr<reports::Examiner>> open_examiner(const Arguments& arguments);
+
 Result<Judge> open_judge(const Arguments& arguments);
+
+// Names the entry of a broker's reply, for people.
+void print_recorded(const JsonObject& reply);
 
 }  // namespace warrant::cli

@@ -11,13 +11,6 @@ Result<std::string_view> text_argument(const JsonObject& arguments, std::string_
   return arguments.contains(name) ? fail("\"{}\" must be a string", name) : fail("\"{}\" is missing", name);
 }
 
-Result<claims::VerifyOptions> options_in(const JsonObject& arguments) {
-  claims::VerifyOptions options;
-  const Json* context = arguments.if_contains("context");
-  if (context != nullptr && !context->is_null()) options.context = WARRANT_TRY(text_argument(arguments, "context"));
-  return options;
-}
-
 Result<std::vector<claims::TextTriple>> triples_in(const Json& list) {
   const auto is_triple = [](const Json& each) {
     return each.is_array() && each.get_array().size() == 3 && std::ranges::all_of(each.get_array(), &Json::is_string);
@@ -36,8 +29,9 @@ Result<std::vector<claims::TextTriple>> triples_in(const Json& list) {
 }  // namespace
 
 Result<Judgement> judge_arguments(std::string_view tool, const JsonObject& arguments, const claims::Verifier& verifier,
-                                  const claims::Policy& policy) {
-  const claims::VerifyOptions options = WARRANT_TRY(options_in(arguments));
+                                  const claims::Policy& policy, claims::VerifyOptions options) {
+  const Json* context = arguments.if_contains("context");
+  if (context != nullptr && !context->is_null()) options.context = WARRANT_TRY(text_argument(arguments, "context"));
   if (tool == kCheckReply) {
     const std::string_view text = WARRANT_TRY(text_argument(arguments, "text"));
     return Judgement(WARRANT_TRY(claims::check_reply(verifier, text, options.context, policy)));

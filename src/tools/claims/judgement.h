@@ -17,9 +17,10 @@ inline constexpr std::string_view kCheckReply = "check_reply";
 
 using Judgement = std::variant<claims::Verdict, claims::ReplyVerdict>;
 
-// Fails for arguments that hold no claim: missing, of the wrong type, empty, oversized or not UTF-8.
+// Fails for arguments that hold no claim: missing, of the wrong type, empty, oversized or not UTF-8. `options` may
+// bring the witness of an episode.
 Result<Judgement> judge_arguments(std::string_view tool, const JsonObject& arguments, const claims::Verifier& verifier,
-                                  const claims::Policy& policy);
+                                  const claims::Policy& policy, claims::VerifyOptions options = {});
 
 JsonObject judgement_json(const Judgement& judgement);
 // The claim is verified, or the reply may be sent.
