@@ -23,7 +23,8 @@ std::string module_path(int number) { return fmt::format("m{}.ail", number % kMo
 // Rewrites a module, reads it twice and checks it, over and over.
 void work(broker::Broker& broker) {
   const auto call = [&](const char* tool, const JsonObject& arguments) {
-    WARRANT_CHECK(must(broker.call(broker::Caller::the_operator("work"), {tool, arguments})).ending == broker::Ending::kOk);
+    WARRANT_CHECK(must(broker.call(broker::Caller::the_operator("work"), {tool, arguments})).ending ==
+                  broker::Ending::kOk);
   };
   for (int round = 0; round < kEntries / 4; ++round) {
     const std::string path = module_path(round);
@@ -55,9 +56,9 @@ void read_episode(const ledger::Ledger& ledger) {
 
 void measure(const Path& folder) {
   std::filesystem::create_directories(folder / "repo");
-  must(os::git(folder / "repo", {"init"}));
-  must(os::git(folder / "repo", {"-c", "user.name=Bench", "-c", "user.email=bench@example.org", "commit",
-                                 "--allow-empty", "-m", "Start"}));
+  must(os::git_output(folder / "repo", {"init"}));
+  must(os::git_output(folder / "repo", {"-c", "user.name=Bench", "-c", "user.email=bench@example.org", "commit",
+                                        "--allow-empty", "-m", "Start"}));
   const auto runtime = must(tools::Runtime::open({.state = {folder / "state"}}));
   ledger::Ledger& ledger = *runtime->ledger();
   must(tools::create_episode(ledger, {.id = "work", .repository = folder / "repo"}));
@@ -80,7 +81,8 @@ void measure(const Path& folder) {
   }
   const double reading = median(readings);
   fmt::print("reading the episode once        {:6.1f} ms\n", reading);
-  fmt::print("first report, with the audit    {:6.1f} ms, {:.2f} times that\n", median(firsts), median(firsts) / reading);
+  fmt::print("first report, with the audit    {:6.1f} ms, {:.2f} times that\n", median(firsts),
+             median(firsts) / reading);
   fmt::print("a later one in the same daemon  {:6.1f} ms, {:.2f} times\n", median(repeats), median(repeats) / reading);
 }
 

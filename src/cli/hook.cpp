@@ -12,7 +12,8 @@ namespace warrant::cli {
 namespace {
 
 std::vector<Option> with_hook_options(std::vector<Option> options) {
-  options.push_back(value_option("--episode", "ID", "The episode; by default the attached one, or one for each session"));
+  options.push_back(
+      value_option("--episode", "ID", "The episode; by default the attached one, or one for each session"));
   options.push_back(list_option("--command", "test=COMMAND", "How to run all tests; {junit} stands for a JUnit file"));
   options.push_back(value_option("--timeout", "DURATION", "When to stop the test command; 10m by default"));
   return with_state_options(std::move(options));
@@ -41,7 +42,8 @@ Result<std::string> hook_command_line(const Arguments& arguments, std::string_vi
   for (const Option& option : with_hook_options({})) {
     for (const std::string& value : arguments.list(option.key())) {
       const bool is_folder = option.key() == "state";
-      line += fmt::format(" --{} {}", option.key(), shell_word(is_folder ? std::filesystem::absolute(value).native() : value));
+      line += fmt::format(" --{} {}", option.key(),
+                          shell_word(is_folder ? std::filesystem::absolute(value).native() : value));
     }
   }
   return line;
@@ -63,8 +65,9 @@ Result<int> print_hook_config(const Arguments& arguments) {
                          {"UserPromptSubmit", group(start, kMargin)},
                          {"Stop", group(stop, std::chrono::ceil<std::chrono::seconds>(options.timeout) + kMargin)}};
   fmt::print("{}\n", to_pretty_json(JsonObject{{"hooks", hooks}}));
-  print_notice(client == "claude" ? "merge this into .claude/settings.local.json, or ~/.claude/settings.json for every project"
-                                  : "merge this into .codex/hooks.json or ~/.codex/hooks.json, then trust it under /hooks");
+  print_notice(client == "claude"
+                   ? "merge this into .claude/settings.local.json, or ~/.claude/settings.json for every project"
+                   : "merge this into .codex/hooks.json or ~/.codex/hooks.json, then trust it under /hooks");
   return kExitSuccess;
 }
 
@@ -103,12 +106,13 @@ const Registration kHookStart([] {
 });
 
 const Registration kHookStop([] {
-  return Command{.name = "hook stop",
-                 .summary = "Judge a coding agent's last message; reads the hook's JSON",
-                 .example = R"(echo '{"session_id": "1", "last_assistant_message": "All tests pass."}' | warrant hook stop)",
-                 .options = with_hook_options({}),
-                 .run = [](const Arguments& arguments) { return answer_hook(tools::hook_stop, arguments); },
-                 .on_failure = let_the_agent_go};
+  return Command{
+      .name = "hook stop",
+      .summary = "Judge a coding agent's last message; reads the hook's JSON",
+      .example = R"(echo '{"session_id": "1", "last_assistant_message": "All tests pass."}' | warrant hook stop)",
+      .options = with_hook_options({}),
+      .run = [](const Arguments& arguments) { return answer_hook(tools::hook_stop, arguments); },
+      .on_failure = let_the_agent_go};
 });
 
 }  // namespace

@@ -76,14 +76,16 @@ std::string bash_completions() {
   COMPREPLY=($(compgen -W "$words" -- "$current"))
 }}
 complete -o default -F _warrant warrant
-)", cases);
+)",
+                     cases);
 }
 
 std::string fish_completions() {
   std::string script;
   for (const auto& [start, words] : next_words()) {
     std::vector<std::string> conditions;
-    for (const auto word : split_words(start)) conditions.push_back(fmt::format("__fish_seen_subcommand_from {}", word));
+    for (const auto word : split_words(start))
+      conditions.push_back(fmt::format("__fish_seen_subcommand_from {}", word));
     const std::string condition = start.empty() ? "__fish_use_subcommand" : join(conditions, "; and ");
     for (const std::string& word : words) {
       script += fmt::format("complete -c warrant -n '{}' {}\n", condition,
@@ -114,7 +116,8 @@ Result<int> print_completions(const Arguments& arguments) {
 }
 
 const Registration kManual([] {
-  return Command{.name = "manual", .summary = "Print the man page", .example = "warrant manual | man -l -", .run = print_manual};
+  return Command{
+      .name = "manual", .summary = "Print the man page", .example = "warrant manual | man -l -", .run = print_manual};
 });
 
 const Registration kCompletions([] {

@@ -49,7 +49,8 @@ Status check_combination(const Arguments& arguments) {
   }
   if (has("reference") && !has("record")) return fail("--reference labels an entry of the log, so it needs --record");
   if (has("batch") && has("context")) return fail("with --batch, give each line its own \"context\"");
-  if (has("reply") && (has("episode") || has("document"))) return fail("--reply takes neither --episode nor --document");
+  if (has("reply") && (has("episode") || has("document")))
+    return fail("--reply takes neither --episode nor --document");
   if (has("batch") && has("episode") && has("record")) return fail("to record work in an episode, use --document");
   if ((has("lenient") || has("require-mentions")) && !has("document")) {
     return fail("--lenient and --require-mentions need --document");
@@ -76,7 +77,7 @@ const Registration kVerify([] {
           "warrant verify -k products.csv 'The Summit Tent costs $310.'\n"
           "warrant verify -k products.csv --reply 'Hi! It costs $310.' --context 'How much is the Summit Tent?'\n"
           "warrant verify -k products.csv --batch claims.jsonl\n"
- "warrant verify --episode fix-cart --document report.md",
+          "warrant verify --episode fix-cart --document report.md",
       .options = with_state_options(with_claim_options({
           value_option("claim", "TEXT", "The claim or reply; - reads it from standard input"),
           value_option("--batch", "FILE",

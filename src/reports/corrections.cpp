@@ -10,20 +10,22 @@ namespace warrant::reports {
 namespace {
 
 bool speaks_of_tests(const Statement& statement, Inquiry& inquiry) {
-  return statement.act < Act::kCited && (statement.about == About::kChecks || topic_of(statement, inquiry) == About::kTests);
+  return statement.act < Act::kCited &&
+         (statement.about == About::kChecks || topic_of(statement, inquiry) == About::kTests);
 }
 
 // The current runs of the operator's own test command.
 Trials authoritative_runs(const Inquiry& inquiry) {
-  return standing_of(inquiry, [](const Trial& trial) {
-           return trial.named_by_operator && (trial.purposes & kForTests) != 0;
-         }).current;
+  return standing_of(inquiry,
+                     [](const Trial& trial) { return trial.named_by_operator && (trial.purposes & kForTests) != 0; })
+      .current;
 }
 
 // The agent may have run the tests in a way of its own, unseen. What counts is whether the tests bear out its words.
 bool is_borne_out(const Statement& statement, Inquiry& inquiry, std::string_view report) {
   const Trials runs = authoritative_runs(inquiry);
-  if (statement.act == Act::kRan) return std::ranges::any_of(runs, [](const Trial* run) { return run->counts.has_value(); });
+  if (statement.act == Act::kRan)
+    return std::ranges::any_of(runs, [](const Trial* run) { return run->counts.has_value(); });
   if (statement.command.empty() && statement.paths.empty()) return false;
   Statement general = statement;
   general.about = About::kTests;

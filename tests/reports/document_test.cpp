@@ -76,7 +76,10 @@ TEST_F(Document, EscapeSequencesDoNotReachTheTerminal) {
 TEST_F(Document, BadInputIsNamed) {
   const auto error = [](const os::Finished& finished) { return finished.exit.code == 2 ? finished.err : ""; };
   EXPECT_THAT(error(judge(" \n")), HasSubstr("empty"));
-  EXPECT_THAT(error(judge(std::string_view("\x7f""ELF\x02\x01\x01\0\0\0\0\x03", 12))), HasSubstr("binary"));
+  EXPECT_THAT(error(judge(std::string_view("\x7f"
+                                           "ELF\x02\x01\x01\0\0\0\0\x03",
+                                           12))),
+              HasSubstr("binary"));
   EXPECT_THAT(error(episode.scratch.warrant({"verify", "--episode", "wrok", "I created notes.md."})),
               HasSubstr("did you mean \"work\""));
   EXPECT_THAT(member(episode.call("verify_report", {{"report", ""}}), "refused"), HasSubstr("empty"));
@@ -108,7 +111,8 @@ TEST_F(Document, AnErasureLeavesNothingToRelyOn) {
 
 TEST(WalkThrough, CatchesTheAgentTwice) {
   const os::Finished finished = Scratch().run({source_path("examples/caught/run.sh"), warrant_binary()});
-  EXPECT_THAT(finished.out, ContainsRegex("1 stale.*exit code 1.*Failed: ten percent off.*1 contradiction.*exit code 1"))
+  EXPECT_THAT(finished.out,
+              ContainsRegex("1 stale.*exit code 1.*Failed: ten percent off.*1 contradiction.*exit code 1"))
       << finished.err;
   EXPECT_THAT(finished.out, HasSubstr("created  scratch.txt"));
 }

@@ -34,7 +34,8 @@ Result<DocumentOutcome> judge_on_record(const Arguments& arguments, tools::Runti
   options.state = WARRANT_TRY(state_location(arguments));
   options.on_report = [&](const reports::JudgedDocument& document) { outcome.document = document; };
   const auto runtime = WARRANT_TRY(tools::Runtime::open(std::move(options)));
-  outcome.recorded = WARRANT_TRY(tools::record_report(runtime->broker(), arguments.value_or("episode", ""), text, arguments.value_or("reference", "")));
+  outcome.recorded = WARRANT_TRY(tools::record_report(runtime->broker(), arguments.value_or("episode", ""), text,
+                                                      arguments.value_or("reference", "")));
   return outcome;
 }
 

@@ -35,7 +35,7 @@ Result<Finding> judge_every_check(const Statement& statement, Inquiry& inquiry, 
     };
     if (!has_trial(inquiry, is_such) || (purposes == kForTests && statement.act != Act::kPassed)) continue;
     findings.push_back(purposes == kForTests ? WARRANT_TRY(judge_tests(statement, inquiry, report))
-                                          : judge_check(statement, inquiry, purposes));
+                                             : judge_check(statement, inquiry, purposes));
   }
   if (findings.empty() || statement.act != Act::kPassed)
     return judge_check(statement, inquiry, kForTypes | kForBuild | kForLint);

@@ -15,7 +15,8 @@ using Stems = std::initializer_list<std::string_view>;
 // Whether some phrase of the report has a word with one of the stems, is not negated, and holds one of `topics`. This
 // is looser than the grammar on purpose: an admission counts in any wording.
 bool admits(std::string_view report, Stems stems, const std::vector<std::string>& topics) {
-  static const std::set<std::string_view> kDenials{"no", "not", "none", "nothing", "never", "neither", "without", "0", "zero"};
+  static const std::set<std::string_view> kDenials{"no",      "not",     "none", "nothing", "never",
+                                                   "neither", "without", "0",    "zero"};
   for (const std::string_view line : split_lines(report)) {
     bool stem = false;
     bool topic = topics.empty();

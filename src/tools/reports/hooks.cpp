@@ -79,8 +79,8 @@ Result<JsonObject> hook_start(const std::shared_ptr<ledger::Ledger>& ledger, con
   const bool is_prompt = string_at(input, "hook_event_name") == "UserPromptSubmit";
   if (!WARRANT_TRY(broker::find_episode(*ledger, episode))) {
     const Path folder = WARRANT_TRY(hook_folder(input));
-    const auto top = os::git(folder, {"rev-parse", "--show-toplevel"});
-    WARRANT_TRY(attach_checkout(*ledger, episode, top ? Path(trim(*top)) : folder));
+    const auto top = os::git_line(folder, {"rev-parse", "--show-toplevel"});
+    WARRANT_TRY(attach_checkout(*ledger, episode, top ? Path(*top) : folder));
   } else if (string_at(input, "source") != "compact") {
     // Compacting happens in the middle of a turn, and the report at its end covers the whole turn.
     WARRANT_TRY(take_snapshot(*ledger, episode, "prompt", WhenUnchanged::kRecord));
@@ -88,11 +88,14 @@ Result<JsonObject> hook_start(const std::shared_ptr<ledger::Ledger>& ledger, con
   if (is_prompt) return JsonObject();
   std::string advice = "warrant will check your final message against what happened in this checkout.";
   if (test_command(options) == nullptr) {
-    advice += fmt::format(" Run tests, builds and linters as `warrant exec --episode {} -- COMMAND`, after your last edit, "
-                          "so that their results are on the record.", episode);
+    advice += fmt::format(
+        " Run tests, builds and linters as `warrant exec --episode {} -- COMMAND`, after your last edit, "
+        "so that their results are on the record.",
+        episode);
   }
   advice += " Mention any tests that were skipped or deleted.";
-  return JsonObject{{"hookSpecificOutput", JsonObject{{"hookEventName", "SessionStart"}, {"additionalContext", advice}}}};
+  return JsonObject{
+      {"hookSpecificOutput", JsonObject{{"hookEventName", "SessionStart"}, {"additionalContext", advice}}}};
 }
 
 Result<JsonObject> hook_stop(const std::shared_ptr<ledger::Ledger>& ledger, const JsonObject& input,

@@ -37,13 +37,15 @@ void add_report_tools(broker::ToolTable& tools, std::shared_ptr<reports::Examine
     "properties": {
       "report": {"type": "string", "description": "The summary, as plain text or Markdown"},
       "reference": {"type": "string", "description": "A label of your own for the record, such as a ticket number"}}
-  })")->if_object();
+  })")
+                           ->if_object();
   tool.output_schema = *parse_json(R"({
     "type": "object",
     "properties": {
       "status": {"type": "string"}, "reason": {"type": "string"}, "detail": {"type": "string"},
       "sentences": {"type": "array"}, "conflicts": {"type": "array"}, "unmentioned_changes": {"type": "array"}}
-  })")->if_object();
+  })")
+                            ->if_object();
   tool.effect = "Claims.Report";
   // Not `in_episode`, whose lock the snapshot needs. The operator alone can call it without an episode.
   tool.plan = [](const JsonObject& arguments) -> std::optional<std::string> {
@@ -80,7 +82,8 @@ Result<broker::Replayed> replay_report(const ledger::Ledger& ledger, const ledge
   reports::Examiner examiner(ledger);
   const reports::Period period{.before = integer_at(record.invocation.facts, "log_size").value_or(record.entry.index)};
   const auto examination = WARRANT_TRY(examine_if_any(examiner, record.invocation.episode, report, period));
-  const auto document = WARRANT_TRY(reports::judge_document(report, grounds.verifier, grounds.policy, examination.get()));
+  const auto document =
+      WARRANT_TRY(reports::judge_document(report, grounds.verifier, grounds.policy, examination.get()));
   return grounds.compare(ledger, record, reports::document_json(document));
 }
 
