@@ -19,6 +19,9 @@ inline constexpr Limit kEffectVariables{"ail-effect-variables", 16, "row variabl
 inline constexpr Limit kDepthSetting{"ail-max-depth", 20'000'000, "nested calls",
                                      "choose a lower --max-depth, and use tail calls"};
 inline constexpr Limit kUnrollDepth{"ail-unroll-depth", 10, "levels", "choose a depth from 1 to 10"};
-inline constexpr Limit kProofSize{"ail-proof-size", 50'000, "terms", "split the function, giving each part a contract"};
+inline constexpr Limit kProofDepth{"ail-proof-depth", 1200, "nested expressions and calls",
+                                   "give the functions that it calls contracts"};
+inline constexpr Limit kProofSize{"ail-proof-size", 200'000, "terms",
+                                  "split the function, giving each part a contract"};
 
 }  // namespace warrant::lang::ail

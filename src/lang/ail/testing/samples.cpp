@@ -9,7 +9,6 @@
 
 #include "base/encoding.h"
 #include "base/unicode.h"
-#include "lang/ail/types/type.h"
 
 namespace warrant::lang::ail {
 namespace {
@@ -25,10 +24,6 @@ constexpr int kShrinkAttempts = 3000;
 struct NoGenerator {
   Type* type;
 };
-
-Json constructed(const Constructor& constructor, JsonArray fields) {
-  return JsonObject{{"tag", constructor.name}, {"fields", std::move(fields)}};
-}
 
 // How many declared types a type names, which is how far a value of it may be from its leaves.
 std::size_t data_types_in(std::span<Type* const> types) {
@@ -98,11 +93,10 @@ class Sampler {
     const std::deque<Constructor>& all = view.type->data->constructors;
     const bool winding_down = nodes_left_ <= 0 || depth > 2 + (percent_ / 20);
     const Constructor& chosen =
-        winding_down ? *std::ranges::min_element(all, {}, [](const Constructor& c) { return data_types_in(c.fields); })
-                     : all[up_to(static_cast<std::int64_t>(all.size()) - 1)];
+        winding_down ? simplest_constructor(*view.type->data) : all[up_to(static_cast<std::int64_t>(all.size()) - 1)];
     JsonArray fields;
     for (Type* field : chosen.fields) fields.push_back(value(view.field(field), depth + 1));
-    return constructed(chosen, std::move(fields));
+    return constructor_json(chosen, std::move(fields));
   }
 
   Json value(const TypeView& view, int depth) {
@@ -212,7 +206,7 @@ class Shrinker {
     const Constructor& current = *std::ranges::find(all, *string_at(place.get_object(), "tag"), &Constructor::name);
     for (const Constructor& other : all) {
       if (other.fields.empty() && (other.index < current.index || !current.fields.empty()) &&
-          replace(place, constructed(other, {})))
+          replace(place, constructor_json(other, {})))
         return;
     }
     for (std::size_t i = 0; i < current.fields.size(); ++i) {
@@ -247,6 +241,15 @@ class Shrinker {
 };
 
 }  // namespace
+
+Json constructor_json(const Constructor& constructor, JsonArray fields) {
+  return JsonObject{{"tag", constructor.name}, {"fields", std::move(fields)}};
+}
+
+const Constructor& simplest_constructor(const DataType& data) {
+  return *std::ranges::min_element(data.constructors, {},
+                                   [](const Constructor& each) { return data_types_in(each.fields); });
+}
 
 JsonArray shrink_inputs(const Function& function, JsonArray inputs,
                         const std::function<CaseOutcome(const JsonArray&)>& attempt) {

@@ -8,6 +8,7 @@
 
 #include "base/json.h"
 #include "lang/ail/syntax/ast.h"
+#include "lang/ail/types/type.h"
 
 namespace warrant::lang::ail {
 
@@ -16,6 +17,10 @@ enum class CaseOutcome : std::uint8_t {
   kFails,
   kDiscarded,  // It says nothing: the inputs break a precondition, for instance.
 };
+
+Json constructor_json(const Constructor& constructor, JsonArray fields);
+// The one that is likeliest to end a recursive value.
+const Constructor& simplest_constructor(const DataType& data);
 
 struct Search {
   std::string obstacle;  // Why there could be no cases, if so.
