@@ -161,7 +161,8 @@ TEST_F(AilangTools, TestsAreCountedAndABrokenFileMakesARunIncomplete) {
   EXPECT_EQ(cli("test").at("exit_code"), 1);
   EXPECT_EQ(last_fact("tests").at("complete"), false);
   EXPECT_EQ(cli("test", {{"package", "shop"}}).at("exit_code"), 0);
-  EXPECT_EQ(cli("test", {{"path", "hello.ail"}}).at("exit_code"), 1) << "it has no tests";
+  cli("test", {{"path", "hello.ail"}});
+  EXPECT_EQ(last_fact("tests").at("passed"), 0) << "the tests of what it imports are not its own";
 }
 
 TEST_F(AilangTools, NoTestOrProofOutlastsTheTimeout) {

@@ -117,12 +117,11 @@ Result<Findings> Inspection::test(std::string_view path, const TestRequest& requ
     return fail(reports.error());
   }
   note_tests(path, *reports, true);
-  Findings findings{
-      .passed = std::ranges::all_of(*reports, has_no_failure) &&
-                std::ranges::any_of(*reports, [](const JsonObject& one) { return says(one, "test", "success"); }),
-      .reports = std::move(*reports)};
-  if (!std::ranges::all_of(findings.reports, found_no_tests)) std::erase_if(findings.reports, found_no_tests);
-  return findings;
+  if (!std::ranges::all_of(*reports, found_no_tests)) std::erase_if(*reports, found_no_tests);
+  // A file whose tests were all skipped is no success, but neither does it fail the others.
+  const auto succeeded = [](const JsonObject& report) { return says(report, "test", "success"); };
+  const bool passed = std::ranges::all_of(*reports, has_no_failure) && std::ranges::any_of(*reports, succeeded);
+  return Findings{passed, std::move(*reports)};
 }
 
 void Inspection::note_tests(std::string_view path, const std::vector<JsonObject>& reports, bool finished) {

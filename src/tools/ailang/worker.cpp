@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <new>
 #include <utility>
 
 #include "base/text.h"
@@ -18,6 +19,8 @@ namespace ail = lang::ail;
 
 // The daemon's clock bounds a run, so the machine's count of steps must not end it first.
 constexpr std::uint64_t kEndlessSteps = std::uint64_t{1} << 62U;
+// The machine reserves its whole stack at the start, and that counts as used. This leaves the heap two thirds.
+constexpr std::uint64_t kMemoryForEachCall = 512;
 
 JsonObject check_report_json(const ail::CheckReport& report) {
   return {{"check", report.json()}, {"ai_check", report.ai_check_json()}, {"text", report.text()}};
@@ -98,7 +101,10 @@ class Worker {
   [[nodiscard]] std::chrono::milliseconds duration(std::string_view name) const {
     return std::chrono::milliseconds(integer_at(job_, name).value_or(0));
   }
-  [[nodiscard]] std::uint64_t memory() const { return integer_at(job_, "memory_bytes").value_or(0); }
+  [[nodiscard]] ail::RunLimits limits() const {
+    const std::uint64_t memory = integer_at(job_, "memory_bytes").value_or(0);
+    return {kEndlessSteps, memory / kMemoryForEachCall, memory, duration("test_ms")};
+  }
 
   Result<JsonObject> check() const {
     using std::chrono::steady_clock;
@@ -115,7 +121,7 @@ class Worker {
   }
 
   Result<JsonObject> test() const {
-    const ail::TestOptions options{.limits = {.memory_bytes = memory(), .time = duration("test_ms")}};
+    const ail::TestOptions options{.limits = limits()};
     JsonArray reports;
     for (const std::string& file : strings_at(job_, "paths")) {
       reports.emplace_back(test_report_json(WARRANT_TRY(load(file)).test(options), is_set("allow_skips")));
@@ -149,7 +155,7 @@ class Worker {
 
   Result<JsonObject> run() const {
     const Result<ail::Program> program = load(path());
-    ail::RunOptions options{.limits = {.steps = kEndlessSteps, .memory_bytes = memory()}};
+    ail::RunOptions options{.limits = limits()};
     options.capabilities = WARRANT_TRY(ask(kAdmit, {to_json(entry_json(program))}));
     if (const auto argument = string_at(job_, "args_json")) options.argument = WARRANT_TRY(parse_json(*argument));
     const auto outcome = program->run(options, [this](const ail::Effect& effect) { return perform(effect); });
@@ -165,7 +171,13 @@ class Worker {
   JsonObject job_;
 };
 
-void work_for(os::ParentChannel& parent) { Worker(parent).work(); }
+void work_for(os::ParentChannel& parent) {
+  try {
+    Worker(parent).work();
+  } catch (const std::bad_alloc&) {
+    os::exit_out_of_memory();
+  }
+}
 
 const os::SandboxJob kPlainWorker("ailang", work_for);
 const os::SandboxJob kProvingWorker("ailang-prover", work_for, ail::preload_libraries);
