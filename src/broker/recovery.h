@@ -3,6 +3,7 @@
 
 #include <cstddef>
 
+#include "base/json.h"
 #include "base/result.h"
 #include "ledger/ledger.h"
 
@@ -10,6 +11,11 @@ namespace warrant::broker {
 
 // Leaves alone the calls that are still running, in any process.
 Status recover(ledger::Ledger& ledger);
+
+// What to note, before an announcement, for a list that a long call builds bit by bit: only the items that have
+// changed, by key, with null for one that is gone. Recovery gives all the items in key order. A call that ends must
+// note the whole list itself.
+[[nodiscard]] Json list_update(JsonObject items);
 
 // Calls that have announced an effect and have no entry yet, running or not.
 Result<std::size_t> count_open_intents(const ledger::Ledger& ledger);

@@ -71,10 +71,11 @@ test('a run that is cut off leaves what it wrote on the record, and its unit spe
   await daemon.call(token, 'ailang-write', {
     path: 'slow.ail',
     content: `module slow
-import std/fs (writeFile, appendFile)
+import std/fs (writeFile, appendFile, removeFile)
 func spin(n: int) -> int { spin(n + 1) }
 export func main() -> int ! {FS} {
-  writeFile("README.md", "begun"); appendFile("README.md", " and more"); writeFile("flag", ""); spin(0)
+  writeFile("README.md", "begun"); writeFile("brief", ""); appendFile("README.md", " and more"); removeFile("brief");
+  writeFile("flag", ""); spin(0)
 }
 `,
   });

@@ -15,6 +15,7 @@ namespace {
 
 // Keys are LOCK \n CALL \n STEP. A value is a line of JSON, then the bytes whose sizes it gives.
 constexpr std::string_view kIntentSpace = "intent";
+constexpr std::string_view kListUpdate = "$update";
 
 class StepWriter {
  public:
@@ -98,15 +99,44 @@ Journal restore_opening(const JsonObject& saved, const StepReader& in) {
   return journal;
 }
 
+class FactRestorer {
+ public:
+  void take(const JsonObject& noted, JsonObject& facts) {
+    for (const auto& fact : noted) {
+      const JsonObject* update = fact.value().is_object() ? object_at(fact.value().get_object(), kListUpdate) : nullptr;
+      if (update == nullptr) {
+        facts[fact.key()] = fact.value();
+        lists_.erase(fact.key());
+        continue;
+      }
+      auto& list = lists_[fact.key()];
+      for (const auto& item : *update) list[item.key()] = item.value();
+    }
+  }
+
+  void add_lists_to(JsonObject& facts) const {
+    for (const auto& [name, list] : lists_) {
+      JsonArray& items = facts[name].emplace_array();
+      for (const auto& [key, item] : list) {
+        if (!item.is_null()) items.push_back(item);
+      }
+    }
+  }
+
+ private:
+  std::map<std::string, std::map<std::string, Json>> lists_;
+};
+
 Result<Journal> restore_journal(const std::vector<ledger::StateRow>& steps) {
   Journal journal;
+  FactRestorer facts;
   for (const ledger::StateRow& row : steps) {
     const std::string_view value = row.value;
     const std::size_t line_end = value.find('\n');
     const JsonObject step = WARRANT_TRY(ledger::parse_stored_json(value.substr(0, line_end)));
     const StepReader in{value.substr(line_end + 1)};
     if (const JsonObject* opening = object_at(step, "opening")) journal = restore_opening(*opening, in);
-    for (const auto& fact : step.at("facts").as_object()) journal.invocation.facts[fact.key()] = fact.value();
+    facts.take(step.at("facts").as_object(), journal.invocation.facts);
     for (const Json& effect : step.at("effects").as_array()) journal.inner.push_back(in.effect(effect.as_object()));
     for (const Json& saved : step.at("attachments").as_array()) {
       journal.attachments.push_back(
@@ -114,6 +144,7 @@ Result<Journal> restore_journal(const std::vector<ledger::StateRow>& steps) {
            ledger::Object::of(text_in(saved.as_object(), "kind"), in.bytes(saved.at("bytes")))});
     }
   }
+  facts.add_lists_to(journal.invocation.facts);
   return journal;
 }
 
@@ -227,6 +258,12 @@ Status recover_under(ledger::Ledger& ledger, std::string_view lock) {
   for (const auto& [call, steps] : WARRANT_TRY(open_intents(ledger, fmt::format("{}\n", lock))))
     WARRANT_TRY(abandon(ledger, steps));
   return {};
+}
+
+Json list_update(JsonObject items) {
+  JsonObject update;
+  update[kListUpdate] = std::move(items);
+  return update;
 }
 
 Status recover(ledger::Ledger& ledger) {

@@ -52,7 +52,8 @@ Result<Printed> describe_module(const OpRequest& request, bool compact) {
   const Result<os::FileInfo> own = request.folder.stat(path);
   if (request.subject.starts_with("std/") || (!own && own.error().code == os::kNotFound)) {
     const Result<ail::Interface> standard = ail::standard_module(request.subject);
-    return standard ? Printed{standard->text(compact)} : Printed::complaint(standard.error().message);
+    if (standard) return Printed{standard->text(compact)};
+    return Printed::complaint(fmt::format("the worktree has no {}, and {}", path, standard.error().message));
   }
   const JsonObject result = WARRANT_TRY(inspect_file(request, "interface", path, {{"compact", compact}}));
   return Printed{text_of(result, "text"), text_of(result, "errors"), result.contains("errors") ? 1 : 0};

@@ -1,6 +1,7 @@
 // `ailang-run`: a program's surroundings are the worktree, and each effect goes on the record.
 #include <algorithm>
 #include <chrono>
+#include <exception>
 #include <thread>
 #include <utility>
 
@@ -127,7 +128,12 @@ Result<JsonObject> run_in_worktree(Kit& kit, const ledger::Object& policy, broke
   os::ConfinedFolder folder = WARRANT_TRY(kit.bench->open(call));
   call.attach(std::string(kPolicyAttachment), policy);
   LiveRun live(call, folder, kit.policy());
-  Result<JsonObject> result = run_program(kit.supervisor, call.arguments(), kit.policy(), policy.hash, live);
+  Result<JsonObject> result;
+  try {
+    result = run_program(kit.supervisor, call.arguments(), kit.policy(), policy.hash, live);
+  } catch (const std::exception& error) {
+    result = fail("{}", error.what());  // What the program has done so far must still be noted.
+  }
   live.finish(result);
   if (!result && result.error().code == os::kSandboxUnavailable) return broker::refusal(result.error().message);
   return result;

@@ -81,6 +81,11 @@ class Worker {
  private:
   void tell(std::string_view request, std::string_view text) const { parent_.send(encode_words(request, {text})); }
 
+  // In pieces, so that a long text meets the limit on output and not that on messages.
+  void print(std::string_view request, std::string_view text) const {
+    for (std::size_t at = 0; at < text.size(); at += kMiB) tell(request, text.substr(at, kMiB));
+  }
+
   Result<Words> ask(std::string_view request, const std::vector<std::string_view>& arguments) const {
     parent_.send(encode_words(request, arguments));
     Words answer = decode_words(parent_.receive()).value_or(Words{std::string(kRefused), "the answer was garbled"});
@@ -149,7 +154,7 @@ class Worker {
     if (effect.operation != "print" && effect.operation != "eprint") {
       return ask(fmt::format("{}.{}", effect.capability, effect.operation), effect.arguments);
     }
-    tell(effect.operation == "print" ? kPrint : kPrintError, effect.arguments.at(0));
+    print(effect.operation == "print" ? kPrint : kPrintError, effect.arguments.at(0));
     return Words();
   }
 
@@ -160,7 +165,7 @@ class Worker {
     if (const auto argument = string_at(job_, "args_json")) options.argument = WARRANT_TRY(parse_json(*argument));
     const auto outcome = program->run(options, [this](const ail::Effect& effect) { return perform(effect); });
     if (!outcome) return JsonObject{{"exit_code", 1}, {"errors", fmt::format("Error: {}\n", outcome.error().message)}};
-    if (outcome->value) tell(kPrintValue, *outcome->value + "\n");
+    if (outcome->value) print(kPrintValue, *outcome->value + "\n");
     JsonObject result{{"exit_code", outcome->exit_code}};
     if (outcome->failure) result["errors"] = render(*outcome->failure);
     if (!outcome->limit.empty()) result["limit"] = outcome->limit;

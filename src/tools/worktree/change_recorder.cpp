@@ -3,6 +3,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/encoding.h"
+#include "broker/recovery.h"
+
 namespace warrant::tools {
 namespace {
 
@@ -43,20 +46,39 @@ Status ChangeRecorder::announce(std::span<const os::FileChange> changes) {
     planned_[changes[i].path].moved_to = changes[i + 1].path;
     planned_[changes[i + 1].path].moved_from = changes[i].path;
   }
-  NetChanges expected = planned_;
-  expected.insert(done_.begin(), done_.end());
-  note(expected);
+  if (operations_ == Operations::kOne) {
+    note(planned_);
+  } else {
+    note_update();
+  }
   Status durable = call_.announce();
   if (!durable) store_failure_ = durable.error();
   return durable;
 }
 
+std::optional<RecordedChange> ChangeRecorder::recorded(const std::string& path, const NetChange& net) {
+  const std::optional<Digest> after = net.after ? std::optional(net.after->hash) : std::nullopt;
+  if (after == net.before && (!after || net.kind == net.kind_before)) return std::nullopt;
+  return RecordedChange{path, net.before, after, net.kind, after ? net.moved_from : "", after ? "" : net.moved_to};
+}
+
+// Announcing the whole list at each step would make a call's cost grow with the square of its changes.
+void ChangeRecorder::note_update() {
+  JsonObject items;
+  const auto update = [&](const std::string& path, const NetChanges& changes) {
+    const auto found = changes.find(path);
+    const auto change = found != changes.end() ? recorded(path, found->second) : std::nullopt;
+    items[to_hex(path)] = change ? changes_json({*change}).at(0) : Json();
+  };
+  for (const std::string& path : std::exchange(announced_, {})) update(path, done_);
+  for (const auto& [path, net] : planned_) update(announced_.emplace_back(path), planned_);
+  call_.note("changes", broker::list_update(std::move(items)));
+}
+
 std::size_t ChangeRecorder::note(const NetChanges& changes) {
   std::vector<RecordedChange> listed;
   for (const auto& [path, net] : changes) {
-    const std::optional<Digest> after = net.after ? std::optional(net.after->hash) : std::nullopt;
-    if (after == net.before && (!after || net.kind == net.kind_before)) continue;
-    listed.push_back({path, net.before, after, net.kind, after ? net.moved_from : "", after ? "" : net.moved_to});
+    if (auto change = recorded(path, net)) listed.push_back(std::move(*change));
   }
   call_.note("changes", changes_json(listed));
   return listed.size();

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "base/result.h"
 #include "broker/tool.h"
@@ -34,7 +35,7 @@ class ChangeRecorder {
               os::ConfinedFolder::Existing existing = os::ConfinedFolder::Existing::kRefuse);
   Status make_folders(std::string_view path);
 
-  // Completes the record, and gives the number of files that changed.
+  // Completes the record, whatever has gone wrong, and gives the number of files that changed.
   std::size_t finish();
 
   // The size of the old contents that have been attached.
@@ -55,7 +56,9 @@ class ChangeRecorder {
 
   Status announce(std::span<const os::FileChange> changes);
   void plan(const os::FileChange& change);
+  static std::optional<RecordedChange> recorded(const std::string& path, const NetChange& net);
   std::size_t note(const NetChanges& changes);
+  void note_update();
   template <typename T>
   Status settle(const Result<T>& outcome);
 
@@ -63,7 +66,8 @@ class ChangeRecorder {
   os::ConfinedFolder& folder_;
   Operations operations_;
   NetChanges done_;
-  NetChanges planned_;  // What the running operation adds to done_, if it succeeds.
+  NetChanges planned_;                  // What the running operation adds to done_, if it succeeds.
+  std::vector<std::string> announced_;  // The paths of the last operation, which may not have happened.
   std::optional<std::pair<Piece, std::string_view>> piece_;  // Of the running operation.
   bool moving_ = false;
   std::uint64_t old_bytes_ = 0;
