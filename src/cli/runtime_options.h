@@ -9,6 +9,8 @@
 
 namespace warrant::cli {
 
+Option allow_exec_option();
+
 // `options`, then those for the knowledge, the policy and the state.
 std::vector<Option> with_runtime_options(std::vector<Option> options);
 

@@ -82,6 +82,8 @@ const Registration kServe([] {
       .example = "warrant serve -k products.csv\nwarrant serve examples/receive.tardy --http 127.0.0.1:7644",
       .options = with_runtime_options({
           value_option("program", "FILE.tardy", "The agents and slots to serve"),
+          value_option("--program-id", "ID", "What the program's slots are stored under; by default its path"),
+          allow_exec_option(),
           implying(value_option("--http", "[HOST:PORT]",
                                 "Serve HTTP, by default on 127.0.0.1:7644; port 0 picks a free one"),
                    "127.0.0.1:7644"),

@@ -1,11 +1,14 @@
 #include "tools/runtime.h"
 
+#include <optional>
 #include <utility>
 
 #include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
 #include "tools/repl/eval_tool.h"
 #include "tools/reports/report_tools.h"
+#include "tools/agents/agent_tools.h"
+#include "tools/agents/program.h"
 #include "tools/worktree/worktree_tools.h"
 
 namespace warrant::tools {
@@ -34,14 +37,24 @@ Runtime::~Runtime() {
 }
 
 Status Runtime::start() {
-  // The knowledge comes first, so that a mistake in it leaves no new state behind.
+  // The knowledge and the program come first, so that a mistake in them leaves no new state behind.
   knowledge_ = WARRANT_TRY(knowledge::LiveKnowledge::open(options_.knowledge, knowledge::default_load_options()));
+  std::optional<PreparedProgram> program;
+  if (!options_.program.empty()) {
+    lang::tardy::Program compiled = WARRANT_TRY(read_program(options_.program, options_.policy));
+    program = WARRANT_TRY(prepare_program(std::move(compiled), *knowledge_, options_.warn));
+  }
   pass_on_warnings(*knowledge_->current());
   grounds_ = std::make_shared<LiveGrounds>(knowledge_, options_.phrasings);
   ledger_ = WARRANT_TRY(ledger::Ledger::open(options_.state));
   examiner_ = make_examiner(ledger_);
+  if (program) {
+    agents_ = WARRANT_TRY(start_program(*std::move(program), {grounds_, ledger_, options_.program_options, options_.warn}));
+    for (const std::string& failure : agents_->failures()) options_.warn(failure);
+    agents_->start_collector();
+  }
   broker::ToolTable tools = WARRANT_TRY(gather_tools());
-  broker::Settings settings{.policy = changed_settings(options_.policy)};
+  broker::Settings settings{.program = agents_ ? agents_->version() : "", .policy = changed_settings(options_.policy)};
   broker_ = WARRANT_TRY(broker::Broker::open(ledger_, std::move(tools), std::move(settings)));
   if (options_.watch) watch_knowledge();
   return {};
@@ -53,6 +66,7 @@ Result<broker::ToolTable> Runtime::gather_tools() {
   add_report_tools(tools, examiner_, grounds_, options_.policy, options_.on_report);
   WARRANT_TRY(add_worktree_tools(tools, ledger_, options_.worktree));
   add_repl_tool(tools, ledger_, options_.worktree, [this]() -> broker::Broker& { return *broker_; });
+  if (agents_) add_agent_tools(tools, agents_, grounds_, options_.program_options.record);
   if (options_.extend) options_.extend(tools);
   return tools;
 }
@@ -66,6 +80,7 @@ void Runtime::watch_knowledge() {
     if (!loaded) return options_.warn("the earlier knowledge stays in use: " + loaded.error().message);
     options_.inform("loaded the changed knowledge");
     pass_on_warnings(**loaded);
+    if (agents_) agents_->reground();
   });
   knowledge_->watch();
 }

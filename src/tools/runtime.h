@@ -14,8 +14,13 @@
 #include "claims/policy.h"
 #include "ledger/ledger.h"
 #include "ledger/location.h"
+#include "tools/agents/options.h"
 #include "tools/claims/claim_tools.h"
 #include "tools/worktree/options.h"
+
+namespace warrant::agents {
+class System;
+}
 
 namespace warrant::reports {
 class Examiner;
@@ -30,6 +35,7 @@ struct RuntimeOptions {
   claims::Phrasings phrasings;
   claims::Policy policy;
   Path program;  // A `.tardy` file, if there is one.
+  ProgramOptions program_options;
   WorktreeOptions worktree;
 
   // Load the knowledge again when its files change.
@@ -69,6 +75,7 @@ class Runtime {
   std::shared_ptr<LiveGrounds> grounds_;
   std::shared_ptr<ledger::Ledger> ledger_;
   std::shared_ptr<reports::Examiner> examiner_;
+  std::shared_ptr<agents::System> agents_;  // Null without a program.
   std::unique_ptr<broker::Broker> broker_;
 };
 
