@@ -61,7 +61,8 @@ Status Keeper::heal(NodeId id, Soundness soundness, std::string problem) {
   ++dossier.repairs;
   // What was rebuilt is held against the knowledge before it is read.
   if (dossier.grounding) dossier.grounding->knowledge.clear();
-  world_.repairs.push_back({id, sound->source == "replicas" ? "reverify" : "respawn", std::move(problem), sound->source});
+  world_.repairs.push_back(
+      {id, sound->source == "replicas" ? "reverify" : "respawn", std::move(problem), sound->source});
   return {};
 }
 

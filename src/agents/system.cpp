@@ -67,8 +67,9 @@ Status System::restore() {
     const std::string path = row.key.substr(prefix.size());
     const NodeId id = world_->tree.resolve(kRoot, path);
     if (id == kNoNode || !world_->tree[id].is_slot()) {
-      world_->options.warn(fmt::format(
-          "the program no longer has the slot {}; its frozen fact stays in the state, and in log entry {}", path, row.entry));
+      world_->options.warn(
+          fmt::format("the program no longer has the slot {}; its frozen fact stays in the state, and in log entry {}",
+                      path, row.entry));
       continue;
     }
     const JsonObject& stored = world_->tree[id].open_dossier().stored;

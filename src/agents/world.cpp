@@ -52,8 +52,8 @@ std::string World::next_error_name() {
 
 void World::spawn_error(Fault fault) {
   if (fault.entry && fault.message.size() > kErrorMessageSize) {
-    fault.message = fmt::format("{}... (log entry {} has the rest)", utf8_prefix(fault.message, kErrorMessageSize),
-                                *fault.entry);
+    fault.message =
+        fmt::format("{}... (log entry {} has the rest)", utf8_prefix(fault.message, kErrorMessageSize), *fault.entry);
   }
   fault.at = options.clock();
   const bool passing = fault.entry.has_value();

@@ -41,8 +41,9 @@ std::string tree_line(const JsonObject& agent, const Painter& paint) {
   const std::string trust = paint(Colour::kCyan, fmt::format("[{}]", field("trust")));
   if (field("type") == "agent") return fmt::format("{} {} {}", agent.contains("vm") ? "vm" : "agent", name, trust);
   if (field("type") == "error") {
-    return fmt::format("{}: {}", name,
-                       paint(Colour::kRed, fmt::format("error ({}) {}", field("operation"), terminal_safe(field("value")))));
+    return fmt::format(
+        "{}: {}", name,
+        paint(Colour::kRed, fmt::format("error ({}) {}", field("operation"), terminal_safe(field("value")))));
   }
   if (bool_at(agent, "pending") == true) {
     return fmt::format("{}: {} {} {} {}", name, field("type"), paint(Colour::kYellow, "pending"),

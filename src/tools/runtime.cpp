@@ -5,10 +5,10 @@
 
 #include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
-#include "tools/repl/eval_tool.h"
-#include "tools/reports/report_tools.h"
 #include "tools/agents/agent_tools.h"
 #include "tools/agents/program.h"
+#include "tools/repl/eval_tool.h"
+#include "tools/reports/report_tools.h"
 #include "tools/worktree/worktree_tools.h"
 
 namespace warrant::tools {
@@ -49,7 +49,8 @@ Status Runtime::start() {
   ledger_ = WARRANT_TRY(ledger::Ledger::open(options_.state));
   examiner_ = make_examiner(ledger_);
   if (program) {
-    agents_ = WARRANT_TRY(start_program(*std::move(program), {grounds_, ledger_, options_.program_options, options_.warn}));
+    agents_ =
+        WARRANT_TRY(start_program(*std::move(program), {grounds_, ledger_, options_.program_options, options_.warn}));
     for (const std::string& failure : agents_->failures()) options_.warn(failure);
     agents_->start_collector();
   }

@@ -134,8 +134,8 @@ Status Loader::furnish(Scope& scope, const Frame& frame) {
     const std::string id = tree_.uuid(scope.node);
     const Digest seed = Sha256().update("warrant/vm-key/v1\n").update(outer.vm->key.seed()).update(id).finish();
     const SigningKey key = WARRANT_TRY(SigningKey::from_seed(seed.view()));
-    scope.vm = &world_.vms.emplace_back(
-        Vm{scope.node, outer.vm, key, outer.vm->key.sign(vm_statement(id, key.public_key()))});
+    scope.vm =
+        &world_.vms.emplace_back(Vm{scope.node, outer.vm, key, outer.vm->key.sign(vm_statement(id, key.public_key()))});
     scope.semantics = frame.import ? frame.import->semantics : &world_.program.defaults;
   }
   if (!declaration.settings.empty()) {

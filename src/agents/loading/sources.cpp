@@ -39,7 +39,8 @@ class SourcePlanner {
 
   void note(const lang::tardy::File& file, std::string_view written) {
     if (written.empty() || plan.names.contains({&file, written})) return;
-    plan.names[{&file, written}] = choose(file, written.front() == '"' ? lang::tardy::unquote(written) : std::string(written));
+    plan.names[{&file, written}] =
+        choose(file, written.front() == '"' ? lang::tardy::unquote(written) : std::string(written));
   }
 
   SourcePlan plan;

@@ -40,11 +40,12 @@ Status Loader::implied_slot(const Frame& frame, const tardy::Coordinate& task) {
   } while (std::ranges::any_of(frame.declaration->body, is_declared));
   Trust trust = std::min(Trust::kVerified, frame.import ? frame.import->ceiling : Trust::kSovereign);
   for (const Constitution* law : tree_[frame.parent].scope->laws) trust = std::max(trust, law->least_trust());
-  return value(frame, world_.implied_bindings.emplace_back(Binding{.name = name,
-                                                                   .type = Type::kFact,
-                                                                   .constant = true,
-                                                                   .annotation = trust,
-                                                                   .value = std::make_unique<tardy::Coordinate>(task)}));
+  return value(frame,
+               world_.implied_bindings.emplace_back(Binding{.name = name,
+                                                            .type = Type::kFact,
+                                                            .constant = true,
+                                                            .annotation = trust,
+                                                            .value = std::make_unique<tardy::Coordinate>(task)}));
 }
 
 Result<std::string> Loader::evaluate(const Frame& frame, const Binding& binding) {
@@ -101,8 +102,8 @@ std::string Loader::query(const Frame& frame, const std::string& text) const {
 
 Status Loader::ground(const Frame& frame, NodeId id, std::string_view text) {
   Node& node = tree_[id];
-  const bool skips = node.scope->semantics->skip_for_literals &&
-                     (!frame.import || frame.import->semantics->skip_for_literals);
+  const bool skips =
+      node.scope->semantics->skip_for_literals && (!frame.import || frame.import->semantics->skip_for_literals);
   const bool is_foreign_fact = node.type == Type::kFact && frame.declaration->file != &world_.program.main();
   const bool is_literal = std::holds_alternative<tardy::Literal>(node.binding->value);
   if (!world_.needs_grounding(node) && !is_foreign_fact && (skips || !is_literal)) return {};

@@ -85,12 +85,12 @@ class Tally {
 
   Decision conclude(const claims::Policy& policy) {
     std::ranges::sort(camps_, std::greater(), &Camp::weight);
-    Decision decision{.consensus = {{"method", "ProofWeight"}, {"answers", answers_}, {"silent", json_strings(silent_)}}};
+    Decision decision{
+        .consensus = {{"method", "ProofWeight"}, {"answers", answers_}, {"silent", json_strings(silent_)}}};
     const auto leave = [&](std::string_view outcome, std::string detail) {
       decision.consensus["outcome"] = outcome;
-      decision.verdict = {.status = claims::Status::kPending,
-                          .strength = outcome == "contested" ? 1 : 2,
-                          .detail = std::move(detail)};
+      decision.verdict = {
+          .status = claims::Status::kPending, .strength = outcome == "contested" ? 1 : 2, .detail = std::move(detail)};
       return decision;
     };
     if (answers_.size() <= silent_.size()) {

@@ -82,7 +82,8 @@ Result<JsonObject> get_conversation(Operation& operation) {
       turns.emplace_back(std::move(turn));
     }
   }
-  JsonObject reply{{"agent", world.tree.handle(id)}, {"turns", std::move(turns)}, {"provenance", provenance_of(world, id)}};
+  JsonObject reply{
+      {"agent", world.tree.handle(id)}, {"turns", std::move(turns)}, {"provenance", provenance_of(world, id)}};
   if (earlier > 0) reply["earlier_turns"] = earlier;
   return reply;
 }

@@ -116,7 +116,8 @@ Result<NodeId> sender_of(Operation& operation) {
 Result<NodeId> recipient_of(Operation& operation, NodeId from) {
   const Tree& tree = operation.tree;
   const NodeId near = from == kNoNode ? kNoNode : tree.resolve(from, trim(operation.text("agent_to")));
-  const NodeId to = WARRANT_TRY(operation.find(near == kNoNode ? std::string(operation.text("agent_to")) : tree.path(near)));
+  const NodeId to =
+      WARRANT_TRY(operation.find(near == kNoNode ? std::string(operation.text("agent_to")) : tree.path(near)));
   if (from != kNoNode && !tree.sees(from, to)) {
     return operation.fail_on(from, "send_failed",
                              fmt::format("`{}` is in a VM, which cannot reach what is outside it", tree.path(from)));
@@ -136,20 +137,24 @@ Status screen(Operation& operation, NodeId party, const std::string& payload) {
 // What a value or an error says for itself, whatever it is asked.
 std::string answer_from(const JsonObject& read) {
   const JsonObject& provenance = *object_at(read, "provenance");
-  const auto field = [](const JsonObject& object, std::string_view name) { return string_at(object, name).value_or(""); };
+  const auto field = [](const JsonObject& object, std::string_view name) {
+    return string_at(object, name).value_or("");
+  };
   if (const JsonObject* error = object_at(read, "error")) {
-    return fmt::format("I am an error. The operation was {}, on `{}`, at {}: {} The chain of ids is {}.",
-                       field(*error, "operation"), field(*error, "agent"), field(provenance, "created_at"),
-                       fmt::format("{}{}", field(*error, "message"), field(*error, "message").ends_with('.') ? "" : "."),
-                       join(strings_at(*error, "chain"), " > "));
+    return fmt::format(
+        "I am an error. The operation was {}, on `{}`, at {}: {} The chain of ids is {}.", field(*error, "operation"),
+        field(*error, "agent"), field(provenance, "created_at"),
+        fmt::format("{}{}", field(*error, "message"), field(*error, "message").ends_with('.') ? "" : "."),
+        join(strings_at(*error, "chain"), " > "));
   }
   if (bool_at(read, "pending") == true) {
     return fmt::format("I am `{}`, a pending slot that will freeze at the trust {}. My question is: {}",
                        field(read, "path"), field(read, "declared_trust"), field(read, "prompt"));
   }
-  return fmt::format("I am `{}`, of type {}, and my value is {}. My trust is {} and my strength {}. I date from {} ({}).",
-                     field(read, "path"), field(read, "type"), to_json(read.at("value")), field(read, "trust"),
-                     field(read, "strength"), field(provenance, "created_at"), field(provenance, "reason"));
+  return fmt::format(
+      "I am `{}`, of type {}, and my value is {}. My trust is {} and my strength {}. I date from {} ({}).",
+      field(read, "path"), field(read, "type"), to_json(read.at("value")), field(read, "trust"),
+      field(read, "strength"), field(provenance, "created_at"), field(provenance, "reason"));
 }
 
 }  // namespace
@@ -167,8 +172,8 @@ Result<JsonObject> send_message(Operation& operation) {
   // An error agent may have gone while the message was being judged.
   if (tree[to].type == Type::kError) to = WARRANT_TRY(recipient_of(operation, from));
 
-  JsonObject message =
-      message_json(operation.world, {from, from, Type::kStr, payload, sha256(payload), operation.world.options.clock()}, to);
+  JsonObject message = message_json(
+      operation.world, {from, from, Type::kStr, payload, sha256(payload), operation.world.options.clock()}, to);
   message["provenance"].get_object()["credential"] = operation.client.credential;
   JsonObject reply{{"status", "sent"}, {"message", message}};
   std::vector<Turn> turns{{"user", payload, std::string(message["from"].get_string())}};

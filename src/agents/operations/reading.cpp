@@ -57,8 +57,8 @@ Result<JsonObject> list_agents(Operation& operation) {
   const Tree& tree = operation.tree;
   const NodeId scope = WARRANT_TRY(operation.scope());
   WARRANT_TRY(operation.keeper.refresh_all());
-  const std::int64_t offset = std::min<std::int64_t>(integer_at(operation.arguments(), "offset").value_or(0),
-                                                     index_of(tree.end()));
+  const std::int64_t offset =
+      std::min<std::int64_t>(integer_at(operation.arguments(), "offset").value_or(0), index_of(tree.end()));
   JsonArray agents;
   JsonObject reply;
   for (NodeId id = std::max(following(scope), NodeId{static_cast<std::uint32_t>(offset)}); id < tree.end();

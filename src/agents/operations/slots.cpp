@@ -35,7 +35,8 @@ Result<Target> target_of(Operation& operation, std::string_view failed_operation
   }
   const std::string why =
       tree[id].is_slot()
-          ? fmt::format("`{}` is frozen at the trust {} and cannot be changed", tree.path(id), wire_name(tree[id].trust()))
+          ? fmt::format("`{}` is frozen at the trust {} and cannot be changed", tree.path(id),
+                        wire_name(tree[id].trust()))
           : fmt::format("`{}` is {} and takes no claim; {}", tree.path(id),
                         tree[id].is_mutable() ? "not a slot" : "immutable",
                         tree[id].is_mutable() ? "write_agent changes it" : "list_agents shows the pending slots");
@@ -62,7 +63,8 @@ Result<NodeId> answering_member(Operation& operation, const Target& target) {
     if (wanted.empty() ? operation.may_act_as(member) : is_named) fitting.push_back(member);
   }
   if (fitting.size() == 1) return fitting.front();
-  if (names.empty()) return refuse("the task of `{}` could not be posted; an error agent says why", tree.path(target.slot));
+  if (names.empty())
+    return refuse("the task of `{}` could not be posted; an error agent says why", tree.path(target.slot));
   return refuse("`{}` takes its members' answers; give {} as `member`", tree.path(target.slot),
                 join_in_words(names, "or"));
 }
@@ -122,7 +124,8 @@ Result<JsonObject> verify_claim(Operation& operation) {
   const NodeId slot = WARRANT_TRY(target_of(operation, "")).slot;
   const Node& node = operation.tree[slot];
   const std::vector<Submission> waiting = WARRANT_TRY(submissions_to(operation, slot));
-  if (node.coordination() != nullptr) return decide(operation, slot, WARRANT_TRY(gather(operation, slot, waiting)), waiting);
+  if (node.coordination() != nullptr)
+    return decide(operation, slot, WARRANT_TRY(gather(operation, slot, waiting)), waiting);
 
   WARRANT_TRY(may_fill(operation, slot));
   if (waiting.empty()) return refuse("no claim waits in `{}`; call submit_claim first", operation.tree.path(slot));

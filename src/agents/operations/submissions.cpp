@@ -69,8 +69,9 @@ Result<JsonObject> decide(Operation& operation, NodeId slot, Decision decision,
   const std::int64_t missing = verdict.verified() ? node.scope->semantics->policy.min_consensus_agents - voices : 0;
   if (missing > 0) {
     verdict.status = claims::Status::kPending;
-    verdict.detail = fmt::format("The claim holds, but the slot needs {}: other credentials must submit the same facts.",
-                                 count_of(missing, "more voice"));
+    verdict.detail =
+        fmt::format("The claim holds, but the slot needs {}: other credentials must submit the same facts.",
+                    count_of(missing, "more voice"));
   }
 
   JsonObject provenance = provenance_of(operation.world, slot);

@@ -13,8 +13,8 @@ namespace warrant::agents {
 namespace {
 
 constexpr auto kCommonWords = std::to_array<std::string_view>(
-    {"about", "an", "and", "are", "as", "at", "by", "did", "do", "does", "for", "from", "in", "is", "of", "on", "or",
-     "that", "the", "this", "to", "was", "were", "what", "when", "where", "which", "with"});
+    {"about", "an", "and", "are",  "as",  "at",   "by", "did", "do",   "does", "for",  "from",  "in",    "is",
+     "of",    "on", "or",  "that", "the", "this", "to", "was", "were", "what", "when", "where", "which", "with"});
 
 void add_words(std::string_view text, Words& words) {
   const std::string key = knowledge::name_key(text);

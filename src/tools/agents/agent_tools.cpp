@@ -46,24 +46,48 @@ constexpr broker::Annotations kChanges{.read_only = false, .idempotent = false};
 constexpr broker::Annotations kOverwrites{.read_only = false, .destructive = true};
 
 constexpr auto kAgentTools = std::to_array<AgentTool>({
-    {"list_agents", "List the agents",
+    {"list_agents",
+     "List the agents",
      "List the agents of the operator's program: its values, its errors, and the pending slots, whose `prompt` is a "
      "question for you to answer with submit_claim.",
-     agents::list_agents, kReadEffect, {}, "", "scope offset",
+     agents::list_agents,
+     kReadEffect,
+     {},
+     "",
+     "scope offset",
      R"({"agents": {"type": "array", "description": "Each with name, path, id, type, trust, state, pending and prompt"},
          "next_offset": {"type": "integer", "description": "Present when there are more"}})"},
-    {"read_agent", "Read an agent", "Read an agent's value, with its trust, strength, state and provenance.",
-     agents::read_agent, kReadEffect, {}, "agent", "scope", kReadOutput},
-    {"query_agents", "Search the agents",
-     "Find up to 16 agents whose name, prompt or value shares words with the query.", agents::query_agents, kReadEffect,
-     {}, "query", "scope",
+    {"read_agent",
+     "Read an agent",
+     "Read an agent's value, with its trust, strength, state and provenance.",
+     agents::read_agent,
+     kReadEffect,
+     {},
+     "agent",
+     "scope",
+     kReadOutput},
+    {"query_agents",
+     "Search the agents",
+     "Find up to 16 agents whose name, prompt or value shares words with the query.",
+     agents::query_agents,
+     kReadEffect,
+     {},
+     "query",
+     "scope",
      R"({"results": {"type": "array", "description": "Best first. `score` is the share of the query's words"}})"},
-    {"submit_claim", "Submit a claim",
-     "Answer a pending slot's prompt in whole sentences, then call verify_claim. A new claim replaces your earlier one.",
-     agents::submit_claim, kSubmitEffect, {.read_only = false}, "agent claim", "member",
+    {"submit_claim",
+     "Submit a claim",
+     "Answer a pending slot's prompt in whole sentences, then call verify_claim. A new claim replaces your earlier "
+     "one.",
+     agents::submit_claim,
+     kSubmitEffect,
+     {.read_only = false},
+     "agent claim",
+     "member",
      R"({"status": {"type": "string", "enum": ["pending"]}, "agent": {"type": "string"}})"},
     {"verify_claim", "Verify a slot's claim",
-     "Check the claim that waits in a slot against the operator's data. If it is verified, the slot freezes for good at "
+     "Check the claim that waits in a slot against the operator's data. If it is verified, the slot freezes for good "
+     "at "
      "its declared trust. If it is rejected, `detail` says what to change, and the slot takes another claim.",
      agents::verify_claim, kSubmitEffect, kChanges, "agent", "",
      R"({"status": {"type": "string", "enum": ["verified", "rejected", "pending"]},
@@ -81,8 +105,15 @@ constexpr auto kAgentTools = std::to_array<AgentTool>({
     {"kill_agent", "Kill a mutable value", "End a mutable value, leaving a tombstone from which it can be respawned.",
      agents::kill_agent, kSubmitEffect, kOverwrites, "agent", "",
      R"({"status": {"type": "string", "enum": ["dead"]}, "agent": {"type": "string"}})"},
-    {"heal_agent", "Heal a value", "Have the runtime repair or recheck a value now, and read it.", agents::heal_agent,
-     kSubmitEffect, {.read_only = false}, "agent action", "", kReadOutput},
+    {"heal_agent",
+     "Heal a value",
+     "Have the runtime repair or recheck a value now, and read it.",
+     agents::heal_agent,
+     kSubmitEffect,
+     {.read_only = false},
+     "agent action",
+     "",
+     kReadOutput},
     {"send_message", "Send a message",
      "Put a message into an agent's inbox. A value or an error agent also answers at once, from its own fields.",
      agents::send_message, kMessageEffect, kChanges, "agent_to payload", "agent_from",
@@ -92,8 +123,14 @@ constexpr auto kAgentTools = std::to_array<AgentTool>({
      kMessageEffect, kChanges, "agent", "",
      R"({"message": {"description": "from, to, payload_type, payload, hash, sent_at and provenance; null if there is none"},
          "remaining": {"type": "integer"}})"},
-    {"get_conversation", "Read a conversation", "List what has been said to an agent, and what it answered.",
-     agents::get_conversation, kReadEffect, {}, "agent", "",
+    {"get_conversation",
+     "Read a conversation",
+     "List what has been said to an agent, and what it answered.",
+     agents::get_conversation,
+     kReadEffect,
+     {},
+     "agent",
+     "",
      R"({"turns": {"type": "array", "description": "Oldest first, each with role, content and at"},
          "earlier_turns": {"type": "integer", "description": "How many older ones are on the log only"}})"},
 });
@@ -152,7 +189,8 @@ struct Conduit {
     agents::Outcome outcome = WARRANT_TRY(system->perform(request, arguments, client));
     WARRANT_TRY(judge.keep());
     for (ledger::StateWrite& write : outcome.writes) call.put(std::move(write));
-    call.after_commit([committed = std::move(outcome.committed)](const ledger::Entry& entry) { committed(entry.index); });
+    call.after_commit(
+        [committed = std::move(outcome.committed)](const ledger::Entry& entry) { committed(entry.index); });
     return std::move(outcome.reply);
   }
 };
@@ -168,7 +206,8 @@ void add_value_tools(broker::ToolTable& tools, const Conduit& conduit) {
     if (namesakes[name] > 1 || tools.find(name) != nullptr) name = replace_all(path, ".", "-");
     if (name.size() > kLongestToolName || tools.find(name) != nullptr) continue;
     const std::string description = fmt::format("Read {}, with its trust and provenance.", path);
-    broker::Tool tool = describe_tool({name, path, description, agents::read_agent, kReadEffect, {}, "", "", kReadOutput});
+    broker::Tool tool =
+        describe_tool({name, path, description, agents::read_agent, kReadEffect, {}, "", "", kReadOutput});
     tool.from_program = true;
     tool.handle = [conduit, arguments = JsonObject{{"agent", path}}](broker::Call& call) {
       return conduit.pass(call, agents::read_agent, arguments);

@@ -41,8 +41,8 @@ Result<claims::Verdict> judge_question(const agents::Question& question, const c
   if (question.source.empty()) return verifier.verify(question.claim, question.policy, options);
   if (question.source == agents::kRecordSource) return no_episode();
   if (!verifier.knowledge()->has_source(question.source)) {
-    return gap(fmt::format("This is grounded in {}, but the operator has loaded no knowledge of that name.",
-                           question.source));
+    return gap(
+        fmt::format("This is grounded in {}, but the operator has loaded no knowledge of that name.", question.source));
   }
   const claims::Verifier narrow(WARRANT_TRY(verifier.knowledge()->only(question.source)), verifier.phrasings());
   return narrow.verify(question.claim, question.policy, options);
@@ -50,8 +50,9 @@ Result<claims::Verdict> judge_question(const agents::Question& question, const c
 
 Result<claims::Verdict> CallJudge::judge(const agents::Question& question) {
   if (!grounds_) grounds_ = live_.current();
-  claims::Verdict verdict = WARRANT_TRY(
-      question.source == agents::kRecordSource ? judge_by_record(question) : judge_question(question, grounds_->verifier()));
+  claims::Verdict verdict =
+      WARRANT_TRY(question.source == agents::kRecordSource ? judge_by_record(question)
+                                                           : judge_question(question, grounds_->verifier()));
   judged_.push_back(JsonObject{{"claim", question.claim},
                                {"prompt", question.prompt},
                                {"source", question.source},

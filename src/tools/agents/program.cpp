@@ -30,8 +30,8 @@ Result<SigningKey> root_key_of(const ledger::Ledger& ledger, std::string_view pr
 
 Result<std::string> id_of(const lang::tardy::Program& program, const std::string& chosen) {
   std::error_code ignored;
-  const std::string id = chosen.empty() ? std::filesystem::weakly_canonical(program.main().source.name(), ignored).string()
-                                        : chosen;
+  const std::string id =
+      chosen.empty() ? std::filesystem::weakly_canonical(program.main().source.name(), ignored).string() : chosen;
   if (id.empty() || contains(id, "\n")) return fail("give the program an id of one line, with --program-id");
   return id;
 }
@@ -41,7 +41,8 @@ Result<std::string> id_of(const lang::tardy::Program& program, const std::string
 Result<lang::tardy::Program> read_program(const Path& path, const claims::Policy& policy) {
   std::string text = WARRANT_TRY(read_text_file(path, lang::tardy::kProgramSize));
   lang::tardy::Program program = lang::tardy::compile(SourceFile(path.string(), std::move(text)), {.policy = policy});
-  if (has_errors(program.diagnostics)) return fail("{} has errors:\n{}", path.string(), trim(render(program.diagnostics)));
+  if (has_errors(program.diagnostics))
+    return fail("{} has errors:\n{}", path.string(), trim(render(program.diagnostics)));
   return program;
 }
 
@@ -66,9 +67,12 @@ Result<std::shared_ptr<agents::System>> start_program(PreparedProgram prepared, 
       .ledger = setting.ledger,
       .allow_exec = setting.options.allow_exec,
       .sources = std::move(prepared.sources),
-      .judge = [grounds = setting.grounds](
-                   const agents::Question& question) { return judge_question(question, grounds->current()->verifier()); },
-      .knowledge_version = [grounds = setting.grounds] { return grounds->current()->verifier().knowledge()->version(); },
+      .judge =
+          [grounds = setting.grounds](const agents::Question& question) {
+            return judge_question(question, grounds->current()->verifier());
+          },
+      .knowledge_version = [grounds =
+                                setting.grounds] { return grounds->current()->verifier().knowledge()->version(); },
       .clock = setting.clock,
       .warn = setting.warn};
   options.program_id = WARRANT_TRY(id_of(prepared.program, setting.options.id));
