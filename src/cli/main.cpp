@@ -65,6 +65,20 @@ CLI::Option* declare_option(CLI::App& app, const Option& option) {
   return declared->required(option.required);
 }
 
+// CLI11 takes a word such as "[a,b]" for a list and splits it. A NUL, which no argument can hold, stops that.
+std::vector<std::string> shielded_and_reversed(Words words) {
+  std::vector<std::string> shielded(words.rbegin(), words.rend());
+  for (std::string& word : shielded) {
+    if (word.starts_with('[') && word.ends_with(']')) word += '\0';
+  }
+  return shielded;
+}
+
+std::vector<std::string> unshielded(std::vector<std::string> words) {
+  for (std::string& word : words) std::erase(word, '\0');
+  return words;
+}
+
 Result<int> run_command(const Command& command, Words words) {
   CLI::App app(command.summary, "warrant " + command.name);
   app.footer("Example:\n  " + replace_all(command.example, "\n", "\n  "));
@@ -76,7 +90,7 @@ Result<int> run_command(const Command& command, Words words) {
     app.add_option("--config", config, "Take options from a TOML file")->type_name("FILE");
   }
   try {
-    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    app.parse(shielded_and_reversed(words));
   } catch (const CLI::CallForHelp&) {
     fmt::print("{}", app.help());
     return kExitSuccess;
@@ -84,11 +98,11 @@ Result<int> run_command(const Command& command, Words words) {
     return fail("{}; see `warrant {} --help`", error.what(), command.name);
   }
 
+  std::erase(config, '\0');
   Arguments arguments;
-  if (!config.empty()) arguments.set("config", {config});
   for (std::size_t i = 0; i < declared.size(); ++i) {
     const Option& option = command.options[i];
-    const auto& values = declared[i]->results();
+    const std::vector<std::string> values = unshielded(declared[i]->results());
     const bool switched_off = option.kind == Option::Kind::kFlag && !values.empty() && values.back() == "false";
     if (!values.empty() && !switched_off) arguments.set(option.key(), values);
   }

@@ -53,6 +53,11 @@ TEST_F(Exec, PassesStreamsAndExitCodeThroughAndRecordsTheTrees) {
   EXPECT_EQ(last_fact("exec").at("tree_before"), fact.at("tree_after"));
 }
 
+TEST_F(Exec, EveryWordReachesTheCommandAsItWasTyped) {
+  EXPECT_EQ(exec({}, {"printf", "<%s>", "[a,b]", "[]", "", "--", "--help", "++", "%%", "{}"}).out,
+            "<[a,b]><[]><><--><--help><++><%%><{}>");
+}
+
 TEST_F(Exec, ReadsWhatRealRunnersWrite) {
   put("test_a.py", kPythonTests);
   exec({"--junit", "build/py.xml"}, {"/usr/bin/python3", "-m", "pytest", "--junitxml=build/py.xml"});
