@@ -11,6 +11,17 @@ namespace {
 
 constexpr std::string_view kRefPrefix = "sha256:";
 
+// Digests are no secrets, so they are spared libsodium's constant-time decoding, which costs more than making them.
+constexpr std::uint8_t kNotHex = 16;
+constexpr auto kHexValues = [] {
+  std::array<std::uint8_t, 256> values{};
+  values.fill(kNotHex);
+  for (std::uint8_t value = 0; value < kNotHex; ++value) {
+    values["0123456789abcdef"[value]] = values["0123456789ABCDEF"[value]] = value;
+  }
+  return values;
+}();
+
 }  // namespace
 
 std::string Digest::hex() const { return to_hex(view()); }
@@ -25,8 +36,16 @@ std::optional<Digest> Digest::from_bytes(std::string_view raw) {
 }
 
 std::optional<Digest> Digest::from_hex(std::string_view hex) {
-  const auto raw = warrant::from_hex(hex);
-  return raw ? from_bytes(*raw) : std::nullopt;
+  Digest digest;
+  if (hex.size() != 2 * digest.bytes.size()) return std::nullopt;
+  unsigned seen = 0;
+  for (std::size_t i = 0; i < digest.bytes.size(); ++i) {
+    const unsigned high = kHexValues[static_cast<unsigned char>(hex[2 * i])];
+    const unsigned low = kHexValues[static_cast<unsigned char>(hex[(2 * i) + 1])];
+    seen |= high | low;
+    digest.bytes[i] = static_cast<std::uint8_t>((high << 4U) | low);
+  }
+  return seen < kNotHex ? std::optional(digest) : std::nullopt;
 }
 
 std::optional<Digest> Digest::from_ref(std::string_view ref) {

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "ledger/erase.h"
+#include "ledger/examine.h"
 #include "ledger/proof/encoding.h"
 #include "ledger/proof/merkle.h"
 #include "ledger/proof/note.h"
@@ -105,17 +106,17 @@ class Auditor {
   }
 
   Status check_entries(Index end) {
-    const auto check_page = [&](std::vector<EntryRow>& page) -> Status {
-      for (EntryRow& row : page) WARRANT_TRY(check_entry(row));
+    const auto check_stretch = [&](const Stretch& stretch) -> Status {
+      for (const Examined& entry : stretch) WARRANT_TRY(check_entry(entry));
       if (options_.progress) options_.progress(at_.next, end);
       return {};
     };
-    Status status = for_each_page(ledger_.store(), {.from = at_.next, .before = end}, check_page);
+    Status status = examine_log(ledger_.store(), at_.next, end, check_stretch);
     if (status || status.error().code != kDamaged) return status;
     // The database cannot read one of its pages. Going on singly finds the first entry that is lost with it.
     for (Index before = end; at_.next < end && at_.next != before;) {
       before = at_.next;
-      if (!for_each_page(ledger_.store(), {.from = at_.next, .before = end, .limit = 1}, check_page)) break;
+      if (!examine_log(ledger_.store(), before, before + 1, check_stretch)) break;
     }
     problem(at_.next, "storage",
             fmt::format("the log cannot be read from entry {} on: {}", at_.next, status.error().message));
@@ -123,30 +124,31 @@ class Auditor {
     return {};
   }
 
-  Status check_entry(EntryRow& row) {
+  Status check_entry(const Examined& examined) {
+    const EntryRow& row = examined.row;
+    const Result<Entry>& entry = examined.entry;
     if (row.index != at_.next) {
       problem(at_.next, "missing", fmt::format("the log lacks {}", name_entries(at_.next, row.index - 1)));
       tree_known_ = last_known_ = false;
     }
     at_.next = row.index + 1;
-    const Result<Record> record = check_row(row);
-    if (!record) {
-      const bool moved = record.error().code == kOutOfOrder;
+    if (!entry) {
+      const bool moved = entry.error().code == kOutOfOrder;
       problem(row.index, moved ? "reordered" : "changed",
-              fmt::format("entry {}: {}", row.index, record.error().message));
+              fmt::format("entry {}: {}", row.index, entry.error().message));
       if (moved || sha256(row.body) != row.hash) {
         tree_known_ = last_known_ = false;
         return {};
       }
-    } else if (last_known_ && record->entry.previous != at_.last) {
+    } else if (last_known_ && entry->previous != at_.last) {
       const Index earlier = row.index == 0 ? 0 : row.index - 1;
       problem(earlier, "rewritten",
               fmt::format("entry {} is not the one that entry {} was written after", earlier, row.index));
       tree_known_ = false;
     }
     extend_tree(row);
-    if (!record) return {};
-    const Status content = record->erased_by ? check_erasure(*record) : check_content(*record);
+    if (!entry) return {};
+    const Status content = row.erased_by ? check_erasure(*entry, *row.erased_by) : check_content(examined);
     if (content || (content.error().code != kDamaged && content.error().code != kUnaccounted)) return content;
     problem(row.index, "changed", fmt::format("entry {}: {}", row.index, content.error().message));
     return {};
@@ -162,31 +164,31 @@ class Auditor {
     if (kept_ && kept_->size == at_.tree.size()) root_at_kept_ = at_.tree.root();
   }
 
-  Status check_content(const Record& record) {
-    at_.objects += record.objects.size();
-    for (const Object& object : record.objects) {
-      if (object.payload || sound_.contains(object.hash)) continue;
-      if (const auto payload = ledger_.payload(object); !payload) {
-        const auto again = WARRANT_TRY(ledger_.read(record.entry.index));
-        return again && again->erased_by ? check_erasure(*again) : fail(payload.error());
+  Status check_content(const Examined& examined) {
+    const Entry& entry = *examined.entry;
+    at_.objects += examined.objects;
+    for (const Digest& hash : examined.shared) {
+      if (sound_.contains(hash)) continue;
+      if (const auto payload = ledger_.payload({.hash = hash}); !payload) {
+        const auto again = WARRANT_TRY(ledger_.read(entry.index));
+        return again && again->erased_by ? check_erasure(entry, *again->erased_by) : fail(payload.error());
       }
       if (sound_.size() == kRememberedObjects) sound_.clear();
-      sound_.insert(object.hash);
+      sound_.insert(hash);
     }
-    if (record.entry.index != 0 && record.entry.written_by != kHandoverWriter) return {};
-    const auto input = ledger_.json(record.input);
-    const Status extended = input ? at_.keys.extend(record.entry, *input) : fail(input.error());
+    if (entry.index != 0 && entry.written_by != kHandoverWriter) return {};
+    const auto input = ledger_.json(WARRANT_TRY(ledger_.read(entry.index)).value_or(Record()).input);
+    const Status extended = input ? at_.keys.extend(entry, *input) : fail(input.error());
     return extended ? extended : fail_with(kUnaccounted, "{}", extended.error().message);
   }
 
-  Status check_erasure(const Record& record) {
-    const Index by = *record.erased_by;
+  Status check_erasure(const Entry& entry, Index by) {
     if (!erasures_.contains(by)) {
       IndexSet covered = WARRANT_TRY(entries_erased_by(ledger_, by));
       if (erasures_.size() == kRememberedErasures) erasures_.clear();
       erasures_.emplace(by, std::move(covered));
     }
-    if (by <= record.entry.index || is_ledgers_own(record.entry) || !erasures_.at(by).contains(record.entry.index)) {
+    if (by <= entry.index || is_ledgers_own(entry) || !erasures_.at(by).contains(entry.index)) {
       return fail_with(kUnaccounted, "its content is missing, and no erasure accounts for it");
     }
     ++at_.erased;

@@ -1,5 +1,6 @@
 #include "ledger/proof/encoding.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -8,6 +9,7 @@
 
 #include "base/embedded.h"
 #include "base/random.h"
+#include "base/text.h"
 
 namespace warrant::ledger {
 namespace {
@@ -18,6 +20,7 @@ constexpr std::size_t kSaltSize = 16;
 Json parse_into(std::string_view text, boost::json::storage_ptr storage) {
   boost::json::parse_options options;
   options.max_depth = 4 * kJsonDepth.value;
+  options.allow_invalid_utf8 = true;  // We wrote it, and its hash says that it is unchanged.
   boost::json::error_code ignored;
   return boost::json::parse(text, ignored, std::move(storage), options);
 }
@@ -33,9 +36,32 @@ class Fields {
   [[nodiscard]] std::string_view text(std::string_view name) const { return string_at(object(), name).value_or(""); }
 
  private:
-  std::array<unsigned char, 4096> buffer_;
+  std::array<unsigned char, 8192> buffer_;
   boost::json::monotonic_resource memory_{buffer_.data(), buffer_.size()};
   Json value_;
+};
+
+bool is_writer_name(std::string_view name) {
+  return std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
+}
+
+// An entry's header has one layout, so reading it takes no parser. A piece that is not where it should be is empty.
+class HeaderCursor {
+ public:
+  explicit HeaderCursor(std::string_view body) : rest_(body) {}
+
+  std::string_view between(std::string_view before, char after) {
+    const std::size_t end = rest_.starts_with(before) ? rest_.find(after, before.size()) : std::string_view::npos;
+    if (end == std::string_view::npos) return rest_ = {};
+    const std::string_view piece = rest_.substr(before.size(), end - before.size());
+    rest_.remove_prefix(end + 1);
+    return piece;
+  }
+
+  [[nodiscard]] std::string_view rest() const { return rest_; }
+
+ private:
+  std::string_view rest_;
 };
 
 // Hands out an entry's objects in order, each checked against the reference that names it.
@@ -115,27 +141,31 @@ const Digest& this_release() {
 }
 
 std::string encode_entry(const Entry& entry) {
+  WARRANT_CHECK(is_writer_name(entry.written_by));
   return fmt::format(R"({{"entryIndex":{},"semanticsEpoch":{},"transitionFn":"{}","interpreter":"{}",)"
-                     R"("prevEntryHash":"{}","writtenBy":{},"transitionRef":"{}"}})",
+                     R"("prevEntryHash":"{}","writtenBy":"{}","transitionRef":"{}"}})",
                      entry.index, kSemanticsEpoch, entry.tool_version.ref(), entry.interpreter.ref(),
-                     entry.previous.ref(), to_json(Json(entry.written_by)), entry.invocation.ref());
+                     entry.previous.ref(), entry.written_by, entry.invocation.ref());
 }
 
 Result<Entry> decode_entry(std::string_view body) {
-  const Fields fields(body);
-  const auto index = integer_at(fields.object(), "entryIndex");
-  const auto tool_version = Digest::from_ref(fields.text("transitionFn"));
-  const auto interpreter = Digest::from_ref(fields.text("interpreter"));
-  const auto previous = Digest::from_ref(fields.text("prevEntryHash"));
-  const auto invocation = Digest::from_ref(fields.text("transitionRef"));
-  if (!index || *index < 0 || !tool_version || !interpreter || !previous || !invocation) {
+  HeaderCursor cursor(body);
+  const auto index = parse_integer(cursor.between(R"({"entryIndex":)", ','));
+  const auto epoch = parse_integer(cursor.between(R"("semanticsEpoch":)", ','));
+  const auto tool_version = Digest::from_ref(cursor.between(R"("transitionFn":")", '"'));
+  const auto interpreter = Digest::from_ref(cursor.between(R"(,"interpreter":")", '"'));
+  const auto previous = Digest::from_ref(cursor.between(R"(,"prevEntryHash":")", '"'));
+  const std::string_view written_by = cursor.between(R"(,"writtenBy":")", '"');
+  const auto invocation = Digest::from_ref(cursor.between(R"(,"transitionRef":")", '"'));
+  if (!index || *index < 0 || epoch != kSemanticsEpoch || !tool_version || !interpreter || !previous || !invocation ||
+      !is_writer_name(written_by) || cursor.rest() != "}") {
     return fail("its header is malformed");
   }
   return Entry{.index = static_cast<Index>(*index),
                .tool_version = *tool_version,
                .interpreter = *interpreter,
                .previous = *previous,
-               .written_by = std::string(fields.text("writtenBy")),
+               .written_by = std::string(written_by),
                .invocation = *invocation,
                .hash = sha256(body)};
 }

@@ -92,14 +92,18 @@ class SqliteStore final : public Store {
   [[nodiscard]] std::vector<std::string> notes() const override { return notes_; }
   void accept() override { tidy_ = tidy_ || access_ != Access::kRead; }
 
+  // An audit reads every row of `objects` itself, and a look-up by hash compares the row that the index leads to. So
+  // that index has only its pages walked; matching each of its cells to a row would double the time of an audit.
   Result<std::vector<std::string>> check_pages() override {
     std::vector<std::string> faults;
-    WARRANT_TRY(borrow([&](Connection& connection) {
-      return connection.query("PRAGMA integrity_check(10)", {}, [&](const Row& row) {
-        if (row.bytes(0) != "ok") {
-          faults.emplace_back(row.bytes(0));
-        }
-      });
+    const auto collect = [&](const Row& row) {
+      if (row.bytes(0) != "ok") faults.emplace_back(row.bytes(0));
+    };
+    WARRANT_TRY(borrow([&](Connection& connection) -> Status {
+      for (const char* table : {"sqlite_master", "head", "entries", "shared", "state"}) {
+        WARRANT_TRY(connection.query(fmt::format("PRAGMA integrity_check({})", table), {}, collect));
+      }
+      return connection.query("SELECT count(*) FROM objects INDEXED BY objects_by_hash", {}, [](const Row&) {});
     }));
     return faults;
   }
