@@ -84,9 +84,9 @@ class Service {
 };
 
 void measure_calls(const ledger::Location& location) {
-  constexpr int kCalls = 3000;
+  constexpr int kCalls = 1000;
   Service service(location);
-  service.call_from(1, 500);
+  service.call_from(1, 300);
   const Path probe = location.folder / "probe";
   const FileDescriptor file(::open(probe.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600));
   std::vector<double> calls;
@@ -102,7 +102,7 @@ void measure_calls(const ledger::Location& location) {
   fmt::print("lone call            median {:.3f} ms, mean {:.3f} ms\n", median(calls), mean(calls));
   fmt::print("  beyond the sync    median {:.3f} ms, mean {:.3f} ms (target: at most 0.3)\n",
              median(calls) - median(syncs), mean(calls) - mean(syncs));
-  const double crowd = service.call_from(64, 40000);
+  const double crowd = service.call_from(64, 20000);
   fmt::print("64 callers           {:.0f} calls/s, {:.1f} times a lone caller (target: 10,000, or 10 times)\n", crowd,
              crowd * mean(calls) / 1000);
 }

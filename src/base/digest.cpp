@@ -2,6 +2,8 @@
 
 // The EVP interface loads providers at start-up and allocates for each digest; these calls do neither.
 #define OPENSSL_SUPPRESS_DEPRECATED
+#include <algorithm>
+
 #include <openssl/sha.h>
 
 #include "base/encoding.h"
@@ -10,6 +12,7 @@ namespace warrant {
 namespace {
 
 constexpr std::string_view kRefPrefix = "sha256:";
+constexpr std::string_view kDigestDigits = "0123456789abcdef";
 
 // Digests are no secrets, so they are spared libsodium's constant-time decoding, which costs more than making them.
 constexpr std::uint8_t kNotHex = 16;
@@ -17,7 +20,7 @@ constexpr auto kHexValues = [] {
   std::array<std::uint8_t, 256> values{};
   values.fill(kNotHex);
   for (std::uint8_t value = 0; value < kNotHex; ++value) {
-    values["0123456789abcdef"[value]] = values["0123456789ABCDEF"[value]] = value;
+    values[kDigestDigits[value]] = values["0123456789ABCDEF"[value]] = value;
   }
   return values;
 }();
@@ -26,7 +29,15 @@ constexpr auto kHexValues = [] {
 
 std::string Digest::hex() const { return to_hex(view()); }
 
-std::string Digest::ref() const { return std::string(kRefPrefix) + hex(); }
+std::string Digest::ref() const {
+  std::array<char, kRefPrefix.size() + (2 * sizeof bytes)> text{};
+  char* next = std::ranges::copy(kRefPrefix, text.data()).out;
+  for (const std::uint8_t byte : bytes) {
+    *next++ = kDigestDigits[byte / 16U];
+    *next++ = kDigestDigits[byte % 16U];
+  }
+  return {text.data(), text.size()};
+}
 
 std::optional<Digest> Digest::from_bytes(std::string_view raw) {
   Digest digest;

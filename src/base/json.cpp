@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <iterator>
 
 #include <boost/json/parser.hpp>
@@ -14,12 +15,27 @@ namespace {
 
 enum class JsonLayout { kCompact, kCanonical, kPretty };
 
+// Whether the text can stand between quotes as it is. Most can, so this looks at eight bytes at a time.
+bool is_plain_ascii(std::string_view text) {
+  constexpr std::uint64_t kEach = 0x0101010101010101;
+  for (std::uint64_t eight = 0; text.size() >= sizeof eight; text.remove_prefix(sizeof eight)) {
+    std::memcpy(&eight, text.data(), sizeof eight);
+    // Each term sets the top bit of some byte if one is not ASCII, is a control character, a quote or a backslash.
+    const std::uint64_t marks =
+        eight | (eight - (kEach * ' ')) | ((eight ^ (kEach * '"')) - kEach) | ((eight ^ (kEach * '\\')) - kEach);
+    if ((marks & (kEach * 0x80)) != 0) return false;
+  }
+  return std::ranges::all_of(
+      text, [](unsigned char byte) { return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\'; });
+}
+
 class JsonWriter {
  public:
   explicit JsonWriter(JsonLayout layout) : layout_(layout) {}
 
   template <typename Value>
   std::string render(const Value& value) && {
+    if constexpr (std::is_same_v<Value, JsonObject>) out_.reserve(256);
     write(value);
     return std::move(out_);
   }
@@ -93,7 +109,14 @@ class JsonWriter {
   }
 
   void write_string(std::string_view text) {
-    if (!is_valid_utf8(text)) return write_string(repair_utf8(text));
+    if (!is_plain_ascii(text)) return write_escaped(text);
+    out_ += '"';
+    out_ += text;
+    out_ += '"';
+  }
+
+  void write_escaped(std::string_view text) {
+    if (!is_valid_utf8(text)) return write_escaped(repair_utf8(text));
     out_ += '"';
     std::size_t written = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {

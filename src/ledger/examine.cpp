@@ -13,7 +13,7 @@ namespace {
 
 constexpr Index kStretchSize = 512;
 
-Examined examine_row(EntryRow row) {
+Examined examine_row(EntryRow& row) {
   Examined examined{.objects = row.objects.size()};
   for (const Object& object : row.objects) {
     if (!object.payload) examined.shared.push_back(object.hash);
@@ -21,16 +21,23 @@ Examined examine_row(EntryRow row) {
   Result<Record> record = check_row(row);
   examined.entry = record ? Result<Entry>(std::move(record->entry)) : fail(std::move(record.error()));
   row.objects = {};
-  examined.row = std::move(row);
   return examined;
 }
 
+// Objects are hashed and dropped as they arrive, while they are still in the processor's cache.
 Result<Stretch> examine_stretch(Store& store, Index from, Index before) {
   Stretch stretch;
-  stretch.reserve(before - from);
-  WARRANT_TRY(for_each_page(store, {.from = from, .before = before}, [&](std::vector<EntryRow>& page) {
-    for (EntryRow& row : page) stretch.push_back(examine_row(std::move(row)));
-    return Status();
+  WARRANT_TRY(store.snapshot([&](Connection& connection) -> Status {
+    std::vector<EntryRow> rows = WARRANT_TRY(read_entries(connection, {.from = from, .before = before}));
+    for (const EntryRow& row : rows) {
+      if (row.index < std::exchange(from, row.index + 1) || row.index >= before) {
+        return fail_with(kDamaged, "{} is damaged: its entries are out of order", store.name());
+      }
+    }
+    stretch.reserve(rows.size());
+    WARRANT_TRY(read_objects(connection, rows, [&](EntryRow& row) { stretch.push_back(examine_row(row)); }));
+    for (std::size_t i = 0; i < rows.size(); ++i) stretch[i].row = std::move(rows[i]);
+    return {};
   }));
   return stretch;
 }

@@ -36,16 +36,7 @@ Digest Draft::add_effect(const Effect& effect) {
   const bool allowed = effect.denial.empty();
   Object request = Object::of(kRequestKind, effect.request);
   Object result = Object::of(kResultKind, effect.result);
-  Object record = Object::of(kEffectKind, to_json(JsonObject{{"effect", effect.name},
-                                                             {"scope", effect.scope},
-                                                             {"cost", effect.cost},
-                                                             {"budgetBefore", effect.budget_before},
-                                                             {"budgetAfter", effect.budget_after},
-                                                             {"allowed", allowed},
-                                                             {"failed", effect.failed},
-                                                             {"denial", effect.denial},
-                                                             {"requestRef", request.ref()},
-                                                             {"resultRef", allowed ? result.ref() : ""}}));
+  Object record = Object::of(kEffectKind, encode_effect(effect, request.hash, result.hash));
   const Digest hash = record.hash;
   effects.push_back(std::move(record));
   effects.push_back(std::move(request));

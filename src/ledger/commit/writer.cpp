@@ -76,23 +76,28 @@ Status Writer::commit_jobs(std::span<Job* const> jobs) {
 
 Status Writer::transact(const std::function<Status(Transaction&)>& change) {
   Job own{.change = change};
+  std::future<Turn> turn = own.turn.get_future();
   std::unique_lock guard(mutex_);
   waiting_.push_back(&own);
-  own.wake.wait(guard, [&] { return own.done || !committing_; });
-  if (own.done) return std::move(own.status);
-
-  committing_ = true;
+  if (std::exchange(committing_, true)) {
+    guard.unlock();
+    if (turn.get() == Turn::kDone) return std::move(own.status);
+    guard.lock();
+  }
   const std::vector<Job*> jobs = std::exchange(waiting_, {});
   guard.unlock();
   const Status committed = commit_jobs(jobs);
+
+  // The next commit starts before this one's callers are woken. Each promise is moved out of its job, which may end
+  // the moment that it is kept.
   guard.lock();
-  committing_ = false;
-  if (!waiting_.empty()) waiting_.front()->wake.notify_one();
+  committing_ = !waiting_.empty();
+  if (committing_) std::promise(std::move(waiting_.front()->turn)).set_value(Turn::kCommit);
+  guard.unlock();
   for (Job* job : jobs) {
     // A transaction that failed may have seen the changes of one that is now lost, so it too gets the store's error.
     if (!committed) job->status = committed;
-    job->done = true;
-    job->wake.notify_one();
+    if (job != &own) std::promise(std::move(job->turn)).set_value(Turn::kDone);
   }
   return std::move(own.status);
 }

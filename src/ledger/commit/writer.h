@@ -2,8 +2,9 @@
 // hand-over between threads and a crowd shares one sync.
 #pragma once
 
-#include <condition_variable>
+#include <cstdint>
 #include <functional>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -32,11 +33,12 @@ class Writer {
   [[nodiscard]] std::size_t waiting();
 
  private:
+  enum class Turn : std::uint8_t { kCommit, kDone };
+
   struct Job {
     const std::function<Status(Transaction&)>& change;
     Status status;
-    bool done = false;
-    std::condition_variable wake;
+    std::promise<Turn> turn;
   };
 
   Status commit_jobs(std::span<Job* const> jobs);

@@ -1,68 +1,19 @@
 #include "ledger/proof/encoding.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
-#include <boost/json/monotonic_resource.hpp>
 #include <boost/json/parse.hpp>
 
 #include "base/embedded.h"
 #include "base/random.h"
-#include "base/text.h"
+#include "ledger/proof/layout.h"
 
 namespace warrant::ledger {
 namespace {
 
-constexpr int kSemanticsEpoch = 1;
+constexpr std::string_view kSemanticsEpoch = "1";
 constexpr std::size_t kSaltSize = 16;
-
-Json parse_into(std::string_view text, boost::json::storage_ptr storage) {
-  boost::json::parse_options options;
-  options.max_depth = 4 * kJsonDepth.value;
-  options.allow_invalid_utf8 = true;  // We wrote it, and its hash says that it is unchanged.
-  boost::json::error_code ignored;
-  return boost::json::parse(text, ignored, std::move(storage), options);
-}
-
-// A JSON object parsed on the stack: an audit reads a few for every entry.
-class Fields {
- public:
-  explicit Fields(std::string_view text) : value_(parse_into(text, &memory_)) {
-    if (!value_.is_object()) value_.emplace_object();
-  }
-
-  [[nodiscard]] const JsonObject& object() const { return value_.get_object(); }
-  [[nodiscard]] std::string_view text(std::string_view name) const { return string_at(object(), name).value_or(""); }
-
- private:
-  std::array<unsigned char, 8192> buffer_;
-  boost::json::monotonic_resource memory_{buffer_.data(), buffer_.size()};
-  Json value_;
-};
-
-bool is_writer_name(std::string_view name) {
-  return std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
-}
-
-// An entry's header has one layout, so reading it takes no parser. A piece that is not where it should be is empty.
-class HeaderCursor {
- public:
-  explicit HeaderCursor(std::string_view body) : rest_(body) {}
-
-  std::string_view between(std::string_view before, char after) {
-    const std::size_t end = rest_.starts_with(before) ? rest_.find(after, before.size()) : std::string_view::npos;
-    if (end == std::string_view::npos) return rest_ = {};
-    const std::string_view piece = rest_.substr(before.size(), end - before.size());
-    rest_.remove_prefix(end + 1);
-    return piece;
-  }
-
-  [[nodiscard]] std::string_view rest() const { return rest_; }
-
- private:
-  std::string_view rest_;
-};
 
 // Hands out an entry's objects in order, each checked against the reference that names it.
 class ObjectCursor {
@@ -94,43 +45,34 @@ class ObjectCursor {
   std::size_t next_ = 0;
 };
 
-Invocation read_invocation(const Fields& fields) {
-  Invocation invocation{.id = std::string(fields.text("invocationId")),
-                        .episode = std::string(fields.text("episodeId")),
-                        .tool = std::string(fields.text("skillId")),
-                        .status = std::string(fields.text("status")),
-                        .time = parse_timestamp(fields.text("time")).value_or(Timestamp()),
-                        .credential = std::string(fields.text("credential")),
-                        .reference = std::string(fields.text("reference")),
-                        .program = std::string(fields.text("program"))};
-  if (const JsonObject* policy = object_at(fields.object(), "policy")) invocation.policy = *policy;
-  if (const JsonObject* facts = object_at(fields.object(), "facts")) invocation.facts = *facts;
-  return invocation;
-}
-
-Status take_effects(const JsonArray& refs, ObjectCursor& cursor, Record& record) {
-  for (const Json& ref : refs) {
-    const auto hash = ref.is_string() ? Digest::from_ref(ref.get_string()) : std::nullopt;
-    const Object* effect = WARRANT_TRY(cursor.take_whole("effect record", hash, kEffectKind));
-    const Fields fields(*effect->payload);
-    WARRANT_TRY(cursor.take("effect request", Digest::from_ref(fields.text("requestRef")), kRequestKind));
-    if (const std::string_view result = fields.text("resultRef"); !result.empty()) {
-      WARRANT_TRY(cursor.take("effect result", Digest::from_ref(result), kResultKind));
-    }
-    record.effects.push_back(*effect);
-  }
+Status take_effect(const std::optional<Digest>& hash, ObjectCursor& cursor, Record& record) {
+  const Object* effect = WARRANT_TRY(cursor.take_whole("effect record", hash, kEffectKind));
+  // The two refs come last.
+  const std::string_view payload = *effect->payload;
+  LayoutReader refs(payload.substr(std::min(payload.rfind(R"(,"requestRef":)"), payload.size())));
+  WARRANT_TRY(cursor.take("effect request", refs.ref(R"(,"requestRef":)"), kRequestKind));
+  if (!refs.skip(R"(,"resultRef":"")"))
+    WARRANT_TRY(cursor.take("effect result", refs.ref(R"(,"resultRef":)"), kResultKind));
+  record.effects.push_back(*effect);
   return {};
 }
 
-Status take_attachments(const JsonArray& links, ObjectCursor& cursor, Record& record) {
-  for (const Json& link : links) {
-    if (!link.is_object()) return fail("its list of attachments is malformed");
-    const auto member = [&](std::string_view name) { return string_at(link.get_object(), name).value_or(""); };
-    const Object* object =
-        WARRANT_TRY(cursor.take("attachment", Digest::from_ref(member("ref")), member("semanticId")));
-    record.attachments.push_back({std::string(member("name")), *object});
+Status take_links(LayoutReader& in, ObjectCursor& cursor, Record& record) {
+  record.input = *WARRANT_TRY(cursor.take("input", in.ref(R"(,"input":)"), kInputKind));
+  record.output = *WARRANT_TRY(cursor.take("output", in.ref(R"(,"output":)"), kOutputKind));
+  record.plan = *WARRANT_TRY(cursor.take("plan", in.ref(R"(,"plan":)"), kPlanKind));
+  in.expect(R"(,"effects":[)");
+  for (std::string_view comma; !in.skip("]"); comma = ",") WARRANT_TRY(take_effect(in.ref(comma), cursor, record));
+  in.expect(R"(,"attachments":[)");
+  for (std::string_view comma; !in.skip("]"); comma = ",") {
+    in.expect(comma);
+    std::string name = in.text(R"({"name":)");
+    const std::string kind = in.text(R"(,"semanticId":)");
+    const Object* object = WARRANT_TRY(cursor.take("attachment", in.ref(R"(,"ref":)"), kind));
+    in.expect("}");
+    record.attachments.push_back({std::move(name), *object});
   }
-  return {};
+  return cursor.done() ? Status() : fail("it holds an object that it does not name");
 }
 
 }  // namespace
@@ -141,85 +83,109 @@ const Digest& this_release() {
 }
 
 std::string encode_entry(const Entry& entry) {
-  WARRANT_CHECK(is_writer_name(entry.written_by));
-  return fmt::format(R"({{"entryIndex":{},"semanticsEpoch":{},"transitionFn":"{}","interpreter":"{}",)"
-                     R"("prevEntryHash":"{}","writtenBy":"{}","transitionRef":"{}"}})",
-                     entry.index, kSemanticsEpoch, entry.tool_version.ref(), entry.interpreter.ref(),
-                     entry.previous.ref(), entry.written_by, entry.invocation.ref());
+  LayoutWriter out;
+  out.raw(R"({"entryIndex":)", std::to_string(entry.index));
+  out.raw(R"(,"semanticsEpoch":)", kSemanticsEpoch);
+  out.ref(R"(,"transitionFn":)", entry.tool_version);
+  out.ref(R"(,"interpreter":)", entry.interpreter);
+  out.ref(R"(,"prevEntryHash":)", entry.previous);
+  out.text(R"(,"writtenBy":)", entry.written_by);
+  out.ref(R"(,"transitionRef":)", entry.invocation);
+  return std::move(out).close();
 }
 
 Result<Entry> decode_entry(std::string_view body) {
-  HeaderCursor cursor(body);
-  const auto index = parse_integer(cursor.between(R"({"entryIndex":)", ','));
-  const auto epoch = parse_integer(cursor.between(R"("semanticsEpoch":)", ','));
-  const auto tool_version = Digest::from_ref(cursor.between(R"("transitionFn":")", '"'));
-  const auto interpreter = Digest::from_ref(cursor.between(R"(,"interpreter":")", '"'));
-  const auto previous = Digest::from_ref(cursor.between(R"(,"prevEntryHash":")", '"'));
-  const std::string_view written_by = cursor.between(R"(,"writtenBy":")", '"');
-  const auto invocation = Digest::from_ref(cursor.between(R"(,"transitionRef":")", '"'));
-  if (!index || *index < 0 || epoch != kSemanticsEpoch || !tool_version || !interpreter || !previous || !invocation ||
-      !is_writer_name(written_by) || cursor.rest() != "}") {
-    return fail("its header is malformed");
-  }
-  return Entry{.index = static_cast<Index>(*index),
-               .tool_version = *tool_version,
-               .interpreter = *interpreter,
-               .previous = *previous,
-               .written_by = std::string(written_by),
-               .invocation = *invocation,
-               .hash = sha256(body)};
+  LayoutReader in(body);
+  Entry entry{.index = in.count(R"({"entryIndex":)"), .hash = sha256(body)};
+  in.expect(R"(,"semanticsEpoch":)");
+  in.expect(kSemanticsEpoch);
+  entry.tool_version = in.ref(R"(,"transitionFn":)").value_or(Digest());
+  entry.interpreter = in.ref(R"(,"interpreter":)").value_or(Digest());
+  entry.previous = in.ref(R"(,"prevEntryHash":)").value_or(Digest());
+  entry.written_by = in.text(R"(,"writtenBy":)");
+  entry.invocation = in.ref(R"(,"transitionRef":)").value_or(Digest());
+  if (!in.closes()) return fail("its header is malformed");
+  return entry;
+}
+
+std::string encode_effect(const Effect& effect, const Digest& request, const Digest& result) {
+  const bool allowed = effect.denial.empty();
+  LayoutWriter out;
+  out.text(R"({"effect":)", effect.name);
+  out.text(R"(,"scope":)", effect.scope);
+  out.raw(R"(,"cost":)", std::to_string(effect.cost));
+  out.raw(R"(,"budgetBefore":)", std::to_string(effect.budget_before));
+  out.raw(R"(,"budgetAfter":)", std::to_string(effect.budget_after));
+  out.raw(R"(,"allowed":)", allowed ? "true" : "false");
+  out.raw(R"(,"failed":)", effect.failed ? "true" : "false");
+  out.text(R"(,"denial":)", effect.denial);
+  out.ref(R"(,"requestRef":)", request);
+  out.text(R"(,"resultRef":)", allowed ? result.ref() : "");
+  return std::move(out).close();
 }
 
 std::string encode_invocation(const Invocation& invocation, const Draft& draft) {
-  boost::json::monotonic_resource memory(4096);
-  JsonObject record(20, &memory);
-  record["invocationId"] = invocation.id;
-  record["episodeId"] = invocation.episode;
-  record["skillId"] = invocation.tool;
-  record["transitionFn"] = draft.tool_version.ref();
-  record["interpreter"] = this_release().ref();
-  record["semanticsEpoch"] = kSemanticsEpoch;
-  record["input"] = draft.input.ref();
-  record["output"] = draft.output.ref();
-  record["plan"] = draft.plan.ref();
-  JsonArray& effects = record["effects"].emplace_array();
-  for (const Object& object : draft.effects) {
-    if (object.kind == kEffectKind) effects.emplace_back(object.ref());
+  LayoutWriter out;
+  out.text(R"({"invocationId":)", invocation.id);
+  out.text(R"(,"episodeId":)", invocation.episode);
+  out.text(R"(,"skillId":)", invocation.tool);
+  out.ref(R"(,"transitionFn":)", draft.tool_version);
+  out.ref(R"(,"interpreter":)", this_release());
+  out.raw(R"(,"semanticsEpoch":)", kSemanticsEpoch);
+  out.ref(R"(,"input":)", draft.input.hash);
+  out.ref(R"(,"output":)", draft.output.hash);
+  out.ref(R"(,"plan":)", draft.plan.hash);
+  out.raw(R"(,"effects":[)");
+  for (std::string_view comma; const Object& object : draft.effects) {
+    if (object.kind == kEffectKind) out.ref(std::exchange(comma, ","), object.hash);
   }
-  JsonArray& attachments = record["attachments"].emplace_array();
-  for (const auto& [name, object] : draft.attachments) {
-    attachments.push_back({{"name", name}, {"semanticId", object.kind}, {"ref", object.ref()}});
+  out.raw(R"(],"attachments":[)");
+  for (std::string_view comma; const auto& [name, object] : draft.attachments) {
+    out.raw(std::exchange(comma, ","));
+    out.text(R"({"name":)", name);
+    out.text(R"(,"semanticId":)", object.kind);
+    out.ref(R"(,"ref":)", object.hash);
+    out.raw("}");
   }
-  record["time"] = format_timestamp(invocation.time);
-  record["status"] = invocation.status;
-  record["credential"] = invocation.credential;
-  record["reference"] = invocation.reference;
-  record["program"] = invocation.program;
-  record["policy"] = invocation.policy;
-  record["facts"] = invocation.facts;
-  record["salt"] = random_hex(kSaltSize);
-  return to_json(record);
+  out.text(R"(],"time":)", format_timestamp(invocation.time));
+  out.text(R"(,"status":)", invocation.status);
+  out.text(R"(,"credential":)", invocation.credential);
+  out.text(R"(,"reference":)", invocation.reference);
+  out.text(R"(,"program":)", invocation.program);
+  out.raw(R"(,"policy":)", to_json(invocation.policy));
+  out.raw(R"(,"facts":)", to_json(invocation.facts));
+  out.text(R"(,"salt":)", random_hex(kSaltSize));
+  return std::move(out).close();
 }
 
 Result<Record> decode_record(Entry entry, std::vector<Object> objects) {
   Record record{.entry = std::move(entry), .objects = std::move(objects)};
   ObjectCursor cursor(record.objects);
-  const Fields fields(
+  LayoutReader in(
       *WARRANT_TRY(cursor.take_whole("invocation record", record.entry.invocation, kInvocationKind))->payload);
-  record.invocation = read_invocation(fields);
-  record.input = *WARRANT_TRY(cursor.take("input", Digest::from_ref(fields.text("input")), kInputKind));
-  record.output = *WARRANT_TRY(cursor.take("output", Digest::from_ref(fields.text("output")), kOutputKind));
-  record.plan = *WARRANT_TRY(cursor.take("plan", Digest::from_ref(fields.text("plan")), kPlanKind));
-  if (const JsonArray* refs = array_at(fields.object(), "effects")) WARRANT_TRY(take_effects(*refs, cursor, record));
-  if (const JsonArray* links = array_at(fields.object(), "attachments")) {
-    WARRANT_TRY(take_attachments(*links, cursor, record));
-  }
-  if (!cursor.done()) return fail("it holds an object that it does not name");
+  Invocation& call = record.invocation;
+  call.id = in.text(R"({"invocationId":)");
+  call.episode = in.text(R"(,"episodeId":)");
+  call.tool = in.text(R"(,"skillId":)");
+  in.ref(R"(,"transitionFn":)");
+  in.ref(R"(,"interpreter":)");
+  in.count(R"(,"semanticsEpoch":)");
+  WARRANT_TRY(take_links(in, cursor, record));
+  call.time = parse_timestamp(in.text(R"(,"time":)")).value_or(Timestamp());
+  call.status = in.text(R"(,"status":)");
+  call.credential = in.text(R"(,"credential":)");
+  call.reference = in.text(R"(,"reference":)");
+  call.program = in.text(R"(,"program":)");
+  call.policy = in.object(R"(,"policy":)");
+  call.facts = in.object(R"(,"facts":)");
+  in.text(R"(,"salt":)");
+  if (!in.closes()) return fail("its invocation record is malformed");
   return record;
 }
 
 Result<JsonObject> parse_stored_json(std::string_view payload) {
-  Json value = parse_into(payload, {});
+  boost::json::error_code ignored;
+  Json value = boost::json::parse(payload, ignored, {}, stored_json_options());
   if (!value.is_object()) return fail("the object does not hold a JSON object");
   return std::move(value.get_object());
 }

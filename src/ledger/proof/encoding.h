@@ -29,6 +29,8 @@ const Digest& this_release();
 std::string encode_entry(const Entry& entry);
 Result<Entry> decode_entry(std::string_view body);
 
+std::string encode_effect(const Effect& effect, const Digest& request, const Digest& result);
+
 // Holds a fresh salt, so that the entry's hash confirms no guess at the content.
 std::string encode_invocation(const Invocation& invocation, const Draft& draft);
 

@@ -58,19 +58,31 @@ std::string cell_checksum(const StateCell& cell) {
 }
 
 // Fills in a run of entries that are next to each other in the log, in ascending or descending order.
-Status read_run(Connection& connection, std::span<EntryRow> run) {
-  const auto [low, high] = std::minmax(run.front().index, run.back().index);
-  const bool ascending = run.front().index == low;
-  return connection.query(
-      "SELECT id, hash, kind, payload FROM objects WHERE id >= $1 AND id < $2 ORDER BY id",
-      {first_object_id(low), first_object_id(high + 1)}, [&, first = low, last = high](const Row& row) {
-        const Index entry = static_cast<Index>(row.integer(0)) >> kPositionBits;
-        if (entry < first || entry > last) return;  // Only a damaged page gives such a row.
-        auto& objects = run[ascending ? entry - first : last - entry].objects;
-        if (objects.empty()) objects.reserve(8);
-        objects.push_back({std::string(row.bytes(2)), digest_in(row, 1),
-                           row.null(3) ? nullptr : std::make_shared<const std::string>(row.bytes(3))});
-      });
+Status read_run(Connection& connection, std::span<EntryRow> run, const RowFilled& filled) {
+  const Index first = std::min(run.front().index, run.back().index);
+  const Index last = std::max(run.front().index, run.back().index);
+  const auto row_of = [&](Index entry) -> EntryRow& {
+    return run[run.front().index == first ? entry - first : last - entry];
+  };
+  Index filling = first;
+  const auto fill_before = [&](Index entry) {
+    for (; filling < entry; ++filling) {
+      if (filled) filled(row_of(filling));
+    }
+  };
+  WARRANT_TRY(connection.query("SELECT id, hash, kind, payload FROM objects WHERE id >= $1 AND id < $2 ORDER BY id",
+                               {first_object_id(first), first_object_id(last + 1)}, [&](const Row& row) {
+                                 const Index entry = static_cast<Index>(row.integer(0)) >> kPositionBits;
+                                 if (entry < filling || entry > last) return;  // Only a damaged page gives such a row.
+                                 fill_before(entry);
+                                 auto& objects = row_of(entry).objects;
+                                 if (objects.empty()) objects.reserve(8);
+                                 objects.push_back(
+                                     {std::string(row.bytes(2)), digest_in(row, 1),
+                                      row.null(3) ? nullptr : std::make_shared<const std::string>(row.bytes(3))});
+                               }));
+  fill_before(last + 1);
+  return {};
 }
 
 }  // namespace
@@ -137,11 +149,11 @@ Result<std::uint64_t> count_entries(Connection& connection, const Filter& filter
   return std::min(count, filter.limit.value_or(count));
 }
 
-Status read_objects(Connection& connection, std::vector<EntryRow>& entries) {
+Status read_objects(Connection& connection, std::vector<EntryRow>& entries, const RowFilled& filled) {
   for (std::size_t begin = 0, end = 1; begin < entries.size(); begin = end++) {
     const Index step = entries.front().index < entries.back().index ? Index{1} : ~Index{0};
     while (end < entries.size() && entries[end].index == entries[end - 1].index + step) ++end;
-    WARRANT_TRY(read_run(connection, std::span(entries).subspan(begin, end - begin)));
+    WARRANT_TRY(read_run(connection, std::span(entries).subspan(begin, end - begin), filled));
   }
   return {};
 }

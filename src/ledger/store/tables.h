@@ -69,8 +69,9 @@ Status write_head(Connection& connection, const HeadRow& head, bool first);
 
 Result<std::vector<EntryRow>> read_entries(Connection& connection, const Filter& filter);
 Result<std::uint64_t> count_entries(Connection& connection, const Filter& filter);
-// Needs a transaction that also read the entries.
-Status read_objects(Connection& connection, std::vector<EntryRow>& entries);
+// Needs a transaction that also read the entries. `filled` gets each as soon as it has all its objects.
+using RowFilled = std::function<void(EntryRow&)>;
+Status read_objects(Connection& connection, std::vector<EntryRow>& entries, const RowFilled& filled = {});
 Status insert_entry(Connection& connection, const EntryRow& entry);
 
 Result<bool> has_shared(Connection& connection, const Digest& hash);
