@@ -17,10 +17,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 include(cmake/embed.cmake)
 
 add_subdirectory(src)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/package.cmake)
+endif()
 
 if(WARRANT_TESTS)
   enable_testing()

@@ -3,6 +3,10 @@
 function(warrant_configure target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<BOOL:${WARRANT_WERROR}>:-Werror>)
+  # Unoptimised, reading the same headers would be half of the work.
+  if(WARRANT_SANITIZE AND NOT target STREQUAL "compile_wordnet")
+    target_precompile_headers(${target} REUSE_FROM common_headers)
+  endif()
   if(NOT WARRANT_UNITY)
     return()
   endif()
@@ -20,6 +24,10 @@ endfunction()
 # Adds src/NAME as the library warrant_NAME, linked to the remaining arguments. A layer with build steps of its own
 # describes them in src/NAME/build.cmake.
 function(warrant_layer name)
+  # A project that embeds the verifier gets only the layers that it is made of.
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT name MATCHES "^(base|os|knowledge|claims|api)$")
+    return()
+  endif()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   if(NOT sources)
     add_library(warrant_${name} INTERFACE)

@@ -65,7 +65,7 @@ configure() {
   local launcher=()
   if command -v ccache >/dev/null; then
     # Relative paths let every checkout share one cache.
-    launcher=("-DCMAKE_CXX_COMPILER_LAUNCHER=ccache;base_dir=$root;hash_dir=false")
+    launcher=("-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_BASEDIR=$root;CCACHE_NOHASHDIR=1;ccache")
   fi
   quietly cmake -S "$root" -B "$build" -G Ninja "${launcher[@]}" "$@"
 }
@@ -76,4 +76,11 @@ compile() {
     note "Building; the first time takes several minutes"
   fi
   ninja -C "$build" -j "$(nproc)" "$@" | sed -u -e '/^ninja: Entering/d' -e '/^ninja: no work/d' -e '/Re-checking globbed/d' >&2
+}
+
+# configure_sanitized address|thread: from here on, `build` is that sanitizer's own folder.
+configure_sanitized() {
+  install_lists build test sanitize
+  build=$build-$1
+  configure -DWARRANT_SANITIZE="$1" -DWARRANT_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitized -DCMAKE_CXX_COMPILER=clang++-19
 }

@@ -13,6 +13,13 @@ target_compile_definitions(test_support PRIVATE
   WARRANT_BINARY="$<TARGET_FILE:warrant>" WARRANT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 warrant_configure(test_support)
 
+if(WARRANT_SANITIZE STREQUAL "thread")
+  include(concurrent.cmake)
+  return()
+elseif(WARRANT_SANITIZE STREQUAL "address")
+  add_subdirectory(fuzz)
+endif()
+
 # Each folder becomes FOLDER_tests. One that is named after a layer links that layer alone.
 file(GLOB entries CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 list(REMOVE_ITEM entries support fuzz consumer)
