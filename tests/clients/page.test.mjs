@@ -149,7 +149,7 @@ test('the live page follows the log, and shows an erasure', async (t) => {
   await openEntry(page, entry.edit);
   const index = (await daemon.call(token, 'check_claim', { claim: TRUE_CLAIM })).provenance.entry_index;
   await openEntry(page, index);
-  stage.json('erase', String(index));
+  stage.json('erase', String(index), '--reason', 'A test');
   await page.reload();
   await page.getByText('The content of this entry was erased').waitFor();
   assert.ok(!(await page.textContent('#entry')).includes('Summit'));
