@@ -71,9 +71,9 @@ JsonObject to_json(const ReplyVerdict& reply) {
     JsonObject json;
     json["text"] = sentence.text;
     json["span"] = JsonArray{sentence.span.begin, sentence.span.end};
-    json["status"] = sentence.courtesy ? "courtesy" : name_of(sentence.verdict.status);
     json["decision"] = name_of(decision_for(sentence));
-    if (!sentence.courtesy) json["verdict"] = to_json(sentence.verdict);
+    JsonObject verdict = sentence.courtesy ? JsonObject{{"status", "courtesy"}} : to_json(sentence.verdict);
+    for (auto& member : verdict) json[member.key()] = std::move(member.value());
     sentences.emplace_back(std::move(json));
   }
   JsonObject json;

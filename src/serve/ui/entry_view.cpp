@@ -63,12 +63,11 @@ JsonArray claims_in(const JsonObject& input, const JsonObject& output) {
   JsonArray claims;
   if (const JsonArray* sentences = array_at(output, "sentences")) {
     for (const Json& each : *sentences) {
-      const JsonObject* verdict = each.is_object() ? object_at(each.get_object(), "verdict") : nullptr;
-      if (verdict == nullptr) continue;
-      const JsonArray* span = array_at(each.get_object(), "span");
+      const JsonObject* verdict = each.if_object();
+      if (verdict == nullptr || !is_verdict(*verdict)) continue;
+      const JsonArray* span = array_at(*verdict, "span");
       const std::int64_t* start = span != nullptr && !span->empty() ? span->front().if_int64() : nullptr;
-      claims.emplace_back(
-          claim_card(first_string(each.get_object(), {"text"}), *verdict, start != nullptr ? *start : 0));
+      claims.emplace_back(claim_card(first_string(*verdict, {"text"}), *verdict, start != nullptr ? *start : 0));
     }
   } else if (is_verdict(output)) {
     const std::string_view asked = first_string(input, {"claim"});

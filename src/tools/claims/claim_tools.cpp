@@ -56,7 +56,7 @@ broker::Tool check_reply_tool() {
       R"({"properties": {
         "decision": {"type": "string", "enum": ["send", "review", "block"]},
         "detail": {"type": "string", "description": "What to change"},
-        "sentences": {"type": "array", "description": "Each sentence, with its status and verdict"}}})");
+        "sentences": {"type": "array", "description": "A verdict for each sentence, or the status courtesy"}}})");
 }
 
 broker::Tool lookup_tool(std::shared_ptr<LiveGrounds> grounds) {
