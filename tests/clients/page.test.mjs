@@ -84,6 +84,7 @@ for (const [name, address] of [['warrant ui', () => startUi(stage)], ['warrant r
       assert.match(await page.textContent('mark.bad'), /costs \$130\.?$/);
 
       await openEntry(page, entry.report);
+      assert.match(await page.textContent('#entry .card pre'), /show\.ail/);
       await page.click('mark.good');
       await page.click('.facts a');
       await page.getByText(`Entry #${entry.write} ·`).waitFor();

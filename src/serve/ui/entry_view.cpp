@@ -232,6 +232,13 @@ JsonArray EntryView::texts(const JsonObject& output) const {
       if (error.is_object()) add("error", first_string(error.get_object(), {"message"}));
     }
   }
+  if (const JsonArray* changes = array_at(output, "unmentioned_changes")) {
+    std::vector<std::string_view> paths;
+    for (const Json& change : *changes) {
+      if (change.is_object()) paths.push_back(first_string(change.get_object(), {"path"}));
+    }
+    add("changed, but not mentioned", join(paths, "\n"));
+  }
   for (const std::string_view stream : {"stdout", "stderr"}) {
     if (const ledger::Object* attached = record_.attachment(stream)) {
       const auto bytes = ledger_.payload(*attached);
