@@ -18,6 +18,9 @@ std::string source_of(const Knowledge& knowledge, const Fact& fact);
 // The reason, then each fact with its place.
 std::string describe(const Knowledge& knowledge, const Conflict& conflict);
 
+// Those that are stored, which leaves out what a walk along a transitive relation finds.
+std::vector<Fact> derived_facts(const Knowledge& knowledge);
+
 // The contradictions that these triples would cause together, or are already part of.
 std::vector<Conflict> conflicts_with(const Knowledge& knowledge, std::span<const Triple> triples);
 

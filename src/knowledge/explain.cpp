@@ -235,6 +235,15 @@ std::vector<Conflict> conflicts_with(const Knowledge& knowledge, std::span<const
   return found;
 }
 
+std::vector<Fact> derived_facts(const Knowledge& knowledge) {
+  const Graph& graph = knowledge.contents().graph;
+  std::vector<Fact> facts;
+  for (auto id = static_cast<std::uint32_t>(graph.size() - graph.derived_size()); id < graph.size(); ++id) {
+    facts.push_back({graph.triple(FactId{id}), FactId{id}});
+  }
+  return facts;
+}
+
 std::size_t Knowledge::conflict_count() const { return contents_->findings.conflict_rules.size(); }
 
 Conflict Knowledge::conflict(std::size_t index) const {

@@ -23,6 +23,8 @@ inline constexpr Limit kColumnCount{"table-columns", 16'384, "columns",
                                     "put things in rows and their properties in columns"};
 inline constexpr Limit kCellCount{"table-cells", 50'000'000, "cells",
                                   "split the table, or delete stray cells far outside it"};
+inline constexpr Limit kDatabaseSteps{"database-steps", 50'000'000, "steps beyond those that read cells",
+                                      "store the view's rows in a table"};
 
 inline constexpr Limit kRuleSize{"rule-size", 64, "premises", "split the rule or the list"};
 // Both grow with the knowledge; see reasoning_budget().

@@ -1,5 +1,6 @@
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "base/text.h"
@@ -52,6 +53,16 @@ void add_sqlite_cell(Row& row, sqlite3_stmt* values, int column) {
     text = text == "1" ? "yes" : "no";
   }
   row.add(static_cast<std::uint32_t>(column), text, type != SQLITE_TEXT);
+}
+
+constexpr int kStepsPerCall = 10'000;
+constexpr std::uint64_t kStepsPerByte = 4;  // More than a plain table takes.
+
+// Interrupts the query once the steps are spent.
+int spend_steps(void* counter) {
+  std::uint64_t& left = *static_cast<std::uint64_t*>(counter);
+  left -= std::min<std::uint64_t>(left, kStepsPerCall);
+  return left == 0 ? 1 : 0;
 }
 
 // A row's line is its place in the table.
@@ -118,8 +129,12 @@ Status read_sqlite(std::string image, Sink& sink) {
                                 return Status();
                               }));
   for (const std::string& name : WARRANT_TRY(chosen_tables(names, sink.file().options))) {
-    Grid grid = WARRANT_TRY(read_sqlite_table(database.get(), name));
-    if (grid.rows.size() > 1) sink.add_table(std::move(grid));
+    std::uint64_t steps_left = kDatabaseSteps.value + kStepsPerByte * image.size();
+    sqlite3_progress_handler(database.get(), kStepsPerCall, spend_steps, &steps_left);
+    Result<Grid> grid = read_sqlite_table(database.get(), name);
+    sqlite3_progress_handler(database.get(), 0, nullptr, nullptr);
+    if (!grid) return steps_left == 0 ? kDatabaseSteps.refuse() : fail(grid.error());
+    if (grid->rows.size() > 1) sink.add_table(std::move(*grid));
   }
   return {};
 }
