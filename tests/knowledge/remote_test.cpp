@@ -377,9 +377,9 @@ TEST_F(Remote, AnEndpointThatIsDownSlowOrSenselessLeavesClaimsUnknown) {
            {"not in the form of SPARQL results", reply("200 OK", R"({"results":{"bindings":[{"s":7}]}})")},
            {"cut its answer short", reply("200 OK\r\nX-SPARQL-MaxRows: 10", R"({"results":{"bindings":[]}})")}}) {
     auto [listener, port] = loopback_listener();
-    const MockServer server(std::move(listener), [answer = answer](LineSocket& client) {
+    const MockServer server(std::move(listener), [sent = answer](LineSocket& client) {
       while (const Result<std::string> line = client.read_line(kSocketRequestSize, patiently())) {
-        if (*line == "\r" && !answer.empty()) std::ignore = client.send_line(answer, patiently());
+        if (*line == "\r" && !sent.empty()) std::ignore = client.send_line(sent, patiently());
       }
     });
     source = fmt::format("http://127.0.0.1:{}/sparql{}", port, answer.empty() ? "#timeout=100ms" : "");

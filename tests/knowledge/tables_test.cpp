@@ -156,7 +156,7 @@ TEST(Tables, JsonInItsUsualShapes) {
   for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
            {"t.json", R"([{"name": "Tent", "price_usd": 310}, {"name": "Lamp", "price_usd": 49.99, "colour": null}])"},
            {"t.json", R"({"products": [{"name": "Tent", "priceUsd": 310}, {"name": "Lamp", "priceUsd": "49.99"}]})"},
-           {"t.json", R"([["name", "price (USD)"], ["Tent", 310], ["Lamp", 49.99]])"},
+           {"t.json", R"([["name", "price [USD]"], ["Tent", 310], ["Lamp", 49.99]])"},
            {"t.json", R"({"Tent": {"price_usd": 310}, "Lamp": {"price_usd": 49.99}})"},
            {"t.jsonl", "{\"name\": \"Tent\", \"price_usd\": 310}\r\n\n{\"name\": \"Lamp\", \"price_usd\": 49.99}"}}) {
     EXPECT_THAT(facts_of(known(name, text)), IsSupersetOf(expected)) << text;

@@ -52,7 +52,11 @@ class Array {
     std::ranges::copy(values, owned_ + size_);
     size_ += values.size();
   }
-  void truncate(std::size_t size) { size_ = size; }
+  // Also gives the memory back.
+  void truncate(std::size_t size) {
+    size_ = size;
+    reserve(size);
+  }
   [[nodiscard]] std::span<T> writable() { return {owned_, size_}; }
 
   [[nodiscard]] const T& operator[](std::size_t index) const { return data_[index]; }

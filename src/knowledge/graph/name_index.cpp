@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <tuple>
 
 #include "knowledge/graph/hash.h"
@@ -120,6 +121,7 @@ NameIndex::NameIndex(const Graph& graph, std::span<const TermId> relations) : be
       const std::string_view key = spelled;
       if (key.empty()) continue;
       keys.push_back(posting(key, term));
+      if (key.find(' ') == std::string_view::npos) continue;
       for (std::size_t start = 0; start < key.size();) {
         const std::size_t end = std::min(key.find(' ', start), key.size());
         words.push_back(posting(key.substr(start, end - start), term));
@@ -131,12 +133,23 @@ NameIndex::NameIndex(const Graph& graph, std::span<const TermId> relations) : be
     }
   }
   keys_ = Postings::from(std::move(keys));
+  // A name of one word is found among the keys, unless longer names share that word.
+  std::ranges::sort(words.writable());
+  for (std::size_t i = 0, key = 0, count = words.size(); i < count; ++i) {
+    const auto hash = static_cast<std::uint32_t>(words[i] >> 32U);
+    for (; key < keys_.hashes.size() && keys_.hashes[key] <= hash; ++key) {
+      if (keys_.hashes[key] == hash) words.push_back(std::uint64_t{hash} << 32U | index_of(keys_.terms[key]));
+    }
+  }
   words_ = Postings::from(std::move(words));
 }
 
 std::span<const TermId> NameIndex::with_key(std::string_view key) const { return keys_.find(key); }
 
-std::span<const TermId> NameIndex::with_word(std::string_view word) const { return words_.find(word); }
+std::span<const TermId> NameIndex::with_word(std::string_view word) const {
+  const std::span<const TermId> found = words_.find(word);
+  return found.empty() ? keys_.find(word) : found;
+}
 
 bool NameIndex::may_begin(std::string_view key) const {
   const FilterBits bits = filter_bits(key, beginnings_.size());
@@ -144,12 +157,16 @@ bool NameIndex::may_begin(std::string_view key) const {
 }
 
 NameIndex::Postings NameIndex::Postings::from(Array<std::uint64_t> pairs) {
-  std::ranges::sort(pairs.writable());
+  // Taken from the end, so that the pairs shrink as the postings grow.
+  constexpr std::size_t kShrinkEvery = 1 << 16;
+  std::ranges::sort(pairs.writable(), std::greater());
   Postings postings;
-  for (std::size_t i = 0; i < pairs.size(); ++i) {
-    if (i > 0 && pairs[i] == pairs[i - 1]) continue;
-    postings.hashes.push_back(static_cast<std::uint32_t>(pairs[i] >> 32U));
-    postings.terms.push_back(static_cast<TermId>(pairs[i]));
+  for (std::size_t left = pairs.size(); left > 0; --left) {
+    if (left % kShrinkEvery == 0) pairs.truncate(left);
+    const std::uint64_t pair = pairs[left - 1];
+    if (left > 1 && pair == pairs[left - 2]) continue;
+    postings.hashes.push_back(static_cast<std::uint32_t>(pair >> 32U));
+    postings.terms.push_back(static_cast<TermId>(pair));
   }
   return postings;
 }

@@ -24,7 +24,7 @@ std::size_t local_name_start(std::string_view iri) {
 
 }  // namespace
 
-Terms::Terms() : starts_(1, 0), slots_(kFirstSlotCount, Slot{}) {
+Terms::Terms() : starts_(1, 0), slots_(kFirstSlotCount, 0) {
   for (const auto& prefix : vocabulary::kPrefixes) add(TermKind::kNamespace, prefix.iri);
   for (const std::string_view name : vocabulary::kTerms) {
     const std::size_t colon = name.find(':');
@@ -35,10 +35,10 @@ Terms::Terms() : starts_(1, 0), slots_(kFirstSlotCount, Slot{}) {
 
 TermId Terms::add(TermKind kind, std::string_view text, TermId qualifier) {
   const std::uint32_t hash = term_hash(kind, text, qualifier);
-  Slot& slot = slots_.writable()[probe(hash, kind, text, qualifier)];
-  if (slot.term != kAny) return slot.term;
+  std::uint32_t& slot = slots_.writable()[probe(hash, kind, text, qualifier)];
+  if (slot != 0) return term_in(slot);
   const TermId term{size()};
-  slot = {hash, term};
+  slot = slot_for(hash, term);
   text_.append(text);
   starts_.push_back(static_cast<std::uint32_t>(text_.size()));
   qualifiers_.push_back(qualifier);
@@ -49,11 +49,12 @@ TermId Terms::add(TermKind kind, std::string_view text, TermId qualifier) {
 
 TermId Terms::add_iri(std::string_view iri) {
   const std::size_t start = local_name_start(iri);
-  return add(TermKind::kIri, iri.substr(start), add(TermKind::kNamespace, iri.substr(0, start)));
+  if (iri.substr(0, start) != text(last_namespace_)) last_namespace_ = add(TermKind::kNamespace, iri.substr(0, start));
+  return add(TermKind::kIri, iri.substr(start), last_namespace_);
 }
 
 std::optional<TermId> Terms::find(TermKind kind, std::string_view text, TermId qualifier) const {
-  const TermId term = slots_[probe(term_hash(kind, text, qualifier), kind, text, qualifier)].term;
+  const TermId term = term_in(slots_[probe(term_hash(kind, text, qualifier), kind, text, qualifier)]);
   return term == kAny ? std::nullopt : std::optional(term);
 }
 
@@ -76,27 +77,28 @@ bool Terms::is_vocabulary(TermId term) const {
 }
 
 std::size_t Terms::probe(std::uint32_t hash, TermKind kind, std::string_view text, TermId qualifier) const {
-  const std::size_t mask = slots_.size() - 1;
-  for (std::size_t place = hash & mask;; place = (place + 1) & mask) {
-    const Slot slot = slots_[place];
-    if (slot.term == kAny) return place;
-    if (slot.hash == hash && this->text(slot.term) == text && this->kind(slot.term) == kind &&
-        this->qualifier(slot.term) == qualifier) {
+  for (std::uint32_t place = hash & mask();; place = (place + 1) & mask()) {
+    const std::uint32_t slot = slots_[place];
+    if (slot == 0) return place;
+    const TermId term = term_in(slot);
+    if (slot == slot_for(hash, term) && this->text(term) == text && this->kind(term) == kind &&
+        this->qualifier(term) == qualifier) {
       return place;
     }
   }
 }
 
 void Terms::grow() {
-  Array<Slot> grown(slots_.size() * 2, Slot{});
-  const std::size_t mask = grown.size() - 1;
-  for (const Slot slot : slots_) {
-    if (slot.term == kAny) continue;
-    std::size_t place = slot.hash & mask;
-    while (grown[place].term != kAny) place = (place + 1) & mask;
-    grown.writable()[place] = slot;
+  const std::size_t count = slots_.size() * 2;
+  slots_ = {};
+  slots_ = Array<std::uint32_t>(count, 0);
+  for (std::uint32_t index = 0; index < size(); ++index) {
+    const TermId term{index};
+    const std::uint32_t hash = term_hash(kind(term), text(term), qualifier(term));
+    std::uint32_t place = hash & mask();
+    while (slots_[place] != 0) place = (place + 1) & mask();
+    slots_.writable()[place] = slot_for(hash, term);
   }
-  slots_ = std::move(grown);
 }
 
 }  // namespace warrant::knowledge

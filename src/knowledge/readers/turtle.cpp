@@ -4,11 +4,14 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
+#include <functional>
 #include <memory>
+#include <utility>
 
 #include "base/text.h"
 #include "base/unicode.h"
 #include "knowledge/limits.h"
+#include "knowledge/readers/plain_lines.h"
 #include "knowledge/readers/rdf_terms.h"
 #include "knowledge/readers/readers.h"
 
@@ -31,25 +34,58 @@ SerdSyntax serd_syntax(std::string_view format) {
 // counted here. That is also where its recursion and its buffers are held to a limit.
 class TurtleReader {
  public:
-  TurtleReader(Input& input, Sink& sink) : input_(input), sink_(sink), terms_(sink) {}
-
-  Status read() {
+  explicit TurtleReader(Sink& sink)
+      : sink_(sink),
+        terms_(sink),
+        reader_(serd_reader_new(serd_syntax(sink.file().format), this, nullptr, on_base, on_prefix, on_statement, nullptr),
+                serd_reader_free) {
     const std::string base = base_iri(sink_.file());
     const SerdNode base_node = serd_node_from_string(SERD_URI, serd_bytes(base));
     environment_.reset(serd_env_new(&base_node));
-    const std::unique_ptr<SerdReader, decltype(&serd_reader_free)> reader(
-        serd_reader_new(serd_syntax(sink_.file().format), this, nullptr, on_base, on_prefix, on_statement, nullptr),
-        serd_reader_free);
-    serd_reader_set_strict(reader.get(), true);
-    serd_reader_set_error_sink(reader.get(), on_error, this);
+    serd_reader_set_strict(reader_.get(), true);
+    serd_reader_set_error_sink(reader_.get(), on_error, this);
+  }
+
+  Status read(Input& input) {
+    const bool is_quads = sink_.file().format == "nquads";
+    if (!is_quads && sink_.file().format != "ntriples") return parse([&] { return input.next(); });
+    std::string unfinished;
+    for (bool at_end = false; !at_end;) {
+      Result<std::string_view> piece = input.next();
+      if (!piece) return at_line(fail(std::move(piece.error())));
+      at_end = piece->empty();
+      for (std::size_t end = piece->find('\n'); end != std::string_view::npos; end = piece->find('\n')) {
+        WARRANT_TRY(read_line(unfinished.empty() ? piece->substr(0, end) : unfinished.append(piece->substr(0, end)), is_quads));
+        unfinished.clear();
+        piece->remove_prefix(end + 1);
+        ++line_;
+      }
+      if (unfinished.append(*piece).size() > kStatementSize.value) return at_line(kStatementSize.refuse());
+    }
+    return read_line(unfinished, is_quads);
+  }
+
+ private:
+  using Pieces = std::function<Result<std::string_view>()>;
+
+  Status read_line(std::string_view text, bool is_quads) {
+    if (text.empty()) return {};
+    if (const std::optional<Triple> plain = read_plain_line(text, is_quads, terms_)) return sink_.state(*plain, line_);
+    return parse([&]() -> Result<std::string_view> { return std::exchange(text, {}); });
+  }
+
+  Status parse(Pieces pieces) {
+    pieces_ = std::move(pieces);
+    counted_ = next_ = stop_ = end_ = nullptr;
+    ended_ = false;
+    unstated_bytes_ = 0;
     stack_top_ = static_cast<const char*>(__builtin_frame_address(0));
-    const SerdStatus outcome = serd_reader_read_source(reader.get(), next_byte, has_failed, this, nullptr, 1);
+    const SerdStatus outcome = serd_reader_read_source(reader_.get(), next_byte, has_failed, this, nullptr, 1);
     if (status_ && outcome > SERD_FAILURE) stop(fail("{}", reinterpret_cast<const char*>(serd_strerror(outcome))));
     if (status_ && !ended_) stop(fail("expected a statement"));
     return status_;
   }
 
- private:
   static TurtleReader& self(void* handle) { return *static_cast<TurtleReader*>(handle); }
 
   static std::size_t next_byte(void* buffer, std::size_t, std::size_t, void* handle) {
@@ -82,12 +118,13 @@ class TurtleReader {
   static SerdStatus on_error(void* handle, const SerdError* error) {
     std::array<char, 256> message = {};
     std::vsnprintf(message.data(), message.size(), error->fmt, *error->args);
-    self(handle).stop(fail("{}", repair_utf8(trim(message.data()))));
+    const std::string cause = repair_utf8(trim(message.data()));
+    self(handle).stop(self(handle).ended_ ? fail("the statement is not finished ({})", cause) : fail("{}", cause));
     return SERD_SUCCESS;
   }
 
   // Moves the window of bytes that next_byte() hands out without a check.
-  bool advance() {
+  [[gnu::noinline]] bool advance() {
     constexpr std::size_t kWindow = 256;
     constexpr std::ptrdiff_t kStackPerLevel = 1024;  // Above what serd's frames take.
     if (!status_ || ended_) return false;
@@ -98,7 +135,7 @@ class TurtleReader {
     if ((unstated_bytes_ += kWindow) > kStatementSize.value) return stop(kStatementSize.refuse());
     if (next_ == end_) {
       count_lines(end_);
-      Result<std::string_view> piece = input_.next();
+      Result<std::string_view> piece = pieces_();
       if (!piece) return stop(fail(std::move(piece.error())));
       ended_ = piece->empty();
       if (ended_) return false;
@@ -123,8 +160,12 @@ class TurtleReader {
     return line_;
   }
 
+  Failure at_line(const Failure& failure) {
+    return fail_with(failure.value().code, "line {}: {}", line(), failure.value().message);
+  }
+
   bool stop(const Failure& failure) {
-    if (status_) status_ = fail_with(failure.value().code, "line {}: {}", line(), failure.value().message);
+    if (status_) status_ = at_line(failure);
     return false;
   }
 
@@ -163,9 +204,10 @@ class TurtleReader {
     return sink_.state(triple, line());
   }
 
-  Input& input_;
+  Pieces pieces_;
   Sink& sink_;
   RdfTerms terms_;
+  std::unique_ptr<SerdReader, decltype(&serd_reader_free)> reader_;
   std::unique_ptr<SerdEnv, decltype(&serd_env_free)> environment_{nullptr, serd_env_free};
   std::string expanded_;
   Status status_;
@@ -185,11 +227,11 @@ class TurtleReader {
 
 Status read_turtle_family(Input& input, Sink& sink) {
   const std::string_view start = WARRANT_TRY(input.peek());
-  if (!start.starts_with("\xFF\xFE") && !start.starts_with("\xFE\xFF")) return TurtleReader(input, sink).read();
+  if (!start.starts_with("\xFF\xFE") && !start.starts_with("\xFE\xFF")) return TurtleReader(sink).read(input);
   SourceFile as_utf8;
   as_utf8.bytes = std::make_shared<const std::string>(WARRANT_TRY(input.all_as_text(LegacyText::kRefuse)));
   Input converted(as_utf8, nullptr);
-  return TurtleReader(converted, sink).read();
+  return TurtleReader(sink).read(converted);
 }
 
 }  // namespace warrant::knowledge
