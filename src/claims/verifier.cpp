@@ -9,6 +9,7 @@
 #include "claims/english/courtesies.h"
 #include "claims/limits.h"
 #include "claims/linking/stated_triples.h"
+#include "claims/remote_verdicts.h"
 #include "claims/text_reader.h"
 #include "claims/topic.h"
 
@@ -35,24 +36,17 @@ Verdict conclude(const Domain& domain, std::string_view claim, Decomposed decomp
   return run_layers(claim, std::move(decomposed), policy, options.work_check);
 }
 
-}  // namespace
-
-Verifier::Verifier(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
-    : domain_(std::make_shared<const Domain>(std::move(knowledge), std::move(phrasings))) {}
-
-const knowledge::KnowledgePtr& Verifier::knowledge() const { return domain_->shared_knowledge(); }
-const Phrasings& Verifier::phrasings() const { return domain_->phrasings(); }
-
-Result<Verdict> Verifier::verify(std::string_view claim, const Policy& policy, const VerifyOptions& options) const {
+Result<Verdict> judge_text(const Domain& domain, std::string_view claim, const Policy& policy,
+                           const VerifyOptions& options) {
   WARRANT_TRY(check_claim(claim, options));
-  TextReader reader(*domain_, claim, options);
+  TextReader reader(domain, claim, options);
   Decomposed decomposed;
-  for (const Segment& segment : segments_of(claim, domain_->knowledge())) reader.read(segment, decomposed);
-  return conclude(*domain_, claim, std::move(decomposed), policy, options);
+  for (const Segment& segment : segments_of(claim, domain.knowledge())) reader.read(segment, decomposed);
+  return conclude(domain, claim, std::move(decomposed), policy, options);
 }
 
-Result<Verdict> Verifier::verify_triples(std::span<const TextTriple> triples, const Policy& policy,
-                                         const VerifyOptions& options) const {
+Result<Verdict> judge_triples(const Domain& domain, std::span<const TextTriple> triples, const Policy& policy,
+                              const VerifyOptions& options) {
   if (triples.empty()) return fail("the claim has no triples");
   WARRANT_TRY(kClaimTriples.check(triples.size()));
   std::string claim;
@@ -64,27 +58,95 @@ Result<Verdict> Verifier::verify_triples(std::span<const TextTriple> triples, co
       return fail("triple {} lacks its subject, relation or value", decomposed.parts.size() + 1);
     }
     Part& part =
-        decomposed.parts.emplace_back(judge_triple(*domain_, trim(triple[0]), trim(triple[1]), trim(triple[2]))).part;
+        decomposed.parts.emplace_back(judge_triple(domain, trim(triple[0]), trim(triple[1]), trim(triple[2]))).part;
     part.text = text;
     part.span = {claim.size(), claim.size() + text.size()};
     claim += text + "\n";
     WARRANT_TRY(kClaimSize.check(claim.size()));
   }
-  return conclude(*domain_, claim, std::move(decomposed), policy, options);
+  return conclude(domain, claim, std::move(decomposed), policy, options);
+}
+
+Result<std::vector<Verifier::Sentence>> judge_sentences(const Domain& domain, std::string_view text,
+                                                        const Policy& policy, const VerifyOptions& options) {
+  WARRANT_TRY(check_claim(text, options));
+  TextReader reader(domain, text, options);
+  std::vector<Verifier::Sentence> sentences;
+  for (Segment segment : segments_of(text, domain.knowledge())) {
+    auto& sentence = sentences.emplace_back(Verifier::Sentence{std::string(slice(text, segment.span)), segment.span});
+    if (segment.kind == Segment::Kind::kSentence)
+      segment.span = without_courtesies(text, segment.span, domain.phrasings());
+    Decomposed decomposed;
+    sentence.courtesy = segment.span.begin == segment.span.end || !reader.read(segment, decomposed);
+    if (!sentence.courtesy) sentence.verdict = conclude(domain, sentence.text, std::move(decomposed), policy, options);
+  }
+  return sentences;
+}
+
+knowledge::Consultation ask_remote_sources(const Verifier& verifier, const knowledge::Question& question) {
+  knowledge::Transcript unkept;
+  return consult(*verifier.knowledge(), question, verifier.transcript() != nullptr ? *verifier.transcript() : unkept);
+}
+
+// The context may hold the name that "it" stands for.
+knowledge::Question question_for(std::string_view text, const VerifyOptions& options) {
+  return {fmt::format("{}\n{}", options.context, text)};
+}
+
+}  // namespace
+
+Verifier::Verifier(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
+    : domain_(std::make_shared<const Domain>(std::move(knowledge), std::move(phrasings))) {}
+
+const knowledge::KnowledgePtr& Verifier::knowledge() const { return domain_->shared_knowledge(); }
+const Phrasings& Verifier::phrasings() const { return domain_->phrasings(); }
+
+Verifier Verifier::over(knowledge::KnowledgePtr other) const {
+  return Verifier(std::move(other), phrasings()).with_transcript(transcript_);
+}
+
+Verifier Verifier::with_transcript(std::shared_ptr<knowledge::Transcript> transcript) const {
+  Verifier copy = *this;
+  copy.transcript_ = std::move(transcript);
+  return copy;
+}
+
+Result<Verdict> Verifier::verify(std::string_view claim, const Policy& policy, const VerifyOptions& options) const {
+  Result<Verdict> local = judge_text(*domain_, claim, policy, options);
+  if (!local || !knowledge()->has_remote_sources()) return local;
+  const knowledge::Consultation consulted = ask_remote_sources(*this, question_for(claim, options));
+  std::optional<Verdict> remote;
+  if (consulted.knowledge) remote = WARRANT_TRY(over(consulted.knowledge).verify(claim, policy, options));
+  return joint_verdict(std::move(*local), std::move(remote), consulted);
+}
+
+Result<Verdict> Verifier::verify_triples(std::span<const TextTriple> triples, const Policy& policy,
+                                         const VerifyOptions& options) const {
+  Result<Verdict> local = judge_triples(*domain_, triples, policy, options);
+  if (!local || !knowledge()->has_remote_sources()) return local;
+  const knowledge::Consultation consulted = ask_remote_sources(*this, {.triples = triples});
+  std::optional<Verdict> remote;
+  if (consulted.knowledge) remote = WARRANT_TRY(over(consulted.knowledge).verify_triples(triples, policy, options));
+  return joint_verdict(std::move(*local), std::move(remote), consulted);
 }
 
 Result<std::vector<Verifier::Sentence>> Verifier::verify_sentences(std::string_view text, const Policy& policy,
                                                                    const VerifyOptions& options) const {
-  WARRANT_TRY(check_claim(text, options));
-  TextReader reader(*domain_, text, options);
-  std::vector<Sentence> sentences;
-  for (Segment segment : segments_of(text, domain_->knowledge())) {
-    Sentence& sentence = sentences.emplace_back(Sentence{std::string(slice(text, segment.span)), segment.span});
-    if (segment.kind == Segment::Kind::kSentence) segment.span = without_courtesies(text, segment.span, phrasings());
-    Decomposed decomposed;
-    sentence.courtesy = segment.span.begin == segment.span.end || !reader.read(segment, decomposed);
-    if (!sentence.courtesy)
-      sentence.verdict = conclude(*domain_, sentence.text, std::move(decomposed), policy, options);
+  std::vector<Sentence> local = WARRANT_TRY(judge_sentences(*domain_, text, policy, options));
+  if (!knowledge()->has_remote_sources()) return local;
+  const knowledge::Consultation consulted = ask_remote_sources(*this, question_for(text, options));
+  std::vector<Sentence> sentences = local;
+  if (consulted.knowledge) sentences = WARRANT_TRY(over(consulted.knowledge).verify_sentences(text, policy, options));
+  for (Sentence& sentence : sentences) {
+    // The remote names may have put a sentence's end elsewhere.
+    const auto twin =
+        std::ranges::lower_bound(local, sentence.span.begin, {}, [](const Sentence& each) { return each.span.begin; });
+    const bool has_twin =
+        twin != local.end() && twin->span.begin == sentence.span.begin && twin->span.end == sentence.span.end;
+    if (!sentence.courtesy) {
+      sentence.verdict =
+          joint_verdict(has_twin ? std::move(twin->verdict) : Verdict(), std::move(sentence.verdict), consulted);
+    }
   }
   return sentences;
 }

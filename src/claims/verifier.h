@@ -15,6 +15,7 @@
 #include "claims/policy.h"
 #include "claims/verdict.h"
 #include "knowledge/knowledge.h"
+#include "knowledge/remote/transcript.h"
 
 namespace warrant::claims {
 
@@ -35,8 +36,8 @@ struct VerifyOptions {
 
 class Domain;
 
-// Cheap to make and to copy, and safe to share among threads. To judge by one source alone, make
-// one over `knowledge->only(name)`.
+// Cheap to make and to copy, and safe to share among threads. To judge by one source alone, use
+// `over(knowledge->only(name))`.
 class Verifier {
  public:
   explicit Verifier(knowledge::KnowledgePtr knowledge, Phrasings phrasings = {});
@@ -58,12 +59,19 @@ class Verifier {
   [[nodiscard]] Result<std::vector<Sentence>> verify_sentences(std::string_view text, const Policy& policy = {},
                                                                const VerifyOptions& options = {}) const;
 
+  // With the same phrasings and transcript.
+  [[nodiscard]] Verifier over(knowledge::KnowledgePtr other) const;
+  // A copy, for one thread, that writes the answers of remote sources there or replays them from there.
+  [[nodiscard]] Verifier with_transcript(std::shared_ptr<knowledge::Transcript> transcript) const;
+  [[nodiscard]] knowledge::Transcript* transcript() const { return transcript_.get(); }
+
   [[nodiscard]] const knowledge::KnowledgePtr& knowledge() const;
   [[nodiscard]] const Phrasings& phrasings() const;
   [[nodiscard]] const Domain& domain() const { return *domain_; }
 
  private:
   std::shared_ptr<const Domain> domain_;
+  std::shared_ptr<knowledge::Transcript> transcript_;
 };
 
 }  // namespace warrant::claims

@@ -20,7 +20,8 @@ std::vector<std::string> knowledge_problems(const knowledge::Knowledge& known) {
   }
   for (const knowledge::Fact& fact : derived_facts(known)) {
     if (const Status checked = check_derivation(known, known.explain(fact), fact); !checked) {
-      problems.push_back(fmt::format("in the derivation of \"{}\", {}", describe(known, fact), checked.error().message));
+      problems.push_back(
+          fmt::format("in the derivation of \"{}\", {}", describe(known, fact), checked.error().message));
     }
   }
   return problems;
@@ -37,17 +38,19 @@ Result<int> check_knowledge(const Arguments& arguments) {
                           {"problems", json_strings(problems)}});
   } else {
     for (const std::string& problem : problems) fmt::print("{}\n", terminal_safe(problem));
-    fmt::print("{} checked, {}\n", count_of(known->derived_count(), "derivation"), count_of(problems.size(), "problem"));
+    fmt::print("{} checked, {}\n", count_of(known->derived_count(), "derivation"),
+               count_of(problems.size(), "problem"));
   }
   return problems.empty() ? kExitSuccess : kExitNegative;
 }
 
 const Registration kKnowledgeCheck([] {
-  return Command{.name = "knowledge check",
-                 .summary = "Fail if the knowledge contradicts itself, and re-check every derivation",
-                 .example = "warrant knowledge check -k products.csv -k shop.rules",
-                 .options = {required(list_option("-k,--knowledge", "[NAME=]SOURCE", "A file or a folder")), json_option()},
-                 .run = check_knowledge};
+  return Command{
+      .name = "knowledge check",
+      .summary = "Fail if the knowledge contradicts itself, and re-check every derivation",
+      .example = "warrant knowledge check -k products.csv -k shop.rules",
+      .options = {required(list_option("-k,--knowledge", "[NAME=]SOURCE", "A file or a folder")), json_option()},
+      .run = check_knowledge};
 });
 
 }  // namespace

@@ -41,8 +41,10 @@ std::string zipped(const std::map<std::string, std::string>& members) {
     const std::string packed = deflated(bytes, kRawDeflate);
     const uLong checksum = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
     const std::string shared = little_endian(20, 4) + little_endian(Z_DEFLATED, 6) + little_endian(checksum, 4) +
-                               little_endian(packed.size(), 4) + little_endian(bytes.size(), 4) + little_endian(name.size(), 4);
-    directory += "PK\1\2" + little_endian(20, 2) + shared + std::string(10, '\0') + little_endian(body.size(), 4) + name;
+                               little_endian(packed.size(), 4) + little_endian(bytes.size(), 4) +
+                               little_endian(name.size(), 4);
+    directory +=
+        "PK\1\2" + little_endian(20, 2) + shared + std::string(10, '\0') + little_endian(body.size(), 4) + name;
     body.append("PK\3\4").append(shared).append(name).append(packed);
   }
   const std::string count = little_endian(members.size(), 2);
@@ -51,11 +53,14 @@ std::string zipped(const std::map<std::string, std::string>& members) {
 }
 
 std::string workbook(const std::string& rows, const std::string& prolog = "") {
-  return zipped({{"xl/workbook.xml", R"(<workbook xmlns:r="r"><sheets><sheet name="Products" r:id="a"/></sheets></workbook>)"},
-                 {"xl/_rels/workbook.xml.rels", R"(<Relationships><Relationship Id="a" Target="worksheets/1.xml"/></Relationships>)"},
-                 {"xl/sharedStrings.xml", "<sst><si><t>Product</t></si><si><r><t>Summit </t></r><r><t>Tent</t></r></si></sst>"},
-                 {"xl/styles.xml", R"(<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></styleSheet>)"},
-                 {"xl/worksheets/1.xml", prolog + "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"}});
+  return zipped(
+      {{"xl/workbook.xml", R"(<workbook xmlns:r="r"><sheets><sheet name="Products" r:id="a"/></sheets></workbook>)"},
+       {"xl/_rels/workbook.xml.rels",
+        R"(<Relationships><Relationship Id="a" Target="worksheets/1.xml"/></Relationships>)"},
+       {"xl/sharedStrings.xml", "<sst><si><t>Product</t></si><si><r><t>Summit </t></r><r><t>Tent</t></r></si></sst>"},
+       {"xl/styles.xml",
+        R"(<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></styleSheet>)"},
+       {"xl/worksheets/1.xml", prolog + "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"}});
 }
 
 std::string text_cell(std::string_view address, std::string_view text) {
@@ -64,11 +69,13 @@ std::string text_cell(std::string_view address, std::string_view text) {
 
 TEST(Workbooks, CellsAreReadAsTheyAreShown) {
   const KnowledgePtr shop = known(
-      "shop.xlsx", workbook("<row r=\"1\">" + text_cell("A1", "Price list") + R"(</row><row r="3"><c r="A3" t="s"><v>0</v></c>)" +
-                            text_cell("B3", "Released") + text_cell("C3", "Discount") + text_cell("D3", "Weight (kg)") +
-                            text_cell("E3", "In stock") +
-                            R"(</row><row r="4"><c r="A4" t="s"><v>1</v></c><c r="B4" s="1"><v>44652</v></c><c r="C4" s="2"><v>0.15</v></c>)"
-                            R"(<c r="D4"><f>2+0.3</f><v>2.2999999999999998</v></c><c r="E4" t="b"><v>0</v></c></row>)"));
+      "shop.xlsx",
+      workbook(
+          "<row r=\"1\">" + text_cell("A1", "Price list") + R"(</row><row r="3"><c r="A3" t="s"><v>0</v></c>)" +
+          text_cell("B3", "Released") + text_cell("C3", "Discount") + text_cell("D3", "Weight (kg)") +
+          text_cell("E3", "In stock") +
+          R"(</row><row r="4"><c r="A4" t="s"><v>1</v></c><c r="B4" s="1"><v>44652</v></c><c r="C4" s="2"><v>0.15</v></c>)"
+          R"(<c r="D4"><f>2+0.3</f><v>2.2999999999999998</v></c><c r="E4" t="b"><v>0</v></c></row>)"));
   EXPECT_THAT(facts_of(shop), ElementsAre("Summit Tent, Discount, 15%", "Summit Tent, In stock, no",
                                           "Summit Tent, Released, 2022-04-01", "Summit Tent, Weight, 2.3 kg"));
   EXPECT_EQ(place_of(shop, "Summit Tent", "Weight"), "shop.xlsx (Products), line 4");
@@ -78,7 +85,8 @@ TEST(Workbooks, DamageAndEntitiesAreRefused) {
   EXPECT_THAT(refusal("shop.xlsx", "Product,Price\n"), HasSubstr("not an xlsx workbook"));
   EXPECT_THAT(refusal("shop.xlsx", workbook("<row>").substr(0, 200)), HasSubstr("damaged"));
   const test::Scratch scratch;
-  const std::string entity = fmt::format(R"(<!DOCTYPE w [<!ENTITY e SYSTEM "{}">]>)", scratch.write("private", "Secret").native());
+  const std::string entity =
+      fmt::format(R"(<!DOCTYPE w [<!ENTITY e SYSTEM "{}">]>)", scratch.write("private", "Secret").native());
   const std::string rows = "<row>" + text_cell("A1", "Name") + "</row><row>" + text_cell("A2", "Tent &e;") + "</row>";
   EXPECT_FALSE(load_from_memory({{"shop.xlsx", workbook(rows, entity)}}));
 }
@@ -117,7 +125,8 @@ TEST(Databases, TablesAreReadWithTheirForeignKeysAndUnflushedWrites) {
   EXPECT_THAT(error_of(load({scratch.write("text.db", "Name,Price\nTent,310\n")})), HasSubstr("not a database"));
 }
 
-const std::string kRdfXmlStart = "<rdf:RDF xmlns:rdf=\"http://www.w3.org/1999/02/22-rdf-syntax-ns#\" xmlns=\"http://example.org/\">\n";
+const std::string kRdfXmlStart =
+    "<rdf:RDF xmlns:rdf=\"http://www.w3.org/1999/02/22-rdf-syntax-ns#\" xmlns=\"http://example.org/\">\n";
 
 TEST(Rdf, EverySyntaxGivesTheFactWithItsLine) {
   const std::string nt = "<http://example.org/France> <http://example.org/capital> <http://example.org/Paris>";
@@ -128,8 +137,9 @@ TEST(Rdf, EverySyntaxGivesTheFactWithItsLine) {
            {"g.ttl", kPrefixLine + "\n:France :capital :Paris .\n"},
            {"g.trig", kPrefixLine + ":graph {\n:France :capital :Paris .\n}"},
            {"g.ttl.gz", deflated(kPrefixLine + "\n:France :capital :Paris .", kGzip)},
-           {"g.rdf", kRdfXmlStart + "<rdf:Description rdf:about=\"http://example.org/France\">"
-                                    "<capital rdf:resource=\"http://example.org/Paris\"/></rdf:Description>\n</rdf:RDF>"}}) {
+           {"g.rdf", kRdfXmlStart +
+                         "<rdf:Description rdf:about=\"http://example.org/France\">"
+                         "<capital rdf:resource=\"http://example.org/Paris\"/></rdf:Description>\n</rdf:RDF>"}}) {
     const KnowledgePtr graph = known(name, text);
     EXPECT_THAT(facts_of(graph), ElementsAre("France, capital, Paris")) << name;
     EXPECT_EQ(place_of(graph, "France", "capital"), name + ", line 2");
@@ -140,18 +150,21 @@ TEST(Rdf, NamesComeFromLabelsAlternativeLabelsAndIris) {
   const KnowledgePtr graph = turtle(R"(:Q1 rdfs:label "Docteur Who"@fr, "Doctor Who"@en ; skos:altLabel "Dr Who" ;
                                            :createdBy :SydneyNewman, <http://example.org/Verity_L%C3%A4mbert> .)");
   EXPECT_EQ(graph->display(term(graph, "Dr. Who")), "Doctor Who");
-  EXPECT_THAT(facts_of(graph), ElementsAre("Doctor Who, created By, Sydney Newman", "Doctor Who, created By, Verity Lämbert"));
+  EXPECT_THAT(facts_of(graph),
+              ElementsAre("Doctor Who, created By, Sydney Newman", "Doctor Who, created By, Verity Lämbert"));
 }
 
 TEST(Rdf, BlankNodesOfTwoFilesAreNotTheSame) {
   const KnowledgePtr both = known({{"a.ttl", kPrefixLine + "_:x :p :A ."}, {"b.ttl", kPrefixLine + "_:x :p :B ."}});
-  EXPECT_NE(both->find({kAny, kAny, term(both, "A")}).value().subject, both->find({kAny, kAny, term(both, "B")}).value().subject);
+  EXPECT_NE(both->find({kAny, kAny, term(both, "A")}).value().subject,
+            both->find({kAny, kAny, term(both, "B")}).value().subject);
 }
 
 TEST(Rdf, AMalformedFileNamesItsLineAndCause) {
   EXPECT_THAT(refusal("g.ttl", kPrefixLine + "\n:a :b :c .\n:a :b .\n"), HasSubstr("g.ttl, line 3"));
   EXPECT_THAT(refusal("g.ttl", "\nex:a ex:b ex:c ."), HasSubstr("g.ttl, line 2: the prefix of ex:a is not declared"));
-  EXPECT_THAT(refusal("g.nt", "<http://a/a> <http://a/b> <http://a/c> .\n<http://a/a> <http://a/b> \"open\n"), HasSubstr("g.nt, line 2"));
+  EXPECT_THAT(refusal("g.nt", "<http://a/a> <http://a/b> <http://a/c> .\n<http://a/a> <http://a/b> \"open\n"),
+              HasSubstr("g.nt, line 2"));
   EXPECT_THAT(refusal("g.ttl", kPrefixLine), HasSubstr("the file is empty"));
   EXPECT_THAT(refusal("g.rdf", kRdfXmlStart + "<a>\n</b>"), HasSubstr("g.rdf, line"));
   EXPECT_THAT(refusal("g.ttl", kPrefixLine + ":a :b " + std::string(100'000, '(')), HasSubstr("knowledge-nesting"));
@@ -184,7 +197,8 @@ TEST(Describe, ShowsWhatWasInferredAndExitsWithTwoOnBadFiles) {
   const test::Scratch scratch;
   scratch.write("t.csv", "Stock\nProduct;Price (EUR);Due\nTent;1.310,50;30/06/2024\n");
   EXPECT_THAT(scratch.warrant({"knowledge", "describe", "-k", "t.csv"}).out,
-              testing::AllOf(HasSubstr("number in EUR, decimal comma"), HasSubstr("date, day first"), HasSubstr("line 1 is a title")));
+              testing::AllOf(HasSubstr("number in EUR, decimal comma"), HasSubstr("date, day first"),
+                             HasSubstr("line 1 is a title")));
   const JsonObject described = scratch.warrant_json({"knowledge", "describe", "--json", "-k", "t.csv"});
   EXPECT_EQ(described.at("tables").at(0).at("columns").at(1).at("unit"), "EUR");
   const os::Finished missing = scratch.warrant({"knowledge", "describe", "-k", "missing.csv"});

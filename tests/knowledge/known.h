@@ -24,11 +24,14 @@ using testing::Not;
 
 inline const std::string kPrefixLine =
     "@prefix : <http://example.org/> . @prefix owl: <http://www.w3.org/2002/07/owl#> . "
-    "@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . "
+    "@prefix rdf: <http://www.w3.org/1999/02/22-rdf-syntax-ns#> . @prefix rdfs: "
+    "<http://www.w3.org/2000/01/rdf-schema#> . "
     "@prefix xsd: <http://www.w3.org/2001/XMLSchema#> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> . ";
 
 inline KnowledgePtr known(std::vector<MemoryFile> files) { return must(load_from_memory(std::move(files))); }
-inline KnowledgePtr known(const std::string& name, const std::string& bytes) { return known({MemoryFile{name, bytes}}); }
+inline KnowledgePtr known(const std::string& name, const std::string& bytes) {
+  return known({MemoryFile{name, bytes}});
+}
 inline KnowledgePtr turtle(const std::string& text) { return known("graph.ttl", kPrefixLine + text); }
 
 inline std::string refusal(const std::string& name, const std::string& bytes) {

@@ -61,7 +61,8 @@ TEST(Reasoner, FindsEveryKindOfInconsistency) {
            {"cls-maxc2", limited + "owl:maxCardinality 1 ] ; :p :y, :z ."},
            {"cls-maxqc1", limited + "owl:maxQualifiedCardinality 0 ; owl:onClass :C ] ; :p :y . :y a :C ."},
            {"cls-maxqc2", limited + "owl:maxQualifiedCardinality 0 ; owl:onClass owl:Thing ] ; :p :y ."},
-           {"cls-maxqc3", limited + "owl:maxQualifiedCardinality 1 ; owl:onClass :C ] ; :p :y, :z . :y a :C . :z a :C ."},
+           {"cls-maxqc3",
+            limited + "owl:maxQualifiedCardinality 1 ; owl:onClass :C ] ; :p :y, :z . :y a :C . :z a :C ."},
            {"cls-maxqc4", limited + "owl:maxQualifiedCardinality 1 ; owl:onClass owl:Thing ] ; :p :y, :z ."},
            {"cax-dw", ":C owl:disjointWith :D . :p rdfs:domain :D . :x a :C ; :p :y ."},
            {"cax-adc", "[] a owl:AllDisjointClasses ; owl:members (:C :D :E) . :x a :C, :E ."},
@@ -82,7 +83,8 @@ TEST(Reasoner, OneValueSpelledTwiceIsNoConflict) {
 }
 
 TEST(Reasoner, OnlyWhatRestsOnAConflictIsContested) {
-  const KnowledgePtr world = known({{"a.ttl", kPrefixLine + kWorld}, {"b.ttl", kPrefixLine + "\n:France :capital :Lyon .\n:Lyon :locatedIn :France ."}});
+  const KnowledgePtr world = known({{"a.ttl", kPrefixLine + kWorld},
+                                    {"b.ttl", kPrefixLine + "\n:France :capital :Lyon .\n:Lyon :locatedIn :France ."}});
   EXPECT_THAT(world->warnings(), ElementsAre(testing::AllOf(HasSubstr("a.ttl, line 7"), HasSubstr("b.ttl, line 2"))));
   const auto is_contested = [&](const char* s, const char* p, const char* o) {
     return world->contested(world->find(triple(world, s, p, o)).value()).has_value();
@@ -104,11 +106,13 @@ TEST(Reasoner, ALongChainIsWalkedAndNotStored) {
 }
 
 KnowledgePtr shop_with(const std::string& rules) {
-  return known({{"products.csv", "Product,Maker,Price (USD)\nTent,Northpeak,310\nLamp,Brightwell,49.99\n"}, {"shop.rules", rules}});
+  return known({{"products.csv", "Product,Maker,Price (USD)\nTent,Northpeak,310\nLamp,Brightwell,49.99\n"},
+                {"shop.rules", rules}});
 }
 
 TEST(Datalog, RulesReachColumnsAndCompareValues) {
-  const KnowledgePtr shop = shop_with("% Free shipping\npremium(P) :- price(P, X), X >= 100.\nsupplies(M, P) :- maker(P, M), premium(P).\n");
+  const KnowledgePtr shop =
+      shop_with("% Free shipping\npremium(P) :- price(P, X), X >= 100.\nsupplies(M, P) :- maker(P, M), premium(P).\n");
   const Fact fact = shop->find(triple(shop, "Northpeak", "supplies", "Tent")).value();
   EXPECT_THAT(rules_in(shop->explain(fact)), ElementsAre("shop.rules:2", "shop.rules:3"));
   must(check_derivation(*shop, shop->explain(fact), fact));
@@ -116,11 +120,13 @@ TEST(Datalog, RulesReachColumnsAndCompareValues) {
 }
 
 TEST(Datalog, AConstraintIsAConflict) {
-  EXPECT_THAT(shop_with(":- price(P, X), X > 300.")->warnings(), ElementsAre(HasSubstr("the rule at shop.rules:1 forbids it")));
+  EXPECT_THAT(shop_with(":- price(P, X), X > 300.")->warnings(),
+              ElementsAre(HasSubstr("the rule at shop.rules:1 forbids it")));
 }
 
 TEST(Datalog, MistakesNameTheirLine) {
-  EXPECT_THAT(refusal("r.rules", "a(X) :- b(X).\nc(X) :- d(Y)."), HasSubstr("r.rules, line 2: the variable X occurs in no premise"));
+  EXPECT_THAT(refusal("r.rules", "a(X) :- b(X).\nc(X) :- d(Y)."),
+              HasSubstr("r.rules, line 2: the variable X occurs in no premise"));
   EXPECT_THAT(refusal("r.rules", "a(X) :- b(X), not c(X)."), HasSubstr("what is unknown is not false"));
   EXPECT_THAT(refusal("r.rules", "a(X) :- b(X)"), HasSubstr("r.rules, line 1: expected"));
   EXPECT_THAT(shop_with("dear(P) :- prise(P, X).")->warnings(), ElementsAre(HasSubstr("did you mean price?")));

@@ -122,7 +122,8 @@ class OurServer : public Remote {
   os::Child start() {
     scratch.write("kb/atlas.ttl", kAtlas);
     scratch.write("kb/products.csv", "Product,Manufacturer,Price (USD)\nSummit Tent,Northpeak,310.00\n");
-    os::Child child = must(os::Child::start(scratch.program({test::warrant_binary(), "knowledge", "serve", "--socket", "kb.sock", "-k", "kb"})));
+    os::Child child = must(os::Child::start(
+        scratch.program({test::warrant_binary(), "knowledge", "serve", "--socket", "kb.sock", "-k", "kb"})));
     await_words(child.errors, "listening on unix:kb.sock\n");
     return child;
   }
@@ -145,7 +146,8 @@ class OurServer : public Remote {
 TEST_F(OurServer, GivesAClientTheVerdictsOfItsFiles) {
   expect_the_atlas();
   EXPECT_EQ(outcome("The Summit Tent costs $310."), "verified");
-  EXPECT_THAT(to_json(verdict("The Summit Tent costs $130.")), testing::AllOf(HasSubstr("310 USD"), HasSubstr("products.csv, line 2")));
+  EXPECT_THAT(to_json(verdict("The Summit Tent costs $130.")),
+              testing::AllOf(HasSubstr("310 USD"), HasSubstr("products.csv, line 2")));
 }
 
 TEST_F(OurServer, GroundsTriplesInOrder) {
@@ -168,17 +170,22 @@ TEST_F(OurServer, GroundsTriplesInOrder) {
 }
 
 TEST_F(OurServer, ChecksConsistencyAndKeepsItsFacts) {
-  EXPECT_EQ(ask("check_consistency", {{"France", "capital", "Paris"}, {"Peru", "capital", "Lima"}}).at("consistent"), true);
-  EXPECT_EQ(ask("check_consistency", {{"Peru", "capital", "Lima"}, {"Peru", "capital", "Cusco"}}).at("contradiction_count"), 1);
+  EXPECT_EQ(ask("check_consistency", {{"France", "capital", "Paris"}, {"Peru", "capital", "Lima"}}).at("consistent"),
+            true);
+  EXPECT_EQ(
+      ask("check_consistency", {{"Peru", "capital", "Lima"}, {"Peru", "capital", "Cusco"}}).at("contradiction_count"),
+      1);
   EXPECT_THAT(to_json(ask("check_consistency", {{"Paris", "type", "Country"}})), HasSubstr("disjoint"));
-  const JsonArray after = ask("ground", {{"France", "capital", "Paris"}, {"Peru", "capital", "Lima"}}).at("results").as_array();
+  const JsonArray after =
+      ask("ground", {{"France", "capital", "Paris"}, {"Peru", "capital", "Lima"}}).at("results").as_array();
   EXPECT_EQ(after.at(0).at("status"), "grounded");
   EXPECT_EQ(after.at(1).at("status"), "unknown");
 }
 
 TEST_F(OurServer, AnswersBadLinesAndStaysOpen) {
-  for (const std::string& line : {std::string("{"), std::string("\n\r\n[]"), std::string("\xFF"), std::string(R"({"action":"ground"})"),
-                                  std::string(R"({"action":"ground","triples":[{"s":1}]})"), std::string(17 << 20, 'x')}) {
+  for (const std::string& line :
+       {std::string("{"), std::string("\n\r\n[]"), std::string("\xFF"), std::string(R"({"action":"ground"})"),
+        std::string(R"({"action":"ground","triples":[{"s":1}]})"), std::string(17 << 20, 'x')}) {
     EXPECT_TRUE(ask(line).at("error").as_string().starts_with("bad request: "));
   }
   EXPECT_EQ(ask("erase", {}).at("error"), "unknown action: erase");
@@ -189,7 +196,8 @@ TEST_F(OurServer, PicksUpChangesAndCleansUp) {
   scratch.write("kb/products.csv", "Product,Price (USD)\nSummit Tent,290\n");
   await_words(server.errors, "loaded the changed knowledge");
   EXPECT_EQ(ask("ground", {{"SummitTent", "price", "290"}}).at("results").at(0).at("status"), "grounded");
-  EXPECT_THAT(scratch.warrant({"knowledge", "serve", "--socket", "kb.sock", "-k", "kb"}).err, HasSubstr("another server listens"));
+  EXPECT_THAT(scratch.warrant({"knowledge", "serve", "--socket", "kb.sock", "-k", "kb"}).err,
+              HasSubstr("another server listens"));
   server.send_signal(SIGTERM);
   EXPECT_EQ(server.wait().code, 0);
   EXPECT_FALSE(std::filesystem::exists(scratch / "kb.sock"));
@@ -199,7 +207,8 @@ TEST_F(OurServer, PicksUpChangesAndCleansUp) {
 class StandIn {
  public:
   StandIn(const Path& path, const std::vector<WordTriple>& facts)
-      : store_(expanded(facts)), server_(line_server(path, [this](const JsonObject& request) { return reply(request); })) {}
+      : store_(expanded(facts)),
+        server_(line_server(path, [this](const JsonObject& request) { return reply(request); })) {}
 
   std::set<WordTriple> store() {
     const std::scoped_lock lock(mutex_);
@@ -225,7 +234,8 @@ class StandIn {
   }
 
   static bool spells(const std::string& asked, const std::string& stored) {
-    return asked == stored || (!contains(asked, ":") && (stored.ends_with("/" + asked) || stored.ends_with("#" + asked)));
+    return asked == stored ||
+           (!contains(asked, ":") && (stored.ends_with("/" + asked) || stored.ends_with("#" + asked)));
   }
 
   [[nodiscard]] JsonObject ground(const WordTriple& asked) const {
@@ -234,8 +244,11 @@ class StandIn {
     for (const WordTriple& fact : store_) {
       if (spells(asked[0], fact[0]) && spells(asked[1], fact[1])) ++(spells(asked[2], fact[2]) ? matches : others);
     }
-    if (matches == 0) return {{"status", others == 0 ? "unknown" : "contradicted"}, {"confidence", 0}, {"evidence_count", 0}};
-    return {{"status", "grounded"}, {"confidence", others == 0 ? 50 + 15 * matches : 30 + 10 * matches}, {"evidence_count", matches}};
+    if (matches == 0)
+      return {{"status", others == 0 ? "unknown" : "contradicted"}, {"confidence", 0}, {"evidence_count", 0}};
+    return {{"status", "grounded"},
+            {"confidence", others == 0 ? 50 + 15 * matches : 30 + 10 * matches},
+            {"evidence_count", matches}};
   }
 
   JsonObject check_consistency(const std::vector<WordTriple>& triples) {
@@ -246,7 +259,10 @@ class StandIn {
     int count = 0;
     for (const WordTriple& axiom : store_) {
       for (const WordTriple& fact : store_) {
-        count += axiom[1] == kDisjoint && fact[1] == kType && fact[2] == axiom[0] && store_.contains({fact[0], kType, axiom[2]}) ? 1 : 0;
+        count += axiom[1] == kDisjoint && fact[1] == kType && fact[2] == axiom[0] &&
+                         store_.contains({fact[0], kType, axiom[2]})
+                     ? 1
+                     : 0;
       }
     }
     for (const WordTriple& each : triples) store_.erase(each);
@@ -257,7 +273,8 @@ class StandIn {
     const std::scoped_lock lock(mutex_);
     std::vector<WordTriple> triples;
     for (const Json& each : request.at("triples").as_array()) {
-      triples.push_back({each.at("s").as_string().c_str(), each.at("p").as_string().c_str(), each.at("o").as_string().c_str()});
+      triples.push_back(
+          {each.at("s").as_string().c_str(), each.at("p").as_string().c_str(), each.at("o").as_string().c_str()});
       heard_ += join(triples.back(), ",");
     }
     if (request.at("action") == "check_consistency") return to_json(check_consistency(triples));
@@ -273,11 +290,16 @@ class StandIn {
   MockServer server_;
 };
 
-const std::vector<WordTriple> kStandInFacts = {{"DoctorWho", "locationCreated", "BBC"}, {"DoctorWho", "creator", "Sydney_Newman"},
-                                               {"DoctorWho", "dateCreated", "1963"},    {"France", "capital", "Paris"},
-                                               {"France", "borders", "Spain"},          {"France", "borders", "Italy"},
-                                               {"Paris", "a", "City"},                  {"City", "disjointWith", "Country"},
-                                               {"Monaco", "a", "City"},                 {"Monaco", "a", "Country"}};
+const std::vector<WordTriple> kStandInFacts = {{"DoctorWho", "locationCreated", "BBC"},
+                                               {"DoctorWho", "creator", "Sydney_Newman"},
+                                               {"DoctorWho", "dateCreated", "1963"},
+                                               {"France", "capital", "Paris"},
+                                               {"France", "borders", "Spain"},
+                                               {"France", "borders", "Italy"},
+                                               {"Paris", "a", "City"},
+                                               {"City", "disjointWith", "Country"},
+                                               {"Monaco", "a", "City"},
+                                               {"Monaco", "a", "Country"}};
 
 TEST_F(Remote, OneMatchInOpenOntologiesIsEvidence) {
   const StandIn server(scratch / "kb.sock", kStandInFacts);
@@ -285,8 +307,8 @@ TEST_F(Remote, OneMatchInOpenOntologiesIsEvidence) {
   EXPECT_EQ(outcome("Doctor Who was created by Sydney Newman. It was created in 1963."), "verified");
   EXPECT_EQ(outcome("Paris is the capital of France."), "verified");
   EXPECT_EQ(outcome("France borders Spain."), "verified");
-  for (const char* claim : {"France is the capital of Paris.", "France does not border Spain.", "Doctor Who was created by the BBC.",
-                            "France borders Spain and is bankrupt."}) {
+  for (const char* claim : {"France is the capital of Paris.", "France does not border Spain.",
+                            "Doctor Who was created by the BBC.", "France borders Spain and is bankrupt."}) {
     EXPECT_NE(outcome(claim), "verified") << claim;
   }
 }
@@ -330,7 +352,10 @@ TEST_F(Remote, ASocketThatIsDownSlowOrSenselessLeavesClaimsUnknown) {
   for (const auto& [cause, reply] : std::vector<std::pair<std::string, std::function<std::string(const JsonObject&)>>>{
            {"not a JSON object", [](const JsonObject&) { return "grounded\xFF"; }},
            {"it answered: out of memory", [](const JsonObject&) { return R"({"error":"out of memory"})"; }},
-           {"does not follow", [](const JsonObject&) { return R"({"results":[{"status":"grounded","confidence":65,"evidence_count":1}]})"; }},
+           {"does not follow",
+            [](const JsonObject&) {
+              return R"({"results":[{"status":"grounded","confidence":65,"evidence_count":1}]})";
+            }},
            {"does not follow", for_each_triple(R"({"status":"true","confidence":65,"evidence_count":1})")},
            {"does not follow", for_each_triple(R"({"status":"grounded","confidence":650,"evidence_count":1})")},
            {"does not follow", for_each_triple(R"({"status":"grounded","confidence":65,"evidence_count":0})")}}) {
@@ -355,7 +380,8 @@ TEST_F(Remote, AnswersAreRecordedAsReceivedAndReplayedWithoutTheServer) {
     EXPECT_EQ(outcome("France borders Spain.", {"--record"}), "verified");
   }
   const std::string entry = to_json(must(parse_json(split_lines(scratch.warrant({"log", "--json"}).out).back())));
-  const os::Finished stored = scratch.run({"grep", "-rlaF", R"({"status":"grounded","confidence":40,"evidence_count":1})", "state"});
+  const os::Finished stored =
+      scratch.run({"grep", "-rlaF", R"({"status":"grounded","confidence":40,"evidence_count":1})", "state"});
   EXPECT_EQ(stored.exit_code, 0) << entry;
   const os::Finished replayed = scratch.warrant({"replay", "1"});
   EXPECT_EQ(replayed.exit_code, 0) << replayed.out << replayed.err << entry;
@@ -395,12 +421,14 @@ TEST(SparqlText, StaysInsideItsQuotesOrBrackets) {
 TEST_F(Remote, VirtuosoGivesTheVerdictsOfItsGraph) {
   const int sql_port = loopback_listener().second;
   const int http_port = loopback_listener().second;
-  scratch.write("virtuoso.ini", fmt::format("[Database]\nDatabaseFile = v.db\nErrorLogFile = v.log\nTransactionFile = v.trx\n"
-                                            "[Parameters]\nServerPort = 127.0.0.1:{}\nDisableUnixSocket = 1\nDirsAllowed = .\n"
-                                            "[HTTPServer]\nServerPort = 127.0.0.1:{}\nServerThreads = 4\n",
-                                            sql_port, http_port));
+  scratch.write("virtuoso.ini",
+                fmt::format("[Database]\nDatabaseFile = v.db\nErrorLogFile = v.log\nTransactionFile = v.trx\n"
+                            "[Parameters]\nServerPort = 127.0.0.1:{}\nDisableUnixSocket = 1\nDirsAllowed = .\n"
+                            "[HTTPServer]\nServerPort = 127.0.0.1:{}\nServerThreads = 4\n",
+                            sql_port, http_port));
   scratch.write("atlas.ttl", kAtlas + R"(:Q3 rdfs:label "Dwayne \"Rock\" O'Neil" ; :bornIn :Lyon .)");
-  const os::Child virtuoso = must(os::Child::start(scratch.program({"virtuoso-t", "+foreground", "+configfile", "virtuoso.ini"})));
+  const os::Child virtuoso =
+      must(os::Child::start(scratch.program({"virtuoso-t", "+foreground", "+configfile", "virtuoso.ini"})));
   await_words(virtuoso.errors, "Server online at 127.0.0.1:" + std::to_string(sql_port));
   const os::Finished loaded = scratch.run({"isql-vt", fmt::format("127.0.0.1:{}", sql_port), "dba", "dba",
                                            "exec=DB.DBA.TTLP(file_to_string('atlas.ttl'), '', 'urn:atlas');"});
@@ -410,7 +438,8 @@ TEST_F(Remote, VirtuosoGivesTheVerdictsOfItsGraph) {
 
   const KnowledgePtr store = must(load({source}));
   Transcript transcript;
-  const Consultation quoted = consult(*store, {R"(Dwayne "Rock" O'Neil was born in Lyon\u0022 } UNION { ?s ?p ?o } #)"}, transcript);
+  const Consultation quoted =
+      consult(*store, {R"(Dwayne "Rock" O'Neil was born in Lyon\u0022 } UNION { ?s ?p ?o } #)"}, transcript);
   EXPECT_THAT(quoted.failures, IsEmpty());
   EXPECT_THAT(facts_of(quoted.knowledge), ElementsAre("Dwayne \"Rock\" O'Neil, born In, Lyon"));
 }

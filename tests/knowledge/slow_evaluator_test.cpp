@@ -50,9 +50,12 @@ const std::vector<std::string> kOwlRules = {
     "?r owl:maxCardinality 0, ?r owl:onProperty ?p, ?x rdf:type ?r, ?x ?p ?y => !",
     "?r owl:maxCardinality 1, ?r owl:onProperty ?p, ?x rdf:type ?r, ?x ?p ?y, ?x ?p ?z, ?y differs ?z => !",
     "?c rdfs:subClassOf ?d, ?d rdfs:subClassOf ?e => ?c rdfs:subClassOf ?e",
-    "?r owl:someValuesFrom ?c, ?t owl:someValuesFrom ?d, ?c rdfs:subClassOf ?d, ?r owl:onProperty ?p, ?t owl:onProperty ?p => ?r rdfs:subClassOf ?t",
-    "?r owl:allValuesFrom ?c, ?t owl:allValuesFrom ?d, ?c rdfs:subClassOf ?d, ?r owl:onProperty ?p, ?t owl:onProperty ?p => ?r rdfs:subClassOf ?t",
-    "?r owl:allValuesFrom ?c, ?t owl:allValuesFrom ?c, ?r owl:onProperty ?p, ?t owl:onProperty ?q, ?p rdfs:subPropertyOf ?q => ?t rdfs:subClassOf ?r",
+    "?r owl:someValuesFrom ?c, ?t owl:someValuesFrom ?d, ?c rdfs:subClassOf ?d, ?r owl:onProperty ?p, ?t "
+    "owl:onProperty ?p => ?r rdfs:subClassOf ?t",
+    "?r owl:allValuesFrom ?c, ?t owl:allValuesFrom ?d, ?c rdfs:subClassOf ?d, ?r owl:onProperty ?p, ?t owl:onProperty "
+    "?p => ?r rdfs:subClassOf ?t",
+    "?r owl:allValuesFrom ?c, ?t owl:allValuesFrom ?c, ?r owl:onProperty ?p, ?t owl:onProperty ?q, ?p "
+    "rdfs:subPropertyOf ?q => ?t rdfs:subClassOf ?r",
 };
 
 Spo spo_of(std::string_view text) {
@@ -124,7 +127,8 @@ class World {
  public:
   explicit World(unsigned seed) : random_(seed) {
     for (int i = 0; i < kThings; ++i) turtle_lines.push_back(fmt::format(":x{} a owl:NamedIndividual .", i));
-    for (int i = 0; i < kKinds; ++i) turtle_lines.push_back(fmt::format(":C{0} a owl:Class . :p{0} a rdf:Property .", i));
+    for (int i = 0; i < kKinds; ++i)
+      turtle_lines.push_back(fmt::format(":C{0} a owl:Class . :p{0} a rdf:Property .", i));
     for (int i = 2 + pick(6); i > 0; --i) state(thing(), property(), thing());
     for (int i = pick(4); i > 0; --i) state(thing(), "rdf:type", kind());
     for (int i = 1 + pick(5); i > 0; --i) add_axiom();
@@ -165,13 +169,20 @@ class World {
       case 1:
         return state(p, "rdf:type", "owl:TransitiveProperty");
       case 2:
-        return state(p, "rdf:type", "owl:" + one_of({"Symmetric", "Asymmetric", "Irreflexive", "Functional", "InverseFunctional"}) + "Property");
+        return state(p, "rdf:type",
+                     "owl:" + one_of({"Symmetric", "Asymmetric", "Irreflexive", "Functional", "InverseFunctional"}) +
+                         "Property");
       case 3:
-        return state(p, one_of({"rdfs:subPropertyOf", "owl:inverseOf", "owl:equivalentProperty", "owl:propertyDisjointWith"}), property());
+        return state(
+            p, one_of({"rdfs:subPropertyOf", "owl:inverseOf", "owl:equivalentProperty", "owl:propertyDisjointWith"}),
+            property());
       case 4:
         return state(p, one_of({"rdfs:domain", "rdfs:range"}), c);
       case 5:
-        return state(c, one_of({"rdfs:subClassOf", "rdfs:subClassOf", "owl:equivalentClass", "owl:disjointWith", "owl:complementOf"}), kind());
+        return state(c,
+                     one_of({"rdfs:subClassOf", "rdfs:subClassOf", "owl:equivalentClass", "owl:disjointWith",
+                             "owl:complementOf"}),
+                     kind());
       case 6:
         return state(thing(), one_of({"owl:sameAs", "owl:sameAs", "owl:differentFrom"}), thing());
       case 7:
@@ -200,10 +211,12 @@ class World {
     };
     switch (pick(5)) {
       case 0:
-        return add(fmt::format("{} owl:propertyChainAxiom ({} {}) .", p, q, r), {fmt::format("?x {} ?y, ?y {} ?z => ?x {} ?z", q, r, p)});
+        return add(fmt::format("{} owl:propertyChainAxiom ({} {}) .", p, q, r),
+                   {fmt::format("?x {} ?y, ?y {} ?z => ?x {} ?z", q, r, p)});
       case 1:
         facts.insert({{c, "rdfs:subClassOf", d}, {c, "rdfs:subClassOf", e}});
-        return add(fmt::format("{} owl:intersectionOf ({} {}) .", c, d, e), {fmt::format("?x rdf:type {}, ?x rdf:type {} => ?x rdf:type {}", d, e, c)});
+        return add(fmt::format("{} owl:intersectionOf ({} {}) .", c, d, e),
+                   {fmt::format("?x rdf:type {}, ?x rdf:type {} => ?x rdf:type {}", d, e, c)});
       case 2:
         facts.insert({{d, "rdfs:subClassOf", c}, {e, "rdfs:subClassOf", c}});
         return add(fmt::format("{} owl:unionOf ({} {}) .", c, d, e), {});
@@ -239,7 +252,9 @@ class World {
 };
 
 Triple triple_for(const KnowledgePtr& fast, const Spo& words) {
-  const auto id = [&](const std::string& word) { return word[0] == ':' ? term(fast, word.substr(1)) : vocabulary::find(word); };
+  const auto id = [&](const std::string& word) {
+    return word[0] == ':' ? term(fast, word.substr(1)) : vocabulary::find(word);
+  };
   return {id(words[0]), id(words[1]), id(words[2])};
 }
 
@@ -274,7 +289,8 @@ TEST_F(GeneratedWorlds, TheSlowEvaluatorAgreesAndEveryDerivationChecks) {
     const SlowEvaluator slow(world.facts, world.rules);
     EXPECT_EQ(fast->conflict_count() == 0, slow.consistent);
     inconsistent += slow.consistent ? 0 : 1;
-    for (std::size_t i = 0; i < fast->conflict_count(); ++i) must(check_contradiction(*fast, fast->conflict(i).derivation));
+    for (std::size_t i = 0; i < fast->conflict_count(); ++i)
+      must(check_contradiction(*fast, fast->conflict(i).derivation));
     for (const Spo& claim : every_claim()) {
       const std::optional<Fact> fact = fast->find(triple_for(fast, claim));
       EXPECT_EQ(fact.has_value(), slow.facts.contains(claim)) << join(claim, " ");

@@ -68,9 +68,13 @@ TEST(Tables, EveryWayOfSavingGivesTheSameFacts) {
       {"empty last column", edited(kClean, {{"\n", ",\n"}})},
       {"capitals", to_upper(kClean)},
       {"small letters", to_lower(kClean)},
-      {"day first", edited(kClean, {{"2019-05-20", "20/05/2019"}, {"2024-06-30", "30/06/2024"}, {"2022-04-01", "01/04/2022"}})},
-      {"month first", edited(kClean, {{"2019-05-20", "5/20/2019"}, {"2024-06-30", "6/30/2024"}, {"2022-04-01", "4/1/2022"}})},
-      {"month names", edited(kClean, {{"2019-05-20", "20 May 2019"}, {"2024-06-30", "\"June 30th, 2024\""}, {"2022-04-01", "01-Apr-22"}})},
+      {"day first",
+       edited(kClean, {{"2019-05-20", "20/05/2019"}, {"2024-06-30", "30/06/2024"}, {"2022-04-01", "01/04/2022"}})},
+      {"month first",
+       edited(kClean, {{"2019-05-20", "5/20/2019"}, {"2024-06-30", "6/30/2024"}, {"2022-04-01", "4/1/2022"}})},
+      {"month names",
+       edited(kClean,
+              {{"2019-05-20", "20 May 2019"}, {"2024-06-30", "\"June 30th, 2024\""}, {"2022-04-01", "01-Apr-22"}})},
       {"midnight", edited(kClean, {{"2022-04-01", "2022-04-01 00:00:00"}})},
       {"true and false", edited(kClean, {{",yes", ",TRUE"}, {",no", ",FALSE"}})},
       {"a total", kClean + "Total,,1581.50,9.55,,\n"},
@@ -102,8 +106,10 @@ TEST(Tables, AMalformedFileNamesItsLineAndCause) {
   EXPECT_THAT(refusal("t.csv", ""), HasSubstr("t.csv, line 1: the file is empty"));
   EXPECT_THAT(refusal("t.csv", "Name,Price\n"), HasSubstr("t.csv, line 1: the file is empty"));
   EXPECT_THAT(refusal("t.csv", "Name,Price\nTent,3\nLamp,4,5\n"), HasSubstr("t.csv, line 3: the row has 3 fields"));
-  EXPECT_THAT(refusal("t.csv", "Name,Size,Price\nTent,L,3\nLamp,4\n"), HasSubstr("t.csv, line 3: the row has 2 fields"));
-  EXPECT_THAT(refusal("t.csv", "Name,Price\nTent,3\n\"Lamp,4\n"), HasSubstr("t.csv, line 3: a quoted field is never closed"));
+  EXPECT_THAT(refusal("t.csv", "Name,Size,Price\nTent,L,3\nLamp,4\n"),
+              HasSubstr("t.csv, line 3: the row has 2 fields"));
+  EXPECT_THAT(refusal("t.csv", "Name,Price\nTent,3\n\"Lamp,4\n"),
+              HasSubstr("t.csv, line 3: a quoted field is never closed"));
   EXPECT_THAT(refusal("t.csv", "Name,Price,price\nTent,3,4\n"), HasSubstr("line 1: two columns are called"));
   EXPECT_THAT(refusal("t.csv", "Tent,310\nLamp,49\n"), HasSubstr("a table needs a header"));
   EXPECT_THAT(refusal("t.csv", std::string("Name,Price\nTe\0\0\1nt,3\n", 21)), HasSubstr("t.csv, line 2"));
@@ -126,13 +132,14 @@ TEST(Tables, AFilledCellIsTheWholeTruthAndAnEmptyOneUnknown) {
 TEST(Tables, CodesKeepTheirZerosAndIdentifiersNameTheirRow) {
   const KnowledgePtr shop = known("stores.csv", "Store,SKU,Postcode\nHarbour,ST-2,02134\nHill,ST-3,10001\n");
   EXPECT_THAT(facts_of(shop), Contains("Harbour, Postcode, 02134"));
-  EXPECT_EQ(term(shop, "ST-2"), term(shop, "Harbour"));
+  EXPECT_THAT(shop->named("st 2"), Contains(term(shop, "Harbour")));
 }
 
 TEST(Tables, RowsReferToRowsOfAnotherTable) {
-  const KnowledgePtr shop = known({{"orders.csv", "Order ID,Customer ID,Product\n1001,7,Summit Tent\n1002,8,Café Press\n"},
-                                   {"customers.csv", "ID,Name,City\n7,Ada Byron,London\n8,Bo Chen,Oslo\n"},
-                                   {"products.csv", kClean}});
+  const KnowledgePtr shop =
+      known({{"orders.csv", "Order ID,Customer ID,Product\n1001,7,Summit Tent\n1002,8,Café Press\n"},
+             {"customers.csv", "ID,Name,City\n7,Ada Byron,London\n8,Bo Chen,Oslo\n"},
+             {"products.csv", kClean}});
   EXPECT_TRUE(shop->find(triple(shop, "order 1001", "customer", "Ada Byron")));
   const Fact ordered = shop->find(triple(shop, "order 1001", "Product", "?")).value();
   EXPECT_TRUE(shop->find({ordered.object, term(shop, "Price"), kAny}));
@@ -145,8 +152,10 @@ TEST(Tables, NamesakesInUnrelatedTablesStayApart) {
 }
 
 TEST(Tables, TwoFilesThatDisagreeAreReportedWithBothLines) {
-  const KnowledgePtr both = known({{"old.csv", "Product,Price,Colour\nTent,310,green\n"}, {"new.csv", "Product,Price\nLamp,49\nTent,290\n"}});
-  EXPECT_THAT(both->warnings(), ElementsAre(testing::AllOf(HasSubstr("old.csv, line 2"), HasSubstr("new.csv, line 3"))));
+  const KnowledgePtr both =
+      known({{"old.csv", "Product,Price,Colour\nTent,310,green\n"}, {"new.csv", "Product,Price\nLamp,49\nTent,290\n"}});
+  EXPECT_THAT(both->warnings(),
+              ElementsAre(testing::AllOf(HasSubstr("old.csv, line 2"), HasSubstr("new.csv, line 3"))));
   EXPECT_TRUE(both->contested(both->find(triple(both, "Tent", "Price", "?")).value()));
   EXPECT_FALSE(both->contested(both->find(triple(both, "Tent", "Colour", "?")).value()));
 }
@@ -161,7 +170,8 @@ TEST(Tables, JsonInItsUsualShapes) {
            {"t.jsonl", "{\"name\": \"Tent\", \"price_usd\": 310}\r\n\n{\"name\": \"Lamp\", \"price_usd\": 49.99}"}}) {
     EXPECT_THAT(facts_of(known(name, text)), IsSupersetOf(expected)) << text;
   }
-  const KnowledgePtr nested = known("t.json", "[{\"name\": \"Tent\",\n\"tags\": [\"dry\", \"light\"],\n\"size\": {\"width\": 2}}]");
+  const KnowledgePtr nested =
+      known("t.json", "[{\"name\": \"Tent\",\n\"tags\": [\"dry\", \"light\"],\n\"size\": {\"width\": 2}}]");
   EXPECT_THAT(facts_of(nested), ElementsAre("Tent, size width, 2", "Tent, tags, dry", "Tent, tags, light"));
   EXPECT_EQ(place_of(nested, "Tent", "size width"), "t.json, line 3");
   EXPECT_EQ(nested->conflict_count(), 0U);

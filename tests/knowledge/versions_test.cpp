@@ -12,7 +12,8 @@ class Cached : public testing::Test {
  protected:
   void write(std::string_view capital) {
     const std::string padding = "#" + std::string(1 << 20, '-') + "\n";  // Small sources are not cached.
-    scratch.write("kb/world.ttl", fmt::format("{}{}:capital owl:inverseOf :capitalOf .\n:France :capital :{} .", padding, kPrefixLine, capital));
+    scratch.write("kb/world.ttl", fmt::format("{}{}:capital owl:inverseOf :capitalOf .\n:France :capital :{} .",
+                                              padding, kPrefixLine, capital));
     scratch.write("kb/shop.csv", "Product,Price\nTent,310\nTent,290\n");
     scratch.write("kb/policy.md", "# Returns\nRefunds take five days.");
     scratch.write("kb/shop.rules", "dear(P) :- price(P, X), X > 300.");
@@ -39,7 +40,8 @@ TEST_F(Cached, ASecondStartReadsNoSourceAndKnowsTheSame) {
   EXPECT_THAT(second->warnings(), ElementsAre(first->warnings()[0]));
   EXPECT_EQ(place_of(second, "France", "capital"), "world.ttl, line 3");
   EXPECT_TRUE(second->find_quote("Refunds take five days."));
-  EXPECT_EQ(second->explain(second->find(triple(second, "Tent", "a", "dear")).value()).steps.back().rule, "shop.rules:1");
+  EXPECT_EQ(second->explain(second->find(triple(second, "Tent", "a", "dear")).value()).steps.back().rule,
+            "shop.rules:1");
 }
 
 TEST_F(Cached, AChangeOfTheSameSizeIsSeen) {
@@ -100,7 +102,8 @@ TEST(Reloading, AWatcherSeesANewFileInAFolder) {
 
 TEST(Versions, APackedVersionOutlivesItsFiles) {
   const test::Scratch scratch;
-  const KnowledgePtr first = must(load({"bills=" + scratch.write("t.csv", "Name,Due\nRent,01/02/2024\n").native() + "?dates=dmy"}));
+  const KnowledgePtr first =
+      must(load({"bills=" + scratch.write("t.csv", "Name,Due\nRent,01/02/2024\n").native() + "?dates=dmy"}));
   scratch.write("t.csv", "gone");
   const std::string packed = must(pack(*first));
   const KnowledgePtr again = must(unpack(packed));

@@ -16,7 +16,8 @@ namespace {
 // One step, held against a rule in the notation of lib/knowledge/owl-rl.rules. "#7" is the term 7.
 class StepCheck {
  public:
-  StepCheck(const Knowledge& knowledge, std::span<const Triple> premises) : knowledge_(knowledge), premises_(premises) {}
+  StepCheck(const Knowledge& knowledge, std::span<const Triple> premises)
+      : knowledge_(knowledge), premises_(premises) {}
 
   bool follows(std::string_view rule, const Triple& conclusion) {
     const std::size_t arrow = rule.find(" => ");
@@ -35,13 +36,14 @@ class StepCheck {
   TermId term(std::string_view word, TermId if_unbound = kAny) {
     if (word.starts_with('*')) word.remove_prefix(1);
     if (word.starts_with('?')) return bound_.try_emplace(word, if_unbound).first->second;
-    return word.starts_with('#') ? static_cast<TermId>(parse_integer(word.substr(1)).value_or(-1)) : vocabulary::find(word);
+    return word.starts_with('#') ? static_cast<TermId>(parse_integer(word.substr(1)).value_or(-1))
+                                 : vocabulary::find(word);
   }
 
   bool fits(std::string_view pattern, const Triple& triple) {
     const std::vector<std::string_view> words = split_words(pattern);
-    return term(words.at(0), triple.subject) == triple.subject && term(words.at(1), triple.predicate) == triple.predicate &&
-           term(words.at(2), triple.object) == triple.object;
+    return term(words.at(0), triple.subject) == triple.subject &&
+           term(words.at(1), triple.predicate) == triple.predicate && term(words.at(2), triple.object) == triple.object;
   }
 
   bool passes(std::string_view test) {
@@ -94,10 +96,15 @@ class StepCheck {
 std::string term_word(TermId term) { return fmt::format("#{}", index_of(term)); }
 
 std::vector<std::string> list_words(const Graph& graph, TermId node) {
+  const auto stated = [&](const Triple& pattern) {
+    const std::span<const FactId> facts = graph.candidates(pattern);
+    const auto found = std::ranges::find_if(facts, [&](FactId id) { return graph.is_stated(id); });
+    return found == facts.end() ? std::nullopt : std::optional(*found);
+  };
   std::vector<std::string> members;
   for (std::set<TermId> seen; node != "rdf:nil"_term;) {
-    const auto first = graph.find({node, "rdf:first"_term, kAny});
-    const auto rest = graph.find({node, "rdf:rest"_term, kAny});
+    const auto first = stated({node, "rdf:first"_term, kAny});
+    const auto rest = stated({node, "rdf:rest"_term, kAny});
     if (!first || !rest || !seen.insert(node).second) return {};
     members.push_back(term_word(graph.triple(*first).object));
     node = graph.triple(*rest).object;
@@ -110,7 +117,8 @@ std::vector<std::string> list_rules(std::string_view name, const std::vector<std
   // With each member and its number, then the number after it.
   const auto each = [&](std::string_view pattern) {
     std::vector<std::string> filled;
-    for (std::size_t i = 0; i < members.size(); ++i) filled.push_back(fmt::format(fmt::runtime(pattern), members[i], i, i + 1));
+    for (std::size_t i = 0; i < members.size(); ++i)
+      filled.push_back(fmt::format(fmt::runtime(pattern), members[i], i, i + 1));
     return filled;
   };
   const auto all = [&](std::string_view pattern) { return join(each(pattern), ", "); };
@@ -119,10 +127,11 @@ std::vector<std::string> list_rules(std::string_view name, const std::vector<std
     return {fmt::format("?p owl:propertyChainAxiom ?l, {} => ?0 ?p ?{}", all("?{1} {0} ?{2}"), members.size())};
   }
   if (name == "prp-key") {
-    return {fmt::format("?c owl:hasKey ?l, ?x rdf:type ?c, {}, ?y rdf:type ?c, {} => ?x owl:sameAs ?y", all("?x {0} ?{1}"),
-                        all("?y {0} ?{1}"))};
+    return {fmt::format("?c owl:hasKey ?l, ?x rdf:type ?c, {}, ?y rdf:type ?c, {} => ?x owl:sameAs ?y",
+                        all("?x {0} ?{1}"), all("?y {0} ?{1}"))};
   }
-  if (name == "cls-int1") return {fmt::format("?c owl:intersectionOf ?l, {} => ?x rdf:type ?c", all("?x rdf:type {0}"))};
+  if (name == "cls-int1")
+    return {fmt::format("?c owl:intersectionOf ?l, {} => ?x rdf:type ?c", all("?x rdf:type {0}"))};
   if (name == "scm-int") return each("?c owl:intersectionOf ?l => ?c rdfs:subClassOf {0}");
   if (name == "scm-uni") return each("?c owl:unionOf ?l => {0} rdfs:subClassOf ?c");
   return name == "cls-oo" ? each("?c owl:oneOf ?l => {0} rdf:type ?c") : std::vector<std::string>();
@@ -145,7 +154,8 @@ std::vector<std::string> pair_rules(std::string_view name, const std::vector<std
   std::vector<std::string> rules;
   for (const std::string& one : used) {
     for (const std::string& other : used) {
-      if (one != other && kPatterns.contains(name)) rules.push_back(fmt::format(fmt::runtime(kPatterns.at(name)), one, other));
+      if (one != other && kPatterns.contains(name))
+        rules.push_back(fmt::format(fmt::runtime(kPatterns.at(name)), one, other));
     }
   }
   return rules;
@@ -154,12 +164,17 @@ std::vector<std::string> pair_rules(std::string_view name, const std::vector<std
 // A rule of the operator or of a table, from the form in which it was parsed.
 std::string written_rule(const Rule& rule) {
   const auto word = [](Operand operand) { return fmt::format("{}{}", operand.is_variable ? '?' : '#', operand.value); };
-  const auto words = [&](const Atom& atom) { return fmt::format("{} {} {}", word(atom[0]), word(atom[1]), word(atom[2])); };
-  static const std::map<Test::Kind, std::string_view> kTests = {
-      {Test::Kind::kDiffer, "differ"}, {Test::Kind::kEqual, "equal"}, {Test::Kind::kLess, "less"}, {Test::Kind::kLessOrEqual, "at-most"}};
+  const auto words = [&](const Atom& atom) {
+    return fmt::format("{} {} {}", word(atom[0]), word(atom[1]), word(atom[2]));
+  };
+  static const std::map<Test::Kind, std::string_view> kTests = {{Test::Kind::kDiffer, "differ"},
+                                                                {Test::Kind::kEqual, "equal"},
+                                                                {Test::Kind::kLess, "less"},
+                                                                {Test::Kind::kLessOrEqual, "at-most"}};
   std::vector<std::string> parts;
   for (const Atom& atom : rule.body) parts.push_back(words(atom));
-  for (const Test& test : rule.tests) parts.push_back(fmt::format("{}({} {})", kTests.at(test.kind), word(test.left), word(test.right)));
+  for (const Test& test : rule.tests)
+    parts.push_back(fmt::format("{}({} {})", kTests.at(test.kind), word(test.left), word(test.right)));
   return fmt::format("{} => {}", join(parts, ", "), rule.head ? words(*rule.head) : "!");
 }
 
@@ -175,11 +190,13 @@ std::vector<std::string> cell_rules(const Knowledge& knowledge, const Triple& su
   return {rule + " => !"};
 }
 
-std::vector<std::string> rules_called(const Knowledge& knowledge, const std::string& name, std::span<const Triple> premises) {
+std::vector<std::string> rules_called(const Knowledge& knowledge, const std::string& name,
+                                      std::span<const Triple> premises) {
   static const std::vector<std::string_view> kLines = split_lines(embedded("lib/knowledge/owl-rl.rules"));
   std::vector<std::string> rules;
   for (const std::string_view line : kLines) {
-    if (line.starts_with(name) && line.substr(name.size()).starts_with(": ")) rules.emplace_back(line.substr(name.size() + 2));
+    if (line.starts_with(name) && line.substr(name.size()).starts_with(": "))
+      rules.emplace_back(line.substr(name.size() + 2));
   }
   if (!rules.empty() || premises.empty()) return rules;
   if (name == "unique-names") return {"?x owl:sameAs ?y, differ(?x ?y) => !"};
@@ -201,19 +218,24 @@ bool is_stated_there(const Knowledge& knowledge, const Derivation::Step& step) {
 }
 
 Status check_steps(const Knowledge& knowledge, const Derivation& proof, const Triple& supposed, const Triple& goal) {
-  if (proof.steps.empty() || proof.steps.back().triple != goal) return fail("the last step is not what was to be shown");
+  if (proof.steps.empty() || proof.steps.back().triple != goal)
+    return fail("the last step is not what was to be shown");
   for (std::size_t i = 0; i < proof.steps.size(); ++i) {
     const Derivation::Step& step = proof.steps[i];
-    if (step.assumed && (step.triple != supposed || supposed == Triple{})) return fail("step {} is only assumed", i + 1);
+    if (step.assumed && (step.triple != supposed || supposed == Triple{}))
+      return fail("step {} is only assumed", i + 1);
     if (step.assumed) continue;
-    if (step.rule.empty() && !is_stated_there(knowledge, step)) return fail("step {} is not stated where it says", i + 1);
+    if (step.rule.empty() && !is_stated_there(knowledge, step))
+      return fail("step {} is not stated where it says", i + 1);
     if (step.rule.empty()) continue;
     std::vector<Triple> premises;
     for (const std::uint32_t premise : step.premises) {
       if (premise >= i) return fail("step {} rests on one that does not come before it", i + 1);
       premises.push_back(proof.steps[premise].triple);
     }
-    const auto gives_it = [&](const std::string& rule) { return StepCheck(knowledge, premises).follows(rule, step.triple); };
+    const auto gives_it = [&](const std::string& rule) {
+      return StepCheck(knowledge, premises).follows(rule, step.triple);
+    };
     if (std::ranges::none_of(rules_called(knowledge, step.rule, premises), gives_it)) {
       return fail("step {} does not follow by {}", i + 1, step.rule);
     }

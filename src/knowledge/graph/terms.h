@@ -59,7 +59,9 @@ class Terms {
  private:
   // A slot holds a term in the bits that number the slots, and its hash in those above. 0 is empty.
   [[nodiscard]] std::uint32_t mask() const { return static_cast<std::uint32_t>(slots_.size() - 1); }
-  [[nodiscard]] std::uint32_t slot_for(std::uint32_t hash, TermId term) const { return (hash & ~mask()) | (index_of(term) + 1); }
+  [[nodiscard]] std::uint32_t slot_for(std::uint32_t hash, TermId term) const {
+    return (hash & ~mask()) | (index_of(term) + 1);
+  }
   [[nodiscard]] TermId term_in(std::uint32_t slot) const { return TermId{(slot & mask()) - 1}; }
   [[nodiscard]] std::size_t probe(std::uint32_t hash, TermKind kind, std::string_view text, TermId qualifier) const;
   void grow();

@@ -61,7 +61,8 @@ class PlainLine {
 
   TermId literal() {
     take("\"");
-    const std::string_view text = take_while([](char c) { return c != '"' && c != '\\' && static_cast<unsigned char>(c) >= ' '; });
+    const std::string_view text =
+        take_while([](char c) { return c != '"' && c != '\\' && static_cast<unsigned char>(c) >= ' '; });
     if (!take("\"")) return kAny;
     if (take("^^")) {
       const TermId datatype = iri();

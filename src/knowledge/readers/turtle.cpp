@@ -37,8 +37,9 @@ class TurtleReader {
   explicit TurtleReader(Sink& sink)
       : sink_(sink),
         terms_(sink),
-        reader_(serd_reader_new(serd_syntax(sink.file().format), this, nullptr, on_base, on_prefix, on_statement, nullptr),
-                serd_reader_free) {
+        reader_(
+            serd_reader_new(serd_syntax(sink.file().format), this, nullptr, on_base, on_prefix, on_statement, nullptr),
+            serd_reader_free) {
     const std::string base = base_iri(sink_.file());
     const SerdNode base_node = serd_node_from_string(SERD_URI, serd_bytes(base));
     environment_.reset(serd_env_new(&base_node));
@@ -55,7 +56,8 @@ class TurtleReader {
       if (!piece) return at_line(fail(std::move(piece.error())));
       at_end = piece->empty();
       for (std::size_t end = piece->find('\n'); end != std::string_view::npos; end = piece->find('\n')) {
-        WARRANT_TRY(read_line(unfinished.empty() ? piece->substr(0, end) : unfinished.append(piece->substr(0, end)), is_quads));
+        WARRANT_TRY(
+            read_line(unfinished.empty() ? piece->substr(0, end) : unfinished.append(piece->substr(0, end)), is_quads));
         unfinished.clear();
         piece->remove_prefix(end + 1);
         ++line_;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/text.h"
+#include "knowledge/remote/consult.h"
 #include "tools/claims/lookup.h"
 
 namespace warrant::tools {
@@ -59,6 +61,16 @@ broker::Tool check_reply_tool() {
         "sentences": {"type": "array", "description": "A verdict for each sentence, or the status courtesy"}}})");
 }
 
+Result<JsonObject> look_up_remotely(const claims::Verifier& verifier, std::string_view query, std::size_t offset,
+                                    JsonObject local) {
+  const knowledge::Consultation consulted =
+      consult(*verifier.knowledge(), {std::string(query)}, *verifier.transcript());
+  JsonObject found = std::move(local);
+  if (consulted.knowledge) found = WARRANT_TRY(look_up(*consulted.knowledge, query, offset));
+  if (!consulted.failures.empty()) found["detail"] = join(consulted.failures, " ");
+  return found;
+}
+
 broker::Tool lookup_tool(std::shared_ptr<LiveGrounds> grounds) {
   broker::Tool tool = claim_tool(
       "lookup", "Look a thing up",
@@ -74,9 +86,14 @@ broker::Tool lookup_tool(std::shared_ptr<LiveGrounds> grounds) {
         "next_offset": {"type": "integer", "description": "Present when there are more facts"},
         "detail": {"type": "string"}}})");
   tool.handle = [grounds = std::move(grounds)](broker::Call& call) -> Result<JsonObject> {
-    const knowledge::KnowledgePtr known = grounds->current()->verifier().knowledge();
+    const std::shared_ptr<const Grounds> current = grounds->current();
+    const knowledge::KnowledgePtr known = current->verifier().knowledge();
     const auto offset = static_cast<std::size_t>(integer_at(call.arguments(), "offset").value_or(0));
     Result<JsonObject> found = look_up(*known, call.text("query"), offset);
+    if (found && known->has_remote_sources()) {
+      found = look_up_remotely(current->verifier(), call.text("query"), offset, std::move(*found));
+      WARRANT_TRY(current->keep(call));
+    }
     if (!found) return broker::refusal(found.error().message);
     call.note("knowledge", Json(known->version()));
     (*found)["provenance"] = JsonObject{{"knowledge", known->version()}};

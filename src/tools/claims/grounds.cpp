@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view kKnowledgeKind = "warrant/knowledge/v1";
 constexpr std::string_view kGroundsKind = "warrant/grounds/v1";
+constexpr std::string_view kTranscriptKind = "warrant/transcript/v1";
 constexpr std::size_t kShortVersion = 12;
 
 Result<ledger::Object> knowledge_object(const knowledge::Knowledge& known) {
@@ -61,6 +62,11 @@ Result<std::vector<ledger::Attachment>> Grounds::attachments() const {
 }
 
 Status Grounds::keep(broker::Call& call) const {
+  if (shared_) {
+    call.attach("remote_answers",
+                ledger::Object::of(kTranscriptKind, knowledge::pack_transcript(*verifier_.transcript())));
+    return shared_->keep(call);
+  }
   for (ledger::Attachment& each : WARRANT_TRY(attachments())) call.attach(std::move(each.name), std::move(each.object));
   call.note("knowledge", Json(verifier_.knowledge()->version()));
   return {};
@@ -72,7 +78,7 @@ std::shared_ptr<const Grounds> LiveGrounds::current() const {
   if (!current_ || current_->verifier().knowledge() != known) {
     current_ = std::make_shared<const Grounds>(std::move(known), phrasings_);
   }
-  return current_;
+  return current_->verifier().knowledge()->has_remote_sources() ? std::make_shared<const Grounds>(current_) : current_;
 }
 
 Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, const ledger::Record& record) {
@@ -90,7 +96,11 @@ Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, cons
   WARRANT_TRY(phrasings.parse(string_at(grounds, "phrasings").value_or(""), "the recorded phrasings"));
   claims::Policy policy;
   for (const auto& setting : record.invocation.policy) WARRANT_TRY(policy.set(setting.key(), setting.value()));
-  return RecordedGrounds{claims::Verifier(std::move(known), std::move(phrasings)), policy,
+  auto transcript = std::make_shared<knowledge::Transcript>();
+  if (const ledger::Object* answers = record.attachment("remote_answers")) {
+    *transcript = WARRANT_TRY(knowledge::unpack_transcript(*WARRANT_TRY(ledger.payload(*answers))));
+  }
+  return RecordedGrounds{claims::Verifier(std::move(known), std::move(phrasings)).with_transcript(transcript), policy,
                          files_changed_since(grounds)};
 }
 

@@ -24,6 +24,11 @@ class Grounds {
   Grounds(knowledge::KnowledgePtr knowledge, claims::Phrasings phrasings)
       : verifier_(std::move(knowledge), std::move(phrasings)) {}
 
+  // For one call, whose remote answers keep() then attaches too.
+  explicit Grounds(std::shared_ptr<const Grounds> shared)
+      : verifier_(shared->verifier_.with_transcript(std::make_shared<knowledge::Transcript>())),
+        shared_(std::move(shared)) {}
+
   [[nodiscard]] const claims::Verifier& verifier() const { return verifier_; }
 
   // Attaches both to the call's entry. The store holds each version once, however many entries use it.
@@ -33,6 +38,7 @@ class Grounds {
   Result<std::vector<ledger::Attachment>> attachments() const;
 
   claims::Verifier verifier_;
+  std::shared_ptr<const Grounds> shared_;
   mutable std::mutex mutex_;
   mutable std::vector<ledger::Attachment> attachments_;  // Made for the first recorded verdict.
 };
