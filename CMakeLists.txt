@@ -3,7 +3,7 @@ project(warrant VERSION 0.1.0 DESCRIPTION "Checks what AI agents say and do" LAN
 
 option(WARRANT_TESTS "Build the tests and offer the benchmarks" OFF)
 option(WARRANT_WERROR "Treat compiler warnings as errors" OFF)
-option(WARRANT_UNITY "Compile each folder as one file, which makes a full build several times faster" ON)
+option(WARRANT_UNITY "Compile each layer as one file, which makes a full build several times faster" ON)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on the C++ in the given folders, or on all of it.
 
-A folder is checked as one translation unit, because nearly all of clang-tidy's time goes into headers. A clean result
+A layer is checked as one translation unit, because nearly all of clang-tidy's time goes into headers. A clean result
 is remembered under a digest of the settings and of every file of ours that the unit includes.
 """
 
@@ -35,12 +35,14 @@ def compiler_flags() -> list[str]:
 
 
 def translation_units(folders: list[str]) -> list[list[Path]]:
-    """Groups sources by folder. A file that is a whole program stands alone."""
+    """Groups sources by layer or language, as the build does. A file that is a whole program stands alone."""
     units: dict[Path, list[Path]] = {}
     for folder in folders:
         for source in sorted((ROOT / folder).rglob("*.cpp")):
             is_program = re.search(r"\bint main\(|BENCHMARK_MAIN|LLVMFuzzerTestOneInput", source.read_text())
-            units.setdefault(source if is_program else source.parent, []).append(source)
+            parts = source.relative_to(ROOT).parts
+            layer = Path(*parts[: 3 if parts[1] == "lang" else 2])
+            units.setdefault(source if is_program else layer, []).append(source)
     return sorted(units.values(), key=lambda unit: -sum(source.stat().st_size for source in unit))
 
 
