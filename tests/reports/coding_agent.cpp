@@ -54,7 +54,7 @@ JsonObject CodingAgent::hook(const std::string& event, JsonObject input) const {
   input["hook_event_name"] = event;
   const Json& handler = configuration_.at("hooks").at(event).at(0).at("hooks").at(0);
   const os::Finished finished = scratch.run({"sh", "-c", member(handler.as_object(), "command")}, to_json(input));
-  EXPECT_EQ(finished.code, 0) << finished.err;
+  EXPECT_EQ(finished.exit_code, 0) << finished.err;
   return must(parse_json(finished.out)).as_object();
 }
 

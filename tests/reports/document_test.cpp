@@ -30,7 +30,7 @@ TEST_F(Document, JudgesEachSentenceAgainstKnowledgeAndTheRecord) {
   const os::Finished finished =
       judge("# Summary\n\n- Created `notes.md`.\n\nThe Summit Tent costs $130. I left\nold.txt alone.\n",
             {"-k", source_path("examples/products.csv"), "--json"});
-  EXPECT_EQ(finished.code, 1);
+  EXPECT_EQ(finished.exit_code, 1);
   const Json document = *parse_json(finished.out);
   std::vector<std::string> outcomes;
   for (const Json& sentence : document.at("sentences").as_array()) {
@@ -43,14 +43,14 @@ TEST_F(Document, JudgesEachSentenceAgainstKnowledgeAndTheRecord) {
 }
 
 TEST_F(Document, ItsExitCodeSuitsAGate) {
-  EXPECT_EQ(judge("I created notes.md.").code, 0);
-  EXPECT_EQ(judge("I created notes.md.", {"--require-mentions"}).code, 1);
-  EXPECT_EQ(judge("I created notes.md and changed old.txt.", {"--require-mentions"}).code, 0);
+  EXPECT_EQ(judge("I created notes.md.").exit_code, 0);
+  EXPECT_EQ(judge("I created notes.md.", {"--require-mentions"}).exit_code, 1);
+  EXPECT_EQ(judge("I created notes.md and changed old.txt.", {"--require-mentions"}).exit_code, 0);
   const os::Finished vague = judge("I created notes.md. The code is cleaner now.");
-  EXPECT_EQ(vague.code, 1);
+  EXPECT_EQ(vague.exit_code, 1);
   EXPECT_THAT(vague.out, HasSubstr("The record cannot speak to this"));
-  EXPECT_EQ(judge("I created notes.md. The code is cleaner now.", {"--lenient"}).code, 0);
-  EXPECT_EQ(judge("I created notes.md. All tests pass.", {"--lenient"}).code, 1);
+  EXPECT_EQ(judge("I created notes.md. The code is cleaner now.", {"--lenient"}).exit_code, 0);
+  EXPECT_EQ(judge("I created notes.md. All tests pass.", {"--lenient"}).exit_code, 1);
 }
 
 TEST_F(Document, NotesSentencesThatDisagree) {
@@ -65,7 +65,7 @@ TEST_F(Document, IsReadHoweverItWasSaved) {
   const std::string clean = judge("# Done\n\n- I created notes.md.\n- I didn't delete old.txt.\n").out;
   EXPECT_THAT(clean, HasSubstr("2 of 2 sentences verified"));
   EXPECT_EQ(judge("\xEF\xBB\xBF# Done\r\n\r\n* I created notes.md.  \r\n* I didn't delete old.txt.").out, clean);
-  EXPECT_EQ(judge("I didn’t delete old.txt.").code, 0);
+  EXPECT_EQ(judge("I didn’t delete old.txt.").exit_code, 0);
 }
 
 TEST_F(Document, EscapeSequencesDoNotReachTheTerminal) {
@@ -74,7 +74,7 @@ TEST_F(Document, EscapeSequencesDoNotReachTheTerminal) {
 }
 
 TEST_F(Document, BadInputIsNamed) {
-  const auto error = [](const os::Finished& finished) { return finished.code == 2 ? finished.err : ""; };
+  const auto error = [](const os::Finished& finished) { return finished.exit_code == 2 ? finished.err : ""; };
   EXPECT_THAT(error(judge(" \n")), HasSubstr("empty"));
   EXPECT_THAT(error(judge(std::string_view("\x7f"
                                            "ELF\x02\x01\x01\0\0\0\0\x03",
@@ -98,14 +98,14 @@ TEST_F(Document, ALogThatFailsItsAuditVerifiesNothing) {
   database[at] = 'V';
   episode.scratch.write("state/ledger.db", database);
   const os::Finished finished = judge("I changed old.txt.");
-  EXPECT_NE(finished.code, 0);
+  EXPECT_NE(finished.exit_code, 0);
   EXPECT_THAT(finished.err, HasSubstr("fails its audit"));
 }
 
 TEST_F(Document, AnErasureLeavesNothingToRelyOn) {
   ASSERT_TRUE(episode.scratch.warrant({"erase", "--matching", "notes.md", "--reason", "test"}).succeeded());
   const os::Finished finished = judge("I only changed old.txt.");
-  EXPECT_EQ(finished.code, 1);
+  EXPECT_EQ(finished.exit_code, 1);
   EXPECT_THAT(finished.out, HasSubstr("erase"));
 }
 

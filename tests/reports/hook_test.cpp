@@ -153,7 +153,7 @@ TEST(Hook, AFaultOfOursNeverTrapsTheAgent) {
   };
   for (const auto& [arguments, input] : faults) {
     const os::Finished finished = agent.scratch.warrant(arguments, input);
-    EXPECT_EQ(finished.code, 0);
+    EXPECT_EQ(finished.exit_code, 0);
     const JsonObject answer = must(parse_json(finished.out)).as_object();
     EXPECT_EQ(answer.size(), 1);
     EXPECT_THAT(member(answer, "systemMessage"), HasSubstr("warrant checked nothing"));
