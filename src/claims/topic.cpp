@@ -12,9 +12,9 @@
 namespace warrant::claims {
 namespace {
 
-class Question {
+class SlotQuestion {
  public:
-  Question(const Domain& domain, std::string_view prompt) : domain_(domain) {
+  SlotQuestion(const Domain& domain, std::string_view prompt) : domain_(domain) {
     const std::vector<Token> tokens = tokenise(prompt, {0, prompt.size()}, kSentenceLength.value);
     for (const Token& token : tokens) {
       if (asks_.empty() && (token.is("who") || token.is("where") || token.is("when"))) asks_ = token.key;
@@ -87,7 +87,7 @@ class Question {
 
 std::string off_topic(const Domain& domain, std::string_view prompt, std::span<const Judged> parts) {
   if (prompt.empty()) return {};
-  const Question question(domain, prompt);
+  const SlotQuestion question(domain, prompt);
   const std::vector<const RelationSense*> relations = question.relations();
   bool about_its_things = false;
   for (const Judged& judged : parts) {
