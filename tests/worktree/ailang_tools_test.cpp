@@ -56,6 +56,22 @@ TEST_F(AilangTools, ACheckProvesContractsAndNamesWhatItCovered) {
   EXPECT_THAT(to_json(last_fact("check")), HasSubstr("counterexample"));
 }
 
+TEST_F(AilangTools, ACheckCoversWhatItLoadedWheneverASnapshotComes) {
+  const auto verdict = [&] {
+    const JsonObject result = scratch.warrant_json({"verify", "--episode", "ep", "--json", "hello.ail type-checks."});
+    return text_at(result, result.at("status") == "verified" ? "status" : "reason");
+  };
+  const std::string good = get("hello.ail");
+  call("ailang-check", {{"path", "hello.ail"}});
+  EXPECT_EQ(verdict(), "verified") << "its files were made by another tool, and are recorded only now";
+  put("hello.ail", "broken");
+  EXPECT_EQ(verdict(), "stale");
+  put("hello.ail", good);
+  call("ailang-check", {{"path", "hello.ail"}});
+  put("hello.ail", "broken");
+  EXPECT_EQ(verdict(), "stale") << "no snapshot saw the file while it was sound";
+}
+
 TEST_F(AilangTools, AnErrorHasItsPositionInsideItsMessage) {
   put("bad.ail", "\xEF\xBB\xBFmodule bad\r\nexport func f() -> int { nope }\r\n");
   const JsonObject result = call("ailang-check", {{"path", "bad.ail"}});

@@ -10,12 +10,20 @@ namespace {
 
 using FileEntry = std::pair<const std::string, FileHistory>;
 
+// A snapshot may record an edit only after the trial that saw it, so the version that was loaded decides.
+bool differs_from_seen(const Trial& trial, const FileEntry& file, ledger::Index since) {
+  const auto seen = trial.versions.find(file.first);
+  if (seen == trial.versions.end() || file.second.changes.empty()) return file.second.differs_since(since);
+  const FileChange& last = file.second.changes.back();
+  return last.after != seen->second || (!last.certain && last.entry > since);
+}
+
 // A file that has changed since the trial and that could alter its outcome.
 const FileEntry* change_after(const Inquiry& inquiry, const Trial& trial) {
   const auto& files = inquiry.activity().files;
   for (const std::string& path : trial.files) {
     const auto file = files.find(path);
-    if (file != files.end() && file->second.differs_since(trial.entry)) return &*file;
+    if (file != files.end() && differs_from_seen(trial, *file, trial.entry)) return &*file;
   }
   const bool sees_new_modules = (trial.purposes & kForTests) != 0 && !trial.path.ends_with(".ail");
   if (!trial.command && !sees_new_modules) return nullptr;
@@ -23,7 +31,8 @@ const FileEntry* change_after(const Inquiry& inquiry, const Trial& trial) {
     const bool matters = trial.command || (file.first.ends_with(".ail") && is_within(file.first, trial.path));
     // A command that rewrote sources as it ran did not see one tree throughout.
     const bool during = trial.command && trial.purposes != kForProgram;
-    if (matters && !file.second.by_product && file.second.differs_since(trial.entry - (during ? 1 : 0))) return &file;
+    if (matters && !file.second.by_product && differs_from_seen(trial, file, trial.entry - (during ? 1 : 0)))
+      return &file;
   }
   return nullptr;
 }

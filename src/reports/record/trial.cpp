@@ -23,6 +23,11 @@ Trial tool_trial(const ledger::Record& record, const JsonObject& fact, Purposes 
   if (trial.path == ".") trial.path.clear();
   trial.files = strings_at(fact, "files");
   if (!trial.path.empty() && trial.files.empty()) trial.files.push_back(trial.path);
+  if (const JsonObject* sources = object_at(record.invocation.facts, "sources")) {
+    for (const std::string& file : trial.files) {
+      if (const auto version = Digest::from_ref(text_at(*sources, file))) trial.versions[file] = *version;
+    }
+  }
   trial.title = fmt::format("the {} of {}", noun, trial.path.empty() ? "the worktree" : trial.path);
   return trial;
 }
@@ -157,7 +162,8 @@ Trial implied_check(const Trial& trial) {
           .outcome = Trial::Outcome::kPassed,
           .title = trial.title,
           .path = trial.path,
-          .files = trial.files};
+          .files = trial.files,
+          .versions = trial.versions};
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -29,6 +30,7 @@ struct Trial {
   // Of an AILANG tool: the file it was given, empty for the whole worktree, and every file that it loaded.
   std::string path;
   std::vector<std::string> files;
+  std::map<std::string, Digest> versions;  // What it found in them.
 
   // Of a command, which may have looked at any file.
   std::optional<CommandLine> command;

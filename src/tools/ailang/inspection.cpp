@@ -96,6 +96,7 @@ Result<Findings> Inspection::check(std::string_view path, std::optional<std::chr
     contracts.emplace_back(JsonObject{{"function", text_of(contract.as_object(), "function")},
                                       {"status", text_of(contract.as_object(), "status")}});
   }
+  call_.note("sources", sources_.versions());
   call_.note("check", JsonObject{{"path", plain_path(path)},
                                  {"passed", findings.passed},
                                  {"errors", gather(findings.reports, "check", "errors").size()},
@@ -130,6 +131,7 @@ void Inspection::note_tests(std::string_view path, const std::vector<JsonObject>
   JsonObject fact = results.summary();
   fact["path"] = plain_path(path);
   fact["files"] = json_strings(files());
+  call_.note("sources", sources_.versions());
   call_.note("tests", std::move(fact));
   call_.attach("cases", results.object());
 }

@@ -71,6 +71,7 @@ class LiveRun : public Surroundings {
     files_.finish();
     if (!result) return;
     const JsonObject* limit = object_at(*result, "limit");
+    call_.note("sources", sources_.versions());
     call_.note("run", JsonObject{{"path", plain_path(call_.text("path"))},
                                  {"files", json_strings(sources_.files())},
                                  {"admitted", result->at("admitted")},

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/digest.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "tools/ailang/supervisor.h"
@@ -23,6 +24,7 @@ Result<std::string> Sources::load(const std::string& path) {
   Result<os::FileContent> content = folder_.content_of(*info);
   if (!content) return fail("{}", content.error().message);
   files_.insert(repair_utf8(info->path));
+  versions_[repair_utf8(info->path)] = sha256(content->bytes).ref();
   bytes_ += content->bytes.size();
   if (bytes_ > kJobData.value) return stopped(kDataLimit);
   return std::move(content->bytes);

@@ -24,10 +24,13 @@ class Sources {
 
   // On which the job's outcome depends. A symlink counts together with its target.
   [[nodiscard]] const std::set<std::string>& files() const { return files_; }
+  // The fact `sources`: the ref of each file's content, by its path.
+  [[nodiscard]] const JsonObject& versions() const { return versions_; }
 
  private:
   const os::ConfinedFolder& folder_;
   std::set<std::string> files_;
+  JsonObject versions_;
   std::uint64_t bytes_ = 0;
 };
 
