@@ -75,6 +75,9 @@
 (defn toHexString "The hexadecimal digits of n, read as unsigned." [n] (toUnsignedString n 16))
 (defn signum "-1, 0 or 1, as n is below, at or above zero." [n] (clojure.core/compare n 0))
 (defn highestOneBit "n with only its highest one bit." [n] (if (zero? n) 0 (bit-shift-left 1 (- 63 (numberOfLeadingZeros n)))))
+(defn rotateLeft "n with its bits turned left." [n distance] (bit-or (bit-shift-left n distance) (unsigned-bit-shift-right n (- distance))))
+(defn rotateRight "n with its bits turned right." [n distance] (rotateLeft n (- distance)))
+(defn reverse "n with its bits in reverse order." [n] (reduce #(if (bit-test n %2) (bit-set %1 (- 63 %2)) %1) 0 (range 64)))
 (defn lowestOneBit "n with only its lowest one bit." [n] (bit-and n (unchecked-negate n)))
 (def compare "-1, 0 or 1, as x is below, at or above y." clojure.core/compare)
 (def max "The greater number." clojure.core/max)
@@ -104,6 +107,16 @@
 (def compare "-1, 0 or 1, as x is below, at or above y." clojure.core/compare)
 (def max "The greater number." clojure.core/max)
 (def min "The lesser number." clojure.core/min)
+
+(ns Short)
+
+(def MAX_VALUE "The greatest 16-bit integer." 32767)
+(def MIN_VALUE "The least 16-bit integer." -32768)
+
+(ns Byte)
+
+(def MAX_VALUE "The greatest byte." 127)
+(def MIN_VALUE "The least byte." -128)
 
 (ns Double)
 
@@ -159,11 +172,11 @@
 
 (ns BigInteger)
 
-(def ZERO "0N." 0N)
-(def ONE "1N." 1N)
-(def TWO "2N." 2N)
-(def TEN "10N." 10N)
-(def valueOf "The number as a big integer." bigint)
+(def ZERO "0, as a big integer." (biginteger 0))
+(def ONE "1, as a big integer." (biginteger 1))
+(def TWO "2, as a big integer." (biginteger 2))
+(def TEN "10, as a big integer." (biginteger 10))
+(def valueOf "The number as a big integer." biginteger)
 
 (ns BigDecimal)
 

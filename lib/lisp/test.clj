@@ -4,6 +4,8 @@
 (def ^:dynamic ^:private *report* nil)
 (def ^:dynamic *testing-vars* "The tests that are running, innermost first." ())
 (def ^:dynamic *testing-contexts* "The descriptions given to testing, innermost first." ())
+(def ^:dynamic *test-out* "Where a failure outside run-tests is printed; nil for *out*." nil)
+(defmacro with-test-out "Evaluates body, printing to *test-out*." [& body] `(binding [*out* (or *test-out* *out*)] ~@body))
 (def ^:private fixtures (atom {}))
 
 (defn- failure-text [{:keys [type test line context message expected actual]}]
@@ -28,7 +30,7 @@
   (when (#{:fail :error} type)
     (if *report*
       (swap! *report* update :failures (fnil conj []) (describe-failure outcome))
-      (println (failure-text (describe-failure outcome))))))
+      (with-test-out (println (failure-text (describe-failure outcome)))))))
 
 (defn- judge [outcome passed? actual value]
   (do-report (assoc outcome :type (if passed? :pass :fail) :actual actual))
@@ -133,6 +135,8 @@
   ([] (run-all-tests #".*"))
   ([re] (summary (mapcat tests-of (filter #(and (not (library-ns? %)) (re-matches re (str %))) (all-ns))))))
 
+(defn test-all-vars "Runs the tests of a namespace, with its fixtures." [ns] (test-vars (tests-of ns)))
+(defn test-ns "The counts of run-tests for one namespace." [ns] (dissoc (run-tests ns) :type))
 (defn run-test-var "Like run-tests, for one var." [v] (summary [v]))
 (defmacro run-test "Like run-tests, for the test of that name." [name] `(run-test-var (var ~name)))
 (defn successful? "Whether the outcome of run-tests has no failure and no error." [outcome] (= 0 (:fail outcome 0) (:error outcome 0)))

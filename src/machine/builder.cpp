@@ -5,6 +5,7 @@
 
 #include "base/limit.h"
 #include "machine/builtin.h"
+#include "machine/liveness.h"
 #include "machine/machine.h"
 
 namespace warrant::machine {
@@ -12,11 +13,6 @@ namespace {
 
 constexpr Limit kRegisterLimit{"max-registers", 32'000, "values in use at once", "split the function"};
 constexpr std::size_t kTypicalFunctionBytes = 1024;
-
-bool ends_a_path(Op op) {
-  return op == Op::kJump || op == Op::kLoop || op == Op::kReturn || op == Op::kThrow || op == Op::kTailCall ||
-         op == Op::kTailCallGlobal;
-}
 
 bool within(int number, std::size_t count) { return number >= 0 && static_cast<std::size_t>(number) < count; }
 

@@ -3,6 +3,8 @@
 //   must come after SAVE(), which tells the frame where it is.
 // - Operands were validated by the builder, but the kinds of values were not. An instruction that
 //   follows a pointer checks the kind first.
+// - The collector clears registers that no instruction will read. liveness.cpp must know what a new
+//   instruction reads beyond the registers that its operands name, and whether it reads `a`.
 // - Each instruction ends in its own indirect jump, which the processor predicts far better than
 //   the single jump of a switch. That is why this is one long function.
 #include <array>

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <new>
+#include <unordered_map>
 
 #include <fmt/core.h>
+
+#include "machine/liveness.h"
 
 namespace warrant::machine {
 namespace {
@@ -12,6 +15,8 @@ namespace {
 constexpr std::size_t kRegistersPerFrame = 8;
 constexpr std::size_t kSpareRegisters = std::size_t{1} << 17;
 constexpr std::size_t kRegistersPerGrowth = 1024;
+// In a smaller heap, dead registers keep too little alive to be worth finding.
+constexpr std::size_t kHeapWorthTrimming = std::size_t{4} << 20;
 constexpr std::size_t kTraceEntries = 16;
 constexpr Instruction kHaltInstruction{static_cast<std::int32_t>(Op::kHalt), 0, 0};
 
@@ -25,6 +30,23 @@ T* reserve_zeroed(std::size_t count) {
 
 std::size_t last_instruction(const Function& function, const Instruction* pc) {
   return pc == function.code.data() ? 0 : static_cast<std::size_t>(pc - function.code.data()) - 1;
+}
+
+// `last` is the running frame. Of each other, the registers from the next frame's closure on are that frame's.
+template <typename Frame>
+void clear_dead_registers(const Machine& machine, const Frame* first, const Frame* last) {
+  std::unordered_map<const Function*, std::vector<RegisterSet>> known;
+  for (const Frame* frame = first; frame <= last; ++frame) {
+    const Function& function = *frame->function;
+    if (function.code.empty()) continue;
+    std::vector<RegisterSet>& live = known[&function];
+    if (live.empty()) live = live_registers(machine, function);
+    const RegisterSet wanted = live[last_instruction(function, frame->pc)];
+    const std::ptrdiff_t own = frame == last ? std::ptrdiff_t{function.registers} : frame[1].base - 1 - frame->base;
+    for (std::ptrdiff_t i = 0; i < std::min<std::ptrdiff_t>(own, kTrackedRegisters); ++i) {
+      if (((wanted >> i) & 1U) == 0) frame->base[i] = {};
+    }
+  }
 }
 
 }  // namespace
@@ -236,6 +258,7 @@ bool Machine::collect() {
   // A frame's registers are not cleared on entry, so whatever is not marked now must not linger.
   Value* const top = stack_top();
   std::fill(top, stack_limit_, Value());
+  if (heap_.used() > kHeapWorthTrimming) clear_dead_registers(*this, frames_.get(), frame_);
   const Value* highest = top;
   for (const Frame* frame = frames_.get(); frame != frame_; ++frame) {
     highest = std::max<const Value*>(highest, frame->base + frame->function->registers);

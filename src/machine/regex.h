@@ -28,6 +28,8 @@ class Regex final : public Host {
   ~Regex() override;
 
   [[nodiscard]] const std::string& pattern() const { return pattern_; }
+  // For a pattern that was translated from another syntax.
+  void show_as(std::string_view pattern) { pattern_ = pattern; }
   [[nodiscard]] std::size_t footprint() const;
   [[nodiscard]] std::optional<std::size_t> group_number(const std::string& name) const;
 

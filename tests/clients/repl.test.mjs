@@ -252,7 +252,7 @@ describe('the human mode', () => {
   test('prompts, reads several lines and obeys its commands', (t) => {
     const { stdout, status } = staged(t).run(['repl'], { input: '(defn sq [x]\n (* x x))\n(sq 7)\n(qs 1)\n:defs\n:ns\n:clear\n:defs\n:q\n1\n' });
     assert.equal(status, 0);
-    assert.match(stdout, /^user> {3}\.\.\. => #'user\/sq\nuser> => 49\nuser> Error .*qs.*\n.*Did you mean sq/);
+    assert.match(stdout, /^user> {3}\.\.\. => #'user\/sq\nuser> => 49\nuser> Error .*qs.*\n.*Did you mean .*sq/);
     assert.ok(stdout.endsWith('user> sq\nuser> user\nuser> Cleared.\nuser> No definitions.\nuser> '), stdout);
   });
 

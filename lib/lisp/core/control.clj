@@ -212,16 +212,13 @@
   (if (or modifiers inner)
     (let [items (gensym "items")
           walk (gensym "walk")
-          skip `(recur (rest ~items))]
+          later `(~walk (rest ~items))]
       `((fn ~walk [~items]
           (lazy-seq
-           (loop [~items ~items]
-             (when-let [~items (seq ~items)]
-               (let [~pattern (first ~items)]
-                 ~(with-modifiers modifiers skip
-                    (if inner
-                      `(if-let [found# (seq ~(comprehension inner body))] (concat found# (~walk (rest ~items))) ~skip)
-                      `(cons ~body (~walk (rest ~items))))))))))
+           (when-let [~items (seq ~items)]
+             (let [~pattern (first ~items)]
+               ~(with-modifiers modifiers later
+                  (if inner `(concat ~(comprehension inner body) ~later) `(cons ~body ~later)))))))
         ~coll))
     `(map* (fn [~pattern] ~body) ~coll)))
 

@@ -79,6 +79,7 @@
 (defn true? "Whether x is the value true." [x] (identical? x true))
 (defn false? "Whether x is the value false." [x] (identical? x false))
 (defn boolean "false for nil and false, otherwise true." [x] (if x true false))
+(defn bytes? "Whether x is an array of bytes." [x] (and (instance? Array x) (every? #(and (int? %) (<= -128 % 127)) x)))
 (defn any? "true, for any x." [x] true)
 (defn coll? "Whether x is a persistent collection." [x] (instance? IPersistentCollection x))
 (defn associative? "Whether x is a map or a vector." [x] (instance? Associative x))
@@ -113,7 +114,7 @@
 (defn inc' "x plus one, as a big integer if need be." [x] (+' x 1))
 (defn dec' "x less one, as a big integer if need be." [x] (-' x 1))
 (defn num "The number x." [x] (when (some? x) (+ x)))
-(def biginteger "The same as bigint." bigint)
+(defn biginteger "Like bigint, for a number that is printed without N." [x] (without-suffix (bigint x)))
 (defn bit-not "Bitwise complement." [x] (bit-xor x -1))
 (defn bit-and-not "x without the bits of the others." [x y & more] (reduce #(bit-and %1 (bit-not %2)) x (cons y more)))
 (defn bit-set "x with bit n set." [x n] (bit-or x (bit-shift-left 1 n)))
@@ -173,3 +174,29 @@
 (defn hash-ordered-coll "The hash of the items in their order." [coll] (hash (vec coll)))
 (defn hash-unordered-coll "The hash of the items in any order." [coll] (hash (set coll)))
 (defn find-keyword "The keyword with that name." ([name] (keyword name)) ([ns name] (keyword ns name)))
+
+(def ^:dynamic *math-context* "The digits and the rounding that with-precision has set, or nil." nil)
+
+(defmacro with-precision
+  "Rounds arithmetic on decimals in body to that many digits: (with-precision 5 :rounding FLOOR body). HALF_UP by default."
+  [digits & body]
+  (let [[mode body] (if (= :rounding (first body)) [(second body) (nnext body)] ['HALF_UP body])]
+    `(binding [*math-context* [~digits ~(symbol "RoundingMode" (name mode))]] ~@body)))
+
+;; `exact` is a ratio or an integer, and `scale` the places that it would have had.
+(defn- round-to-context [exact scale]
+  (let [[digits mode] *math-context*]
+    (binding [*math-context* nil]
+      (let [size (abs exact)
+            whole-digits (if (< 0 size 1)
+                           (- (count (take-while #(< % 1) (iterate #(* 10 %) (* 10 size)))))
+                           (count (str (bigint size))))
+            places (- digits whole-digits)]
+        (if (neg? places)
+          (let [unit (.pow 10N (- places))] (* (.setScale (/ exact unit) 0 mode) unit))
+          (let [rounded (.setScale exact places mode)]
+            (if (== rounded exact)
+              (first (filter #(== % exact) (map #(round-to-scale exact %) (range (max 0 (min scale places)) (inc places)))))
+              rounded)))))))
+
+(defmacro memfn "A function that calls the method on its first argument." [method & args] `(fn [target# ~@args] (. target# ~method ~@args)))

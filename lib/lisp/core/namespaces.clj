@@ -14,6 +14,7 @@
 (defn ns-publics "A map from symbols to the namespace's public vars." [ns] (into {} (remove #(private-var? (val %)) (ns-interns ns))))
 (defn ns-refers "A map from symbols to the vars that the namespace takes from others." [ns] (merge (ns-publics 'clojure.core) (ns-referred ns)))
 (defn ns-map "A map from every symbol that the namespace knows to its var." [ns] (merge (ns-refers ns) (ns-interns ns)))
+(defn loaded-libs "The sorted names of all namespaces." [] (into (sorted-set) (map ns-name (all-ns))))
 (defn find-var "The var that a qualified symbol names, or nil." [sym] (ns-resolve (symbol (namespace sym)) (symbol (name sym))))
 
 (defn resolve

@@ -53,6 +53,13 @@
   [bindings & body]
   `(with-redefs-fn ~(var-map "with-redefs" bindings) (fn [] ~@body)))
 
+(defmacro with-local-vars
+  "Like let, with each name bound to a place that var-get reads and var-set changes."
+  [bindings & body]
+  `(let ~(vec (mapcat (fn [[name value]] [name `(atom ~value)]) (partition 2 bindings))) ~@body))
+
+(defn var-set "Sets the current binding of a dynamic var, or a place of with-local-vars." [v value] (if (var? v) (set-binding! v value) (reset! v value)))
+
 (defn- delay* [thunk]
   (let [outcome (volatile! nil)]
     (reify* Delay {:isRealized (fn [_] (some? @outcome))
@@ -67,7 +74,9 @@
 (defn realized?
   "Whether a lazy sequence, delay, promise or future has its value."
   [x]
-  (if (and (instance? IPending x) (not (seq? x))) (.isRealized x) (lazy-realized? x)))
+  (cond (instance? Cons x) true
+        (and (instance? IPending x) (not (seq? x))) (.isRealized x)
+        :else (lazy-realized? x)))
 
 (def ^:private Promise (make-class "clojure.core.Promise" [IDeref IPending IFn] []))
 
@@ -132,6 +141,7 @@
     (reset! ref value)))
 
 (defn alter "Sets a ref to (f its-value args...), within dosync." [ref f & args] (ref-set ref (apply f (ensure ref) args)))
+(defmacro io! "Evaluates body, and throws within dosync." [& body] `(do (when *undo* (throw (IllegalStateException. "I/O in transaction"))) ~@body))
 (def commute "The same as alter." alter)
 
 (def ^:private taps (atom #{}))

@@ -126,12 +126,15 @@
 
 (defn drop
   "A lazy sequence of the items after the first n. Without coll, a transducer."
-  ([n coll] (lazy-seq (nthrest coll n)))
+  ([n coll] (lazy-seq (if (> n 256)
+                        ;; In stages, since each holds on to the items that it passes.
+                        (some->> (nthnext coll 256) (drop (- n 256)))
+                        (nthrest coll n))))
   ([n] (stepping [rf result x] [left (volatile! n)] (if (pos? @left) (do (vswap! left dec) result) (rf result x)))))
 
 (defn drop-while
   "A lazy sequence of the items from the first for which pred is false. Without coll, a transducer."
-  ([pred coll] (lazy-seq (loop [s (seq coll)] (if (and s (pred (first s))) (recur (next s)) s))))
+  ([pred coll] (lazy-seq (when-let [s (seq coll)] (if (pred (first s)) (drop-while pred (rest s)) s))))
   ([pred] (stepping [rf result x] [dropping (volatile! true)]
             (if (and @dropping (vreset! dropping (pred x))) result (rf result x)))))
 

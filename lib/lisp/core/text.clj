@@ -5,6 +5,9 @@
 (def ^:dynamic *print-length* "How many items of a collection are printed; nil for all." nil)
 (def ^:dynamic *print-level* "How many levels of nesting are printed; nil for all." nil)
 (def ^:dynamic *print-namespace-maps* "Whether {:a/b 1} is printed as #:a{:b 1}." nil)
+(def ^:dynamic *print-meta* "Whether metadata is printed too." nil)
+(def ^:dynamic *print-readably* "Whether pr quotes strings and characters." true)
+(def ^:dynamic *flush-on-newline* "Accepted, and has no effect." true)
 (def ^:dynamic *read-eval* "Accepted, and has no effect: the reader never evaluates." false)
 
 (defn newline "Prints a line break." [] (println))
@@ -59,11 +62,6 @@
   "The first match of re in s, or a matcher's next; nil if none. With groups, a vector of the match and the groups."
   ([re s] (re-find* re s))
   ([matcher] (when (.find matcher) (re-groups matcher))))
-
-(defn slurp
-  "The text of a file. Unlike file/read, throws on failure."
-  [path & options]
-  (effect "file/read" {:path (str path)}))
 
 (defn spit
   "Writes the text of content to a file, or adds it with :append true. Unlike file/write, throws on failure."

@@ -136,6 +136,7 @@
                     (fn [self] (apply concat (map-indexed #(field-binding self %1 %2) fields)))
                     nil))
 
+(defn bases "The classes from which the class derives directly." [c] (seq (parents (make-hierarchy) c)))
 (defn make-hierarchy "An empty hierarchy, for derive and isa?." [] {:parents {} :descendants {} :ancestors {}})
 (def ^:private global-hierarchy (make-hierarchy))
 

@@ -2,6 +2,7 @@
 // the files under the current folder and nothing else of the outside.
 #include <cstdio>
 #include <filesystem>
+#include <iostream>
 #include <utility>
 
 #include "base/terminal.h"
@@ -30,6 +31,7 @@ class ScriptEffects final : public machine::Effects {
 
   Result<Json> perform(std::string_view effect, std::string_view operation, const Json& arguments) override {
     const JsonObject given = arguments.is_object() ? arguments.get_object() : JsonObject();
+    if (effect == "input") return next_input_line();
     if (operation == "source/find")
       return tools::find_lisp_source(string_at(given, "stem").value_or(""), roots_, read_script);
     if (effect == "source" || effect == "ail") {
@@ -46,6 +48,13 @@ class ScriptEffects final : public machine::Effects {
   }
 
  private:
+  static Json next_input_line() {
+    std::fflush(stdout);
+    std::string line;
+    if (!std::getline(std::cin, line)) return nullptr;
+    return Json(std::cin.eof() ? line : line + '\n');
+  }
+
   static Result<std::string> read_script(const Path& path) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored))

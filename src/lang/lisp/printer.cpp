@@ -32,6 +32,11 @@ class Printer {
   void print(Value value) {
     rt_.check_native_stack();
     if ((is(value, Type::kRecord) || is(value, Type::kInstance)) && print_by_method(value)) return;
+    if (!meta_of(value).is_nil() && !is(value, Type::kAtom) && setting("*print-meta*").truthy()) {
+      text += '^';
+      print(meta_of(value));
+      text += ' ';
+    }
     if (is_collection(value)) {
       print_collection(value);
     } else if (is_number(value)) {
@@ -64,7 +69,7 @@ class Printer {
       return;
     }
     text += number_text(number);
-    if (is(number, Type::kBigInt)) text += 'N';
+    if (is(number, Type::kBigInt) && number.as<Object>()->tag != kWithoutSuffix) text += 'N';
     if (is(number, Type::kDecimal)) text += 'M';
   }
 

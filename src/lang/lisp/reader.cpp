@@ -10,8 +10,8 @@
 #include "lang/lisp/data/collections.h"
 #include "lang/lisp/data/numbers.h"
 #include "lang/lisp/data/seq.h"
+#include "lang/lisp/java_regex.h"
 #include "lang/lisp/printer.h"
-#include "machine/regex.h"
 
 namespace warrant::lang::lisp {
 namespace {
@@ -311,10 +311,9 @@ Value Reader::read_regex(Position start) {
     if (take() == '\\' && !at_end()) take();
   }
   take();
-  auto regex = machine::Regex::compile(text_.substr(begin, offset_ - begin - 1));
+  const Result<Value> regex = compile_java_regex(rt_, text_.substr(begin, offset_ - begin - 1));
   if (!regex) fail(start, regex.error().message);
-  const std::size_t footprint = (*regex)->footprint();
-  return rt_.heap().adopt(std::move(*regex), footprint, kind_of(Type::kRegex));
+  return *regex;
 }
 
 Value Reader::read_with_meta(Position start) {

@@ -180,7 +180,7 @@ void Runtime::write(std::string_view text) {
 Result<Json> Runtime::perform(std::string_view operation, const Json& arguments) {
   const std::string_view effect = operation.substr(0, operation.find('/'));
   if (checking && effect != "source") return warrant::fail("{} is not done while checking", operation);
-  if (effect != "clock" && ++requests > kRequests.value) refuse(kRequests);
+  if (effect != "clock" && effect != "input" && ++requests > kRequests.value) refuse(kRequests);
   ++outside_uses;
   return machine::perform(*this, effect, operation, arguments);
 }

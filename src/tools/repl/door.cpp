@@ -41,6 +41,8 @@ ReplDoor::ReplDoor(std::shared_ptr<ledger::Ledger> ledger, const ReplPlace& plac
 
 Result<Json> ReplDoor::perform(const broker::Caller& caller, std::string_view operation, const Json& arguments) {
   if (!arguments.is_object()) return fail("{} takes a map of arguments", operation);
+  if (operation == "input/line")
+    return fail_with("tool/refused", "a REPL has no standard input to read; use with-in-str or file/read");
   if (operation == "tool/list") return list_tools_for_lisp(product_(), caller);
   if (operation == "tool/call") return call_tool(caller, arguments.get_object());
   JsonObject body = WARRANT_TRY(call_from_lisp(operations_, caller, operation, arguments.get_object()));

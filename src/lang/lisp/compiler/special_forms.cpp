@@ -343,7 +343,7 @@ void Compiler::compile_try(Values arguments, Target target) {
 void Compiler::compile_set(Values arguments, Target target) {
   const Value place = arguments[0];
   if (is(place, Type::kSymbol) && !is_lexical(place))
-    return call_builtin(core_builtin("var-set"), std::array{resolve(place).self, arguments[1]}, target);
+    return call_builtin(core_builtin("set-binding!"), std::array{resolve(place).self, arguments[1]}, target);
   const int field = is(place, Type::kSymbol) ? field_of(full_name(place)) : -1;
   if (field < 0) fail("set! changes only a bound dynamic var or a mutable field of a deftype");
   const int base = temporary();

@@ -146,7 +146,9 @@ int compare(Runtime& rt, Value left, Value right) {
 
 int compare_with(Runtime& rt, Value comparator, Value left, Value right) {
   if (comparator.is_nil()) return compare(rt, left, right);
-  const Value answer = rt.invoke(comparator, left, right);
+  const Value method = rt.classes.own_method(comparator, "compare");
+  const Value answer =
+      method.is_nil() ? rt.invoke(comparator, left, right) : rt.invoke(method, comparator, left, right);
   if (!is(answer, Type::kBool)) return sign_of(compare_numbers(rt, answer, Value::integer(0)));
   if (answer.truthy()) return -1;
   return rt.invoke(comparator, right, left).truthy() ? 1 : 0;

@@ -90,6 +90,13 @@ Value box_decimal(Runtime& rt, const Fraction& fraction, std::int64_t scale) {
   return box(rt, Type::kDecimal, {reduced.top * unit / reduced.bottom, unit, scale});
 }
 
+// The result of arithmetic, which with-precision may round.
+Value decimal_result(Runtime& rt, const Fraction& fraction, std::int64_t scale) {
+  if (rt.namespaces.value(rt.namespaces.core("*math-context*")).is_nil()) return box_decimal(rt, fraction, scale);
+  return rt.invoke(rt.namespaces.value(rt.namespaces.core("round-to-context")), box_ratio(rt, fraction),
+                   Value::integer(scale));
+}
+
 void require_numbers(Runtime& rt, Value left, Value right) {
   if (!is_number(left) || !is_number(right)) rt.throw_cast(is_number(left) ? right : left, "a number");
 }
@@ -97,7 +104,7 @@ void require_numbers(Runtime& rt, Value left, Value right) {
 bool either_is(Value left, Value right, Type type) { return is(left, type) || is(right, type); }
 
 Value exact_result(Runtime& rt, Value left, Value right, const Fraction& result, Overflow overflow) {
-  if (either_is(left, right, Type::kDecimal)) return box_decimal(rt, result, result.scale);
+  if (either_is(left, right, Type::kDecimal)) return decimal_result(rt, result, result.scale);
   if (left.is_int() && right.is_int()) {
     if (overflow == Overflow::kThrow && !fits_long(result.top)) rt.throw_new("ArithmeticException", "long overflow");
     return shrink(rt, result.top);
@@ -216,7 +223,7 @@ Value divide(Runtime& rt, Value left, Value right) {
   const Fraction x = fraction_of(left);
   const Fraction y = fraction_of(right);
   const Fraction result{x.top * y.bottom, x.bottom * y.top};
-  return either_is(left, right, Type::kDecimal) ? box_decimal(rt, result, x.scale - y.scale) : box_ratio(rt, result);
+  return either_is(left, right, Type::kDecimal) ? decimal_result(rt, result, x.scale - y.scale) : box_ratio(rt, result);
 }
 
 Value quotient(Runtime& rt, Value left, Value right) {

@@ -15,6 +15,9 @@ namespace warrant::lang::lisp {
 // One operation on a larger number would keep the meter waiting for seconds.
 inline constexpr Limit kNumberSize{"number-size", 1U << 20U, "bits", "work modulo something, or with doubles"};
 
+// The tag of a big integer that stands for a java.math.BigInteger, and so is printed without N.
+inline constexpr std::uint16_t kWithoutSuffix = 1;
+
 enum class Overflow : std::uint8_t { kThrow, kPromote };
 
 // All of these throw when given something that is not a number.

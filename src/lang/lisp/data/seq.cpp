@@ -5,7 +5,6 @@
 #include "base/unicode.h"
 #include "lang/lisp/data/collections.h"
 #include "lang/lisp/data/vector.h"
-#include "lang/lisp/printer.h"
 
 namespace warrant::lang::lisp {
 namespace {
@@ -88,7 +87,7 @@ Value seq(Runtime& rt, Value collection) {
   if (is_map(collection)) return map_seq(rt, collection, MapPart::kEntry);
   const Value method = rt.classes.own_method(collection, "seq");
   if (method.is_nil())
-    rt.throw_new("IllegalArgumentException", "Don't know how to create ISeq from: {}", describe(rt, collection));
+    rt.throw_new("IllegalArgumentException", "Don't know how to create ISeq from: {}", rt.classes.of(collection).name);
   rt.check_native_stack();
   return seq(rt, rt.invoke(method, collection));
 }

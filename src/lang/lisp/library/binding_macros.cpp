@@ -212,7 +212,8 @@ Value expand_defn(Runtime& rt, Value name, Values forms, std::string_view flag) 
   }
   if (!contains(rt, meta, rt.keyword("arglists")))
     meta = assoc(rt, meta, rt.keyword("arglists"), quoted(rt, make_list(rt, arglists.span())));
-  return list_of(rt, rt.symbol("def"), with_meta(rt, name, meta), expand_fn(rt, arities.span()));
+  return list_of(rt, rt.symbol("def"), with_meta(rt, name, meta),
+                 cons(rt, rt.symbol("clojure.core/fn"), make_list(rt, arities.span())));
 }
 
 // A macro is called with the form and the environment before its arguments.

@@ -92,7 +92,8 @@ std::string_view customary_alias(std::string_view alias) {
                                                     {"walk", "clojure.walk"},
                                                     {"edn", "clojure.edn"},
                                                     {"math", "clojure.math"},
-                                                    {"pprint", "clojure.pprint"}});
+                                                    {"pprint", "clojure.pprint"},
+                                                    {"io", "clojure.java.io"}});
   return look_up(kAliases, alias);
 }
 
@@ -104,16 +105,12 @@ const machine::Builtin& core_builtin(std::string_view name) {
 
 std::optional<std::string> why_unsupported(Runtime& rt, Value symbol) {
   constexpr auto kReasons = std::to_array<Synonym>({
-      {"proxy gen-class gen-interface definterface bean memfn compile monitor-enter monitor-exit",
+      {"proxy gen-class gen-interface definterface bean compile monitor-enter monitor-exit",
        "there is no JVM; use reify, deftype or defprotocol"},
       {"defstruct create-struct struct struct-map accessor", "use defrecord"},
-      {"read read-line line-seq *in* with-in-str",
-       "standard input carries the requests; use file/read and read-string"},
       {"file-seq xml-seq resultset-seq enumeration-seq iterator-seq seque", "there is no JVM; for files use file/ls"},
-      {"with-local-vars agent-error restart-agent set-error-handler! send-via await-for",
-       "there is one thread; use an atom"},
+      {"agent-error restart-agent set-error-handler! send-via await-for", "there is one thread; use an atom"},
       {"load load-reader", "use require or load-file"},
-      {"with-precision *math-context*", "decimals are exact; round one with .setScale"},
   });
   const std::string_view name = full_name(symbol);
   for (const auto& [names, reason] : kReasons) {

@@ -231,6 +231,13 @@ constexpr std::array kNumberBuiltins{
            }),
     native("bigint", "[x]", "A number or string as a big integer.",
            [](Runtime& rt, Args a) { return to_bigint(rt, number_from(rt, a[0], "M")); }),
+    native("without-suffix", "[x]", "",
+           [](Runtime& rt, Args a) {
+             if (!is_integer(a[0])) return a[0];
+             const Value copy = to_bigint(rt, a[0]);
+             copy.as<Object>()->tag = kWithoutSuffix;
+             return copy;
+           }),
     native("bigdec", "[x]", "A number or string as an exact decimal.",
            [](Runtime& rt, Args a) { return to_decimal(rt, number_from(rt, a[0], "M")); }),
     native("rationalize", "[x]", "The number as an integer or ratio.",

@@ -108,6 +108,11 @@ Value protocol_method(Runtime& rt, Value receiver, Value key, Value protocol) {
   const Value method = rt.classes.method(receiver, expect(rt, key, Type::kKeyword, "a keyword"));
   if (!method.is_nil()) return method;
   if (const Value by_meta = get(rt, meta_of(receiver), rt.symbol(full_name(key))); !by_meta.is_nil()) return by_meta;
+  if (!rt.classes.method(receiver, rt.keyword(text_of(rt, protocol))).is_nil() &&
+      (is(receiver, Type::kRecord) || is(receiver, Type::kInstance))) {
+    rt.throw_new("AbstractMethodError", "{} does not define the method {} of {}", rt.classes.of(receiver).name,
+                 short_name(key), protocol.text());
+  }
   rt.throw_new("IllegalArgumentException", "No implementation of method: :{} of protocol: #'{} found for class: {}",
                short_name(key), text_of(rt, protocol), rt.classes.of(receiver).name);
 }

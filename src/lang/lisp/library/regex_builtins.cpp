@@ -2,6 +2,7 @@
 #include "lang/lisp/data/collections.h"
 #include "lang/lisp/data/numbers.h"
 #include "lang/lisp/data/seq.h"
+#include "lang/lisp/java_regex.h"
 #include "lang/lisp/library/library.h"
 #include "machine/regex.h"
 
@@ -122,10 +123,9 @@ constexpr std::array kRegexBuiltins{
     native("re-pattern", "[s]", "The regular expression that the string spells.",
            [](Runtime& rt, Args a) {
              if (is(a[0], Type::kRegex)) return a[0];
-             auto regex = Regex::compile(text_of(rt, a[0]));
+             const Result<Value> regex = compile_java_regex(rt, text_of(rt, a[0]));
              if (!regex) rt.throw_new("PatternSyntaxException", "{}", regex.error().message);
-             const std::size_t footprint = (*regex)->footprint();
-             return rt.heap().adopt(std::move(*regex), footprint, kind_of(Type::kRegex));
+             return *regex;
            }),
     native("re-find*", "[re s]", "",
            [](Runtime& rt, Args a) { return match_value(rt, regex_of(rt, a[0]).find(rt, text_of(rt, a[1]))); }),

@@ -105,7 +105,7 @@ constexpr std::array kStateBuiltins{
              return as<Volatile>(a[0]).value = a[1];
            }),
 
-    native("var-set", "[var value]", "Sets the current binding of a dynamic var.",
+    native("set-binding!", "[var value]", "",
            [](Runtime& rt, Args a) {
              const Var& var = var_of(rt, a[0]);
              // A REPL binds the settings of clojure.core for the whole session.

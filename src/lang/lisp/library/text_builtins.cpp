@@ -2,6 +2,7 @@
 #include <chrono>
 #include <thread>
 
+#include "base/unicode.h"
 #include "lang/lisp/compiler/evaluate.h"
 #include "lang/lisp/data/collections.h"
 #include "lang/lisp/data/numbers.h"
@@ -15,6 +16,8 @@ namespace warrant::lang::lisp {
 namespace {
 
 std::string print_all(Runtime& rt, Values values, Style style) {
+  if (style == Style::kReadable && !rt.namespaces.value(rt.namespaces.core("*print-readably*")).truthy())
+    style = Style::kPlain;
   std::string text;
   for (const Value& value : values) {
     if (&value != values.data()) text += ' ';
@@ -39,6 +42,17 @@ Value read_first(Runtime& rt, Value options, Value text, bool edn) {
   if (!is_absent(form)) return form;
   if (!contains(rt, options, rt.keyword("eof"))) rt.throw_new("ReaderException", "EOF while reading");
   return get(rt, options, rt.keyword("eof"));
+}
+
+// The index after the first form; nil if the text ends before that does.
+Value end_of_form(Runtime& rt, std::string_view text) {
+  Reader reader(rt, text, {.lenient = true});
+  machine::Outcome form = rt.protect([&] { return reader.next(); });
+  if (form) return is_absent(*form) ? Value() : from_size(count_code_points({text.begin(), reader.form_text().end()}));
+  const Value thrown = form.error().value;
+  if (!is(thrown, Type::kException) || !get(rt, as<Exception>(thrown).data, rt.keyword("incomplete")).truthy())
+    rt.raise(std::move(form.error()));
+  return {};
 }
 
 // Gives {:ok answer}, or {:error message :type kind}.
@@ -96,6 +110,7 @@ constexpr std::array kTextBuiltins{
                         ? Value()
                         : read_first(rt, a.size() == 2 ? a[0] : keyword_map(rt, {{"eof", Value()}}), a.back(), true);
            }),
+    native("end-of-form", "[s]", "", [](Runtime& rt, Args a) { return end_of_form(rt, text_of(rt, a[0])); }),
     native("tagged-literal", "[tag form]", "The data of a tagged literal.",
            [](Runtime& rt, Args a) { return rt.make<Tagged>(expect(rt, a[0], Type::kSymbol, "a symbol"), a[1]); }),
     native("form-line", "[form]", "",
