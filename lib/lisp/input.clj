@@ -16,9 +16,17 @@
 (def ^:dynamic *in* "Where read-line and read get their text. Only warrant run has a standard input to give."
   (line-reader #(effect "input/line" {})))
 
-(defn line-seq "A lazy sequence of a reader's lines." [reader] (when-let [line (.readLine reader)] (cons line (lazy-seq (line-seq reader)))))
+(defn line-seq
+  "A lazy sequence of a reader's lines."
+  [reader]
+  (when-let [line (.readLine reader)] (cons line (lazy-seq (line-seq reader)))))
+
 (defn read-line "The next line of *in*, or nil at its end." [] (.readLine *in*))
-(defmacro with-in-str "Evaluates body with *in* reading from the string." [s & body] `(binding [*in* (string-reader ~s)] ~@body))
+
+(defmacro with-in-str
+  "Evaluates body with *in* reading from the string."
+  [s & body]
+  `(binding [*in* (string-reader ~s)] ~@body))
 
 (defn- read-with [read-string options reader]
   (loop [text ""]
@@ -54,6 +62,15 @@
 (ns clojure.java.io)
 
 (defn file "The parts joined into a path, as a string." [& parts] (str/join "/" parts))
-(defn reader "A reader of a file's text, for line-seq." [source & options] (if (instance? LineReader source) source (string-reader (slurp source))))
+
+(defn reader
+  "A reader of a file's text, for line-seq."
+  [source & options]
+  (if (instance? LineReader source) source (string-reader (slurp source))))
+
 (defn make-parents "true: writing a file makes its folders." [& parts] true)
-(defn delete-file "Deletes a file. Throws on failure, unless silently is true." [path & [silently]] (if silently (true? (file/delete path)) (effect "file/delete" {:path path})))
+
+(defn delete-file
+  "Deletes a file. Throws on failure, unless silently is true."
+  [path & [silently]
+  ] (if silently (true? (file/delete path)) (effect "file/delete" {:path path})))

@@ -80,15 +80,29 @@
 (defn- -close [writer] nil)
 (defn- -reverse [builder] (builder-append builder (str/reverse (str builder)) true))
 (defn- -insert [builder at x] (builder-append builder (str (-substring builder 0 at) x (-substring builder at)) true))
-(defn- -deleteCharAt [builder at] (builder-append builder (str (-substring builder 0 at) (-substring builder (inc at))) true))
+
+(defn- -deleteCharAt
+  [builder at]
+  (builder-append builder (str (-substring builder 0 at) (-substring builder (inc at))) true))
+
 (defn- -setLength [builder n] (builder-append builder (-substring builder 0 n) true) nil)
 
 (defn- text? [x] (instance? CharSequence x))
 (defn- sought [x] (if (int? x) (char x) x))
 (defn- places-of [coll x] (keep-indexed #(when (= x %2) %1) coll))
-(defn- -indexOf [coll x & from] (or (if (text? coll) (apply str/index-of coll (sought x) from) (first (places-of coll x))) -1))
-(defn- -lastIndexOf [coll x & from] (or (if (text? coll) (apply str/last-index-of coll (sought x) from) (last (places-of coll x))) -1))
-(defn- -contains [coll x] (cond (text? coll) (str/includes? coll x) (set? coll) (contains? coll x) :else (<= 0 (-indexOf coll x))))
+
+(defn- -indexOf
+  [coll x & from]
+  (or (if (text? coll) (apply str/index-of coll (sought x) from) (first (places-of coll x))) -1))
+
+(defn- -lastIndexOf
+  [coll x & from]
+  (or (if (text? coll) (apply str/last-index-of coll (sought x) from) (last (places-of coll x))) -1))
+
+(defn- -contains
+  [coll x]
+  (cond (text? coll) (str/includes? coll x) (set? coll) (contains? coll x) :else (<= 0 (-indexOf coll x))))
+
 (defn- -containsAll [coll xs] (every? #(-contains coll %) xs))
 (defn- -containsKey [m k] (contains? m k))
 (defn- -containsValue [m v] (-contains (vals m) v))
@@ -117,7 +131,11 @@
 (defn- -add [x y] (without-suffix (+' x y)))
 (defn- -subtract [x y] (without-suffix (-' x y)))
 (defn- -multiply [x y] (without-suffix (*' x y)))
-(defn- -divide ([x y] (if (integer? x) (biginteger (quot x y)) (/ x y))) ([x y places mode] (-setScale (/ (rationalize x) (rationalize y)) places mode)))
+
+(defn- -divide
+  ([x y] (if (integer? x) (biginteger (quot x y)) (/ x y)))
+  ([x y places mode] (-setScale (/ (rationalize x) (rationalize y)) places mode)))
+
 (defn- -mod [x y] (biginteger (mod x y)))
 (defn- -negate [x] (without-suffix (-' x)))
 (defn- -abs [x] (without-suffix (abs x)))

@@ -6,12 +6,36 @@
     (if (:error answer) (merge answer (select-keys arguments [:path])) (:ok answer))))
 
 (defn read "The text of a file, or a map with :error, :type and :path." [path] (attempt "file/read" {:path path}))
-(defn write "Creates or replaces a file, with any missing folders. Gives true, or an error map." [path text] (attempt "file/write" {:path path :text text}))
-(defn append "Adds text to the end of a file. Gives true, or an error map." [path text] (attempt "file/append" {:path path :text text}))
-(defn ls "A sorted vector of the names in a folder, or an error map." ([] (ls ".")) ([dir] (attempt "file/ls" {:path dir})))
-(defn delete "Deletes a file or an empty folder. Gives true, or an error map." [path] (attempt "file/delete" {:path path}))
-(defn move "Moves a file or folder, never over another. Gives true, or an error map." [from to] (attempt "file/move" {:path from :to to}))
-(defn exists? "Whether there is a file or folder at the path. Throws if asking is denied." [path] (effect "file/exists?" {:path path}))
+
+(defn write
+  "Creates or replaces a file, with any missing folders. Gives true, or an error map."
+  [path text]
+  (attempt "file/write" {:path path :text text}))
+
+(defn append
+  "Adds text to the end of a file. Gives true, or an error map."
+  [path text]
+  (attempt "file/append" {:path path :text text}))
+
+(defn ls
+  "A sorted vector of the names in a folder, or an error map."
+  ([] (ls "."))
+  ([dir] (attempt "file/ls" {:path dir})))
+
+(defn delete
+  "Deletes a file or an empty folder. Gives true, or an error map."
+  [path]
+  (attempt "file/delete" {:path path}))
+
+(defn move
+  "Moves a file or folder, never over another. Gives true, or an error map."
+  [from to]
+  (attempt "file/move" {:path from :to to}))
+
+(defn exists?
+  "Whether there is a file or folder at the path. Throws if asking is denied."
+  [path]
+  (effect "file/exists?" {:path path}))
 
 (ns git)
 
@@ -45,7 +69,10 @@
 
 (ns tool)
 
-(defn list "The tools that this session may call, each with its :name, :description and :input_schema." [] (effect "tool/list" {}))
+(defn list
+  "The tools that this session may call, each with its :name, :description and :input_schema."
+  []
+  (effect "tool/list" {}))
 
 (defn call
   "Calls one of warrant's tools by name with a map of arguments, and gives its result. Throws if it is refused."
@@ -64,7 +91,8 @@
 (ns claim)
 
 (defn verify
-  "The verdict on a claim in English, or on a vector of [subject relation value] triples: a map with :status, :reason, :parts and more."
+  "The verdict on a claim in English, or on a vector of [subject relation value] triples: a map with :status, :reason,
+  :parts and more."
   [claim]
   (tool/call "check_claim" (if (string? claim) {:claim claim} {:triples claim})))
 
@@ -72,7 +100,10 @@
 
 (ns tardy)
 
-(defn agents "The agents of the loaded program, each with its :name, :type and :trust." [] (:agents (tool/call "list_agents")))
+(defn agents
+  "The agents of the loaded program, each with its :name, :type and :trust."
+  []
+  (:agents (tool/call "list_agents")))
 
 (defn load
   "Loads a .tardy program in place of any other, and gives its agents. Refused inside an episode."
@@ -91,7 +122,8 @@
 (ns log)
 
 (defn query
-  "The newest entries of the record, oldest first. Options: :limit (100), :tool, :status, :episode, :reference, :from and :before."
+  "The newest entries of the record, oldest first. Options: :limit (100), :tool, :status, :episode, :reference, :from
+  and :before."
   [& {:as options}]
   (effect "log/query" (or options {})))
 

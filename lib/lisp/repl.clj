@@ -63,7 +63,16 @@
   (let [matches? (matcher term)]
     (vec (sort-by :name (filter #(matches? (str (:name %) " " (:doc %))) (map var-doc (public-vars)))))))
 
-(defn dir-fn "The sorted public names of a namespace or alias." [ns] (vec (sort (keys (ns-publics (get (ns-aliases *ns*) ns ns))))))
+(defn dir-fn
+  "The sorted public names of a namespace or alias."
+  [ns]
+  (vec (sort (keys (ns-publics (get (ns-aliases *ns*) ns ns))))))
+
 (defmacro dir "The sorted public names of a namespace or alias, unquoted." [ns] `(dir-fn '~ns))
-(defn source-fn "The text of a library definition that is written in Lisp, or nil." [sym] (some-> (resolve sym) library-source))
+
+(defn source-fn
+  "The text of a library definition that is written in Lisp, or nil."
+  [sym]
+  (some-> (resolve sym) library-source))
+
 (defmacro source "The text of a library definition that is written in Lisp, or nil." [name] `(source-fn '~name))

@@ -30,8 +30,16 @@
              kmap))
 
 (defn project "The relation with only the keys ks." [relation ks] (set (map #(select-keys % ks) relation)))
-(defn rename "The relation with the keys of kmap replaced by their values." [relation kmap] (set (map #(rename-keys % kmap) relation)))
-(defn index "A map from each distinct selection of ks to the set of maps that have it." [relation ks] (update-vals (group-by #(select-keys % ks) relation) set))
+
+(defn rename
+  "The relation with the keys of kmap replaced by their values."
+  [relation kmap]
+  (set (map #(rename-keys % kmap) relation)))
+
+(defn index
+  "A map from each distinct selection of ks to the set of maps that have it."
+  [relation ks]
+  (update-vals (group-by #(select-keys % ks) relation) set))
 
 (defn join
   "The natural join of two relations, or their join on kmap, from keys of xs to keys of ys."

@@ -7,7 +7,12 @@
 (defn- widest [result x y] (if (or (float? x) (float? y)) (double result) result))
 (defn max "The greater number." [x y] (widest (clojure.core/max x y) x y))
 (defn min "The lesser number." [x y] (widest (clojure.core/min x y) x y))
-(defn signum "-1.0, 0.0 or 1.0, as x is below, at or above zero." [x] (cond (pos? x) 1.0 (neg? x) -1.0 :else (double x)))
+
+(defn signum
+  "-1.0, 0.0 or 1.0, as x is below, at or above zero."
+  [x]
+  (cond (pos? x) 1.0 (neg? x) -1.0 :else (double x)))
+
 (defn toRadians "Degrees as radians." [degrees] (* degrees 0.017453292519943295))
 (defn toDegrees "Radians as degrees." [radians] (* radians 57.29577951308232))
 (defn floorMod "The modulus, with the sign of y." [x y] (mod (long x) (long y)))
@@ -67,17 +72,39 @@
 (def MAX_VALUE "The greatest long." 9223372036854775807)
 (def MIN_VALUE "The least long." -9223372036854775808)
 (def TYPE "Stands for longs in make-array." Long)
-(defn- not-a-number [s] (throw (NumberFormatException. (if s (str "For input string: " (pr-str s)) "Cannot parse null string"))))
-(defn parseLong "The long that the string spells. Throws if it spells none." ([s] (parseLong s 10)) ([s radix] (or (and s (parse-long s radix)) (not-a-number s))))
+
+(defn- not-a-number
+  [s]
+  (throw (NumberFormatException. (if s (str "For input string: " (pr-str s)) "Cannot parse null string"))))
+
+(defn parseLong
+  "The long that the string spells. Throws if it spells none."
+  ([s] (parseLong s 10))
+  ([s radix] (or (and s (parse-long s radix)) (not-a-number s))))
+
 (defn valueOf "A string or number as a long." [x & radix] (if (number? x) (long x) (apply parseLong x radix)))
 (defn toBinaryString "The binary digits of n, read as unsigned." [n] (toUnsignedString n 2))
 (defn toOctalString "The octal digits of n, read as unsigned." [n] (toUnsignedString n 8))
 (defn toHexString "The hexadecimal digits of n, read as unsigned." [n] (toUnsignedString n 16))
 (defn signum "-1, 0 or 1, as n is below, at or above zero." [n] (clojure.core/compare n 0))
-(defn highestOneBit "n with only its highest one bit." [n] (if (zero? n) 0 (bit-shift-left 1 (- 63 (numberOfLeadingZeros n)))))
-(defn rotateLeft "n with its bits turned left." [n distance] (bit-or (bit-shift-left n distance) (unsigned-bit-shift-right n (- distance))))
+
+(defn highestOneBit
+  "n with only its highest one bit."
+  [n]
+  (if (zero? n) 0 (bit-shift-left 1 (- 63 (numberOfLeadingZeros n)))))
+
+(defn rotateLeft
+  "n with its bits turned left."
+  [n distance]
+  (bit-or (bit-shift-left n distance) (unsigned-bit-shift-right n (- distance))))
+
 (defn rotateRight "n with its bits turned right." [n distance] (rotateLeft n (- distance)))
-(defn reverse "n with its bits in reverse order." [n] (reduce #(if (bit-test n %2) (bit-set %1 (- 63 %2)) %1) 0 (range 64)))
+
+(defn reverse
+  "n with its bits in reverse order."
+  [n]
+  (reduce #(if (bit-test n %2) (bit-set %1 (- 63 %2)) %1) 0 (range 64)))
+
 (defn lowestOneBit "n with only its lowest one bit." [n] (bit-and n (unchecked-negate n)))
 (def compare "-1, 0 or 1, as x is below, at or above y." clojure.core/compare)
 (def max "The greater number." clojure.core/max)
@@ -126,7 +153,12 @@
 (def NEGATIVE_INFINITY "Negative infinity." ##-Inf)
 (def NaN "Not a number." ##NaN)
 (def TYPE "Stands for doubles in make-array." Double)
-(defn parseDouble "The double that the string spells. Throws if it spells none." [s] (or (parse-double s) (Long/not-a-number s)))
+
+(defn parseDouble
+  "The double that the string spells. Throws if it spells none."
+  [s]
+  (or (parse-double s) (Long/not-a-number s)))
+
 (defn valueOf "A string or number as a double." [x] (if (number? x) (double x) (parseDouble x)))
 (defn toString "The digits of x." [x] (str (double x)))
 (def isNaN "Whether x is not a number." NaN?)
@@ -152,15 +184,28 @@
 (def isAlphabetic "Whether c is a letter." isLetter)
 (defn digit "The value of c as a digit in the radix, or -1." [c radix] (or (parse-long (str (char c)) radix) -1))
 (defn getNumericValue "The value of a digit or Latin letter, from 0 to 35; otherwise -1." [c] (digit c 36))
-(defn forDigit "The character for a digit in the radix." [n radix] (if (< -1 n radix) (first (Long/toString n radix)) \u0000))
+
+(defn forDigit
+  "The character for a digit in the radix."
+  [n radix]
+  (if (< -1 n radix) (first (Long/toString n radix)) \u0000))
+
 (defn toString "c as a string." [c] (str (char c)))
 (def valueOf "c as a character." char)
 
 (ns String)
 
-(defn valueOf "The text of x; \"null\" for nil." [x] (cond (nil? x) "null" (instance? Array x) (apply str x) :else (str x)))
+(defn valueOf
+  "The text of x; \"null\" for nil."
+  [x]
+  (cond (nil? x) "null" (instance? Array x) (apply str x) :else (str x)))
+
 (defn join "The strings with separator between them." [separator strings] (str/join separator strings))
-(defn format "Like clojure.core/format, with the arguments in an array." [fmt args] (apply clojure.core/format fmt args))
+
+(defn format
+  "Like clojure.core/format, with the arguments in an array."
+  [fmt args]
+  (apply clojure.core/format fmt args))
 
 (ns System)
 
@@ -197,7 +242,11 @@
 (ns UUID)
 
 (def randomUUID "The same as random-uuid." random-uuid)
-(defn fromString "The UUID that the string spells. Throws if it spells none." [s] (or (parse-uuid s) (throw (IllegalArgumentException. (str "Invalid UUID string: " s)))))
+
+(defn fromString
+  "The UUID that the string spells. Throws if it spells none."
+  [s]
+  (or (parse-uuid s) (throw (IllegalArgumentException. (str "Invalid UUID string: " s)))))
 
 (ns Pattern)
 

@@ -5,7 +5,12 @@
 (def ^:dynamic *testing-vars* "The tests that are running, innermost first." ())
 (def ^:dynamic *testing-contexts* "The descriptions given to testing, innermost first." ())
 (def ^:dynamic *test-out* "Where a failure outside run-tests is printed; nil for *out*." nil)
-(defmacro with-test-out "Evaluates body, printing to *test-out*." [& body] `(binding [*out* (or *test-out* *out*)] ~@body))
+
+(defmacro with-test-out
+  "Evaluates body, printing to *test-out*."
+  [& body]
+  `(binding [*out* (or *test-out* *out*)] ~@body))
+
 (def ^:private fixtures (atom {}))
 
 (defn- failure-text [{:keys [type test line context message expected actual]}]
@@ -52,7 +57,8 @@
         `(let [value# ~form] (judge ~outcome value# value# value#))))))
 
 (defmacro is
-  "Asserts that form is true, and gives its value. Also takes (thrown? Class body) and (thrown-with-msg? Class re body)."
+  "Asserts that form is true, and gives its value. Also takes (thrown? Class body) and (thrown-with-msg? Class re
+  body)."
   ([form] (placed-like &form `(is ~form nil)))
   ([form message]
    (let [outcome (gensym "outcome")]
@@ -82,7 +88,10 @@
   `(def ~(vary-meta name assoc :test `(fn [] ~@body) ::order `(next-test-number))
      (fn [] (test-var (var ~name)))))
 
-(defmacro deftest- "Like deftest, with a private var." [name & body] `(deftest ~(vary-meta name assoc :private true) ~@body))
+(defmacro deftest-
+  "Like deftest, with a private var."
+  [name & body]
+  `(deftest ~(vary-meta name assoc :private true) ~@body))
 
 (defmacro with-test
   "Makes body the test of the var that definition gives."
@@ -108,7 +117,11 @@
   nil)
 
 (defn compose-fixtures "One fixture that runs inner within outer." [outer inner] (fn [f] (outer #(inner f))))
-(defn join-fixtures "One fixture that runs each of the fixtures within the one before." [fixtures] (reduce compose-fixtures #(%) fixtures))
+
+(defn join-fixtures
+  "One fixture that runs each of the fixtures within the one before."
+  [fixtures]
+  (reduce compose-fixtures #(%) fixtures))
 
 (defn test-vars
   "Runs the tests of the vars, with their fixtures."
@@ -126,7 +139,8 @@
   (sort-by #(::order (meta %)) (filter #(:test (meta %)) (vals (ns-interns ns)))))
 
 (defn run-tests
-  "Runs the tests of the namespaces, or of the current one. Gives the counts :test, :pass, :fail and :error, and any :failures."
+  "Runs the tests of the namespaces, or of the current one. Gives the counts :test, :pass, :fail and :error, and any
+  :failures."
   [& namespaces]
   (summary (mapcat tests-of (or namespaces [*ns*]))))
 
@@ -139,4 +153,8 @@
 (defn test-ns "The counts of run-tests for one namespace." [ns] (dissoc (run-tests ns) :type))
 (defn run-test-var "Like run-tests, for one var." [v] (summary [v]))
 (defmacro run-test "Like run-tests, for the test of that name." [name] `(run-test-var (var ~name)))
-(defn successful? "Whether the outcome of run-tests has no failure and no error." [outcome] (= 0 (:fail outcome 0) (:error outcome 0)))
+
+(defn successful?
+  "Whether the outcome of run-tests has no failure and no error."
+  [outcome]
+  (= 0 (:fail outcome 0) (:error outcome 0)))

@@ -12,18 +12,46 @@
                :else form)))
 
 (defn postwalk "Replaces each part of form by f of it, innermost first." [f form] (walk #(postwalk f %) f form))
-(defn prewalk "Replaces each part of form by f of it, outermost first." [f form] (walk #(prewalk f %) identity (f form)))
-(defn postwalk-replace "Replaces the keys of smap in form by their values, innermost first." [smap form] (postwalk #(get smap % %) form))
-(defn prewalk-replace "Replaces the keys of smap in form by their values, outermost first." [smap form] (prewalk #(get smap % %) form))
-(defn postwalk-demo "Prints each part of form as postwalk reaches it." [form] (postwalk #(do (print "Walked: ") (prn %) %) form))
-(defn prewalk-demo "Prints each part of form as prewalk reaches it." [form] (prewalk #(do (print "Walked: ") (prn %) %) form))
+
+(defn prewalk
+  "Replaces each part of form by f of it, outermost first."
+  [f form]
+  (walk #(prewalk f %) identity (f form)))
+
+(defn postwalk-replace
+  "Replaces the keys of smap in form by their values, innermost first."
+  [smap form]
+  (postwalk #(get smap % %) form))
+
+(defn prewalk-replace
+  "Replaces the keys of smap in form by their values, outermost first."
+  [smap form]
+  (prewalk #(get smap % %) form))
+
+(defn postwalk-demo
+  "Prints each part of form as postwalk reaches it."
+  [form]
+  (postwalk #(do (print "Walked: ") (prn %) %) form))
+
+(defn prewalk-demo
+  "Prints each part of form as prewalk reaches it."
+  [form]
+  (prewalk #(do (print "Walked: ") (prn %) %) form))
 
 (defn- change-keys [applies? f form]
   (postwalk (fn [x] (if (map? x) (update-keys x #(if (applies? %) (f %) %)) x)) form))
 
-(defn keywordize-keys "form with the string keys of all its maps made keywords." [form] (change-keys string? keyword form))
+(defn keywordize-keys
+  "form with the string keys of all its maps made keywords."
+  [form]
+  (change-keys string? keyword form))
+
 (defn stringify-keys "form with the keyword keys of all its maps made strings." [form] (change-keys keyword? name form))
-(defn macroexpand-all "form with every macro call in it expanded." [form] (prewalk #(if (seq? %) (macroexpand %) %) form))
+
+(defn macroexpand-all
+  "form with every macro call in it expanded."
+  [form]
+  (prewalk #(if (seq? %) (macroexpand %) %) form))
 
 (ns clojure.data)
 

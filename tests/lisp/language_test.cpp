@@ -51,7 +51,8 @@ TEST_P(Cases, PrintWhatTheyShould) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Lisp, Cases, testing::Values("forms", "sequences", "collections", "types", "text", "own"),
+INSTANTIATE_TEST_SUITE_P(Lisp, Cases,
+                         testing::Values("forms", "sequences", "collections", "types", "text", "edges", "own"),
                          [](const auto& each) { return std::string(each.param); });
 
 // Each on its own, since a definition that is needed to compile itself fails only if it comes first.

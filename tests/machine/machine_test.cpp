@@ -7,6 +7,7 @@
 
 #include "machine/builder.h"
 #include "machine/effects.h"
+#include "machine/liveness.h"
 
 namespace warrant::machine {
 namespace {
@@ -189,6 +190,22 @@ TEST_F(MachineTest, TheBuilderRefusesMalformedCode) {
   EXPECT_FALSE(builds(Op::kJump, 0, 0, 0));
   EXPECT_FALSE(builds(Op::kDivideIntImm, 0, 0, 0));
   EXPECT_FALSE(builds(Op::kHalt, 0, 0, 0));
+}
+
+TEST_F(MachineTest, ARegisterIsLiveWhileALoopOrAHandlerMayReadIt) {
+  FunctionBuilder f(machine, "f", "test", 3);
+  const Label again = f.label();
+  const Label caught = f.label();
+  f.emit(Op::kMove, 3, 0);
+  f.bind(again);
+  f.emit(Op::kAdd, 3, 3, 1);
+  f.jump(again);
+  f.bind(caught);
+  f.handler(again, caught, caught, 4);
+  f.emit(Op::kEqual, 0, 2, 4);
+  f.emit(Op::kReturn, 0);
+  EXPECT_EQ(live_registers(machine, *f.finish().value()),
+            (std::vector<RegisterSet>{0b111, 0b1110, 0b1110, 0b10100, 0b1}));
 }
 
 TEST_F(MachineTest, Disassembles) {

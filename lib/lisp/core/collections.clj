@@ -138,7 +138,12 @@
 (def float-array "A mutable array of floats, from a size or from items." (array-maker 0.0 float))
 (def char-array "A mutable array of characters, from a size or from items." (array-maker \u0000 char))
 (def boolean-array "A mutable array of booleans, from a size or from items." (array-maker false boolean))
-(defn into-array "A mutable array of the items. The type is ignored." ([items] (to-array items)) ([type items] (to-array items)))
+
+(defn into-array
+  "A mutable array of the items. The type is ignored."
+  ([items] (to-array items))
+  ([type items] (to-array items)))
+
 (defn to-array-2d "A mutable array of arrays." [rows] (to-array (map to-array rows)))
 
 (defn make-array

@@ -1,6 +1,8 @@
 ;; Conditionals, loops and threading. A definition is compiled on first use, so a function that a
 ;; macro calls while it expands must not itself be written with that macro.
 
+(defn- syntax-error [message] (CompilerException. message {:type :compiler/syntax}))
+
 (defmacro when
   "Evaluates body if test is true; otherwise gives nil."
   [test & body]
@@ -21,7 +23,7 @@
   [& clauses]
   (when clauses
     (when-not (next clauses)
-      (throw (IllegalArgumentException. "cond requires an even number of forms")))
+      (throw (syntax-error "cond requires an even number of forms")))
     (list 'if (first clauses) (second clauses) (cons `cond (next (next clauses))))))
 
 (defmacro and
@@ -39,7 +41,7 @@
 (defn- one-binding [macro bindings]
   (if (if (vector? bindings) (= 2 (count bindings)) false)
     bindings
-    (throw (IllegalArgumentException. (str macro " requires a vector of exactly 2 forms for its binding")))))
+    (throw (syntax-error (str macro " requires a vector of exactly 2 forms for its binding")))))
 
 (defmacro if-let
   "Evaluates then with the binding if its value is true, and otherwise else."
@@ -75,7 +77,8 @@
   (throw (IllegalArgumentException. (str "No matching clause: " value))))
 
 (defmacro case
-  "Gives the expression after the unevaluated constant, or list of constants, that equals e. A last lone form is the default."
+  "Gives the expression after the unevaluated constant, or list of constants, that equals e. A last lone form is the
+  default."
   [e & clauses]
   (let [value (gensym "case")
         expand (fn expand [clauses seen]
@@ -86,7 +89,7 @@
                    (let [constants (if (seq? (first clauses)) (first clauses) [(first clauses)])
                          note (fn [seen constant]
                                 (when (contains? seen constant)
-                                  (throw (IllegalArgumentException. (str "Duplicate case test constant: " constant))))
+                                  (throw (syntax-error (str "Duplicate case test constant: " constant))))
                                 (conj seen constant))]
                      `(if (or ~@(map* (fn [c] `(= ~value ~(if (int? c) c (list 'quote c)))) constants))
                         ~(second clauses)
@@ -94,7 +97,8 @@
     `(let [~value ~e] ~(expand clauses #{}))))
 
 (defmacro condp
-  "Gives the expression of the first clause for which (pred test e) is true. A clause `test :>> f` gives (f that-result)."
+  "Gives the expression of the first clause for which (pred test e) is true. A clause `test :>> f` gives (f
+  that-result)."
   [pred e & clauses]
   (let [test (gensym "pred")
         value (gensym "value")
@@ -138,7 +142,7 @@
 
 (defn- thread-where-true [arrow e clauses]
   (when (odd? (count clauses))
-    (throw (IllegalArgumentException. "cond-> and cond->> require a form after each test")))
+    (throw (syntax-error "cond-> and cond->> require a form after each test")))
   (let [value (gensym)]
     `(as-> ~e ~value ~@(map (fn [[test form]] `(if ~test (~arrow ~value ~form) ~value)) (partition 2 clauses)))))
 
@@ -178,7 +182,7 @@
 ;; Each group is a pattern, a collection, and the modifiers that follow them.
 (defn- binding-groups [macro bindings]
   (when-not (and (vector? bindings) (even? (count bindings)) (not (keyword? (first bindings))))
-    (throw (IllegalArgumentException. (str macro " requires a vector with an even number of forms for its bindings"))))
+    (throw (syntax-error (str macro " requires a vector with an even number of forms for its bindings"))))
   (loop [groups [] forms (seq bindings)]
     (if-let [[left right] forms]
       (recur (if (keyword? left) (conj (pop groups) (conj (peek groups) [left right])) (conj groups [left right]))
@@ -192,7 +196,7 @@
         :let `(let ~form ~inner)
         :when `(if ~form ~inner ~skip)
         :while `(when ~form ~inner)
-        (throw (IllegalArgumentException. (str "Invalid modifier " kind "; use :let, :when or :while")))))
+        (throw (syntax-error (str "Invalid modifier " kind "; use :let, :when or :while")))))
     body))
 
 (defmacro doseq

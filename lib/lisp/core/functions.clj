@@ -73,8 +73,15 @@
                   [(k (first xs)) (first xs)]
                   (rest xs))))
 
-(defn max-key "The x for which (k x) is greatest; the last of equals." ([k x] x) ([k x & more] (best-by >= k (cons x more))))
-(defn min-key "The x for which (k x) is least; the last of equals." ([k x] x) ([k x & more] (best-by <= k (cons x more))))
+(defn max-key
+  "The x for which (k x) is greatest; the last of equals."
+  ([k x] x)
+  ([k x & more] (best-by >= k (cons x more))))
+
+(defn min-key
+  "The x for which (k x) is least; the last of equals."
+  ([k x] x)
+  ([k x & more] (best-by <= k (cons x more))))
 
 (defn true? "Whether x is the value true." [x] (identical? x true))
 (defn false? "Whether x is the value false." [x] (identical? x false))
@@ -88,7 +95,12 @@
 (defn reversible? "Whether rseq works on x." [x] (instance? Reversible x))
 (defn sorted? "Whether x is a sorted map or set." [x] (instance? Sorted x))
 (defn ifn? "Whether x can be called: a function, keyword, map, set, vector and so on." [x] (instance? IFn x))
-(defn chunked-seq? "Whether x is a sequence that is realised in batches." [x] (or (instance? ChunkedCons x) (instance? LongRange x)))
+
+(defn chunked-seq?
+  "Whether x is a sequence that is realised in batches."
+  [x]
+  (or (instance? ChunkedCons x) (instance? LongRange x)))
+
 (defn ident? "Whether x is a keyword or a symbol." [x] (or (keyword? x) (symbol? x)))
 (defn simple-ident? "Whether x is a keyword or symbol without a namespace." [x] (and (ident? x) (nil? (namespace x))))
 (defn qualified-ident? "Whether x is a keyword or symbol with a namespace." [x] (and (ident? x) (some? (namespace x))))
@@ -130,6 +142,7 @@
 
 (defn unchecked-long "x as a long, keeping its low 64 bits." [x]
   (if (integer? x) (long (- (mod (+' x 9223372036854775808N) 18446744073709551616N) 9223372036854775808N)) (long x)))
+
 (defn unchecked-int "The low 32 bits of x, with their sign." [x] (low-bits x 32))
 (defn unchecked-short "The low 16 bits of x, with their sign." [x] (low-bits x 16))
 (defn unchecked-byte "The low 8 bits of x, with their sign." [x] (low-bits x 8))
@@ -178,7 +191,8 @@
 (def ^:dynamic *math-context* "The digits and the rounding that with-precision has set, or nil." nil)
 
 (defmacro with-precision
-  "Rounds arithmetic on decimals in body to that many digits: (with-precision 5 :rounding FLOOR body). HALF_UP by default."
+  "Rounds arithmetic on decimals in body to that many digits: (with-precision 5 :rounding FLOOR body). HALF_UP by
+  default."
   [digits & body]
   (let [[mode body] (if (= :rounding (first body)) [(second body) (nnext body)] ['HALF_UP body])]
     `(binding [*math-context* [~digits ~(symbol "RoundingMode" (name mode))]] ~@body)))
@@ -199,4 +213,7 @@
               (first (filter #(== % exact) (map #(round-to-scale exact %) (range (max 0 (min scale places)) (inc places)))))
               rounded)))))))
 
-(defmacro memfn "A function that calls the method on its first argument." [method & args] `(fn [target# ~@args] (. target# ~method ~@args)))
+(defmacro memfn
+  "A function that calls the method on its first argument."
+  [method & args]
+  `(fn [target# ~@args] (. target# ~method ~@args)))

@@ -7,15 +7,31 @@
 (def ^:dynamic *2 "The result before *1." nil)
 (def ^:dynamic *3 "The result before *2." nil)
 (def ^:dynamic *e "The last exception in the REPL." nil)
-(def ^:dynamic *clojure-version* "The version of Clojure that this Lisp follows." {:major 1 :minor 11 :incremental 1 :qualifier nil})
+(def ^:dynamic *clojure-version*
+  "The version of Clojure that this Lisp follows."
+  {:major 1 :minor 11 :incremental 1 :qualifier nil})
+
 (defn clojure-version "The version of Clojure that this Lisp follows, as a string." [] "1.11.1")
 
 (defn namespace-munge "The namespace's name with _ for -." [ns] (clojure.string/replace* (str ns) "-" "_" true))
-(defn ns-publics "A map from symbols to the namespace's public vars." [ns] (into {} (remove #(private-var? (val %)) (ns-interns ns))))
-(defn ns-refers "A map from symbols to the vars that the namespace takes from others." [ns] (merge (ns-publics 'clojure.core) (ns-referred ns)))
+
+(defn ns-publics
+  "A map from symbols to the namespace's public vars."
+  [ns]
+  (into {} (remove #(private-var? (val %)) (ns-interns ns))))
+
+(defn ns-refers
+  "A map from symbols to the vars that the namespace takes from others."
+  [ns]
+  (merge (ns-publics 'clojure.core) (ns-referred ns)))
+
 (defn ns-map "A map from every symbol that the namespace knows to its var." [ns] (merge (ns-refers ns) (ns-interns ns)))
 (defn loaded-libs "The sorted names of all namespaces." [] (into (sorted-set) (map ns-name (all-ns))))
-(defn find-var "The var that a qualified symbol names, or nil." [sym] (ns-resolve (symbol (namespace sym)) (symbol (name sym))))
+
+(defn find-var
+  "The var that a qualified symbol names, or nil."
+  [sym]
+  (ns-resolve (symbol (namespace sym)) (symbol (name sym))))
 
 (defn resolve
   "The var or class that the symbol names in the current namespace, or nil. Names in env count as locals."
@@ -79,7 +95,8 @@
                 (cons (symbol (str (first spec) "." name)) options))))
 
 (defn require
-  "Loads namespaces: (require '[a.b-c :as c :refer [f]]) reads a/b_c.clj from this folder, src or test. Add :reload to load again."
+  "Loads namespaces: (require '[a.b-c :as c :refer [f]]) reads a/b_c.clj from this folder, src or test. Add :reload to
+  load again."
   [& specs]
   (doseq [spec (mapcat library-specs (remove keyword? specs))]
     (require-one spec (set (filter keyword? specs)))))
@@ -92,7 +109,10 @@
 
 (defn- quoted [form] (if (and (seq? form) (= 'quote (first form))) form (list 'quote form)))
 
-(defmacro refer-clojure "Hides or renames names of clojure.core, with :exclude and :rename." [& options] `(refer-clojure* ~@(map quoted options)))
+(defmacro refer-clojure
+  "Hides or renames names of clojure.core, with :exclude and :rename."
+  [& options]
+  `(refer-clojure* ~@(map quoted options)))
 
 (defn- import* [& specs]
   (doseq [spec specs
@@ -103,7 +123,10 @@
           (not (or (resolve full) (find-ns full)))
           (throw (CompilerException. (str full " is not supported: there is no JVM") {:type :compiler/unsupported :symbol full})))))
 
-(defmacro import "Makes a record or type usable by its short name. The built-in classes need no import." [& specs] `(import* ~@(map quoted specs)))
+(defmacro import
+  "Makes a record or type usable by its short name. The built-in classes need no import."
+  [& specs]
+  `(import* ~@(map quoted specs)))
 
 (defmacro ns
   "Makes a namespace current: (ns name doc? (:require ...) (:use ...) (:import ...) (:refer-clojure ...))."

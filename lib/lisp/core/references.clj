@@ -13,14 +13,26 @@
   [atom old new]
   (and (identical? @atom old) (do (reset! atom new) true)))
 
-(defn alter-meta! "Sets the metadata of a var or atom to (f its-metadata args...)." [ref f & args] (reset-meta! ref (apply f (meta ref) args)))
-(defn alter-var-root "Sets a var to (f its-value args...), and gives that." [v f & args] (set-root! v (apply f @v args)))
+(defn alter-meta!
+  "Sets the metadata of a var or atom to (f its-metadata args...)."
+  [ref f & args]
+  (reset-meta! ref (apply f (meta ref) args)))
+
+(defn alter-var-root
+  "Sets a var to (f its-value args...), and gives that."
+  [v f & args]
+  (set-root! v (apply f @v args)))
+
 (defn var-get "The value of a var." [v] @v)
-(defn thread-bound? "Whether all the vars are bound by binding." [& vars] (every? #(contains? (get-thread-bindings) %) vars))
+
+(defn thread-bound?
+  "Whether all the vars are bound by binding."
+  [& vars]
+  (every? #(contains? (get-thread-bindings) %) vars))
 
 (defn- var-map [macro bindings]
   (when-not (and (vector? bindings) (even? (count bindings)))
-    (throw (IllegalArgumentException. (str macro " requires a vector with an even number of forms for its bindings"))))
+    (throw (syntax-error (str macro " requires a vector with an even number of forms for its bindings"))))
   `(hash-map ~@(mapcat (fn [[name value]] [(list 'var name) value]) (partition 2 bindings))))
 
 (defmacro with-bindings
@@ -33,7 +45,10 @@
   [bindings & body]
   `(with-bindings ~(var-map "binding" bindings) ~@body))
 
-(defn with-bindings* "Calls f with dynamic vars bound from a map." [bindings f & args] (with-bindings bindings (apply f args)))
+(defn with-bindings*
+  "Calls f with dynamic vars bound from a map."
+  [bindings f & args]
+  (with-bindings bindings (apply f args)))
 
 (defn bound-fn*
   "f, run under the bindings that are in force now."
@@ -58,7 +73,10 @@
   [bindings & body]
   `(let ~(vec (mapcat (fn [[name value]] [name `(atom ~value)]) (partition 2 bindings))) ~@body))
 
-(defn var-set "Sets the current binding of a dynamic var, or a place of with-local-vars." [v value] (if (var? v) (set-binding! v value) (reset! v value)))
+(defn var-set
+  "Sets the current binding of a dynamic var, or a place of with-local-vars."
+  [v value]
+  (if (var? v) (set-binding! v value) (reset! v value)))
 
 (defn- delay* [thunk]
   (let [outcome (volatile! nil)]
@@ -67,7 +85,11 @@
                             (let [[value e] (or @outcome (vreset! outcome (try [(thunk)] (catch Throwable e [nil e]))))]
                               (if e (throw e) value)))})))
 
-(defmacro delay "Something that evaluates body when it is first dereferenced, and only once." [& body] `(delay* (fn [] ~@body)))
+(defmacro delay
+  "Something that evaluates body when it is first dereferenced, and only once."
+  [& body]
+  `(delay* (fn [] ~@body)))
+
 (defn delay? "Whether x came from delay." [x] (instance? Delay x))
 (defn force "The value of a delay; anything else as it is." [x] (if (delay? x) @x x))
 
@@ -105,11 +127,21 @@
 (defn future-cancelled? "false, since a future has always finished." [f] false)
 (def pmap "The same as map." map)
 (defn pcalls "A lazy sequence of the results of the functions." [& fs] (map #(%) fs))
-(defmacro pvalues "A lazy sequence of the values of the forms." [& forms] `(pcalls ~@(map (fn [form] `(fn [] ~form)) forms)))
+
+(defmacro pvalues
+  "A lazy sequence of the values of the forms."
+  [& forms]
+  `(pcalls ~@(map (fn [form] `(fn [] ~form)) forms)))
+
 (defmacro locking "Evaluates x and then body." [x & body] `(do ~x ~@body))
 
 (def agent "An atom, for send." atom)
-(defn send "Sets an agent to (f its-value args...) at once, and gives the agent." [agent f & args] (apply swap! agent f args) agent)
+
+(defn send
+  "Sets an agent to (f its-value args...) at once, and gives the agent."
+  [agent f & args]
+  (apply swap! agent f args) agent)
+
 (def send-off "The same as send." send)
 (defn await "nil, since an agent's actions have always finished." [& agents] nil)
 (defn shutdown-agents "nil, since there are no threads to stop." [] nil)
@@ -126,7 +158,10 @@
              (doseq [[ref old] @*undo*] (reset! ref old))
              (throw e))))))
 
-(defmacro dosync "Evaluates body, and undoes its changes to refs if it throws." [& body] `(in-transaction (fn [] ~@body)))
+(defmacro dosync
+  "Evaluates body, and undoes its changes to refs if it throws."
+  [& body]
+  `(in-transaction (fn [] ~@body)))
 
 (defn ensure
   "The value of a ref, within dosync."
@@ -140,8 +175,16 @@
     (vswap! *undo* conj [ref old])
     (reset! ref value)))
 
-(defn alter "Sets a ref to (f its-value args...), within dosync." [ref f & args] (ref-set ref (apply f (ensure ref) args)))
-(defmacro io! "Evaluates body, and throws within dosync." [& body] `(do (when *undo* (throw (IllegalStateException. "I/O in transaction"))) ~@body))
+(defn alter
+  "Sets a ref to (f its-value args...), within dosync."
+  [ref f & args]
+  (ref-set ref (apply f (ensure ref) args)))
+
+(defmacro io!
+  "Evaluates body, and throws within dosync."
+  [& body]
+  `(do (when *undo* (throw (IllegalStateException. "I/O in transaction"))) ~@body))
+
 (def commute "The same as alter." alter)
 
 (def ^:private taps (atom #{}))

@@ -35,7 +35,7 @@
   ([f finish] (fn ([] (f)) ([result] (finish result)) ([result x] (f result x)))))
 
 ;; A transducer that passes the start and the end through to rf.
-(defmacro ^:private stepping [[rf result x] state step]
+(defmacro ^:private with-step [[rf result x] state step]
   `(fn [~rf] (let ~state (fn ([] (~rf)) ([~result] (~rf ~result)) ([~result ~x] ~step)))))
 
 (defn transduce
@@ -62,7 +62,7 @@
 (defn filter
   "A lazy sequence of the items for which pred is true. Without coll, a transducer."
   ([pred coll] (filter* pred coll))
-  ([pred] (stepping [rf result x] [] (if (pred x) (rf result x) result))))
+  ([pred] (with-step [rf result x] [] (if (pred x) (rf result x) result))))
 
 (defn remove
   "A lazy sequence of the items for which pred is false. Without coll, a transducer."
@@ -103,20 +103,20 @@
 (defn take
   "A lazy sequence of the first n items. Without coll, a transducer."
   ([n coll] (take* n coll))
-  ([n] (stepping [rf result x] [left (volatile! n)]
-         (let [result (if (pos? @left) (rf result x) result)]
-           (if (pos? (vswap! left dec)) result (ensure-reduced result))))))
+  ([n] (with-step [rf result x] [left (volatile! n)]
+                 (let [result (if (pos? @left) (rf result x) result)]
+                   (if (pos? (vswap! left dec)) result (ensure-reduced result))))))
 
 (defn take-while
   "A lazy sequence of the items before the first for which pred is false. Without coll, a transducer."
   ([pred coll] (lazy-seq (when-let [s (seq coll)]
                            (when (pred (first s)) (cons (first s) (take-while pred (rest s)))))))
-  ([pred] (stepping [rf result x] [] (if (pred x) (rf result x) (reduced result)))))
+  ([pred] (with-step [rf result x] [] (if (pred x) (rf result x) (reduced result)))))
 
 (defn take-nth
   "A lazy sequence of every nth item. Without coll, a transducer."
   ([n coll] (lazy-seq (when-let [s (seq coll)] (cons (first s) (take-nth n (drop n s))))))
-  ([n] (stepping [rf result x] [index (volatile! -1)] (if (zero? (rem (vswap! index inc) n)) (rf result x) result))))
+  ([n] (with-step [rf result x] [index (volatile! -1)] (if (zero? (rem (vswap! index inc) n)) (rf result x) result))))
 
 (defn take-last
   "The last n items, or nil."
@@ -130,13 +130,13 @@
                         ;; In stages, since each holds on to the items that it passes.
                         (some->> (nthnext coll 256) (drop (- n 256)))
                         (nthrest coll n))))
-  ([n] (stepping [rf result x] [left (volatile! n)] (if (pos? @left) (do (vswap! left dec) result) (rf result x)))))
+  ([n] (with-step [rf result x] [left (volatile! n)] (if (pos? @left) (do (vswap! left dec) result) (rf result x)))))
 
 (defn drop-while
   "A lazy sequence of the items from the first for which pred is false. Without coll, a transducer."
   ([pred coll] (lazy-seq (when-let [s (seq coll)] (if (pred (first s)) (drop-while pred (rest s)) s))))
-  ([pred] (stepping [rf result x] [dropping (volatile! true)]
-            (if (and @dropping (vreset! dropping (pred x))) result (rf result x)))))
+  ([pred] (with-step [rf result x] [dropping (volatile! true)]
+                    (if (and @dropping (vreset! dropping (pred x))) result (rf result x)))))
 
 (defn drop-last
   "A lazy sequence of all but the last n items, or the last one."
@@ -145,7 +145,11 @@
 
 (defn split-at "[(take n coll) (drop n coll)]" [n coll] [(take n coll) (drop n coll)])
 (defn splitv-at "Like split-at, with the first part as a vector." [n coll] [(vec (take n coll)) (drop n coll)])
-(defn split-with "[(take-while pred coll) (drop-while pred coll)]" [pred coll] [(take-while pred coll) (drop-while pred coll)])
+
+(defn split-with
+  "[(take-while pred coll) (drop-while pred coll)]"
+  [pred coll]
+  [(take-while pred coll) (drop-while pred coll)])
 
 (defn- counting [start end step]
   (lazy-seq (when (cond (pos? step) (< start end) (neg? step) (> start end) :else (not (== start end)))
@@ -210,7 +214,11 @@
   ([n] (fn [rf] (gathering rf (fn [group x] (if (== n (inc (count group))) [(conj group x) []] [nil (conj group x)]))))))
 
 (defn partitionv "Like partition, with vectors." [n & args] (map vec (apply partition n args)))
-(defn partitionv-all "Like partition-all, with vectors." ([n] (partition-all n)) ([n & args] (map vec (apply partition-all n args))))
+
+(defn partitionv-all
+  "Like partition-all, with vectors."
+  ([n] (partition-all n))
+  ([n & args] (map vec (apply partition-all n args))))
 
 (defn partition-by
   "A lazy sequence of the runs of items for which f gives the same value. Without coll, a transducer."
@@ -344,4 +352,8 @@
 
 (defn not-every? "Whether pred is false for some item." [pred coll] (not (every? pred coll)))
 (defn not-any? "Whether pred is false for all the items." [pred coll] (not (some pred coll)))
-(defn bounded-count "The count of coll, but at most n if counting would take time." [n coll] (count (if (counted? coll) coll (take n coll))))
+
+(defn bounded-count
+  "The count of coll, but at most n if counting would take time."
+  [n coll]
+  (count (if (counted? coll) coll (take n coll))))

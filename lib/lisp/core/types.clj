@@ -14,14 +14,15 @@
 (defn- protocol-function [protocol [method & more]]
   (let [arglists (filter vector? more)]
     (when (or (empty? arglists) (some empty? arglists))
-      (throw (IllegalArgumentException. (str "The method " method " of " protocol " must take at least one argument"))))
+      (throw (syntax-error (str "The method " method " of " protocol " must take at least one argument"))))
     `(defn ~method ~{:doc (first (filter string? more)) :arglists (list 'quote (apply list arglists))}
        ~@(for [arglist arglists
                :let [args (mapv (fn [_] (gensym "arg")) arglist)]]
            `(~args ((protocol-method ~(first args) ~(in-this-ns method) ~(str *ns* "/" protocol)) ~@args))))))
 
 (defmacro defprotocol
-  "Defines functions that dispatch on the class of their first argument: (defprotocol Name doc? (method [this ...] doc?) ...)."
+  "Defines functions that dispatch on the class of their first argument: (defprotocol Name doc? (method [this ...]
+  doc?) ...)."
   [name & specs]
   (let [signatures (filter seq? specs)]
     `(do (def ~(vary-meta name assoc :doc (when (string? (first specs)) (first specs)))
@@ -50,8 +51,16 @@
     (swap! (:extenders protocol) conj c)))
 
 (defn satisfies? "Whether the protocol is implemented for x." [protocol x] (instance? protocol x))
-(defn extends? "Whether the protocol is implemented for the class itself." [protocol c] (contains? (class-methods c) (:key protocol)))
-(defn extenders "The classes to which the protocol has been extended." [protocol] (seq (distinct @(:extenders protocol))))
+
+(defn extends?
+  "Whether the protocol is implemented for the class itself."
+  [protocol c]
+  (contains? (class-methods c) (:key protocol)))
+
+(defn extenders
+  "The classes to which the protocol has been extended."
+  [protocol]
+  (seq (distinct @(:extenders protocol))))
 
 ;; From (Name (method ...) (method ...) Other ...) to pairs of a name and its methods.
 (defn- sections [specs]
@@ -102,7 +111,7 @@
 
 (defn- class-definition [name fields specs parents field-bindings more-definitions]
   (when-not (and (vector? fields) (every? symbol? fields))
-    (throw (IllegalArgumentException. (str "The fields of " name " must be a vector of symbols"))))
+    (throw (syntax-error (str "The fields of " name " must be a vector of symbols"))))
   (let [args (mapv #(with-meta % nil) fields)]
     `(do (def ~(vary-meta name assoc :class true)
            (make-class ~(str (namespace-munge *ns*) "." name) [~@parents ~@(map first (sections specs))] ~(mapv keyword fields)))
@@ -118,7 +127,8 @@
   (if (map? form) (record-from-map c form) (apply construct c form)))
 
 (defmacro defrecord
-  "Defines a kind of map with named fields, ->Name and map->Name: (defrecord Name [fields] Protocol (method [this ...] body) ...)."
+  "Defines a kind of map with named fields, ->Name and map->Name: (defrecord Name [fields] Protocol (method [this ...]
+  body) ...)."
   [name fields & specs]
   (class-definition name fields specs `[IRecord IPersistentMap java.util.Map IObj]
                     (fn [self] (mapcat (fn [field] [field (list (keyword field) self)]) fields))
@@ -227,7 +237,8 @@
               found))))))
 
 (defmacro defmulti
-  "Defines a function that picks a method by (dispatch args...): (defmulti name doc? attributes? dispatch & options). Options: :default and :hierarchy."
+  "Defines a function that picks a method by (dispatch args...): (defmulti name doc? attributes? dispatch & options).
+  Options: :default and :hierarchy."
   [name & more]
   (let [[doc more] (if (string? (first more)) [{:doc (first more)} (rest more)] [nil more])
         [attributes [dispatch & options]] (if (and (map? (first more)) (next more)) [(first more) (rest more)] [nil more])
@@ -246,8 +257,25 @@
   `(change-table ~multi assoc-in [:methods ~value] (fn ~@tail)))
 
 (defn methods "A map from a multimethod's dispatch values to its functions." [multi] (:methods @(.table multi)))
-(defn get-method "The function that a multimethod would use for a dispatch value, or nil." [multi value] (.getMethod multi value))
-(defn remove-method "Removes the method for a dispatch value." [multi value] (change-table multi update :methods dissoc value))
-(defn remove-all-methods "Removes all of a multimethod's methods." [multi] (change-table multi assoc :methods {} :prefers {}))
-(defn prefer-method "Settles a conflict between two dispatch values in favour of x." [multi x y] (change-table multi update-in [:prefers x] (fnil conj #{}) y))
+
+(defn get-method
+  "The function that a multimethod would use for a dispatch value, or nil."
+  [multi value]
+  (.getMethod multi value))
+
+(defn remove-method
+  "Removes the method for a dispatch value."
+  [multi value]
+  (change-table multi update :methods dissoc value))
+
+(defn remove-all-methods
+  "Removes all of a multimethod's methods."
+  [multi]
+  (change-table multi assoc :methods {} :prefers {}))
+
+(defn prefer-method
+  "Settles a conflict between two dispatch values in favour of x."
+  [multi x y]
+  (change-table multi update-in [:prefers x] (fnil conj #{}) y))
+
 (defn prefers "A map from each preferred dispatch value to those that it beats." [multi] (:prefers @(.table multi)))

@@ -78,7 +78,10 @@ Var* Namespaces::find_var(Namespace& space, std::string_view name) {
 
 Var& Namespaces::intern(Namespace& space, std::string_view name) {
   Var* found = find_var(space, name);
-  return found != nullptr ? *found : new_var(space, name);
+  if (found != nullptr) return *found;
+  // Even if its definition then fails, later forms may mention it.
+  rt_.touch();
+  return new_var(space, name);
 }
 
 Var& Namespaces::core(std::string_view name) {

@@ -253,6 +253,8 @@ Value Reader::read_string(Position start) {
     if (at_end()) fail(start, "EOF while reading string", true);
     const char c = take();
     if (c == '"') return rt_.string(text);
+    // As in Clojure, how a source file ends its lines makes no difference to its strings.
+    if (c == '\r' && peek() == '\n' && options_.positions) continue;
     if (c != '\\' || at_end()) {
       text += c;
       continue;

@@ -95,7 +95,13 @@ Value Compiler::expand(Runtime& rt, Value form, Compiler* scope) {
                     fmt::format("Wrong number of args ({}) passed to: {}", arguments.size() - 2, var->qualified_name()),
                     scope != nullptr ? scope->origin_ : Origin{}, head);
   }
-  return rt.call(macro, arguments.span());
+  if (scope == nullptr) return rt.call(macro, arguments.span());
+  machine::Outcome expansion = rt.protect([&] { return rt.call(macro, arguments.span()); });
+  if (expansion) return *expansion;
+  // The form is where to look, more than the inside of the macro.
+  machine::Fault& fault = expansion.error();
+  fault.trace.insert(fault.trace.begin(), {"", scope->origin_.source, scope->origin_.position});
+  rt.raise(std::move(fault));
 }
 
 Value Compiler::environment() {

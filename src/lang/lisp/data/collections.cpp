@@ -60,7 +60,7 @@ Value nth_of_seq(Runtime& rt, Value sequence, std::size_t index) {
     return index < range.count.bits() ? Value(machine::Kind::kInt, range.start.bits() + (index * range.step.bits()))
                                       : kAbsent;
   }
-  for (const Value item : Items(rt, sequence)) {
+  for (const Value item : Items(rt, release(sequence))) {
     if (index-- == 0) return item;
   }
   return kAbsent;
@@ -188,7 +188,9 @@ Value nth(Runtime& rt, Value collection, std::int64_t index, Value fallback) {
   } else if (is(collection, Type::kTransient)) {
     return nth(rt, as<Transient>(collection).collection, index, fallback);
   } else if (is_sequential(rt, collection)) {
-    if (const Value item = index < 0 ? kAbsent : nth_of_seq(rt, collection, position); !is_absent(item)) return item;
+    if (const Value item = index < 0 ? kAbsent : nth_of_seq(rt, release(collection), position); !is_absent(item))
+      return item;
+    if (is_absent(fallback)) rt.throw_new("IndexOutOfBoundsException", "Index {} out of bounds", index);
   } else {
     return is_absent(fallback) ? by_method(rt, collection, "nth", "nth", Value::integer(index))
                                : by_method(rt, collection, "nth", "nth", Value::integer(index), fallback);
@@ -197,8 +199,7 @@ Value nth(Runtime& rt, Value collection, std::int64_t index, Value fallback) {
   rt.throw_new(is(collection, Type::kString)
                    ? "StringIndexOutOfBoundsException"
                    : (is(collection, Type::kArray) ? "ArrayIndexOutOfBoundsException" : "IndexOutOfBoundsException"),
-               "Index {} out of bounds for length {}", index,
-               index < 0 && is_seq(collection) ? 0 : count(rt, collection));
+               "Index {} out of bounds for length {}", index, count(rt, collection));
 }
 
 Value conj(Runtime& rt, Value collection, Value item, Edit edit) {

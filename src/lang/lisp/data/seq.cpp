@@ -9,7 +9,8 @@
 namespace warrant::lang::lisp {
 namespace {
 
-void run_step(Runtime& rt, Lazy& lazy) {
+// Not inlined, so that no slot of the caller's frame is left pointing at a step that is over.
+[[gnu::noinline]] void run_step(Runtime& rt, Lazy& lazy) {
   if (lazy.step.is_nil()) return;
   const std::uint64_t outside_uses = rt.outside_uses;
   const Value result = is(lazy.step, Type::kBuiltin) ? rt.invoke(lazy.step, lazy.a, lazy.b) : rt.invoke(lazy.step);

@@ -109,8 +109,14 @@ std::optional<std::string> why_unsupported(Runtime& rt, Value symbol) {
        "there is no JVM; use reify, deftype or defprotocol"},
       {"defstruct create-struct struct struct-map accessor", "use defrecord"},
       {"file-seq xml-seq resultset-seq enumeration-seq iterator-seq seque", "there is no JVM; for files use file/ls"},
-      {"agent-error restart-agent set-error-handler! send-via await-for", "there is one thread; use an atom"},
+      {"agent-error error-handler error-mode set-error-mode! ref-min-history ref-max-history ref-history-count "
+       "restart-agent set-error-handler! send-via await-for",
+       "there is one thread; use an atom"},
       {"load load-reader", "use require or load-file"},
+      {"*data-readers* *default-data-reader-fn* default-data-readers", "give edn/read-string :readers or :default"},
+      {"chunk chunk-append chunk-buffer chunk-cons chunk-first chunk-next chunk-rest", "use lazy-seq"},
+      {"definline", "use defn or defmacro"},
+      {"print-dup *print-dup*", "use print-method"},
   });
   const std::string_view name = full_name(symbol);
   for (const auto& [names, reason] : kReasons) {

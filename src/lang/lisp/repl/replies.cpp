@@ -118,15 +118,16 @@ void place(JsonObject& error, const Origin& where, const Origin& form) {
   if (where.source != form.source) error["file"] = where.source;
 }
 
-// The library's own frames have no source, and are left out.
+// The library's own frames, which have no source, are left out. So are the repeats of a recursion.
 void add_trace(JsonObject& error, const Fault& fault, const Origin& form) {
   JsonArray trace;
   for (const machine::TraceEntry& entry : fault.trace) {
     if (entry.source.empty() || entry.function.empty()) continue;
-    trace.emplace_back(JsonObject{{"function", entry.function},
-                                  {"source", entry.source},
-                                  {"line", entry.position.line},
-                                  {"column", entry.position.column}});
+    Json call = JsonObject{{"function", entry.function},
+                           {"source", entry.source},
+                           {"line", entry.position.line},
+                           {"column", entry.position.column}};
+    if (trace.empty() || trace.back() != call) trace.push_back(std::move(call));
   }
   if (!trace.empty()) error["trace"] = std::move(trace);
   const auto own = std::ranges::find(fault.trace, form.source, &machine::TraceEntry::source);
