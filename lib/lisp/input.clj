@@ -72,5 +72,4 @@
 
 (defn delete-file
   "Deletes a file. Throws on failure, unless silently is true."
-  [path & [silently]
-  ] (if silently (true? (file/delete path)) (effect "file/delete" {:path path})))
+  [path & [silently]] (if silently (true? (file/delete path)) (effect "file/delete" {:path path})))

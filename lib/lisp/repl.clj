@@ -48,7 +48,8 @@
 (defn- doc-of [x]
   (let [sym (if (or (string? x) (keyword? x)) (symbol x) x)
         found (if (symbol? sym) (resolve sym) sym)]
-    (cond (special-forms sym) (let [[arglists doc] (special-forms sym)] {:name sym :arglists arglists :doc doc :special-form true})
+    (cond (special-forms sym) (let [[arglists doc] (special-forms sym)]
+                                {:name sym :arglists arglists :doc doc :special-form true})
           (var? found) (var-doc found)
           (and (symbol? sym) (find-ns sym)) {:name sym :namespace true :names (dir-fn sym)})))
 

@@ -124,7 +124,8 @@
            :empty (fn [_] PersistentQueue/EMPTY)}))
 
 (defn- array-maker [zero convert]
-  (fn ([size-or-items] (if (number? size-or-items) (filled-array size-or-items zero) (to-array (map convert size-or-items))))
+  (fn ([size-or-items]
+       (if (number? size-or-items) (filled-array size-or-items zero) (to-array (map convert size-or-items))))
     ([size init] (if (seqable? init)
                    (to-array (take size (concat (map convert init) (repeat zero))))
                    (filled-array size (convert init))))))

@@ -256,7 +256,8 @@
 (defmacro assert
   "Throws AssertionError unless x is true."
   ([x] (when *assert* `(when-not ~x (throw (AssertionError. (str "Assert failed: " (pr-str '~x)))))))
-  ([x message] (when *assert* `(when-not ~x (throw (AssertionError. (str "Assert failed: " ~message "\n" (pr-str '~x))))))))
+  ([x message]
+   (when *assert* `(when-not ~x (throw (AssertionError. (str "Assert failed: " ~message "\n" (pr-str '~x))))))))
 
 (defmacro time
   "Gives the value of e, and prints how long it took."

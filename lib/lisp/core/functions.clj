@@ -29,7 +29,8 @@
 
 (defn fnil
   "f, with defaults that replace nil among its first arguments."
-  ([f a] (fn ([x] (f (if (nil? x) a x))) ([x y] (f (if (nil? x) a x) y)) ([x y & more] (apply f (if (nil? x) a x) y more))))
+  ([f a] (fn ([x] (f (if (nil? x) a x))) ([x y] (f (if (nil? x) a x) y))
+           ([x y & more] (apply f (if (nil? x) a x) y more))))
   ([f a b] (fn [x y & more] (apply f (if (nil? x) a x) (if (nil? y) b y) more)))
   ([f a b c] (fn ([x y] ((fnil f a b) x y)) ([x y z & more] (apply (fnil f a b) x y (if (nil? z) c z) more)))))
 
@@ -210,7 +211,8 @@
           (let [unit (.pow 10N (- places))] (* (.setScale (/ exact unit) 0 mode) unit))
           (let [rounded (.setScale exact places mode)]
             (if (== rounded exact)
-              (first (filter #(== % exact) (map #(round-to-scale exact %) (range (max 0 (min scale places)) (inc places)))))
+              (first (filter #(== % exact)
+                             (map #(round-to-scale exact %) (range (max 0 (min scale places)) (inc places)))))
               rounded)))))))
 
 (defmacro memfn

@@ -121,7 +121,8 @@
                 home (first (filter #(and (= package (namespace-munge %)) (not (library-ns? %))) (all-ns)))]]
     (cond home (refer-var (symbol simple) home (symbol simple))
           (not (or (resolve full) (find-ns full)))
-          (throw (CompilerException. (str full " is not supported: there is no JVM") {:type :compiler/unsupported :symbol full})))))
+          (throw (CompilerException. (str full " is not supported: there is no JVM")
+                                     {:type :compiler/unsupported :symbol full})))))
 
 (defmacro import
   "Makes a record or type usable by its short name. The built-in classes need no import."

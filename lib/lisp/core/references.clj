@@ -109,7 +109,8 @@
     (reify* Promise {:isRealized (fn [_] (some? @box))
                      :invoke (fn [this value] (when-not @box (vreset! box [value]) this))
                      :deref (fn ([_ _ timeout-value] (if @box (first @box) timeout-value))
-                              ([_] (first (or @box (throw (IllegalStateException. "The promise has not been delivered, and no other thread could"))))))})))
+                              ([_] (first (or @box
+                                              (throw (IllegalStateException. "Undelivered promise"))))))})))
 
 (defn deliver "Gives a promise its value, unless it has one." [promise value] (promise value))
 

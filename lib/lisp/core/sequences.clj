@@ -104,8 +104,8 @@
   "A lazy sequence of the first n items. Without coll, a transducer."
   ([n coll] (take* n coll))
   ([n] (with-step [rf result x] [left (volatile! n)]
-                 (let [result (if (pos? @left) (rf result x) result)]
-                   (if (pos? (vswap! left dec)) result (ensure-reduced result))))))
+         (let [result (if (pos? @left) (rf result x) result)]
+           (if (pos? (vswap! left dec)) result (ensure-reduced result))))))
 
 (defn take-while
   "A lazy sequence of the items before the first for which pred is false. Without coll, a transducer."
@@ -136,7 +136,7 @@
   "A lazy sequence of the items from the first for which pred is false. Without coll, a transducer."
   ([pred coll] (lazy-seq (when-let [s (seq coll)] (if (pred (first s)) (drop-while pred (rest s)) s))))
   ([pred] (with-step [rf result x] [dropping (volatile! true)]
-                    (if (and @dropping (vreset! dropping (pred x))) result (rf result x)))))
+            (if (and @dropping (vreset! dropping (pred x))) result (rf result x)))))
 
 (defn drop-last
   "A lazy sequence of all but the last n items, or the last one."
@@ -211,7 +211,8 @@
   "Like partition, keeping short lists at the end. Without coll, a transducer."
   ([n coll] (partition-all n n coll))
   ([n step coll] (lazy-seq (when-let [s (seq coll)] (cons (doall (take n s)) (partition-all n step (drop step s))))))
-  ([n] (fn [rf] (gathering rf (fn [group x] (if (== n (inc (count group))) [(conj group x) []] [nil (conj group x)]))))))
+  ([n] (fn [rf]
+         (gathering rf (fn [group x] (if (== n (inc (count group))) [(conj group x) []] [nil (conj group x)]))))))
 
 (defn partitionv "Like partition, with vectors." [n & args] (map vec (apply partition n args)))
 

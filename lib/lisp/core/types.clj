@@ -38,7 +38,8 @@
     (throw (IllegalArgumentException. (str (pr-str protocol) " is not a protocol"))))
   (reduce-kv (fn [table method f]
                (assoc table (or (get-in protocol [:method-keys method])
-                                (throw (IllegalArgumentException. (str (name method) " is no method of " (symbol (:key protocol))))))
+                                (throw (IllegalArgumentException.
+                                        (str (name method) " is no method of " (symbol (:key protocol))))))
                       f))
              {(:key protocol) true}
              methods))
@@ -72,7 +73,8 @@
 ;; The form of a map from each method's keyword to a function of all its arities.
 (defn- method-map [methods rewrite]
   (update-vals (group-by #(keyword (name (first %))) methods)
-               (fn [forms] (cons `fn (map rewrite (mapcat (fn [[_ & tail]] (if (vector? (first tail)) [tail] tail)) forms))))))
+               (fn [forms]
+                 (cons `fn (map rewrite (mapcat (fn [[_ & tail]] (if (vector? (first tail)) [tail] tail)) forms))))))
 
 (defmacro extend-type
   "Implements protocols for a class: (extend-type Class Protocol (method [this ...] body) ...)."
@@ -114,8 +116,11 @@
     (throw (syntax-error (str "The fields of " name " must be a vector of symbols"))))
   (let [args (mapv #(with-meta % nil) fields)]
     `(do (def ~(vary-meta name assoc :class true)
-           (make-class ~(str (namespace-munge *ns*) "." name) [~@parents ~@(map first (sections specs))] ~(mapv keyword fields)))
-         (defn ~(symbol (str "->" name)) ~(str "A new " name ", from its fields in order.") ~args (construct ~name ~@args))
+           (make-class ~(str (namespace-munge *ns*) "." name)
+                       [~@parents ~@(map first (sections specs))]
+                       ~(mapv keyword fields)))
+         (defn ~(symbol (str "->" name)) ~(str "A new " name ", from its fields in order.") ~args
+           (construct ~name ~@args))
          ~@more-definitions
          (class-methods ~name (method-table ~(inline-methods specs field-bindings)))
          ~name)))
@@ -132,7 +137,8 @@
   [name fields & specs]
   (class-definition name fields specs `[IRecord IPersistentMap java.util.Map IObj]
                     (fn [self] (mapcat (fn [field] [field (list (keyword field) self)]) fields))
-                    [`(defn ~(symbol (str "map->" name)) ~(str "A new " name ", from a map.") [m#] (record-from-map ~name m#))]))
+                    [`(defn ~(symbol (str "map->" name)) ~(str "A new " name ", from a map.") [m#]
+                        (record-from-map ~name m#))]))
 
 (defn- field-binding [self index field]
   (if (some (or (meta field) {}) [:volatile-mutable :unsynchronized-mutable])
@@ -188,7 +194,10 @@
    (let [above (conj (get-in h [:ancestors parent] #{}) parent)
          below (conj (get-in h [:descendants tag] #{}) tag)
          link (fn [relation from to] (reduce #(update %1 %2 (fnil into #{}) to) relation from))]
-     (-> h (update :parents link [tag] [parent]) (update :ancestors link below above) (update :descendants link above below)))))
+     (-> h
+         (update :parents link [tag] [parent])
+         (update :ancestors link below above)
+         (update :descendants link above below)))))
 
 (defn underive
   "Undoes derive."
@@ -241,7 +250,9 @@
   Options: :default and :hierarchy."
   [name & more]
   (let [[doc more] (if (string? (first more)) [{:doc (first more)} (rest more)] [nil more])
-        [attributes [dispatch & options]] (if (and (map? (first more)) (next more)) [(first more) (rest more)] [nil more])
+        [attributes [dispatch & options]] (if (and (map? (first more)) (next more))
+                                            [(first more) (rest more)]
+                                            [nil more])
         named (vary-meta name merge doc attributes)]
     `(let [v# (def ~named)]
        (when-not (and (bound? v#) (instance? MultiFn @v#))

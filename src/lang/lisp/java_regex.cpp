@@ -58,7 +58,8 @@ class RegexTranslator {
     if (take("\\u")) return fmt::format("\\x{{{}}}", take_bytes(4));
     if (rest_.starts_with("\\Q")) return take_through("\\E");
     // In a class, Java takes a dash after \w or its like as itself, and PCRE2 as a mistaken range.
-    const bool is_set = in_class && rest_.size() > 2 && rest_[0] == '\\' && contains("dDsSwW", rest_.substr(1, 1));
+    const bool is_set =
+        in_class && rest_.size() > 2 && rest_[0] == '\\' && warrant::contains("dDsSwW", rest_.substr(1, 1));
     const std::string item = take_bytes(rest_[0] == '\\' ? 2 : 1);
     return is_set && take("-") ? item + "\\-" : item;
   }

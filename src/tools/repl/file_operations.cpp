@@ -144,7 +144,12 @@ void add_file_operations(broker::ToolTable& table, const ReplPlace& place) {
   table.add(changing_operation(place, "file/delete", {kLispPath}));
   table.add(changing_operation(place, "file/move", {kLispPath, {"to", "string", "", true}}));
   table.add(source_operation(place, "source/read", kWorkspaceRead));
-  table.add(source_operation(place, "ail/read", "Ailang.Run"));
+  broker::Tool modules = source_operation(place, "ail/read", "Ailang.Run");
+  modules.plan = [](const JsonObject& arguments) -> std::optional<std::string> {
+    if (string_at(arguments, "path")->ends_with(".ail")) return std::nullopt;
+    return "the file's name must end in .ail";
+  };
+  table.add(std::move(modules));
   table.add(repl_operation(place, "source/find", kWorkspaceRead, {{"stem", "string", "", true}},
                            [=](broker::Call& call) -> Result<Json> {
                              const os::ConfinedFolder folder = WARRANT_TRY(place.open(call));
