@@ -1,6 +1,6 @@
 (** The read of a protected value: the vote among its replicas, the hash check after the vote, the
     signature check, and the repair that follows a failed read. The definitions mirror
-    src/agents/vault.cpp; README.md says what is proved, what is assumed and how the two are tied. *)
+    src/agents/protection/vault.cpp; README.md says what is proved, what is assumed and how the two are tied. *)
 
 Require Import Arith Bool Lia List.
 Import ListNotations.

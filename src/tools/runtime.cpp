@@ -67,7 +67,7 @@ Result<broker::ToolTable> Runtime::gather_tools() {
   add_report_tools(tools, examiner_, grounds_, options_.policy, options_.on_report);
   WARRANT_TRY(add_worktree_tools(tools, ledger_, options_.worktree));
   add_repl_tool(tools, ledger_, options_.worktree, [this]() -> broker::Broker& { return *broker_; });
-  if (agents_) add_agent_tools(tools, agents_, grounds_, options_.program_options.record);
+  if (agents_) add_agent_tools(tools, agents_, grounds_, examiner_);
   if (options_.extend) options_.extend(tools);
   return tools;
 }

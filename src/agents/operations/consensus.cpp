@@ -1,7 +1,6 @@
 // consensus(ProofWeight): an answer weighs as much as the verified evidence of those who give it.
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -13,7 +12,6 @@ namespace {
 
 // The members whose verified answers state the same facts.
 struct Camp {
-  std::vector<std::string> facts;
   std::string claim;
   claims::Verdict verdict;
   std::vector<std::string> members;
@@ -25,10 +23,8 @@ double two_places(double number) { return std::round(number * 100) / 100; }
 
 // Saying a fact twice adds nothing.
 double proof_weight(const claims::Verdict& verdict) {
-  std::map<claims::TextTriple, double> facts;
-  for (const claims::Part& part : verdict.parts) facts[part.triple] = std::max(facts[part.triple], part.confidence);
   double weight = 0;
-  for (const auto& [fact, confidence] : facts) weight += confidence;
+  for (const auto& [fact, confidence] : proven_facts(verdict)) weight += confidence;
   return weight;
 }
 
@@ -73,8 +69,8 @@ class Tally {
       rejected_ = verdict;
       return;
     }
-    auto camp = std::ranges::find(camps_, fact_keys(verdict), &Camp::facts);
-    if (camp == camps_.end()) camp = camps_.insert(camp, {fact_keys(verdict), answer.claim, verdict});
+    auto camp = std::ranges::find_if(camps_, [&](const Camp& each) { return have_same_facts(each.verdict, verdict); });
+    if (camp == camps_.end()) camp = camps_.insert(camp, {answer.claim, verdict});
     camp->members.push_back(std::move(member));
     camp->credentials.insert(answer.credential);
     camp->weight += weight;

@@ -78,7 +78,7 @@ std::size_t seconders(Operation& operation, NodeId slot, const std::vector<Submi
     if (std::cmp_greater_equal(count, wanted)) break;
     if (&other == &own) continue;
     const auto theirs = operation.judge(operation.world.question(operation.tree[slot], other.claim));
-    if (theirs && theirs->verified() && fact_keys(*theirs) == fact_keys(verdict)) ++count;
+    if (theirs && theirs->verified() && have_same_facts(*theirs, verdict)) ++count;
   }
   return count;
 }

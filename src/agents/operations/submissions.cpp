@@ -60,6 +60,22 @@ void withdraw(Operation& operation, NodeId slot, const Submission& submission) {
                  .expected = submission.version});
 }
 
+std::map<std::string, double> proven_facts(const claims::Verdict& verdict) {
+  std::map<std::string, double> facts;
+  for (const claims::Part& part : verdict.parts) {
+    if (part.evidence.empty()) continue;
+    const std::string fact = part.triple == claims::TextTriple{} ? part.text : join(part.triple, "\n");
+    double& confidence = facts[(part.negated ? "-" : "+") + fact];
+    confidence = std::max(confidence, part.confidence);
+  }
+  return facts;
+}
+
+bool have_same_facts(const claims::Verdict& a, const claims::Verdict& b) {
+  const auto key = &std::pair<const std::string, double>::first;
+  return std::ranges::equal(proven_facts(a), proven_facts(b), {}, key, key);
+}
+
 Result<JsonObject> decide(Operation& operation, NodeId slot, Decision decision,
                           const std::vector<Submission>& waiting) {
   const Node& node = operation.tree[slot];

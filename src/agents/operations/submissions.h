@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,10 @@ std::string submission_key(const World& world, NodeId slot, std::string_view voi
 Result<std::vector<Submission>> submissions_to(Operation& operation, NodeId slot);
 // The request runs again if the voice has made another claim meanwhile.
 void withdraw(Operation& operation, NodeId slot, const Submission& submission);
+
+// The distinct facts that have evidence, each with its confidence. Two wordings of a claim have the same keys.
+std::map<std::string, double> proven_facts(const claims::Verdict& verdict);
+bool have_same_facts(const claims::Verdict& a, const claims::Verdict& b);
 
 // A verdict on its way to the client.
 struct Decision {

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::int64_t kFewestReplicas = 3;  // the smallest number that can outvote one bad copy
 constexpr std::int64_t kMostReplicas = 15;
+constexpr std::int64_t kDecomposers = 3;
 constexpr std::int64_t kLongestWait = std::int64_t{366} * 24 * 60 * 60 * 1000;
 
 Json setting_value(const Literal& literal) {
@@ -80,7 +81,13 @@ constexpr std::array<OwnKey, 10> kOwnKeys = {{
 Status Semantics::apply(const Setting& setting) {
   const Json value = setting_value(setting.value);
   const auto* own = std::ranges::find(kOwnKeys, setting.key, &OwnKey::name);
-  if (own == kOwnKeys.end()) return policy.set(setting.key, value);
+  if (own == kOwnKeys.end()) {
+    WARRANT_TRY(policy.set(setting.key, value));
+    if (setting.key == "hallucination.min_decomposers" && policy.min_decomposers > kDecomposers) {
+      return fail("there are only {} decomposers, so no claim could be verified", kDecomposers);
+    }
+    return {};
+  }
   if (const Status status = own->set(*this, value); !status) return fail("{} {}", setting.key, status.error().message);
   return {};
 }
@@ -96,6 +103,10 @@ const std::vector<std::string>& semantics_keys() {
 
 std::optional<std::string_view> why_meaningless(std::string_view key) {
   if (key == "pipeline.skip_for_arithmetic") return "the language has no arithmetic";
+  if (key == "hallucination.require_dual_ontology") return "every claim is held against all of its knowledge";
+  if (key == "laziness.max_idle_ms") return "a verdict never depends on how long an agent took";
+  if (key == "hallucination.min_decomposers") return "all three decomposers always run";
+  if (key == "laziness.min_impossibility_verifiers") return "no agent is taken at its word that a task is impossible";
   return std::nullopt;
 }
 

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "tools/agents/judge.h"
 
 namespace warrant::tools {
 namespace {
@@ -179,10 +178,10 @@ broker::Tool describe_tool(const AgentTool& tool) {
 struct Conduit {
   std::shared_ptr<agents::System> system;
   std::shared_ptr<LiveGrounds> grounds;
-  RecordHook record;
+  std::shared_ptr<reports::Examiner> examiner;
 
   Result<JsonObject> pass(broker::Call& call, agents::Request request, const JsonObject& arguments) const {
-    CallJudge judge(call, *grounds, record);
+    CallJudge judge(call, *grounds, *examiner);
     agents::Client client{.credential = call.caller().credential,
                           .judge = [&judge](const agents::Question& question) { return judge.judge(question); }};
     if (call.caller().kind == broker::Caller::Kind::kToken) client.acts_as = call.caller().agents;
@@ -219,8 +218,8 @@ void add_value_tools(broker::ToolTable& tools, const Conduit& conduit) {
 }  // namespace
 
 void add_agent_tools(broker::ToolTable& tools, const std::shared_ptr<agents::System>& system,
-                     const std::shared_ptr<LiveGrounds>& grounds, const RecordHook& record) {
-  const Conduit conduit{system, grounds, record};
+                     const std::shared_ptr<LiveGrounds>& grounds, const std::shared_ptr<reports::Examiner>& examiner) {
+  const Conduit conduit{system, grounds, examiner};
   for (const AgentTool& each : kAgentTools) {
     broker::Tool tool = describe_tool(each);
     tool.handle = [conduit, request = each.request](broker::Call& call) {

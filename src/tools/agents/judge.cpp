@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "knowledge/load.h"
+#include "reports/examiner.h"
 
 namespace warrant::tools {
 namespace {
@@ -18,20 +19,24 @@ claims::Verdict gap(std::string detail) {
   return verdict;
 }
 
-claims::Verdict no_episode() {
-  return gap("This is grounded in the record of an episode, so the claim must come with that episode's token.");
-}
-
 Result<agents::Question> question_in(const JsonObject& judged) {
   const auto text = [&](std::string_view name) { return std::string(string_at(judged, name).value_or("")); };
   agents::Question question{text("claim"), text("prompt"), text("source")};
-  if (question.source == agents::kRecordSource) {
-    return fail("the claim was judged against the record itself; `warrant verify --episode` judges it as of today");
-  }
   if (const JsonObject* policy = object_at(judged, "policy")) {
     for (const auto& setting : *policy) WARRANT_TRY(question.policy.set(setting.key(), setting.value()));
   }
   return question;
+}
+
+// `judged` keeps how much of the log the verdict went by, so that a replay sees no more.
+Result<claims::Verdict> judge_in_episode(const agents::Question& question, const claims::Verifier& verifier,
+                                         reports::Examiner& examiner, std::string_view episode, JsonObject& judged) {
+  if (question.source != agents::kRecordSource || episode.empty()) return judge_question(question, verifier);
+  const auto examination =
+      WARRANT_TRY(examiner.examine(episode, question.claim, {.before = integer_at(judged, "log_size")}));
+  judged["log_size"] = examination->inquiry().activity().log_size();
+  const claims::Verifier record_alone(WARRANT_TRY(knowledge::load({})));
+  return record_alone.verify(question.claim, question.policy, examination->verify_options(record_alone));
 }
 
 }  // namespace
@@ -39,7 +44,9 @@ Result<agents::Question> question_in(const JsonObject& judged) {
 Result<claims::Verdict> judge_question(const agents::Question& question, const claims::Verifier& verifier) {
   const claims::VerifyOptions options{.prompt = question.prompt};
   if (question.source.empty()) return verifier.verify(question.claim, question.policy, options);
-  if (question.source == agents::kRecordSource) return no_episode();
+  if (question.source == agents::kRecordSource) {
+    return gap("This is grounded in the record of an episode, so the claim must come with that episode's token.");
+  }
   if (!verifier.knowledge()->has_source(question.source)) {
     return gap(
         fmt::format("This is grounded in {}, but the operator has loaded no knowledge of that name.", question.source));
@@ -50,21 +57,15 @@ Result<claims::Verdict> judge_question(const agents::Question& question, const c
 
 Result<claims::Verdict> CallJudge::judge(const agents::Question& question) {
   if (!grounds_) grounds_ = live_.current();
+  JsonObject judged{{"claim", question.claim},
+                    {"prompt", question.prompt},
+                    {"source", question.source},
+                    {"policy", claims::to_json(question.policy)}};
   claims::Verdict verdict =
-      WARRANT_TRY(question.source == agents::kRecordSource ? judge_by_record(question)
-                                                           : judge_question(question, grounds_->verifier()));
-  judged_.push_back(JsonObject{{"claim", question.claim},
-                               {"prompt", question.prompt},
-                               {"source", question.source},
-                               {"policy", claims::to_json(question.policy)},
-                               {"verdict", claims::to_json(verdict)}});
+      WARRANT_TRY(judge_in_episode(question, grounds_->verifier(), examiner_, call_.caller().episode, judged));
+  judged["verdict"] = claims::to_json(verdict);
+  judged_.emplace_back(std::move(judged));
   return verdict;
-}
-
-Result<claims::Verdict> CallJudge::judge_by_record(const agents::Question& question) {
-  if (!record_ || call_.caller().episode.empty()) return no_episode();
-  const claims::VerifyOptions options = WARRANT_TRY(record_(call_, question.policy));
-  return claims::Verifier(WARRANT_TRY(knowledge::load({}))).verify(question.claim, question.policy, options);
 }
 
 Status CallJudge::keep() {
@@ -81,11 +82,12 @@ Result<broker::Replayed> replay_questions(const ledger::Ledger& ledger, const le
   if (questions == nullptr) return fail("entry {} does not say which claims it judged", record.entry.index);
 
   broker::Replayed replayed = WARRANT_TRY(grounds.compare(ledger, record, {}));
+  reports::Examiner examiner(ledger);
   JsonArray verdicts;
   for (const Json& each : *questions) {
-    const JsonObject& judged = each.as_object();
+    JsonObject judged = each.as_object();
     const agents::Question question = WARRANT_TRY(question_in(judged));
-    JsonObject fresh = claims::to_json(WARRANT_TRY(judge_question(question, grounds.verifier)));
+    JsonObject fresh = claims::to_json(WARRANT_TRY(judge_in_episode(question, grounds.verifier, examiner, record.invocation.episode, judged)));
     if (to_canonical_json(fresh) != to_canonical_json(judged.at("verdict"))) {
       replayed.same = false;
       replayed.detail += fmt::format("\nThe verdicts on claim {} differ.", verdicts.size() + 1);

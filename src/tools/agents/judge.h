@@ -6,8 +6,11 @@
 #include "agents/options.h"
 #include "base/json.h"
 #include "broker/tool.h"
-#include "tools/agents/options.h"
 #include "tools/claims/grounds.h"
+
+namespace warrant::reports {
+class Examiner;
+}
 
 namespace warrant::tools {
 
@@ -17,19 +20,17 @@ Result<claims::Verdict> judge_question(const agents::Question& question, const c
 // The judge of one tool call. All its verdicts rest on one version of the knowledge.
 class CallJudge {
  public:
-  CallJudge(broker::Call& call, const LiveGrounds& grounds, const RecordHook& record)
-      : call_(call), live_(grounds), record_(record) {}
+  CallJudge(broker::Call& call, const LiveGrounds& grounds, reports::Examiner& examiner)
+      : call_(call), live_(grounds), examiner_(examiner) {}
 
   Result<claims::Verdict> judge(const agents::Question& question);
   // Attaches the questions, their verdicts and the knowledge to the call's entry.
   Status keep();
 
  private:
-  Result<claims::Verdict> judge_by_record(const agents::Question& question);
-
   broker::Call& call_;
   const LiveGrounds& live_;
-  const RecordHook& record_;
+  reports::Examiner& examiner_;
   std::shared_ptr<const Grounds> grounds_;
   JsonArray judged_;
 };
