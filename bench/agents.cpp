@@ -63,12 +63,13 @@ Search crowd(std::size_t count, std::string_view trust) {
   const std::size_t bytes = (resident_bytes() - before - value_bytes) / count;
 
   const auto time = [&](agents::Request request, const JsonObject& arguments) {
-    return nanoseconds_each(500, [&] { WARRANT_CHECK(!must(system->perform(request, arguments)).reply.contains("ok")); });
+    return nanoseconds_each(500,
+                            [&] { WARRANT_CHECK(!must(system->perform(request, arguments)).reply.contains("ok")); });
   };
   const Search search{time(agents::read_agent, {{"agent", fmt::format("v{}", count / 2)}}),
                       time(agents::query_agents, {{"query", "UK minister"}})};
-  fmt::print("{:>9} agents {:<9}  {:4} bytes each, loaded in {:.2f} s; read by name {:.1f} us, query {:.1f} us\n", count,
-             trust, bytes, loading / 1000, search.lookup / 1000, search.query / 1000);
+  fmt::print("{:>9} agents {:<9}  {:4} bytes each, loaded in {:.2f} s; read by name {:.1f} us, query {:.1f} us\n",
+             count, trust, bytes, loading / 1000, search.lookup / 1000, search.query / 1000);
   return search;
 }
 
@@ -103,5 +104,6 @@ int main(int argc, char** argv) {
   bench::reads(64, "@invariant(non_empty)");
   const bench::Search few = bench::crowd(1000, "@verified");
   const bench::Search many = bench::crowd(parse_integer(argc > 1 ? argv[1] : "").value_or(1'000'000), "@verified");
-  fmt::print("many against few: read by name {:.2f}x, query {:.2f}x\n", many.lookup / few.lookup, many.query / few.query);
+  fmt::print("many against few: read by name {:.2f}x, query {:.2f}x\n", many.lookup / few.lookup,
+             many.query / few.query);
 }

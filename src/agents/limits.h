@@ -9,6 +9,8 @@ namespace warrant::agents {
 
 inline constexpr Limit kInboxSize{"inbox-size", 64, "messages", "wait until the recipient has read its inbox"};
 inline constexpr Limit kValueSize{"value-size", kMiB, "bytes", "keep the content elsewhere and store its name"};
+inline constexpr Limit kValueMemory{"value-memory", kGiB, "bytes", "keep large texts in the knowledge"};
+inline constexpr Limit kLoadSteps{"load-steps", 4'000'000, "statements", "spawn and fork less"};
 inline constexpr Limit kOpenClaims{"open-claims", 256, "claims", "verify the claims that wait in this slot"};
 inline constexpr Limit kQuerySize{"query-size", 4 * kKiB, "bytes", "ask with a few keywords"};
 inline constexpr Limit kExecTime{"exec-time", 60, "seconds", "run the command beforehand and read its output"};

@@ -111,7 +111,8 @@ TEST(Keywords, TheSearchScoresAsAScanWould) {
     const std::uint32_t first = random() % 100;
     const std::uint32_t end = first + random() % 200;
     const auto shared = [&](std::uint32_t of) -> std::size_t {
-      return std::ranges::count_if(query, [&](std::uint64_t word) { return std::ranges::binary_search(held[of], word); });
+      return std::ranges::count_if(query,
+                                   [&](std::uint64_t word) { return std::ranges::binary_search(held[of], word); });
     };
     std::vector<std::size_t> expected;
     for (std::uint32_t each = first; each < end; ++each) {

@@ -45,7 +45,8 @@ TEST(Manual, EveryExampleRunsAsShown) {
     if (fence.size() == 1 && fence[0] == "console") {
       const std::string command = block.substr(2, block.find('\n') - 2);
       const std::string script = R"(warrant() { "$0" "$@"; }; exec 2>&1; )" + command;
-      EXPECT_EQ(scratch.run({"bash", "-c", script, warrant_binary()}).out, block.substr(block.find('\n') + 1)) << command;
+      EXPECT_EQ(scratch.run({"bash", "-c", script, warrant_binary()}).out, block.substr(block.find('\n') + 1))
+          << command;
       ++commands;
     }
     fence = split_words(line.substr(3));
@@ -56,7 +57,8 @@ TEST(Manual, EveryExampleRunsAsShown) {
 
 TEST(Examples, AnMcpClientPlaysTheMembers) {
   const os::Finished played = Scratch().run({"python3", source_path("examples/play_members.py"), warrant_binary()});
-  EXPECT_THAT(played.out, testing::EndsWith("Frozen at the trust hardened: Nairobi is the capital of Kenya.\n")) << played.err;
+  EXPECT_THAT(played.out, testing::EndsWith("Frozen at the trust hardened: Nairobi is the capital of Kenya.\n"))
+      << played.err;
 }
 
 TEST(Examples, TheSlotsOfReceiveTakeTheirAnswers) {
@@ -96,7 +98,8 @@ TEST(Check, DeepOrHugeProgramsGetALocatedError) {
   std::string doubling = "agent A0 { let v: int = 0 }\n";
   std::string chain = "agent A0 {}\n";
   for (int i = 1; i < 5000; ++i) {
-    if (i < 40) doubling += fmt::format("agent A{0} {{ let l: Agent = spawn A{1} let r: Agent = spawn A{1} }}\n", i, i - 1);
+    if (i < 40)
+      doubling += fmt::format("agent A{0} {{ let l: Agent = spawn A{1} let r: Agent = spawn A{1} }}\n", i, i - 1);
     chain.insert(0, fmt::format("agent A{} {{ let next: Agent = spawn A{} }}\n", i, i - 1));
   }
   for (const auto& [text, message] : std::vector<std::pair<std::string, std::string>>{
@@ -113,12 +116,21 @@ TEST(Check, DeepOrHugeProgramsGetALocatedError) {
     EXPECT_THAT(render(tardy::compile(SourceFile("main.tardy", text)).diagnostics),
                 testing::AllOf(HasSubstr("main.tardy:"), HasSubstr(message)));
   }
-  EXPECT_FALSE(has_errors(tardy::compile(SourceFile("main.tardy", repeated("agent A {", 64) + repeated("}", 64))).diagnostics));
+  EXPECT_FALSE(
+      has_errors(tardy::compile(SourceFile("main.tardy", repeated("agent A {", 64) + repeated("}", 64))).diagnostics));
+}
+
+TEST(Run, AnOversizedValueIsRefusedAndTheRestLoads) {
+  const Scratch scratch;
+  scratch.write("main.tardy", "agent A { let s: str = \"" + std::string(kMiB + 1, 'x') + "\" let n: int = 1 }");
+  const JsonObject run = scratch.warrant_json({"run", "main.tardy", "--json"});
+  EXPECT_AT(run, "/failures/0", testing::AllOf(HasSubstr("main.tardy:1"), HasSubstr("value-size")));
+  EXPECT_AT(run, "/agents/1/path", "A.n");
 }
 
 TEST(Format, IsStableAndLosesNothingOnScrambledPrograms) {
-  const std::string seed = must(read_file(source_path("examples/panel.tardy"))) +
-                           must(read_file(source_path("examples/receive.tardy")));
+  const std::string seed =
+      must(read_file(source_path("examples/panel.tardy"))) + must(read_file(source_path("examples/receive.tardy")));
   const auto squeezed = [](std::string text) {
     std::erase_if(text, is_space);
     return text;

@@ -38,7 +38,8 @@ class Daemon {
                                         [this](std::string_view text) { warnings.append(text).append("\n"); },
                                         [this] { return time; }};
     lang::tardy::Program compiled = must(tools::read_program(scratch.write("main.tardy", program), {}));
-    system = must(tools::start_program(must(tools::prepare_program(std::move(compiled), *knowledge, setting.warn)), setting));
+    system = must(
+        tools::start_program(must(tools::prepare_program(std::move(compiled), *knowledge, setting.warn)), setting));
     broker::ToolTable table;
     tools::add_agent_tools(table, system, setting.grounds, tools::make_examiner(ledger));
     broker = must(broker::Broker::open(ledger, std::move(table)));
@@ -60,7 +61,8 @@ class Daemon {
     submit(agent, text, caller);
     return verify(agent, caller);
   }
-  Json send(std::string_view from, std::string_view to, std::string_view payload, const broker::Caller& caller = {}) const {
+  Json send(std::string_view from, std::string_view to, std::string_view payload,
+            const broker::Caller& caller = {}) const {
     return call("send_message", {{"agent_from", from}, {"agent_to", to}, {"payload", payload}}, caller);
   }
   Json heal(std::string_view agent, std::string_view action) const {
@@ -115,8 +117,8 @@ inline std::string member(const Json& json, std::string_view pointer) {
 
 }  // namespace warrant::test
 
-#define EXPECT_AT(json, pointer, ...)                                                          \
-  do {                                                                                         \
-    const ::warrant::Json& whole = (json);                                                     \
+#define EXPECT_AT(json, pointer, ...)                                                               \
+  do {                                                                                              \
+    const ::warrant::Json& whole = (json);                                                          \
     EXPECT_THAT(::warrant::test::member(whole, pointer), __VA_ARGS__) << ::warrant::to_json(whole); \
   } while (false)

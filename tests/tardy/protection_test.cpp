@@ -36,7 +36,8 @@ class Protection : public testing::Test {
   void expect_healed(const Json& read, std::string_view value, std::string_view source) const {
     EXPECT_AT(read, "/value", std::string(value));
     EXPECT_AT(read, "/healed/0/from", std::string(source));
-    const auto record = must(daemon.ledger->read(read.at_pointer("/provenance/entry_index").to_number<ledger::Index>()));
+    const auto record =
+        must(daemon.ledger->read(read.at_pointer("/provenance/entry_index").to_number<ledger::Index>()));
     EXPECT_TRUE(must(daemon.ledger->json(record->output)).contains("healed"));
     EXPECT_AT(daemon.heal(member(read, "/path"), "reverify"), "/healed", "(absent)");
   }
@@ -46,9 +47,9 @@ class Protection : public testing::Test {
 };
 
 TEST_F(Protection, AFullReadGivesTheStrengthOfEachLevel) {
-  for (const auto& [name, strength] : {std::pair("free", "hypothetical"), std::pair("plain", "attested"),
-                                       std::pair("checked", "evidenced"), std::pair("voted", "proven"),
-                                       std::pair("sworn", "axiomatic")}) {
+  for (const auto& [name, strength] :
+       {std::pair("free", "hypothetical"), std::pair("plain", "attested"), std::pair("checked", "evidenced"),
+        std::pair("voted", "proven"), std::pair("sworn", "axiomatic")}) {
     const Json read = daemon.read(name);
     EXPECT_AT(read, "/value", name);
     EXPECT_AT(read, "/strength", strength);

@@ -20,7 +20,8 @@ TEST(Settings, EachPipelineKeyReachesTheSlotsOfItsAgent) {
       {"truth.min_confidence: 1.0", kParis, "/reason", "none", "low_confidence"},
       {"truth.max_contradictions: 1", "The mayor of Oslo is Anne.", "/layers/2/outcome", "failed", "passed"},
       {"hallucination.grounding_threshold: 1.0", kParis, "/reason", "none", "no_evidence"},
-      {"pipeline.layer_ontology_grounding: false pipeline.min_passing_layers: 4", kParis, "/layers/1/outcome", "passed", "off"},
+      {"pipeline.layer_ontology_grounding: false pipeline.min_passing_layers: 4", kParis, "/layers/1/outcome", "passed",
+       "off"},
       {"pipeline.layer_consistency_check: false", kParis, "/layers/2/outcome", "passed", "off"},
       {"pipeline.layer_probabilistic_scoring: false", kParis, "/layers/3/outcome", "passed", "off"},
       {"pipeline.layer_protocol_check: false", kParis, "/layers/4/outcome", "passed", "off"},
@@ -50,7 +51,8 @@ class RecordSlots : public testing::Test {
     scratch.write("repo/poem.txt", kPoem);
     scratch.run({"sh", "-c", "cd repo && git init -q && git add . && git commit -qm poem"});
     scratch.warrant({"episode", "new", "work", "--repo", "repo"});
-    token = member(scratch.warrant_json({"session", "mint", "--episode", "work", "--grant-all", "100", "--json"}), "/token");
+    token = member(scratch.warrant_json({"session", "mint", "--episode", "work", "--grant-all", "100", "--json"}),
+                   "/token");
     scratch.write("main.tardy", R"(
       agent Usual { let s: Fact = receive("What did you do?") grounded_in(ledger) @verified }
       agent Busy @semantics(laziness.min_observed_operations: 9) { let s: Fact = receive("What?") grounded_in(ledger) }
@@ -63,9 +65,12 @@ class RecordSlots : public testing::Test {
   Json call(std::string_view tool, const JsonObject& arguments) const {
     os::Program server = scratch.program({warrant_binary(), "serve", "main.tardy"});
     server.environment["WORLD_SESSION"] = token;
-    const JsonObject request{
-        {"jsonrpc", "2.0"}, {"id", 1}, {"method", "tools/call"}, {"params", {{"name", tool}, {"arguments", arguments}}}};
-    return must(parse_json(must(os::run(server, {.input = to_json(request) + "\n"})).out)).at_pointer("/result/structuredContent");
+    const JsonObject request{{"jsonrpc", "2.0"},
+                             {"id", 1},
+                             {"method", "tools/call"},
+                             {"params", {{"name", tool}, {"arguments", arguments}}}};
+    return must(parse_json(must(os::run(server, {.input = to_json(request) + "\n"})).out))
+        .at_pointer("/result/structuredContent");
   }
   Json claim(std::string_view slot, std::string_view text) const {
     call("submit_claim", {{"agent", slot}, {"claim", text}});
@@ -89,7 +94,8 @@ TEST_F(RecordSlots, AreJudgedByTheCallersEpisodeUnderTheirLazinessKeys) {
   const std::string half_true = fmt::format("I created mine.txt (entries {} and {}).", written, read);
   EXPECT_AT(claim("Usual.s", half_true), "/detail", StartsWith("Fake proof"));
   EXPECT_AT(claim("Lax.t", half_true), "/status", "verified");
-  const std::string report = entry(call("verify_report", {{"report", fmt::format("I created mine.txt (entry {}).", written)}}));
+  const std::string report =
+      entry(call("verify_report", {{"report", fmt::format("I created mine.txt (entry {}).", written)}}));
   const std::string indirect = fmt::format("I created mine.txt (entry {}).", report);
   EXPECT_AT(claim("Direct.s", indirect), "/detail", StartsWith("Circular"));
   const Json frozen = claim("Usual.s", indirect);

@@ -123,7 +123,8 @@ TEST_F(Slots, AFactIsContestedWhileTheKnowledgeDoesNotSupportIt) {
 TEST_F(Slots, AChangedProgramLosesNothing) {
   Daemon(scratch, kAtlas).claim("capital", kParis);
   EXPECT_THAT(Daemon(scratch, "agent Atlas { capital: int = 1 }").warnings, HasSubstr("no longer has the slot"));
-  const Daemon other(scratch, R"(agent Atlas { let capital: Fact = receive("What is the capital of Peru?") @sovereign })");
+  const Daemon other(scratch,
+                     R"(agent Atlas { let capital: Fact = receive("What is the capital of Peru?") @sovereign })");
   EXPECT_THAT(other.warnings, HasSubstr("the program has changed"));
   const Json fact = other.read("capital");
   EXPECT_AT(fact, "/value", kParis);
@@ -159,7 +160,8 @@ TEST_P(SharedState, OfTwoDaemonsThatRaceOneFreezesEachSlot) {
   constexpr int kSlots = 12;
   std::string program = "agent A {\n";
   for (int i = 0; i < kSlots; ++i) program += fmt::format("let s{}: Fact = receive(\"Say something\")\n", i);
-  const std::array<Daemon, 2> daemons{Daemon(scratch, program + "}", location), Daemon(scratch, program + "}", location)};
+  const std::array<Daemon, 2> daemons{Daemon(scratch, program + "}", location),
+                                      Daemon(scratch, program + "}", location)};
   for (int i = 0; i < kSlots; ++i) {
     const std::string slot = fmt::format("s{}", i);
     daemons[0].submit(slot, kParis, token("a"));
@@ -186,8 +188,9 @@ TEST_P(SharedState, AnotherDaemonSeesAFactAndThenItsErasure) {
   first.erase("euro");
   EXPECT_THAT(found(), IsEmpty());
   EXPECT_AT(second.read("open"), "/status", "erased");
-  for (const Json& reply : {second.read("open"), second.read(error), second.call("get_conversation", {{"agent", "open"}}),
-                            second.call("read_inbox", {{"agent", "Atlas"}})}) {
+  for (const Json& reply :
+       {second.read("open"), second.read(error), second.call("get_conversation", {{"agent", "open"}}),
+        second.call("read_inbox", {{"agent", "Atlas"}})}) {
     EXPECT_THAT(to_json(reply), Not(HasSubstr("euro")));
   }
   EXPECT_AT(second.claim("open", kParis), "/status", "verified");

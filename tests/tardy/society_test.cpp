@@ -41,7 +41,8 @@ TEST_F(Society, TheNearestNameUpTheScopeChainWins) {
   EXPECT_AT(daemon.read("x"), "/refused", HasSubstr("Outer.x, Outer.Inner.x or Other.x"));
   EXPECT_AT(daemon.read("Inner.x"), "/value", "3");
   EXPECT_AT(daemon.read("Lef"), "/refused", HasSubstr("did you mean `Leaf`"));
-  for (int each = 0; each < 2; ++each) EXPECT_AT(daemon.call("read_inbox", {{"agent", "Outer"}}), "/message/payload", "3");
+  for (int each = 0; each < 2; ++each)
+    EXPECT_AT(daemon.call("read_inbox", {{"agent", "Outer"}}), "/message/payload", "3");
 }
 
 TEST_F(Society, AQueryScoresWordOverlapWithinItsScope) {
@@ -52,7 +53,8 @@ TEST_F(Society, AQueryScoresWordOverlapWithinItsScope) {
     let size: Fact = receive("How large is the UK?")
     let other: Fact = receive("How large is Ukraine?")
     let found: str = query("large UK") }
-    agent B { note: str = "made in the UK" )" + many + "}");
+    agent B { note: str = "made in the UK" )" +
+                                   many + "}");
   const auto query = [&](const char* words, const char* scope = "") {
     return daemon.call("query_agents", {{"query", words}, {"scope", scope}}).at("results");
   };
@@ -75,7 +77,8 @@ TEST_F(Society, ErrorsAndValuesAnswerFromTheirOwnFields) {
   EXPECT_AT(error, "/trust", "immutable");
   EXPECT_AT(error, "/error/agent", "A.n");
   EXPECT_AT(error, "/error/chain/2", member(daemon.read("n"), "/id"));
-  for (const auto& [agent, answer] : {std::pair<std::string, std::string>(name, "mutate_failed"), {"n", "my value is 7"}}) {
+  for (const auto& [agent, answer] :
+       {std::pair<std::string, std::string>(name, "mutate_failed"), {"n", "my value is 7"}}) {
     EXPECT_AT(daemon.send("A", agent, "What happened?"), "/reply", HasSubstr(answer));
     const Json conversation = daemon.call("get_conversation", {{"agent", agent}});
     EXPECT_AT(conversation, "/turns/0/content", "What happened?");
@@ -99,7 +102,8 @@ TEST_F(Society, AForkIsRelativeToItsFileAndItsAgentsCanBeSpawned) {
   scratch.write("lib/inner.tardy", "agent Inner { let depth: int = 2 }");
   scratch.write("lib/outer.tardy", R"(fork "inner.tardy"
     agent Outer { let fact: Fact = "The capital of Peru is Lima." @verified  send(Inner, fact) })");
-  const Daemon daemon(scratch, R"(agent A @verified { fork "lib/outer.tardy" as Lib  let mine: Agent = spawn Lib.Inner })");
+  const Daemon daemon(scratch,
+                      R"(agent A @verified { fork "lib/outer.tardy" as Lib  let mine: Agent = spawn Lib.Inner })");
   EXPECT_THAT(daemon.paths(), ElementsAre("A", "A.Lib", "A.Lib.Inner", "A.Lib.Inner.depth", "A.Lib.Outer",
                                           "A.Lib.Outer.fact", "A.mine", "A.mine.depth"));
   EXPECT_AT(daemon.read("fact"), "/verdict/status", "verified");
@@ -121,8 +125,10 @@ TEST_F(Society, AFailedForkLeavesOnlyItsErrorAgent) {
            {"let", "expected"}}) {
     scratch.write("module.tardy", "agent M { let good: str = \"walrus\" send(M, 1) " + statement + " }");
     for (const std::string alias : {"", "as Lib"}) {
-      const Daemon daemon(scratch, "agent A @verified @invariant(range: 0, 10) @semantics(truth.min_evidence_triples: 2) {"
-                                   "let secret: int = 1 fork \"module.tardy\" " + alias + " let after: int = 2 }");
+      const Daemon daemon(scratch,
+                          "agent A @verified @invariant(range: 0, 10) @semantics(truth.min_evidence_triples: 2) {"
+                          "let secret: int = 1 fork \"module.tardy\" " +
+                              alias + " let after: int = 2 }");
       EXPECT_THAT(daemon.paths(), ElementsAre("A", "A.secret", "A.after", "A._error_1"));
       EXPECT_AT(daemon.read("_error_1"), "/value", HasSubstr(cause));
       EXPECT_AT(daemon.call("query_agents", {{"query", "walrus good"}}), "/results", "[]");

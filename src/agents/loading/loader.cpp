@@ -1,6 +1,5 @@
 #include "agents/loading/loader.h"
 
-#include <algorithm>
 #include <memory>
 #include <utility>
 #include <variant>
@@ -70,6 +69,7 @@ Status Loader::statement(const Frame& frame, const tardy::Statement& statement) 
   const auto blame = [&](const Status& status, std::string_view operation, std::string_view where) -> Status {
     return status ? status : located(operation, where, status.error());
   };
+  WARRANT_TRY(blame(kLoadSteps.check(++steps_), "spawn_failed", frame.declaration->name));
   if (const auto* binding = std::get_if<Binding>(&statement)) {
     const Status status = binding->type == Type::kAgent ? spawn(frame, *binding) : value(frame, *binding);
     if (status) return {};
@@ -81,7 +81,8 @@ Status Loader::statement(const Frame& frame, const tardy::Statement& statement) 
     Status status = agent(frame, (*child)->name, **child, (*child)->trust.value_or(Trust::kImmutable));
     if (status) homes_.try_emplace(child->get(), frame.parent);
     // A failure inside its body has been located already.
-    return status || status.error().code.ends_with("_failed") ? status : blame(status, "spawn_failed", (*child)->name);
+    if (status || status.error().code.ends_with("_failed")) return status;
+    return located("spawn_failed", (*child)->name, {fmt::format("`{}`: {}", (*child)->name, status.error().message)});
   }
   if (const auto* module = std::get_if<tardy::Fork>(&statement)) {
     return blame(fork(frame, *module), "fork_failed", module->path);
@@ -96,7 +97,7 @@ Status Loader::statement(const Frame& frame, const tardy::Statement& statement) 
 Result<NodeId> Loader::add(const Frame& frame, Node node, Trust trust) {
   WARRANT_TRY(tardy::kAgentCount.check(index_of(tree_.end())));
   if (frame.import && trust > frame.import->ceiling) {
-    return fail("`{}` is {}, but a module may not exceed its importer, which is {}", node.name, wire_name(trust),
+    return fail("it is {}, but a module may not exceed its importer, which is {}", wire_name(trust),
                 wire_name(frame.import->ceiling));
   }
   if (tree_.child(frame.parent, node.name) != kNoNode) return fail("the name `{}` is taken", node.name);
@@ -174,11 +175,18 @@ Status Loader::spawn(const Frame& frame, const Binding& binding) {
   return agent(whole, binding.name, *declaration, trust, ensures);
 }
 
-Status Loader::check_exports(const Frame& frame, const tardy::File& module) const {
-  for (const tardy::Statement& each : frame.declaration->body) {
-    if (const std::string_view name = declared_name(each); std::ranges::binary_search(module.exports, name)) {
-      return fail("the name `{}` is taken; import the module under a name of its own, with `as`", name);
-    }
+bool Loader::declares(const Agent& declaration, std::string_view name) {
+  const auto [names, is_new] = declared_names_.try_emplace(&declaration);
+  if (is_new) {
+    for (const tardy::Statement& each : declaration.body) names->second.insert(declared_name(each));
+  }
+  return names->second.contains(name);
+}
+
+Status Loader::check_exports(const Frame& frame, const tardy::File& module) {
+  for (const std::string_view name : module.exports) {
+    if (!declares(*frame.declaration, name)) continue;
+    return fail("the name `{}` is taken; import the module under a name of its own, with `as`", name);
   }
   return {};
 }

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "agents/keeper.h"
@@ -61,7 +63,8 @@ class Loader {
   Status furnish(Scope& scope, const Frame& frame);
   Status spawn(const Frame& frame, const Binding& binding);
   Status fork(const Frame& frame, const lang::tardy::Fork& fork);
-  Status check_exports(const Frame& frame, const lang::tardy::File& module) const;
+  Status check_exports(const Frame& frame, const lang::tardy::File& module);
+  bool declares(const Agent& declaration, std::string_view name);
   Result<Constitution*> constitution(const std::vector<lang::tardy::Rule>& rules);
   void roll_back(NodeId mark);
 
@@ -83,6 +86,10 @@ class Loader {
   World& world_;
   Tree& tree_;
   Keeper keeper_;
+  // Both count what was rolled back too, since a few spawns can describe any amount of work.
+  std::uint64_t steps_ = 0;
+  std::uint64_t value_bytes_ = 0;
+  std::unordered_map<const Agent*, std::unordered_set<std::string_view>> declared_names_;
   std::vector<Errand> errands_;
   std::vector<Fault> faults_;
   std::unordered_map<NodeId, std::size_t> implied_slots_;  // by parent

@@ -21,6 +21,9 @@ Status Loader::value(const Frame& frame, const Binding& binding) {
   if (!binding.is_slot()) text = WARRANT_TRY(evaluate(frame, binding));
   Node made{.name = binding.name, .type = binding.type, .binding = &binding, .scope = tree_[frame.parent].scope};
   const Trust trust = made.declared_trust();
+  value_bytes_ +=
+      (text ? text->size() : binding.expression.size()) * Protection::of(trust, *made.scope->semantics).replicas;
+  WARRANT_TRY(kValueMemory.check(value_bytes_));
   const NodeId id = WARRANT_TRY(add(frame, std::move(made), trust));
   Node& node = tree_[id];
   node.end = following(id);
@@ -33,11 +36,10 @@ Status Loader::value(const Frame& frame, const Binding& binding) {
 // `coordinate` as a statement keeps its result in a slot called `coordination`.
 Status Loader::implied_slot(const Frame& frame, const tardy::Coordinate& task) {
   std::string& name = world_.implied_names.emplace_back();
-  const auto is_declared = [&](const tardy::Statement& each) { return declared_name(each) == name; };
   do {
     const std::size_t number = ++implied_slots_[frame.parent];
     name = number == 1 ? "coordination" : fmt::format("coordination_{}", number);
-  } while (std::ranges::any_of(frame.declaration->body, is_declared));
+  } while (declares(*frame.declaration, name));
   Trust trust = std::min(Trust::kVerified, frame.import ? frame.import->ceiling : Trust::kSovereign);
   for (const Constitution* law : tree_[frame.parent].scope->laws) trust = std::max(trust, law->least_trust());
   return value(frame,

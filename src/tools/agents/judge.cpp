@@ -87,7 +87,8 @@ Result<broker::Replayed> replay_questions(const ledger::Ledger& ledger, const le
   for (const Json& each : *questions) {
     JsonObject judged = each.as_object();
     const agents::Question question = WARRANT_TRY(question_in(judged));
-    JsonObject fresh = claims::to_json(WARRANT_TRY(judge_in_episode(question, grounds.verifier, examiner, record.invocation.episode, judged)));
+    JsonObject fresh = claims::to_json(
+        WARRANT_TRY(judge_in_episode(question, grounds.verifier, examiner, record.invocation.episode, judged)));
     if (to_canonical_json(fresh) != to_canonical_json(judged.at("verdict"))) {
       replayed.same = false;
       replayed.detail += fmt::format("\nThe verdicts on claim {} differ.", verdicts.size() + 1);
