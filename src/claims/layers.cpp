@@ -16,6 +16,7 @@ namespace warrant::claims {
 namespace {
 
 constexpr int kVoicesOfDecomposers = 3;
+constexpr int kContestedStrength = 1;
 constexpr double kLayerSpread = 0.5;
 constexpr std::size_t kQuotedDetails = 3;
 
@@ -29,6 +30,12 @@ int strength_of(double confidence) {
   constexpr std::array kThresholds{0.30, 0.60, 0.85, 0.99};
   return 1 + static_cast<int>(
                  std::ranges::count_if(kThresholds, [&](double threshold) { return confidence >= threshold; }));
+}
+
+std::string_view dispute_of(const Part& part) {
+  constexpr std::string_view kDispute = "the knowledge disputes this itself";
+  const auto note = std::ranges::find_if(part.notes, [&](const std::string& each) { return each.starts_with(kDispute); });
+  return note == part.notes.end() ? kDispute : std::string_view(*note);
 }
 
 class Pipeline {
@@ -53,6 +60,9 @@ class Pipeline {
     run_layer(Layer::kCrossRepresentation, policy_.layer_cross_representation, &Pipeline::cross_representation);
     run_layer(Layer::kWorkVerification, policy_.layer_work_verification, &Pipeline::work_verification);
     conclude();
+    if (verdict_.reason == Reason::kInconsistency && std::ranges::any_of(verdict_.parts, &Part::contested)) {
+      verdict_.strength = kContestedStrength;
+    }
     return std::move(verdict_);
   }
 
@@ -139,7 +149,7 @@ class Pipeline {
       if (!both_ways && !part.contested) continue;
       if (conflicts++ != 0) continue;
       first = both_ways ? fmt::format("The claim both states and denies \"{}\".", join(part.triple, ", "))
-                        : fmt::format("\"{}\" rests on a fact that the knowledge itself disputes.", part.text);
+                        : fmt::format("\"{}\" is contested: {}.", part.text, dispute_of(part));
     }
     if (denied.empty()) return skipped("no fact was read");
     return conflicts > policy_.max_contradictions ? failed(Reason::kInconsistency, first) : passed(1);

@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t kLabelWidth = 16;
 
-Colour colour_of(PartStatus status) {
-  if (status == PartStatus::kGrounded) return Colour::kGreen;
-  return status == PartStatus::kContradicted ? Colour::kRed : Colour::kYellow;
+Colour colour_of(const Part& part) {
+  if (part.status == PartStatus::kGrounded && !part.contested) return Colour::kGreen;
+  return part.status == PartStatus::kContradicted ? Colour::kRed : Colour::kYellow;
 }
 
 std::string place_of(const Evidence& evidence) {
@@ -33,9 +33,9 @@ void render_evidence(const Evidence& evidence, std::size_t indent, const Painter
 }
 
 void render_part(const Part& part, const Painter& paint, std::string& out) {
-  const std::string label =
-      part.status == PartStatus::kGrounded ? "holds" : replace_all(name_of(part.status), "_", " ");
-  out += fmt::format("  {}{}\n", paint(colour_of(part.status), fmt::format("{:{}}", label, kLabelWidth)),
+  std::string label = replace_all(name_of(part.status), "_", " ");
+  if (part.status == PartStatus::kGrounded) label = part.contested ? "contested" : "holds";
+  out += fmt::format("  {}{}\n", paint(colour_of(part), fmt::format("{:{}}", label, kLabelWidth)),
                      terminal_safe(part.text));
   const std::string margin(kLabelWidth + 2, ' ');
   if (!part.detail.empty()) out += margin + terminal_safe(part.detail) + "\n";

@@ -91,7 +91,7 @@ JsonObject to_json(const Part& part) {
   JsonObject json;
   json["text"] = part.text;
   json["span"] = JsonArray{part.span.begin, part.span.end};
-  json["status"] = name_of(part.status);
+  json["status"] = part.contested && part.status == PartStatus::kGrounded ? "contested" : name_of(part.status);
   if (part.triple != TextTriple{}) json["triple"] = json_strings(part.triple);
   if (part.negated) json["negated"] = true;
   json["confidence"] = three_places(part.confidence);

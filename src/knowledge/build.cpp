@@ -101,6 +101,7 @@ std::vector<TermId> find_relations(const Index& index) {
 Status draw_consequences(Index& index) {
   std::vector<Rule>& rules = index.catalog.rules;
   std::ranges::move(WARRANT_TRY(rules_from_lists(index.graph)), std::back_inserter(rules));
+  std::ranges::move(rules_from_containers(index.graph), std::back_inserter(rules));
   std::vector<TermId> single_valued;
   for (const ColumnRelation& column : index.catalog.columns) {
     if (column.single_valued) single_valued.push_back(column.id);

@@ -154,6 +154,17 @@ TEST(Rdf, NamesComeFromLabelsAlternativeLabelsAndIris) {
               ElementsAre("Doctor Who, created By, Sydney Newman", "Doctor Who, created By, Verity Lämbert"));
 }
 
+TEST(Rdf, RelativeIrisLoseTheirDotSegments) {
+  const KnowledgePtr graph = known("g.ttl", "@base <http://example.org/a/b?q> . <../c/./../France> <./../capital> </x/../Paris> .");
+  EXPECT_TRUE(graph->find(triple(graph, "France", "capital", "Paris")));
+  EXPECT_EQ(graph->iri(term(graph, "Paris")), "http://example.org/Paris");
+}
+
+TEST(Rdf, PlainAndUnusualLinesGiveTheSameTerms) {
+  const KnowledgePtr graph = known("g.nt", "_:b1 <http://a/p> \"café\"@EN .\n_:b1\t<http://a/\\u0070> \"caf\\u00E9\"@en. # again\n");
+  EXPECT_EQ(graph->stated_count(), 1U);
+}
+
 TEST(Rdf, BlankNodesOfTwoFilesAreNotTheSame) {
   const KnowledgePtr both = known({{"a.ttl", kPrefixLine + "_:x :p :A ."}, {"b.ttl", kPrefixLine + "_:x :p :B ."}});
   EXPECT_NE(both->find({kAny, kAny, term(both, "A")}).value().subject,

@@ -95,6 +95,23 @@ TEST(Reasoner, OnlyWhatRestsOnAConflictIsContested) {
   EXPECT_FALSE(is_contested("Paris", "a", "Place"));
 }
 
+TEST(Reasoner, ANumberedItemIsAMember) {
+  const KnowledgePtr graph = turtle(":shelf rdf:_2 :book .");
+  const Fact member = graph->find(triple(graph, "shelf", "member", "book")).value();
+  must(check_derivation(*graph, graph->explain(member), member));
+}
+
+TEST(Reasoner, AVerdictOnAConflictIsContestedAndCitesBothSources) {
+  const test::Scratch scratch;
+  scratch.write("a.ttl", kPrefixLine + kWorld);
+  scratch.write("b.ttl", kPrefixLine + ":France :capital :Lyon .");
+  const JsonObject verdict = scratch.warrant_json({"verify", "--json", "-k", "a.ttl", "-k", "b.ttl", "Paris is located in Europe."});
+  EXPECT_EQ(verdict.at("status"), "rejected");
+  EXPECT_EQ(verdict.at("strength"), 1);
+  EXPECT_EQ(verdict.at("parts").at(0).at("status"), "contested");
+  EXPECT_THAT(to_json(verdict.at("detail")), testing::AllOf(HasSubstr("a.ttl, line 7"), HasSubstr("b.ttl, line 1")));
+}
+
 TEST(Reasoner, ALongChainIsWalkedAndNotStored) {
   std::string chain = ":in a owl:TransitiveProperty .";
   for (int i = 0; i < 5000; ++i) chain += fmt::format(":n{} :in :n{} .\n", i, i + 1);

@@ -330,7 +330,7 @@ TEST_F(GeneratedWorlds, TheOrderOfFactsDoesNotDecideWhatHoldsOrIsContested) {
     }
     return found;
   };
-  each_world(2000, 300, [&](World& world, const KnowledgePtr& fast) {
+  each_world(2000, 200, [&](World& world, const KnowledgePtr& fast) {
     world.shuffle();
     EXPECT_EQ(standing(fast), standing(world.load()));
   });

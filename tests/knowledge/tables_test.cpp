@@ -76,6 +76,10 @@ TEST(Tables, EveryWayOfSavingGivesTheSameFacts) {
        edited(kClean,
               {{"2019-05-20", "20 May 2019"}, {"2024-06-30", "\"June 30th, 2024\""}, {"2022-04-01", "01-Apr-22"}})},
       {"midnight", edited(kClean, {{"2022-04-01", "2022-04-01 00:00:00"}})},
+      {"day numbers", edited(kClean, {{"2019-05-20", "43605"}, {"2024-06-30", "45473"}, {"2022-04-01", "44652"}})},
+      {"dates without marks", edited(kClean, {{"-", ""}})},
+      {"full-width characters", edited(kClean, {{"(USD)", "（USD）"}, {"310", "３１０"}})},
+      {"a line of units", edited(kClean, {{" (kg)", ""}, {"In stock\n", "In stock\n,,$,[kg],,\n"}})},
       {"true and false", edited(kClean, {{",yes", ",TRUE"}, {",no", ",FALSE"}})},
       {"a total", kClean + "Total,,1581.50,9.55,,\n"},
   };

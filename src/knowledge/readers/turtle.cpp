@@ -14,6 +14,7 @@
 #include "knowledge/readers/plain_lines.h"
 #include "knowledge/readers/rdf_terms.h"
 #include "knowledge/readers/readers.h"
+#include "knowledge/readers/resolve_iri.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -183,10 +184,7 @@ class TurtleReader {
       return terms_.iri(expanded_);
     }
     if (serd_uri_string_has_scheme(node.buf)) return terms_.iri(serd_text(node));
-    SerdNode resolved = serd_env_expand_node(environment_.get(), &node);
-    expanded_ = serd_text(resolved);
-    serd_node_free(&resolved);
-    return terms_.iri(expanded_);
+    return terms_.iri(resolve_iri(serd_text(*serd_env_get_base_uri(environment_.get(), nullptr)), serd_text(node)));
   }
 
   Result<TermId> value(const SerdNode& node, const SerdNode* datatype, const SerdNode* language) {

@@ -212,6 +212,22 @@ Result<std::vector<Rule>> rules_from_lists(const Graph& graph) {
   return rules;
 }
 
+std::vector<Rule> rules_from_containers(Graph& graph) {
+  const auto rdfs = [&](std::string_view name) { return graph.terms.add_iri(std::string(vocabulary::kRdfs).append(name)); };
+  std::vector<Rule> rules;
+  for (const TermId predicate : graph.predicates({})) {
+    if (!graph.terms.is_vocabulary(predicate) || !graph.terms.text(predicate).starts_with('_')) continue;
+    const Operand numbered = Operand::constant(predicate);
+    for (const auto& [link, object] : {std::pair("rdf:type"_term, rdfs("ContainerMembershipProperty")),
+                                       std::pair("rdfs:subPropertyOf"_term, rdfs("member"))}) {
+      rules.push_back({.name = "rdfs12",
+                       .body = {{Operand::variable(0), numbered, Operand::variable(1)}},
+                       .head = Atom{numbered, Operand::constant(link), Operand::constant(object)}});
+    }
+  }
+  return rules;
+}
+
 std::vector<Rule> rules_from_columns(const Terms& terms, std::span<const TermId> columns) {
   const Operand row = Operand::variable(0);
   const Operand one = Operand::variable(1);

@@ -20,6 +20,9 @@ std::span<const Rule> built_in_rules();
 // A rule for each axiom that holds an RDF list: chains, keys, intersections, unions and the like.
 Result<std::vector<Rule>> rules_from_lists(const Graph& graph);
 
+// For each of rdf:_1, rdf:_2 and so on that is in use: it is a kind of rdfs:member.
+std::vector<Rule> rules_from_containers(Graph& graph);
+
 // Columns of the same name give a row one value among them.
 std::vector<Rule> rules_from_columns(const Terms& terms, std::span<const TermId> columns);
 

@@ -119,8 +119,8 @@ class ExcerptWriter {
         return {Node::Kind::kLiteral, text, "", std::string(terms_.text(qualifier))};
       case TermKind::kQuantity:
         return Node::literal(to_string(knowledge_.value(term)));
-      case TermKind::kCellText:
-        return Node::literal(text);
+      case TermKind::kCellText:  // A plain string would be read again, and version 1.10 become 1.1.
+        return {Node::Kind::kLiteral, text, Node::vocabulary("xsd:normalizedString").text};
       case TermKind::kBlank:
         return {Node::Kind::kBlank, std::to_string(index_of(term))};
       default:

@@ -9,7 +9,6 @@
 #include "base/unicode.h"
 #include "knowledge/limits.h"
 #include "knowledge/names.h"
-#include "knowledge/remote/address.h"
 #include "knowledge/remote/fetch.h"
 #include "knowledge/remote/guesses.h"
 

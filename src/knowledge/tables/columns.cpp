@@ -95,6 +95,28 @@ bool asks_yes_or_no(std::string_view header) {
          (!contains(key, " ") && std::ranges::any_of(kEndings, [&](auto end) { return key.ends_with(end); }));
 }
 
+// 20240630, or 45473 as spreadsheets count days. Only for the years 1927 to 2099.
+std::optional<Date> date_from_digits(std::string_view text) {
+  constexpr std::int64_t kDayOf1970 = 25'569;
+  const std::int64_t number = parse_integer(text).value_or(0);
+  if (number >= 10'000 && number <= 73'050) return date_from_days(number - kDayOf1970);
+  if (number < 19'270'101 || number > 20'991'231 || text.size() != 8) return std::nullopt;
+  return parse_date(fmt::format("{}-{}-{}", text.substr(0, 4), text.substr(4, 2), text.substr(6)), DateOrder::kDayFirst);
+}
+
+// Only the header tells such dates from numbers. "Sales to date" is no date.
+bool spell_out_dates(std::string_view header, const Cells& cells) {
+  const std::string key = " " + name_key(identifier_words(header)) + " ";
+  const bool names_date = (key.ends_with(" date ") || key.starts_with(" date ")) && !key.ends_with(" to date ");
+  const auto is_date = [](const Cell* cell) { return date_from_digits(cell->text).has_value(); };
+  if (!names_date || cells.empty() || !std::ranges::all_of(cells, is_date)) return false;
+  for (Cell* cell : cells) {
+    cell->text = date_from_digits(cell->text).value_or(Date{}).to_string();
+    cell->is_typed = false;
+  }
+  return true;
+}
+
 Value::Kind kind_of(const Survey& found, std::string_view header, std::size_t filled) {
   const std::size_t values = filled - found.without_value;
   if (values == 0) return Value::Kind::kText;
@@ -224,6 +246,7 @@ Result<std::vector<TypedColumn>> type_columns(Grid& grid, std::span<const std::s
   ColumnTyper typer(grid, options);
   for (std::size_t i = 0; i < columns.size(); ++i) {
     columns[i].written = headers[i];
+    if (spell_out_dates(headers[i], cells[i])) grid.notes.push_back(fmt::format("the numbers under {} are read as dates", headers[i]));
     surveys.push_back(survey(cells[i]));
     columns[i].kind = kind_of(surveys[i], headers[i], cells[i].size());
     typer.learn(columns[i], surveys[i]);

@@ -13,12 +13,13 @@ void Row::add(std::uint32_t column, std::string_view text, bool is_typed) {
   for (std::size_t offset = 0; offset < text.size();) {
     const char32_t point = next_code_point(text, offset);
     if (point == U'\u200B' || point == U'\uFEFF' || point == U'\u00AD') continue;
-    if (point <= U' ' || point == U'\u00A0' || point == U'\u202F' || point == U'\u2009') {
+    if (point <= U' ' || point == U'\u00A0' || point == U'\u202F' || point == U'\u2009' || point == U'\u3000') {
       space_due = !tidy.empty();
       continue;
     }
     if (std::exchange(space_due, false)) tidy += ' ';
-    append_utf8(tidy, point);
+    const bool is_full_width = point >= U'！' && point <= U'～';  // As East Asian keyboards type ASCII.
+    append_utf8(tidy, is_full_width ? point - U'！' + U'!' : point);
   }
   if (!tidy.empty()) cells.push_back({std::move(tidy), column, line, is_typed});
 }

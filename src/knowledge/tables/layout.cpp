@@ -9,6 +9,7 @@
 #include "base/unicode.h"
 #include "knowledge/limits.h"
 #include "knowledge/names.h"
+#include "knowledge/tables/header.h"
 #include "knowledge/values/value.h"
 
 namespace warrant::knowledge {
@@ -64,6 +65,11 @@ Result<std::vector<std::string>> read_headers(const Row& header, bool is_certain
   return headers;
 }
 
+std::string_view unbracketed(std::string_view text) {
+  const bool is_bracketed = text.size() > 2 && (text.starts_with('(') || text.starts_with('['));
+  return is_bracketed ? text.substr(1, text.size() - 2) : text;
+}
+
 bool is_total(const Row& row) {
   static constexpr std::array<std::string_view, 6> kWords = {"total", "totals",   "grand total",
                                                              "sum",   "subtotal", "average"};
@@ -71,6 +77,25 @@ bool is_total(const Row& row) {
          std::all_of(row.cells.begin() + 1, row.cells.end(), [](const Cell& cell) {
            return parse_quantity(cell.text) || parse_quantity(cell.text, DecimalMark::kComma);
          });
+}
+
+// A second line of the header, such as "kg" under "Weight", with numbers below it.
+bool holds_units(const Row& row, const Row& next) {
+  return std::ranges::all_of(row.cells, [&](const Cell& cell) {
+    const std::string_view below = next.text(cell.column);
+    return cell.column != 0 && find_unit(unbracketed(cell.text)) != nullptr &&
+           (parse_number(below) || parse_number(below, DecimalMark::kComma));
+  });
+}
+
+void take_units(Grid& grid, std::vector<std::string>& headers) {
+  if (grid.rows.size() < 2 || !holds_units(grid.rows[0], grid.rows[1])) return;
+  for (const Cell& cell : grid.rows[0].cells) {
+    if (cell.column >= headers.size() || !read_header(headers[cell.column], true).unit.empty()) continue;
+    headers[cell.column] += fmt::format(" ({})", unbracketed(cell.text));
+  }
+  grid.notes.push_back(fmt::format("line {} gives the units", grid.rows[0].line));
+  grid.rows.erase(grid.rows.begin());
 }
 
 bool repeats(const Row& row, const Row& header) {
@@ -108,6 +133,7 @@ Result<Layout> take_layout(Grid& grid, const SourceOptions& options) {
 
   Layout layout;
   layout.headers = WARRANT_TRY(read_headers(header, grid.header_first || options.header != 0));
+  take_units(grid, layout.headers);
   const std::size_t footer = grid.header_first ? grid.rows.size() : find_footer(grid.rows, header);
   std::vector<Row> data;
   for (std::size_t i = 0; i < grid.rows.size(); ++i) {

@@ -51,7 +51,7 @@ Result<claims::Verdict> judge_question(const agents::Question& question, const c
     return gap(
         fmt::format("This is grounded in {}, but the operator has loaded no knowledge of that name.", question.source));
   }
-  const claims::Verifier narrow(WARRANT_TRY(verifier.knowledge()->only(question.source)), verifier.phrasings());
+  const claims::Verifier narrow = verifier.over(WARRANT_TRY(verifier.knowledge()->only(question.source)));
   return narrow.verify(question.claim, question.policy, options);
 }
 
