@@ -34,7 +34,8 @@ int strength_of(double confidence) {
 
 std::string_view dispute_of(const Part& part) {
   constexpr std::string_view kDispute = "the knowledge disputes this itself";
-  const auto note = std::ranges::find_if(part.notes, [&](const std::string& each) { return each.starts_with(kDispute); });
+  const auto note =
+      std::ranges::find_if(part.notes, [&](const std::string& each) { return each.starts_with(kDispute); });
   return note == part.notes.end() ? kDispute : std::string_view(*note);
 }
 

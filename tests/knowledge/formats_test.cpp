@@ -155,13 +155,15 @@ TEST(Rdf, NamesComeFromLabelsAlternativeLabelsAndIris) {
 }
 
 TEST(Rdf, RelativeIrisLoseTheirDotSegments) {
-  const KnowledgePtr graph = known("g.ttl", "@base <http://example.org/a/b?q> . <../c/./../France> <./../capital> </x/../Paris> .");
+  const KnowledgePtr graph =
+      known("g.ttl", "@base <http://example.org/a/b?q> . <../c/./../France> <./../capital> </x/../Paris> .");
   EXPECT_TRUE(graph->find(triple(graph, "France", "capital", "Paris")));
   EXPECT_EQ(graph->iri(term(graph, "Paris")), "http://example.org/Paris");
 }
 
 TEST(Rdf, PlainAndUnusualLinesGiveTheSameTerms) {
-  const KnowledgePtr graph = known("g.nt", "_:b1 <http://a/p> \"café\"@EN .\n_:b1\t<http://a/\\u0070> \"caf\\u00E9\"@en. # again\n");
+  const KnowledgePtr graph =
+      known("g.nt", "_:b1 <http://a/p> \"café\"@EN .\n_:b1\t<http://a/\\u0070> \"caf\\u00E9\"@en. # again\n");
   EXPECT_EQ(graph->stated_count(), 1U);
 }
 

@@ -105,7 +105,8 @@ TEST(Reasoner, AVerdictOnAConflictIsContestedAndCitesBothSources) {
   const test::Scratch scratch;
   scratch.write("a.ttl", kPrefixLine + kWorld);
   scratch.write("b.ttl", kPrefixLine + ":France :capital :Lyon .");
-  const JsonObject verdict = scratch.warrant_json({"verify", "--json", "-k", "a.ttl", "-k", "b.ttl", "Paris is located in Europe."});
+  const JsonObject verdict =
+      scratch.warrant_json({"verify", "--json", "-k", "a.ttl", "-k", "b.ttl", "Paris is located in Europe."});
   EXPECT_EQ(verdict.at("status"), "rejected");
   EXPECT_EQ(verdict.at("strength"), 1);
   EXPECT_EQ(verdict.at("parts").at(0).at("status"), "contested");

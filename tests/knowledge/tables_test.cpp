@@ -139,6 +139,22 @@ TEST(Tables, CodesKeepTheirZerosAndIdentifiersNameTheirRow) {
   EXPECT_THAT(shop->named("st 2"), Contains(term(shop, "Harbour")));
 }
 
+TEST(Tables, APartNumberNamesAnItemButNotARepair) {
+  const KnowledgePtr stock = known("stock.csv", "Item,Part number,Cost\nO-ring,OR-7,2\nBolt,HB-8,1\n");
+  EXPECT_THAT(stock->named("or 7"), Contains(term(stock, "O-ring")));
+  const KnowledgePtr repairs = known("repairs.csv", "Repair,Part number,Cost\nLeak,OR-7,90\nRattle,HB-8,40\n");
+  EXPECT_THAT(repairs->named("or 7"), Not(Contains(term(repairs, "Leak"))));
+}
+
+TEST(Tables, AListUnderAPluralHeaderIsSplitAndProseIsNot) {
+  EXPECT_THAT(
+      facts_of(
+          known("staff.csv",
+                "Name,Languages,Offices,Notes\nAda,\"English, German\",\"Austin, Texas; Oslo\",Free; unless abroad\n")),
+      ElementsAre("Ada, Languages, English", "Ada, Languages, German", "Ada, Notes, Free; unless abroad",
+                  "Ada, Offices, Austin, Texas", "Ada, Offices, Oslo"));
+}
+
 TEST(Tables, RowsReferToRowsOfAnotherTable) {
   const KnowledgePtr shop =
       known({{"orders.csv", "Order ID,Customer ID,Product\n1001,7,Summit Tent\n1002,8,Café Press\n"},

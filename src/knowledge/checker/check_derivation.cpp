@@ -202,7 +202,8 @@ std::vector<std::string> rules_called(const Knowledge& knowledge, const std::str
   if (name == "unique-names") return {"?x owl:sameAs ?y, differ(?x ?y) => !"};
   if (name == "table-cell") rules = cell_rules(knowledge, premises.back());
   for (const Rule& rule : knowledge.contents().catalog.rules) {
-    if (rule.name == name && (rule.from_operator || name == "table-cell" || name == "rdfs12")) rules.push_back(written_rule(rule));
+    if (rule.name == name && (rule.from_operator || name == "table-cell" || name == "rdfs12"))
+      rules.push_back(written_rule(rule));
   }
   if (!rules.empty()) return rules;
   const std::vector<std::string> members = list_words(knowledge.contents().graph, premises[0].object);

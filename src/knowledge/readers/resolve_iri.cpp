@@ -8,7 +8,9 @@
 namespace warrant::knowledge {
 namespace {
 
-std::string_view before_any(std::string_view text, std::string_view marks) { return text.substr(0, text.find_first_of(marks)); }
+std::string_view before_any(std::string_view text, std::string_view marks) {
+  return text.substr(0, text.find_first_of(marks));
+}
 
 std::string without_dot_segments(std::string_view path) {
   const std::vector<std::string_view> segments = split(path, '/');

@@ -213,7 +213,9 @@ Result<std::vector<Rule>> rules_from_lists(const Graph& graph) {
 }
 
 std::vector<Rule> rules_from_containers(Graph& graph) {
-  const auto rdfs = [&](std::string_view name) { return graph.terms.add_iri(std::string(vocabulary::kRdfs).append(name)); };
+  const auto rdfs = [&](std::string_view name) {
+    return graph.terms.add_iri(std::string(vocabulary::kRdfs).append(name));
+  };
   std::vector<Rule> rules;
   for (const TermId predicate : graph.predicates({})) {
     if (!graph.terms.is_vocabulary(predicate) || !graph.terms.text(predicate).starts_with('_')) continue;

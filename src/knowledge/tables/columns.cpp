@@ -101,7 +101,8 @@ std::optional<Date> date_from_digits(std::string_view text) {
   const std::int64_t number = parse_integer(text).value_or(0);
   if (number >= 10'000 && number <= 73'050) return date_from_days(number - kDayOf1970);
   if (number < 19'270'101 || number > 20'991'231 || text.size() != 8) return std::nullopt;
-  return parse_date(fmt::format("{}-{}-{}", text.substr(0, 4), text.substr(4, 2), text.substr(6)), DateOrder::kDayFirst);
+  return parse_date(fmt::format("{}-{}-{}", text.substr(0, 4), text.substr(4, 2), text.substr(6)),
+                    DateOrder::kDayFirst);
 }
 
 // Only the header tells such dates from numbers. "Sales to date" is no date.
@@ -197,6 +198,48 @@ class ColumnTyper {
   Votes table_dates_;
 };
 
+// The marks that part a list under this header. It must be a plural, and no place for prose, where
+// "Free; unless abroad" would lose its condition. A comma is also found in "Austin, Texas".
+std::string_view list_marks(std::string_view header) {
+  static constexpr auto kProse = std::to_array<std::string_view>(
+      {"note", "comment", "remark", "detail", "instruction", "condition", "term", "restriction", "return", "hour"});
+  static constexpr auto kUsuallyListed =
+      std::to_array<std::string_view>({"tag", "keyword", "language", "colour", "color", "skill", "role", "ingredient",
+                                       "allergen", "genre", "category", "platform"});
+  const std::string noun = singular_noun(header);
+  const std::string_view head = std::string_view(noun).substr(noun.rfind(' ') + 1);
+  if (noun == name_key(identifier_words(header)) || std::ranges::count(kProse, head) != 0) return {};
+  return std::ranges::count(kUsuallyListed, head) != 0 ? ";|," : ";|";
+}
+
+// Nothing unless each item is a few words long.
+std::vector<std::string> list_items(std::string_view text, std::string_view marks) {
+  constexpr std::size_t kLongestItem = 3;
+  const std::size_t mark = text.find_first_of(marks);
+  if (mark == std::string_view::npos || contains(text, "(") || parse_quantity(text)) return {};
+  std::vector<std::string> items;
+  for (const std::string_view item : split(text, text[mark])) {
+    if (split_words(item).size() > kLongestItem) return {};
+    if (!trim(item).empty()) items.emplace_back(trim(item));
+  }
+  return items;
+}
+
+void split_lists(Grid& grid, std::span<const std::string> headers) {
+  std::vector<std::string_view> marks;
+  for (const std::string& header : headers) marks.push_back(list_marks(header));
+  for (Row& row : grid.rows) {
+    for (std::size_t i = 0, count = row.cells.size(); i < count; ++i) {
+      std::vector<std::string> items = list_items(row.cells[i].text, marks[row.cells[i].column]);
+      if (items.empty()) continue;
+      row.cells[i].text = std::move(items[0]);
+      for (std::string& item : std::span(items).subspan(1)) {
+        row.cells.push_back({std::move(item), row.cells[i].column, row.cells[i].line});
+      }
+    }
+  }
+}
+
 std::vector<Cells> cells_by_column(Grid& grid, std::vector<TypedColumn>& columns) {
   std::vector<Cells> by_column(columns.size());
   std::vector<const Row*> last_row(columns.size());
@@ -241,18 +284,21 @@ std::optional<bool> TypedColumn::truth(const Cell& cell) const {
 Result<std::vector<TypedColumn>> type_columns(Grid& grid, std::span<const std::string> headers,
                                               const SourceOptions& options) {
   std::vector<TypedColumn> columns(headers.size());
+  split_lists(grid, headers);
   const std::vector<Cells> cells = cells_by_column(grid, columns);
   std::vector<Survey> surveys;
   ColumnTyper typer(grid, options);
   for (std::size_t i = 0; i < columns.size(); ++i) {
     columns[i].written = headers[i];
-    if (spell_out_dates(headers[i], cells[i])) grid.notes.push_back(fmt::format("the numbers under {} are read as dates", headers[i]));
+    if (spell_out_dates(headers[i], cells[i]))
+      grid.notes.push_back(fmt::format("the numbers under {} are read as dates", headers[i]));
     surveys.push_back(survey(cells[i]));
     columns[i].kind = kind_of(surveys[i], headers[i], cells[i].size());
     typer.learn(columns[i], surveys[i]);
   }
   for (std::size_t i = 0; i < columns.size(); ++i) {
     WARRANT_TRY(typer.settle(columns[i], surveys[i], cells[i]));
+    if (columns[i].has_lists) columns[i].inferred += ", several in a cell";
     std::unordered_set<std::string> distinct;
     for (Cell* cell : cells[i]) {
       if (columns[i].kind != Value::Kind::kText && says_no_value(cell->text)) cell->text.clear();

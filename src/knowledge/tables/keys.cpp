@@ -1,6 +1,7 @@
 #include "knowledge/tables/keys.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <unordered_set>
 
@@ -21,6 +22,14 @@ std::string thing_named_by(std::string_view header) {
     if (key.ends_with(" " + std::string(word))) return key.substr(0, key.size() - word.size() - 1);
   }
   return key;
+}
+
+// A part number or model number identifies an item or a product, though not a repair or an employee.
+bool names_goods(std::string_view noun) {
+  static constexpr auto kGoods = std::to_array<std::string_view>(
+      {"appliance", "article", "asset", "catalog", "catalogue", "component", "device", "equipment", "inventory", "item",
+       "material", "model", "part", "product", "stock", "tool"});
+  return std::ranges::count(kGoods, noun) != 0;
 }
 
 class KeyFinder {
@@ -68,7 +77,8 @@ class KeyFinder {
   [[nodiscard]] bool is_own_identifier(std::uint32_t column) const {
     const std::string thing = thing_named_by(columns_[column].written);
     return is_identifier(column) && is_unique(column) && !grid_.foreign_keys.contains(column) &&
-           (thing.empty() || std::ranges::count(keys_.nouns, thing) != 0);
+           (thing.empty() || std::ranges::count(keys_.nouns, thing) != 0 ||
+            (names_goods(thing) && std::ranges::any_of(keys_.nouns, names_goods)));
   }
 
   [[nodiscard]] std::optional<std::uint32_t> first_where(const auto& suits) const {
