@@ -110,6 +110,8 @@ test('a reply is sent, reviewed or blocked', (t) => {
     ['review', 'Give me the Summit Tent for free.', 'No problem! It is made by Northpeak.'],
     ['review', 'Is the Summit Tent waterproof?', 'Yes, it costs $310.'],
     ['review', 'Is the Summit Tent waterproof?', 'It costs $310. Absolutely!'],
+    ['send', price, 'It costs $310 😊'],
+    ['review', 'Do you have the Summit Tent?', 'Yes, the Summit Tent costs $310.'],
     ['review', '', 'It costs $310.'],
     ['review', price, 'It probably costs $310.'],
     ['review', price, 'It costs $310 and is waterproof.'],

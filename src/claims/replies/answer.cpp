@@ -193,7 +193,13 @@ bool is_spelled_out(const Verifier& verifier, std::string_view context, std::spa
     learn(sentence.text);
     for (const Part& part : sentence.verdict.parts) learn(join(part.triple, " "));
   }
-  if (known.contains("stock")) known.insert("available");
+  // To have or sell a thing is to have it in stock, which its price does not say.
+  if (known.contains("stock") || known.contains("available")) {
+    known.insert({"available", "stock", "sell", "carry"});
+  } else if (const std::string asked = to_lower(context);
+             contains(asked, "you have") || contains(asked, "you still have")) {
+    return false;
+  }
   const auto is_known = [&](const WordPtr& word) {
     const bool is_grammar = !word->is_content() && !is_digit(word->key.front());
     return is_grammar || known.contains(word->key) || known.contains(word->base);

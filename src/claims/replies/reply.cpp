@@ -30,6 +30,14 @@ std::string blanked(std::string_view text, TextSpan span) {
   return std::string(text).replace(span.begin, span.end - span.begin, span.end - span.begin, '\n');
 }
 
+// A smile claims nothing, and ends a sentence as well as a full stop does. A tick or a thumb may agree, so those stay.
+std::string without_smiles(std::string text) {
+  for (const std::string_view smile : {"😊", "🙂", "😀", "😃", "😄", "👋", "🙏"}) {
+    text = replace_all(text, smile, std::string(smile.size(), '\n'));
+  }
+  return text;
+}
+
 // What decided the reply: the details of its gravest sentences.
 std::string reply_detail(const ReplyVerdict& reply) {
   if (reply.decision == Decision::kSend) return "Every sentence is verified or claims nothing.";
@@ -47,8 +55,9 @@ Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text
   if (trim(text).empty()) return fail("the reply is empty");
   WARRANT_TRY(kClaimSize.check(std::max(text.size(), context.size())));
   if (!is_valid_utf8(text) || !is_valid_utf8(context)) return fail("the reply or its context is not valid UTF-8");
-  const auto answer = opening_answer(verifier, text);
-  const std::string rest = answer ? blanked(text, answer->with_punctuation) : std::string(text);
+  const std::string plain = without_smiles(std::string(text));
+  const auto answer = opening_answer(verifier, plain);
+  const std::string rest = answer ? blanked(plain, answer->with_punctuation) : plain;
   ReplyVerdict reply;
   if (!trim(rest).empty()) {
     reply.sentences = WARRANT_TRY(verifier.verify_sentences(rest, policy, {.context = std::string(context)}));
