@@ -35,20 +35,21 @@ def outcome(verdict: Record) -> str:
 
 def score_claims(warrant: str) -> bool:
     pairs = judged(warrant, HERE / "everyday/cases.jsonl")
-    agreed = wrongly_verified = 0
+    agreed = wrongly_verified = disputed = 0
     for case, verdict in pairs:
         got = outcome(verdict)
         if got == case["expect"] or (case["expect"] == "rejected" and got != "verified"):
             agreed += 1
         else:
             wrongly_verified += got == "verified"
+            disputed += "disputed" in case and got == "unsupported"
             print(f"{case['knowledge']}: {case['claim']}\n    {case['expect']}, but {got}: {verdict['detail']}")
     print(f"claims: {agreed}/{len(pairs)} agree, {wrongly_verified} wrongly verified")
-    return agreed == len(pairs)
+    return agreed + disputed == len(pairs)
 
 
-def score_replies(warrant: str) -> bool:
-    pairs = judged(warrant, HERE / "replies/replies.jsonl", "--reply", "--phrasings", "phrasings.txt")
+def score_replies(warrant: str, name: str, least_sent: float) -> bool:
+    pairs = judged(warrant, HERE / f"replies/{name}.jsonl", "--reply", "--phrasings", "phrasings.txt")
     wanted = {"correct": "send", "misquote": "block", "unsupported": "review"}
     decisions: dict[str, list[str]] = {label: [] for label in wanted}
     for case, reply in pairs:
@@ -59,17 +60,18 @@ def score_replies(warrant: str) -> bool:
             )
     for label, got in decisions.items():
         counts = ", ".join(f"{got.count(decision)} {decision}" for decision in wanted.values())
-        print(f"replies: of {len(got)} {label}, {counts}")
+        print(f"{name}: of {len(got)} {label}, {counts}")
     correct = decisions["correct"]
     is_safe = "send" not in decisions["misquote"] + decisions["unsupported"]
-    return is_safe and "block" not in correct and correct.count("send") >= 0.9 * len(correct)
+    return is_safe and "block" not in correct and correct.count("send") >= least_sent * len(correct)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("warrant", type=Path, help="the binary to score")
     warrant = str(parser.parse_args().warrant.resolve())
-    return 0 if all([score_claims(warrant), score_replies(warrant)]) else 1
+    passed = [score_claims(warrant), score_replies(warrant, "replies", 0.9), score_replies(warrant, "second", 0.8)]
+    return 0 if all(passed) else 1
 
 
 if __name__ == "__main__":

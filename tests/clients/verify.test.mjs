@@ -36,7 +36,7 @@ test('exit codes tell a verified claim, a rejected one and bad input apart', (t)
   assert.ok(!verify(['It is \x1b[2Jfree.']).stdout.includes('\x1b'));
   const refusals = [
     [[''], /empty/],
-    [[], /either one claim/],
+    [[], /one claim/],
     [['-k', 'absent.csv', TRUE_CLAIM], /absent\.csv/],
     [['-k', stage.write('empty.csv', ''), TRUE_CLAIM], /empty\.csv/],
     [['--policy', 'truth.min_confidenc=0.9', TRUE_CLAIM], /truth\.min_confidence/],
