@@ -40,7 +40,7 @@ def tables():
         yield path.name.encode() + b"\n" + content
     for name in ("a.csv", "a.json", "a.jsonl", "a.ttl", "a.md", "a.txt?format=datalog"):
         yield from (f"{name}\n{body}" for body in raw_strings("knowledge"))
-    yield "a.csv?delimiter=semicolon&decimal=comma&dates=dmy&header=2&key=Id\nTitle\nId;Due;Sum (€)\na;1.2.2024;1.200,5\n"
+    yield "a.csv?delimiter=semicolon&decimal=comma&dates=dmy&header=2&key=Id\nT\nId;Due;Sum\na;1.2.2024;1.200,5\n"
     yield "a.txt\nThe capital of France is Paris. Ada Lovelace was born in 1815.\n"
 
 
@@ -84,7 +84,9 @@ def json_rpc():
         *((method, {"id": "t", "pageSize": 1}) for method in ("tasks/get", "GetTask", "ListTasks", "CancelTask")),
     ]
     for method, role in (("message/send", "user"), ("SendMessage", "ROLE_USER")):
-        calls += [(method, {"message": {"messageId": "m", "role": role, "metadata": skill, "parts": [p]}}) for p in parts]
+        calls += [
+            (method, {"message": {"messageId": "m", "role": role, "metadata": skill, "parts": [p]}}) for p in parts
+        ]
     messages = [{"jsonrpc": "2.0", "id": 1, "method": method, "params": params} for method, params in calls]
     return map(json.dumps, [*messages, messages[:3]])
 
