@@ -179,7 +179,7 @@ Sym Encoder::lambda(const Expr& expr, const Frame& outer, const Pattern* self) {
   const auto call = [=, this, &function, &expr](const Syms& arguments) {
     Frame frame = frame_for(function, arguments, captured);
     if (self != nullptr) frame.locals[self] = *itself;
-    if (std::optional<Context> inner = descend(function, self != nullptr ? self->name.text : "a lambda")) {
+    if (std::optional<Context> inner = descend(function, self != nullptr ? "`" + self->name.text + "`" : "a lambda")) {
       return within(*std::move(inner), [&] { return run_body(function, std::move(frame)); });
     }
     Syms identity = arguments;
@@ -231,7 +231,7 @@ Sym Encoder::follow(const Call& call) {
   // What a proved function does inside needs no second look.
   const bool is_proved = callee.recursive && strategy_.proved->contains(&callee);
   const bool was_checking = std::exchange(context_.checking, context_.checking && !is_proved);
-  std::optional<Context> inner = descend(function, callee.name());
+  std::optional<Context> inner = descend(function, callee.module->standard ? "a function of " + callee.module->name : "`" + callee.name() + "`");
   const Sym result = inner ? within(*std::move(inner), [&] { return run_body(function, frame); }) : some_result();
   context_.checking = was_checking;
   if (is_proved) rely_on(call, frame, met, result);

@@ -21,12 +21,7 @@ constexpr RunLimits kConfirmationLimits{.steps = 5'000'000, .depth = 100'000, .m
 constexpr RunLimits kSamplingLimits{.steps = 20'000, .depth = 100'000, .memory_bytes = 16 * kMiB};
 constexpr std::uint64_t kSamplingSteps = 1'000'000;  // For all the inputs of one function.
 
-std::string listed(const std::set<std::string>& names, std::string_view quote = "") {
-  std::vector<std::string> all;
-  all.reserve(names.size());
-  for (const std::string& name : names) all.push_back(fmt::format("{0}{1}{0}", quote, name));
-  return join_in_words(all);
-}
+std::string listed(const std::set<std::string>& names) { return join_in_words({names.begin(), names.end()}); }
 
 }  // namespace
 
@@ -102,8 +97,8 @@ class Prover::Goal {
     }
     if (was_cut_off()) {
       return fmt::format(
-          "the recursion of {} goes deeper than {}; bound it in `requires`, or give that function a contract",
-          listed(encoding_.unfinished, "`"), count_of(strategy_.depth, "level"));
+          "the recursion of {} goes deeper than {}; bound it in `requires`, or give the helper a contract",
+                         listed(encoding_.unfinished), count_of(strategy_.depth, "level"));
     }
     if (!encoding_.approximated.empty())
       return fmt::format("too little is known about {}", listed(encoding_.approximated));

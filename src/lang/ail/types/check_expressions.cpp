@@ -278,7 +278,8 @@ void Checker::check_operator(Expr& expr, Type* expected) {
   if (operand == nullptr) operand = solver_.variable();
   const std::size_t errors = problems_.report_count();
   for (Expr* part : expr.parts) check(*part, operand);
-  if (problems_.report_count() == errors) require(operand, needs, expr.span);
+  const bool is_exempt = needs == kEq && body_.is_specification && resolve(operand)->kind != Type::Kind::kFunction;
+  if (problems_.report_count() == errors && !is_exempt) require(operand, needs, expr.span);
   const bool compares = needs == kEq || needs == kOrd;
   if (compares || problems_.report_count() == errors) expect(expected, compares ? boolean : operand, expr.span);
 }
@@ -327,7 +328,7 @@ void Checker::check_lambda(Expr& expr, Type* expected) {
   expect(expected, type, expr.span);
   const std::size_t outer = locals_.size();
   bind_parameters(function, *type);
-  const Body outer_body = std::exchange(body_, {type->parts.back(), allowed});
+  const Body outer_body = std::exchange(body_, {type->parts.back(), allowed, body_.is_specification});
   check(*function.body, body_.result);
   body_ = outer_body;
   leave_scope(outer);

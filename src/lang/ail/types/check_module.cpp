@@ -207,7 +207,7 @@ void Checker::check_definition(Global& global) {
 
 void Checker::check_conditions(const Definition& definition, std::span<Expr* const> conditions) {
   if (conditions.empty()) return;
-  body_ = {nullptr, solver_.fixed_row(kCallbackEffects)};
+  body_ = {nullptr, solver_.fixed_row(kCallbackEffects), true};
   row_owners_[body_.effects] = fmt::format("the contract of `{}`", definition.name.text);
   for (Expr* condition : conditions) check(*condition, solver_.primitive(Primitive::kBool));
 }
@@ -253,7 +253,7 @@ void Checker::check_test(Test& test) {
   const Type& type = *solver_.function(std::move(parts), solver_.fixed_row(0));
   row_owners_[type.effects] = "a test";
   bind_parameters(*test.function, type);
-  body_ = {nullptr, type.effects};
+  body_ = {nullptr, type.effects, true};
   check(*test.function->body, type.parts.back());
   leave_scope(0);
   signature_ = nullptr;

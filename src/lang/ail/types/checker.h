@@ -52,6 +52,7 @@ class Checker {
   struct Body {
     Type* result = nullptr;
     EffectRow* effects = nullptr;
+    bool is_specification = false;  // A contract or test, which may compare values of a type that does not derive Eq.
   };
 
   // A use of a function whose own body, and so whose constraints, were still to be checked.
