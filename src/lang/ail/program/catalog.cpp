@@ -191,8 +191,7 @@ std::string_view guide_section(std::string_view title) {
 std::vector<DocHit> search_docs(std::string_view query, std::size_t at_most) {
   std::vector<DocHit> all;
   for (const EmbeddedFile& page : embedded_files_under("docs/ailang")) {
-    // The page about the library is made from the symbols, which are searched one by one.
-    if (!page.path.ends_with("-library.md")) std::ranges::move(sections_of(page.content), std::back_inserter(all));
+    std::ranges::move(sections_of(page.content), std::back_inserter(all));
   }
   for (const Interface& interface : standard_library()) {
     for (const Symbol& symbol : interface.symbols)

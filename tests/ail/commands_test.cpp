@@ -1,0 +1,138 @@
+// check, run, test and fmt as a user meets them, and the limits that end bad input.
+#include <string>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "ail/support.h"
+#include "base/text.h"
+
+namespace warrant::lang::ail {
+namespace {
+
+using testing::HasSubstr;
+
+std::string repeated(std::string_view text, int times) {
+  std::string all;
+  for (int i = 0; i < times; ++i) all += text;
+  return all;
+}
+
+class AilCommands : public testing::Test {
+ protected:
+  os::Finished on(const std::string& source, std::vector<std::string> arguments, std::string_view input = {}) {
+    scratch_.write("main.ail", source);
+    arguments.insert(arguments.begin() + 1, "main.ail");
+    return scratch_.warrant(std::move(arguments), input);
+  }
+
+  void expect_failure(const std::string& source, std::vector<std::string> arguments, int exit_code, const std::string& message) {
+    const os::Finished finished = on(source, std::move(arguments));
+    EXPECT_EQ(finished.exit_code, exit_code) << finished.err;
+    EXPECT_THAT(finished.err, HasSubstr(message));
+  }
+
+  test::Scratch scratch_;
+};
+
+TEST_F(AilCommands, CheckReportsACounterexampleAsJson) {
+  const os::Finished finished = on("func f(a: int, b: int) -> int ensures { result >= 0 } { a - b }", {"check", "--json"});
+  const Json report = test::must(parse_json(finished.out));
+  EXPECT_EQ(finished.exit_code, 1);
+  EXPECT_EQ(report.at("passed"), false);
+  EXPECT_EQ(report.at_pointer("/errors/0/column"), 41);
+  EXPECT_EQ(report.at_pointer("/contracts/0/status"), "counterexample");
+  EXPECT_EQ(report.at_pointer("/contracts/0/counterexample").as_object().size(), 2);
+}
+
+TEST_F(AilCommands, WhatRoundingBreaksIsNotProved) {
+  expect_failure("func f(x: float) -> float ensures { result == x } { x + 0.1 - 0.1 }", {"check"}, 1, "CON003");
+}
+
+TEST_F(AilCommands, RunPassesArgumentsAndInputAndPrintsTheResult) {
+  const std::string area = "type Unit = Cm | Inch\nfunc area(box: {w: int, h: int}, unit: Unit) -> (int, Unit) = (box.w * box.h, unit)";
+  EXPECT_EQ(on(area, {"run", "--entry", "area", "--args-json", R"([{"w": 2, "h": 3}, "Cm"])"}).out, "(6, Cm)\n");
+  expect_failure(area, {"run", "--entry", "area", "--args-json", R"({"box": {"w": 2, "h": "3"}, "unit": "Cm"})"}, 2, "box.h must be int");
+  expect_failure(area, {"run", "--entry", "arae"}, 2, "did you mean `area`");
+  const std::string echo = "import std/io (readLine, exit)\nimport std/env (getArgs)\n"
+                           "func main() -> () ! {IO, Env} { println(\"${readLine()} ${getArgs()}\"); exit(7) }";
+  const os::Finished finished = on(echo, {"run", "--caps", "IO,Env", "--", "a", "-b"}, "line\r\n");
+  EXPECT_EQ(finished.out, "line [\"a\", \"-b\"]\n");
+  EXPECT_EQ(finished.exit_code, 7);
+  EXPECT_EQ(on("let x = 2\nx * 21", {"run"}).out, "42\n");
+}
+
+TEST_F(AilCommands, EffectsNeedTheirCapabilityAndBudget) {
+  const std::string thrice = R"(func main() -> () ! {IO @limit=2} { println("a"); println("b"); println("c") })";
+  expect_failure(thrice, {"run"}, 1, "--caps");
+  expect_failure(thrice, {"run", "--caps", "IO"}, 1, "budget exhausted");
+  EXPECT_EQ(on(thrice, {"run", "--caps", "IO"}).out, "a\nb\n");
+  EXPECT_EQ(on(thrice, {"run", "--caps", "IO", "--no-budgets"}).exit_code, 0);
+  expect_failure("func main() -> () ! {IO @min=1} { () }", {"run", "--caps", "IO"}, 1, "BUD002");
+  const std::string fetch = "import std/net (httpGet)\nfunc main() -> string ! {Net} = httpGet(\"http://127.0.0.1\")";
+  EXPECT_EQ(on(fetch, {"check"}).exit_code, 0);
+  expect_failure(fetch, {"run", "--caps", "Net"}, 1, "never granted");
+}
+
+TEST_F(AilCommands, ContractsAreCheckedInARunOnlyOnRequest) {
+  const std::string source = "func f(n: int) -> int requires { n > 0 } { n }\nfunc main() -> int = f(0)";
+  EXPECT_EQ(on(source, {"run"}).out, "0\n");
+  expect_failure(source, {"run", "--verify-contracts"}, 1, "requires n > 0");
+}
+
+TEST_F(AilCommands, ARunTimeErrorPointsAtTheUsersLine) {
+  expect_failure("import std/list (map)\nfunc main() -> [int] =\n  map(\\x. 1 / x, [0])", {"run"}, 1, "main.ail:3:11: error[RT001]");
+}
+
+TEST_F(AilCommands, TestShrinksAFailingProperty) {
+  const os::Finished finished = on("import std/list (all)\nfunc f(n: int) -> int tests [(1, 2)] { n }\n"
+                                   "property \"small\" { forall(xs: [int]) => all(\\x. x < 50, xs) }", {"test"});
+  EXPECT_EQ(finished.exit_code, 1);
+  EXPECT_THAT(finished.out, testing::AllOf(HasSubstr("expected 2, got 1"), HasSubstr("fails for xs = [50]")));
+  EXPECT_EQ(on("property \"p\" { forall(f: int -> int) => true }", {"test"}).exit_code, 1);
+}
+
+TEST_F(AilCommands, FormatKeepsComments) {
+  EXPECT_EQ(on("-- top\r\nfunc  f( x:int )->int{\r\n      x+1 -- why\r\n\r\n\r\n-- last\r\n}", {"fmt"}).out,
+            "-- top\nfunc f(x: int) -> int {\n  x + 1  -- why\n\n  -- last\n}\n");
+}
+
+TEST_F(AilCommands, ImportsResolveFromTheRootThatTheModuleNameImplies) {
+  scratch_.write("project/shop/prices.ail", "\xEF\xBB\xBFmodule shop/prices\r\nexport func base() -> int = 5");
+  scratch_.write("project/shop/main.ail", "module shop/main\nimport shop/prices (base)\nexport func main() -> int = base()");
+  EXPECT_EQ(scratch_.warrant({"run", "project/shop/main.ail"}).out, "5\n");
+}
+
+TEST_F(AilCommands, RunawayProgramsEndAtANamedLimit) {
+  expect_failure("func main() -> int = main()", {"run", "--max-steps", "100000"}, 1, "max-steps");
+  expect_failure("func main() -> int = main()", {"run", "--max-time", "20"}, 1, "max-time");
+  expect_failure("func main() -> int = 1 + main()", {"run"}, 1, "max-depth");
+  expect_failure("import std/string (repeat)\nrepeat(\"abc\", 9999999999999)", {"run"}, 1, "max-memory");
+  expect_failure("import std/array (make)\nmake(9999999999999, 0)", {"run"}, 1, "max-memory");
+  expect_failure("func grow(s: string) -> int = grow(s ++ s)\ngrow(\"a\")", {"run", "--max-memory", "10000000"}, 1, "max-memory");
+  expect_failure("type N = Z | S(N)\nfunc deep(n: int, x: N) -> N = if n == 0 then x else deep(n - 1, S(x))\ndeep(500000, Z)", {"run"}, 1, "max-stack");
+}
+
+TEST_F(AilCommands, HugeSourcesEndAtANamedLimit) {
+  for (const std::string& source : {repeated("(", 5000), repeated("[", 5000), repeated("{", 5000), "1" + repeated(" + 1", 5000),
+                                    repeated("\\x. ", 5000), repeated("\"${", 5000), "let x: " + repeated("[", 5000)}) {
+    expect_failure(source, {"check"}, 1, "ail-nesting");
+  }
+  EXPECT_EQ(on(repeated("(", 400) + "1" + repeated(" + 1)", 400), {"run"}).out, "401\n");
+  std::string doubling = "func f0(x) = (x, x)\n";
+  for (int i = 1; i < 12; ++i) doubling += fmt::format("func f{}(x) = f{}(f{}(x))\n", i, i - 1, i - 1);
+  expect_failure(doubling, {"check"}, 1, "over the ail-type-");
+}
+
+TEST(AilCall, TakesAndGivesJsonAndRefusesEffects) {
+  const Program program = program_from("func half(n: int) -> Option[int] requires { n >= 0 } { if n % 2 == 0 then Some(n / 2) else None }\n"
+                                       "func loud() -> () ! {IO} = println(\"x\")");
+  EXPECT_EQ(test::must(program.call("half", std::vector<Json>{Json(8)})), 4);
+  EXPECT_TRUE(test::must(program.call("half", std::vector<Json>{Json(7)})).is_null());
+  EXPECT_THAT(test::error_of(program.call("half", std::vector<Json>{Json(-2)})), HasSubstr("requires n >= 0"));
+  EXPECT_THAT(test::error_of(program.call("half", std::vector<Json>{Json("8")})), HasSubstr("n must be int"));
+  EXPECT_THAT(test::error_of(program.call("loud", {})), HasSubstr("not pure"));
+}
+
+}  // namespace
+}  // namespace warrant::lang::ail
