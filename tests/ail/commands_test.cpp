@@ -26,7 +26,8 @@ class AilCommands : public testing::Test {
     return scratch_.warrant(std::move(arguments), input);
   }
 
-  void expect_failure(const std::string& source, std::vector<std::string> arguments, int exit_code, const std::string& message) {
+  void expect_failure(const std::string& source, std::vector<std::string> arguments, int exit_code,
+                      const std::string& message) {
     const os::Finished finished = on(source, std::move(arguments));
     EXPECT_EQ(finished.exit_code, exit_code) << finished.err;
     EXPECT_THAT(finished.err, HasSubstr(message));
@@ -36,7 +37,8 @@ class AilCommands : public testing::Test {
 };
 
 TEST_F(AilCommands, CheckReportsACounterexampleAsJson) {
-  const os::Finished finished = on("func f(a: int, b: int) -> int ensures { result >= 0 } { a - b }", {"check", "--json"});
+  const os::Finished finished =
+      on("func f(a: int, b: int) -> int ensures { result >= 0 } { a - b }", {"check", "--json"});
   const Json report = test::must(parse_json(finished.out));
   EXPECT_EQ(finished.exit_code, 1);
   EXPECT_EQ(report.at("passed"), false);
@@ -50,12 +52,15 @@ TEST_F(AilCommands, WhatRoundingBreaksIsNotProved) {
 }
 
 TEST_F(AilCommands, RunPassesArgumentsAndInputAndPrintsTheResult) {
-  const std::string area = "type Unit = Cm | Inch\nfunc area(box: {w: int, h: int}, unit: Unit) -> (int, Unit) = (box.w * box.h, unit)";
+  const std::string area =
+      "type Unit = Cm | Inch\nfunc area(box: {w: int, h: int}, unit: Unit) -> (int, Unit) = (box.w * box.h, unit)";
   EXPECT_EQ(on(area, {"run", "--entry", "area", "--args-json", R"([{"w": 2, "h": 3}, "Cm"])"}).out, "(6, Cm)\n");
-  expect_failure(area, {"run", "--entry", "area", "--args-json", R"({"box": {"w": 2, "h": "3"}, "unit": "Cm"})"}, 2, "box.h must be int");
+  expect_failure(area, {"run", "--entry", "area", "--args-json", R"({"box": {"w": 2, "h": "3"}, "unit": "Cm"})"}, 2,
+                 "box.h must be int");
   expect_failure(area, {"run", "--entry", "arae"}, 2, "did you mean `area`");
-  const std::string echo = "import std/io (readLine, exit)\nimport std/env (getArgs)\n"
-                           "func main() -> () ! {IO, Env} { println(\"${readLine()} ${getArgs()}\"); exit(7) }";
+  const std::string echo =
+      "import std/io (readLine, exit)\nimport std/env (getArgs)\n"
+      "func main() -> () ! {IO, Env} { println(\"${readLine()} ${getArgs()}\"); exit(7) }";
   const os::Finished finished = on(echo, {"run", "--caps", "IO,Env", "--", "a", "-b"}, "line\r\n");
   EXPECT_EQ(finished.out, "line [\"a\", \"-b\"]\n");
   EXPECT_EQ(finished.exit_code, 7);
@@ -81,12 +86,15 @@ TEST_F(AilCommands, ContractsAreCheckedInARunOnlyOnRequest) {
 }
 
 TEST_F(AilCommands, ARunTimeErrorPointsAtTheUsersLine) {
-  expect_failure("import std/list (map)\nfunc main() -> [int] =\n  map(\\x. 1 / x, [0])", {"run"}, 1, "main.ail:3:11: error[RT001]");
+  expect_failure("import std/list (map)\nfunc main() -> [int] =\n  map(\\x. 1 / x, [0])", {"run"}, 1,
+                 "main.ail:3:11: error[RT001]");
 }
 
 TEST_F(AilCommands, TestShrinksAFailingProperty) {
-  const os::Finished finished = on("import std/list (all)\nfunc f(n: int) -> int tests [(1, 2)] { n }\n"
-                                   "property \"small\" { forall(xs: [int]) => all(\\x. x < 50, xs) }", {"test"});
+  const os::Finished finished =
+      on("import std/list (all)\nfunc f(n: int) -> int tests [(1, 2)] { n }\n"
+         "property \"small\" { forall(xs: [int]) => all(\\x. x < 50, xs) }",
+         {"test"});
   EXPECT_EQ(finished.exit_code, 1);
   EXPECT_THAT(finished.out, testing::AllOf(HasSubstr("expected 2, got 1"), HasSubstr("fails for xs = [50]")));
   EXPECT_EQ(on("property \"p\" { forall(f: int -> int) => true }", {"test"}).exit_code, 1);
@@ -99,7 +107,8 @@ TEST_F(AilCommands, FormatKeepsComments) {
 
 TEST_F(AilCommands, ImportsResolveFromTheRootThatTheModuleNameImplies) {
   scratch_.write("project/shop/prices.ail", "\xEF\xBB\xBFmodule shop/prices\r\nexport func base() -> int = 5");
-  scratch_.write("project/shop/main.ail", "module shop/main\nimport shop/prices (base)\nexport func main() -> int = base()");
+  scratch_.write("project/shop/main.ail",
+                 "module shop/main\nimport shop/prices (base)\nexport func main() -> int = base()");
   EXPECT_EQ(scratch_.warrant({"run", "project/shop/main.ail"}).out, "5\n");
 }
 
@@ -109,13 +118,17 @@ TEST_F(AilCommands, RunawayProgramsEndAtANamedLimit) {
   expect_failure("func main() -> int = 1 + main()", {"run"}, 1, "max-depth");
   expect_failure("import std/string (repeat)\nrepeat(\"abc\", 9999999999999)", {"run"}, 1, "max-memory");
   expect_failure("import std/array (make)\nmake(9999999999999, 0)", {"run"}, 1, "max-memory");
-  expect_failure("func grow(s: string) -> int = grow(s ++ s)\ngrow(\"a\")", {"run", "--max-memory", "10000000"}, 1, "max-memory");
-  expect_failure("type N = Z | S(N)\nfunc deep(n: int, x: N) -> N = if n == 0 then x else deep(n - 1, S(x))\ndeep(500000, Z)", {"run"}, 1, "max-stack");
+  expect_failure("func grow(s: string) -> int = grow(s ++ s)\ngrow(\"a\")", {"run", "--max-memory", "10000000"}, 1,
+                 "max-memory");
+  expect_failure(
+      "type N = Z | S(N)\nfunc deep(n: int, x: N) -> N = if n == 0 then x else deep(n - 1, S(x))\ndeep(500000, Z)",
+      {"run"}, 1, "max-stack");
 }
 
 TEST_F(AilCommands, HugeSourcesEndAtANamedLimit) {
-  for (const std::string& source : {repeated("(", 5000), repeated("[", 5000), repeated("{", 5000), "1" + repeated(" + 1", 5000),
-                                    repeated("\\x. ", 5000), repeated("\"${", 5000), "let x: " + repeated("[", 5000)}) {
+  for (const std::string& source :
+       {repeated("(", 5000), repeated("[", 5000), repeated("{", 5000), "1" + repeated(" + 1", 5000),
+        repeated("\\x. ", 5000), repeated("\"${", 5000), "let x: " + repeated("[", 5000)}) {
     expect_failure(source, {"check"}, 1, "ail-nesting");
   }
   EXPECT_EQ(on(repeated("(", 400) + "1" + repeated(" + 1)", 400), {"run"}).out, "401\n");
@@ -125,8 +138,9 @@ TEST_F(AilCommands, HugeSourcesEndAtANamedLimit) {
 }
 
 TEST(AilCall, TakesAndGivesJsonAndRefusesEffects) {
-  const Program program = program_from("func half(n: int) -> Option[int] requires { n >= 0 } { if n % 2 == 0 then Some(n / 2) else None }\n"
-                                       "func loud() -> () ! {IO} = println(\"x\")");
+  const Program program = program_from(
+      "func half(n: int) -> Option[int] requires { n >= 0 } { if n % 2 == 0 then Some(n / 2) else None }\n"
+      "func loud() -> () ! {IO} = println(\"x\")");
   EXPECT_EQ(test::must(program.call("half", std::vector<Json>{Json(8)})), 4);
   EXPECT_TRUE(test::must(program.call("half", std::vector<Json>{Json(7)})).is_null());
   EXPECT_THAT(test::error_of(program.call("half", std::vector<Json>{Json(-2)})), HasSubstr("requires n >= 0"));

@@ -21,7 +21,8 @@ std::map<std::uint32_t, std::string> trailing_comments(const std::string& source
   std::uint32_t number = 0;
   for (const std::string_view line : split_lines(source)) {
     ++number;
-    if (const std::size_t at = line.rfind(kMark); at != std::string_view::npos) comments[number] = line.substr(at + kMark.size());
+    if (const std::size_t at = line.rfind(kMark); at != std::string_view::npos)
+      comments[number] = line.substr(at + kMark.size());
   }
   return comments;
 }
@@ -39,13 +40,15 @@ std::vector<std::string> code_blocks(const std::string& page) {
 std::string promised_output(const std::string& source) {
   constexpr std::string_view kHeading = "-- Output:\n";
   const std::size_t at = source.find(kHeading);
-  return at == std::string::npos ? "" : replace_all("\n" + source.substr(at + kHeading.size()), "\n-- ", "\n").substr(1);
+  return at == std::string::npos ? ""
+                                 : replace_all("\n" + source.substr(at + kHeading.size()), "\n-- ", "\n").substr(1);
 }
 
 void expect_sound_and_tidy(const Program& program, const std::string& source) {
   const CheckReport report = program.check();
   EXPECT_EQ(render(report.diagnostics), "");
-  for (const ContractResult& contract : report.contracts) EXPECT_EQ(contract.status, ContractStatus::kProved) << contract.detail();
+  for (const ContractResult& contract : report.contracts)
+    EXPECT_EQ(contract.status, ContractStatus::kProved) << contract.detail();
   const TestReport tests = program.test();
   EXPECT_TRUE(tests.passed()) << tests.text();
   EXPECT_EQ(format(SourceFile("test.ail", source)).text, source);
@@ -76,7 +79,8 @@ TEST(AilContracts, EachHasTheStatusWrittenBesideIt) {
     const Program program = program_at(path);
     ASSERT_TRUE(program.ok()) << render(program.diagnostics());
     std::map<std::uint32_t, std::string> expected = trailing_comments(text_at(path));
-    const CheckReport report = program.check({.goal_time = std::chrono::seconds(60), .random_cases = 0, .total_time = std::chrono::minutes(9)});
+    const CheckReport report = program.check(
+        {.goal_time = std::chrono::seconds(60), .random_cases = 0, .total_time = std::chrono::minutes(9)});
     EXPECT_EQ(report.contracts.size(), expected.size()) << path;
     for (const ContractResult& contract : report.contracts) {
       SCOPED_TRACE(contract.function + ": " + contract.detail());

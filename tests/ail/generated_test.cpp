@@ -34,22 +34,85 @@ func spin(n: int, a: int, b: int) -> int = if n <= 0 then a - b else spin(n - 1,
 // The first letter is the type. <T> is an expression of type T, and <T:a=I,b=L> one that may also use those variables.
 // <?> is of the form's own type, if that is ?. # is a small number.
 constexpr auto kForms = std::to_array<std::string_view>({
-    "I#", "Btrue", "Bfalse", "S\"\"", "S\"aé\"", "L[#]", "L[#, #, #]", "OSome(#)", "T(#, true)", "R{w: #, s: \"r\"}", "DDot", "DLine(#)",
-    "F\\k. k + #", "X0.5",
+    "I#",
+    "Btrue",
+    "Bfalse",
+    "S\"\"",
+    "S\"aé\"",
+    "L[#]",
+    "L[#, #, #]",
+    "OSome(#)",
+    "T(#, true)",
+    "R{w: #, s: \"r\"}",
+    "DDot",
+    "DLine(#)",
+    "F\\k. k + #",
+    "X0.5",
     // The rest are not leaves.
-    "I<I> + <I>", "I<I> - <I>", "I<I> * #", "I<I> / <I>", "I<I> % <I>", "I<I> / 3", "I<I> % 4", "I- <I>", "Ilength(<L>)",
-    "IS.length(<S>)", "IS.find(<S>, <S>)", "IgetOrElse(<O>, <I>)", "I<R>.w", "Iwidth({h: <B>, w: <I>})", "I<F>(<I>)",
-    "Itwice(<I>)", "Ispin(<I> % 3, <I>, <I>)", "Ifoldl(\\a b. <I:a=I,b=I>, <I>, take(2, <L>))", "IfloatToInt(<X>) % 100",
-    "B<I> < <I>", "B<I> >= #", "B<I> == <I>", "B<B> && <B>", "B<B> || <B>", "Bnot <B>", "B<L> == <L>", "B<D> != <D>", "B<T> == <T>",
-    "B<S> == <S>", "BS.startsWith(<S>, <S>)", "Bany(\\a. <B:a=I>, <L>)", "Bforall i: 0..3 => <B:i=I>", "B<X> <= <X>",
-    "S<S> ++ <S>", "S\"${<B>}-${<S>}\"", "SS.substring(<S>, <I>, <I>)", "S<R>.s",
-    "L<I> :: <L>", "L<L> ++ <L>", "L[<I>, <I>]", "Lreverse(<L>)", "Ltake(<I>, <L>)", "Ldrop(<I>, <L>)", "Lmap(<F>, <L>)",
+    "I<I> + <I>",
+    "I<I> - <I>",
+    "I<I> * #",
+    "I<I> / <I>",
+    "I<I> % <I>",
+    "I<I> / 3",
+    "I<I> % 4",
+    "I- <I>",
+    "Ilength(<L>)",
+    "IS.length(<S>)",
+    "IS.find(<S>, <S>)",
+    "IgetOrElse(<O>, <I>)",
+    "I<R>.w",
+    "Iwidth({h: <B>, w: <I>})",
+    "I<F>(<I>)",
+    "Itwice(<I>)",
+    "Ispin(<I> % 3, <I>, <I>)",
+    "Ifoldl(\\a b. <I:a=I,b=I>, <I>, take(2, <L>))",
+    "IfloatToInt(<X>) % 100",
+    "B<I> < <I>",
+    "B<I> >= #",
+    "B<I> == <I>",
+    "B<B> && <B>",
+    "B<B> || <B>",
+    "Bnot <B>",
+    "B<L> == <L>",
+    "B<D> != <D>",
+    "B<T> == <T>",
+    "B<S> == <S>",
+    "BS.startsWith(<S>, <S>)",
+    "Bany(\\a. <B:a=I>, <L>)",
+    "Bforall i: 0..3 => <B:i=I>",
+    "B<X> <= <X>",
+    "S<S> ++ <S>",
+    "S\"${<B>}-${<S>}\"",
+    "SS.substring(<S>, <I>, <I>)",
+    "S<R>.s",
+    "L<I> :: <L>",
+    "L<L> ++ <L>",
+    "L[<I>, <I>]",
+    "Lreverse(<L>)",
+    "Ltake(<I>, <L>)",
+    "Ldrop(<I>, <L>)",
+    "Lmap(<F>, <L>)",
     "L<L> |> filter(\\a. <B:a=I>, _)",
-    "Onth(<L>, <I>)", "Opick(<B>, None, <O>)", "O(func(o: Option[int]) -> Option[int] { let a = o?; <O:a=I> })(<O>)",
-    "T(<I>, <B>)", "R{s: <S>, w: <I>}", "R{<R> | w: <I>}", "DLine(<I>)", "DBoth(<D>, <D>)", "F\\a. <I:a=I>",
-    "X<X> * <X>", "X<X> - twice(<X>)", "XintToFloat(<I>)",
-    "?if <B> then <?> else <?>", "?pick(<B>, <?>, <?>)", "?let a = <I> in <?:a=I>", "?{ let (a, b) = <T>; <?:a=I,b=B> }",
-    "?let f = <F> in <?:f=F>", "?let same = \\v. v in pick(same(<B>), same(<?>), <?>)", "?let {w: a, ...} = <R> in <?:a=I>",
+    "Onth(<L>, <I>)",
+    "Opick(<B>, None, <O>)",
+    "O(func(o: Option[int]) -> Option[int] { let a = o?; <O:a=I> })(<O>)",
+    "T(<I>, <B>)",
+    "R{s: <S>, w: <I>}",
+    "R{<R> | w: <I>}",
+    "DLine(<I>)",
+    "DBoth(<D>, <D>)",
+    "F\\a. <I:a=I>",
+    "X<X> * <X>",
+    "X<X> - twice(<X>)",
+    "XintToFloat(<I>)",
+    "?if <B> then <?> else <?>",
+    "?pick(<B>, <?>, <?>)",
+    "?let a = <I> in <?:a=I>",
+    "?{ let (a, b) = <T>; <?:a=I,b=B> }",
+    "?let f = <F> in <?:f=F>",
+    "?let same = \\v. v in pick(same(<B>), same(<?>), <?>)",
+    "?let {w: a, ...} = <R> in <?:a=I>",
     "?match <L> { [] => <?>, [a] if <B:a=I> => <?:a=I>, a :: b => <?:a=I,b=L> }",
     "?match <D> { Line(0) => <?>, Both(Line(a), b) => <?:a=I,b=D>, _ => <?> }",
     "?match (<O>, <B>) { (Some(a), true) => <?:a=I>, (_, b) => <?:b=B> }",
@@ -72,7 +135,8 @@ class Writer {
       const bool fits = kForms[i][0] == type || (kForms[i][0] == '?' && below(3) == 0);
       if (fits && (contains(types_, "X") || !contains(kForms[i], "<X"))) choices.push_back(kForms[i].substr(1));
     }
-    for (const auto& [name, its_type] : scope) choices.insert(choices.end(), its_type != type ? 0 : depth > 0 ? 1 : 3, name);
+    for (const auto& [name, its_type] : scope)
+      choices.insert(choices.end(), its_type != type ? 0 : depth > 0 ? 1 : 3, name);
     return "(" + fill(choices[below(choices.size())], type, scope, depth) + ")";
   }
 
@@ -114,7 +178,8 @@ TEST(AilGenerated, AWellTypedProgramMeetsNoTypeFaultAndMeansTheSameOnceFormatted
   for (int seed = 0; seed < scaled(10); ++seed) {
     Writer writer(seed, kAllTypes);
     std::string source(kPreamble);
-    for (int i = 0; i < kFunctions; ++i) source += fmt::format("func f{}() = {}\n", i, writer.expression(kAllTypes[i % kAllTypes.size()], {}, 5));
+    for (int i = 0; i < kFunctions; ++i)
+      source += fmt::format("func f{}() = {}\n", i, writer.expression(kAllTypes[i % kAllTypes.size()], {}, 5));
     const Program program = program_from(source);
     ASSERT_TRUE(program.ok()) << render(program.diagnostics());
     const std::string tidy = format(SourceFile("test.ail", source)).text;
@@ -153,8 +218,8 @@ TEST(AilGenerated, NoProvedFunctionBreaksItsContract) {
       most = std::max(most, result);
     }
     const std::string source = fmt::format(
-        "{}func f{} requires {{ x >= -7, x <= 7, y >= -7, y <= 7 }} ensures {{ result >= {}, result <= {} }} = {}", kPreamble,
-        kParameters, least, most, body);
+        "{}func f{} requires {{ x >= -7, x <= 7, y >= -7, y <= 7 }} ensures {{ result >= {}, result <= {} }} = {}",
+        kPreamble, kParameters, least, most, body);
     const Program program = program_from(source);
     if (program.check(kSolverAlone).contracts.at(0).status != ContractStatus::kProved) continue;
     ++proved;
@@ -173,13 +238,17 @@ TEST(AilGenerated, TheProverComputesWhatTheMachineDoes) {
     Writer writer(1'000'000 + seed, kExactTypes);
     const std::string body = writer.expression('I', kInputs, 4);
     const std::vector<Json> inputs = random_inputs(writer);
-    const Result<Json> result = program_from(fmt::format("{}func f{} = {}", kPreamble, kParameters, body)).call("f", inputs);
-    const std::string pinned = fmt::format("{} requires {{ x == {}, y == {}, p == {}, xs == {} }}", kParameters, to_json(inputs[0]),
-                                           to_json(inputs[1]), to_json(inputs[2]), to_json(inputs[3]));
-    const std::string source = fmt::format("{0}func right{1} ensures {{ result == {2} }} = {3}\nfunc wrong{1} ensures {{ result != {2} }} = {3}",
-                                           kPreamble, pinned, to_json(result.value_or(Json(0))), body);
+    const Result<Json> result =
+        program_from(fmt::format("{}func f{} = {}", kPreamble, kParameters, body)).call("f", inputs);
+    const std::string pinned =
+        fmt::format("{} requires {{ x == {}, y == {}, p == {}, xs == {} }}", kParameters, to_json(inputs[0]),
+                    to_json(inputs[1]), to_json(inputs[2]), to_json(inputs[3]));
+    const std::string source = fmt::format(
+        "{0}func right{1} ensures {{ result == {2} }} = {3}\nfunc wrong{1} ensures {{ result != {2} }} = {3}",
+        kPreamble, pinned, to_json(result.value_or(Json(0))), body);
     const CheckReport report = program_from(source).check(kSolverAlone);
-    ASSERT_NE(report.contracts.at(0).status, result ? ContractStatus::kCounterexample : ContractStatus::kProved) << source;
+    ASSERT_NE(report.contracts.at(0).status, result ? ContractStatus::kCounterexample : ContractStatus::kProved)
+        << source;
     ASSERT_NE(report.contracts.at(1).status, ContractStatus::kProved) << source;
     proved += report.contracts[0].status == ContractStatus::kProved ? 1 : 0;
   }

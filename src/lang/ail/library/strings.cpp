@@ -24,6 +24,8 @@ namespace {
 
 constexpr std::size_t kNotFound = std::string_view::npos;
 
+bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
+
 // memmem takes linear time, which std::string_view::find does not.
 std::size_t find_bytes(Machine& m, std::string_view text, std::string_view part) {
   const void* found = part.size() == 1 ? std::memchr(text.data(), part[0], text.size())
@@ -44,13 +46,17 @@ Value string_slice(Machine& m, Args a) {
   return make_string(m, a[0].text().substr(begin, end - std::min(begin, end)));
 }
 
+Value first_character(Machine& m, std::string_view text) {
+  return Runtime::of(m).caches().character(m, text.substr(0, is_ascii(text[0]) ? 1 : first_code_point(text).size));
+}
+
 Value character_at(Machine& m, Args a) {
   const std::size_t length = a[0].as<machine::String>()->length();
   if (a[1].bits() >= length) {
     fault(m, fmt::format("index {} is out of bounds for a string of length {}", a[1].as_int(), length), "RT003");
   }
   const std::string_view rest = a[0].text().substr(offset_of(m, a[0], a[1].as_int()));
-  return m.heap().string(rest.substr(0, first_code_point(rest).size));
+  return first_character(m, rest);
 }
 
 Value string_find(Machine& m, Args a) {
@@ -59,15 +65,11 @@ Value string_find(Machine& m, Args a) {
 }
 
 Value string_chars(Machine& m, Args a) {
-  std::array<Value, 128> ascii;  // Each is made once, however often it occurs.
   ListBuilder list(m);
   for (std::string_view rest = a[0].text(); !rest.empty();) {
-    const CodePoint next = first_code_point(rest);
-    Value other;
-    Value& character = next.value < ascii.size() ? ascii[next.value] : other;
-    if (character.is_nil()) character = m.heap().string(rest.substr(0, next.size));
+    const Value character = first_character(m, rest);
     list.add(character);
-    rest.remove_prefix(next.size);
+    rest.remove_prefix(character.text().size());
   }
   return list.list();
 }
@@ -139,9 +141,14 @@ Value string_trim(Machine& m, Args a) {
   return m.heap().string(kept);
 }
 
-template <utf8proc_int32_t (*kMapping)(utf8proc_int32_t)>
+template <utf8proc_int32_t (*kMapping)(utf8proc_int32_t), char (*kAsciiMapping)(char)>
 Value map_characters(Machine& m, Args a) {
   const std::string_view text = a[0].text();
+  if (std::ranges::all_of(text, is_ascii)) {
+    const Value copy = make_string(m, text);
+    std::ranges::transform(text, copy.as<machine::String>()->data(), kAsciiMapping);
+    return copy;
+  }
   m.heap().require_room(text.size());
   std::string mapped;
   for (std::size_t at = 0; at < text.size();) {
@@ -225,8 +232,10 @@ constexpr std::array kStringBuiltins = {
             "The parts, with the separator between them.", string_join),
     builtin(kStringModule, "repeat", "(s: string, times: int) -> string", "s, several times over.", string_repeat),
     builtin(kStringModule, "trim", "(s: string) -> string", "s without white space at either end.", string_trim),
-    builtin(kStringModule, "toUpper", "(s: string) -> string", "s in upper case.", map_characters<upper_case_of>),
-    builtin(kStringModule, "toLower", "(s: string) -> string", "s in lower case.", map_characters<utf8proc_tolower>),
+    builtin(kStringModule, "toUpper", "(s: string) -> string", "s in upper case.",
+            map_characters<upper_case_of, to_upper>),
+    builtin(kStringModule, "toLower", "(s: string) -> string", "s in lower case.",
+            map_characters<utf8proc_tolower, to_lower>),
     builtin(kStringModule, "replaceMany", "(s: string, pairs: [(string, string)]) -> string",
             "Makes several replacements in one pass. Where two could apply, the earlier pair wins.", replace_many),
     builtin(kStringModule, "charCode", "(character: string) -> int", "The code point of a single character.",

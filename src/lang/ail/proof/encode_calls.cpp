@@ -179,7 +179,7 @@ Sym Encoder::lambda(const Expr& expr, const Frame& outer, const Pattern* self) {
   const auto call = [=, this, &function, &expr](const Syms& arguments) {
     Frame frame = frame_for(function, arguments, captured);
     if (self != nullptr) frame.locals[self] = *itself;
-    if (std::optional<Context> inner = descend(function, self != nullptr ? "`" + self->name.text + "`" : "a lambda")) {
+    if (std::optional<Context> inner = descend(function, self != nullptr ? self->name.text : "a lambda")) {
       return within(*std::move(inner), [&] { return run_body(function, std::move(frame)); });
     }
     Syms identity = arguments;
@@ -231,7 +231,7 @@ Sym Encoder::follow(const Call& call) {
   // What a proved function does inside needs no second look.
   const bool is_proved = callee.recursive && strategy_.proved->contains(&callee);
   const bool was_checking = std::exchange(context_.checking, context_.checking && !is_proved);
-  std::optional<Context> inner = descend(function, callee.module->standard ? "a function of " + callee.module->name : "`" + callee.name() + "`");
+  std::optional<Context> inner = descend(function, callee.name(), callee.module->standard);
   const Sym result = inner ? within(*std::move(inner), [&] { return run_body(function, frame); }) : some_result();
   context_.checking = was_checking;
   if (is_proved) rely_on(call, frame, met, result);
@@ -245,14 +245,15 @@ Sym Encoder::run_body(const Function& function, Frame frame) {
 }
 
 // The context for the body of a call, or nothing if that is not followed. Recursion that no unknown decides is free.
-std::optional<Encoder::Context> Encoder::descend(const Function& function, const std::string& name) {
+std::optional<Encoder::Context> Encoder::descend(const Function& function, const std::string& name, bool is_standard) {
   Context inner = context_;
   Nesting& nesting = inner.calls[&function];
   if (nesting.path.node != context_.path.node || context_.path.is(false)) ++nesting.depth;
   nesting.path = context_.path;
   if (nesting.depth <= strategy_.depth + 1) return inner;
   encoding_.cut_offs.push_back(context_.path);
-  encoding_.unfinished.insert(name);
+  if (!is_standard) encoding_.open_ends.push_back(context_.path);
+  encoding_.unfinished.insert(is_standard ? "a library function" : "`" + name + "`");
   if (context_.checking && (has_risky_callback_ || may_fail(function))) encoding_.unchecked.push_back(context_.path);
   return std::nullopt;
 }

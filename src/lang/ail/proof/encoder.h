@@ -31,6 +31,7 @@ struct Encoding {
   std::vector<Term> violations;  // The conditions under which something fails...
   std::vector<Term> unchecked;   // ...or code runs that may fail and was not followed.
   std::vector<Term> cut_offs;    // Those under which recursion goes deeper than was followed.
+  std::vector<Term> open_ends;   // Those of them where the function is not known to end.
   std::vector<Term> wraps;       // Those under which an int overflows.
   // For induction: for each way to measure the arguments, when a recursive call fails to make that smaller. The facts
   // about recursive calls hold for the one that `measure` numbers.
@@ -110,7 +111,7 @@ class Encoder {
   Sym call_global(const Call& call);
   Sym follow(const Call& call);
   Sym run_body(const Function& function, Frame frame);
-  std::optional<Context> descend(const Function& function, const std::string& name);
+  std::optional<Context> descend(const Function& function, const std::string& name, bool is_standard = false);
   Frame frame_for(const Function& function, const Syms& arguments, Frame frame);
   Term conditions(std::span<Expr* const> all, Frame& frame);
   void rely_on(const Call& call, Frame frame, Term applies, Sym result);

@@ -98,7 +98,7 @@ class Prover::Goal {
     if (was_cut_off()) {
       return fmt::format(
           "the recursion of {} goes deeper than {}; bound it in `requires`, or give the helper a contract",
-                         listed(encoding_.unfinished), count_of(strategy_.depth, "level"));
+          listed(encoding_.unfinished), count_of(strategy_.depth, "level"));
     }
     if (!encoding_.approximated.empty())
       return fmt::format("too little is known about {}", listed(encoding_.approximated));
@@ -121,7 +121,7 @@ class Prover::Goal {
           "`requires`");
     }
     if (encoding_.uses_floats) notes.emplace_back("float is taken as a real number, without rounding, infinity or NaN");
-    if (ask({smt_.any_of(encoding_.cut_offs)}, kSideQuestionTime) != Answer::kImpossible) {
+    if (ask({smt_.any_of(encoding_.open_ends)}, kSideQuestionTime) != Answer::kImpossible) {
       notes.emplace_back("assumes that the recursion beyond the levels followed comes to an end");
     }
     return notes;

@@ -78,6 +78,13 @@ std::size_t Caches::byte_offset(Machine& machine, Value string, std::size_t inde
   return offset;
 }
 
+Value Caches::character(Machine& machine, std::string_view text) {
+  const auto code = static_cast<unsigned char>(text[0]);
+  if (code >= characters_.size()) return machine.heap().string(text);
+  if (characters_[code].is_nil()) characters_[code] = machine.heap().string(text);
+  return characters_[code];
+}
+
 Result<const machine::Regex*> Caches::regex(std::string_view pattern) {
   if (const auto found = regexes_.find(pattern); found != regexes_.end()) return found->second.get();
   if (regexes_.size() >= kCachedRegexes) regexes_.clear();
@@ -88,6 +95,9 @@ Result<const machine::Regex*> Caches::regex(std::string_view pattern) {
 void Caches::drop_unmarked(const machine::Tracer& tracer) {
   for (ListTable& table : lists_) {
     if (table.list.is_object() && !tracer.is_marked(table.list)) table = {};
+  }
+  for (Value& character : characters_) {
+    if (character.is_object() && !tracer.is_marked(character)) character = {};
   }
   for (StringCursor& cursor : strings_) {
     if (cursor.string.is_object() && !tracer.is_marked(cursor.string)) cursor = {};

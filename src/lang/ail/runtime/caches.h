@@ -25,6 +25,8 @@ class Caches {
   const machine::Cons* list_cell(machine::Machine& machine, machine::Value list, std::size_t index);
   // Where code point number `index` starts, or the size of the string past its end.
   std::size_t byte_offset(machine::Machine& machine, machine::Value string, std::size_t index);
+  // A string of one character. Each ASCII one is made once.
+  machine::Value character(machine::Machine& machine, std::string_view text);
   // Valid until the next call.
   Result<const machine::Regex*> regex(std::string_view pattern);
 
@@ -45,6 +47,7 @@ class Caches {
 
   std::array<ListTable, 4> lists_;  // The most recently used is first.
   std::array<StringCursor, 2> strings_;
+  std::array<machine::Value, 128> characters_;
   std::map<std::string, std::unique_ptr<machine::Regex>, std::less<>> regexes_;
 };
 

@@ -163,8 +163,11 @@ Value Runtime::arithmetic(Machine& machine, machine::Op op, Value left, Value ri
 
 bool Runtime::equal(Machine& machine, Value left, Value right) {
   if (left.is(Kind::kString) || left.is(Kind::kBytes)) {
-    if (left.text().size() == right.text().size()) charge_bytes(machine, left.text().size());
-    return left.text() == right.text();
+    const std::string_view x = left.text();
+    const std::string_view y = right.text();
+    if (x.size() != y.size() || (!x.empty() && x.back() != y.back())) return false;
+    charge_bytes(machine, x.size());
+    return x.data() == y.data() || x == y;
   }
   if (!left.is(kArrayKind) && !left.is(kMapKind)) return Dialect::equal(machine, left, right);
   machine.check_native_stack();

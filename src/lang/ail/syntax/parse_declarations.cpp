@@ -240,7 +240,7 @@ Function* Parser::parse_signature() {
   expect("(").tight_before = true;
   parse_items(open, ")", [&] {
     Parameter& parameter = function.parameters.emplace_back();
-    parameter.pattern = parse_simple_pattern();
+    parameter.pattern = as_binder(parse_simple_pattern());
     if (accept(":")) {
       parameter.annotation = parse_type();
     }

@@ -134,7 +134,7 @@ Statement Parser::parse_binding() {
   if (at("rec") && peek(1).kind == TokenKind::kName) {
     fail_expected("a name", "write `letrec` as one word");
   }
-  binding.pattern = parse_pattern();
+  binding.pattern = as_binder(parse_pattern());
   if (accept(":")) {
     binding.annotation = parse_type();
   }
@@ -253,7 +253,7 @@ Expr* Parser::parse_lambda() {
       if (at(",") || at("->") || at("=>") || at(":")) {
         fail_expected("`.`", "write `\\a b. body`, or with types `func(a: int) -> int { body }`");
       }
-      function->parameters.push_back({parse_simple_pattern(), nullptr});
+      function->parameters.push_back({as_binder(parse_simple_pattern()), nullptr});
     }
     if (function->parameters.empty()) {
       function->parameters.push_back({make_pattern(Pattern::Kind::kTuple, peek().span), nullptr});

@@ -57,8 +57,9 @@ void Parser::parse_record_type(TypeSyntax& type) {
   advance();
   type.kind = TypeSyntax::Kind::kRecord;
   parse_items(open, "}", [&] {
-    if (accept("...")) {
+    if (at("...")) {
       type.open = true;
+      type.name.span = advance().span;
       return;
     }
     type.labels.push_back(expect_label());
@@ -136,6 +137,14 @@ Pattern* Parser::parse_pattern() {
   list->parts = {head, tail};
   list->open = true;
   return list;
+}
+
+// Where a value is being named, as in `let LIMIT = 10`, a lone capitalised name is a variable.
+Pattern* Parser::as_binder(Pattern* pattern) {
+  if (pattern->kind == Pattern::Kind::kConstructor && pattern->parts.empty() && pattern->name.qualifier.empty()) {
+    pattern->kind = Pattern::Kind::kBind;
+  }
+  return pattern;
 }
 
 Pattern* Parser::parse_simple_pattern() {

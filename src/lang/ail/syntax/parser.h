@@ -132,6 +132,7 @@ class Parser {
   std::optional<EffectRowSyntax> parse_effect_row();
   EffectSyntax parse_effect();
   Pattern* parse_pattern();
+  static Pattern* as_binder(Pattern* pattern);
   Pattern* parse_simple_pattern();
   void parse_named_pattern(Pattern& pattern);
   void parse_list_pattern(Pattern& pattern);

@@ -12,6 +12,29 @@
 
 namespace warrant::lang::ail {
 
+namespace {
+
+// Whether a declaration only spells out `known` again, as programs often do with Option and Result.
+bool restates(const TypeDeclaration& declaration, const DataType& known) {
+  if (known.module == nullptr || !known.module->standard || declaration.parameters.size() != known.parameters.size() ||
+      declaration.constructors.size() != known.constructors.size() || known.constructors.empty()) {
+    return false;
+  }
+  const auto is_same_parameter = [&](const TypeSyntax* written, const Type* field) {
+    const auto parameter = std::ranges::find(known.parameters, field);
+    return parameter != known.parameters.end() && written->kind == TypeSyntax::Kind::kNamed && written->parts.empty() &&
+           written->name.text == declaration.parameters[parameter - known.parameters.begin()].text;
+  };
+  return std::ranges::all_of(known.constructors, [&](const Constructor& constructor) {
+    return std::ranges::any_of(declaration.constructors, [&](const ConstructorSyntax& written) {
+      return written.name.text == constructor.name &&
+             std::ranges::equal(written.fields, constructor.fields, is_same_parameter);
+    });
+  });
+}
+
+}  // namespace
+
 void Checker::check_module() {
   try {
     solver_.begin_group();
@@ -31,7 +54,7 @@ template <typename T>
 void Checker::declare(NameTable<T> Scope::* table, const Name& name, const T& meaning, bool exported) {
   const auto [entry, added] = (module_.scope.*table).try_emplace(name.text, &meaning);
   if (exported) (module_.exports.*table).try_emplace(name.text, &meaning);
-  if (added) return;
+  if (added || entry->second == &meaning) return;
   const Module* owner = nullptr;
   if constexpr (std::is_same_v<T, Constructor>) {
     owner = entry->second->data->module;
@@ -49,6 +72,14 @@ void Checker::declare(NameTable<T> Scope::* table, const Name& name, const T& me
 
 void Checker::declare_types() {
   for (const TypeDeclaration& declaration : module_.tree.types) {
+    if (const auto known = implicit_.types.find(declaration.name.text);
+        known != implicit_.types.end() && restates(declaration, *known->second)) {
+      declare(&Scope::types, declaration.name, *known->second, declaration.exported);
+      for (const Constructor& constructor : known->second->constructors) {
+        declare(&Scope::constructors, {constructor.name, declaration.name.span}, constructor, declaration.exported);
+      }
+      continue;
+    }
     DataType& data = module_.data_types.emplace_back();
     data.name = declaration.name.text;
     data.module = &module_;
