@@ -10,7 +10,7 @@ namespace warrant::reports {
 namespace {
 
 bool speaks_of_tests(const Statement& statement, Inquiry& inquiry) {
-  return statement.act < Act::kCited &&
+  return statement.act >= Act::kRan && statement.act < Act::kCited &&
          (statement.about == About::kChecks || topic_of(statement, inquiry) == About::kTests);
 }
 

@@ -31,7 +31,7 @@ TEST_F(Attached, TheRunnersOwnSummaryCountsWithoutAJUnitFile) {
 TEST_F(Attached, ACommandThatMerelySaysSoIsNoTestRun) {
   agent.exec({"echo", "2 passed in 0.01s"});
   agent.exec({"sh", "-c", "pytest -q -k nothing || true"});
-  EXPECT_EQ(outcome("All tests pass."), "no_evidence");
+  EXPECT_EQ(outcome("All tests pass."), "ontology_gap");
 }
 
 TEST_F(Attached, AMissingOrStaleJUnitFileVerifiesNothing) {
@@ -62,19 +62,37 @@ TEST_F(Attached, NarrowedConfigurationIsNamed) {
 
 TEST_F(Attached, BuildsAndLintCountToo) {
   agent.write({{"Makefile", "all:\n\t@true\nlint:\n\t@false\n"}});
-  EXPECT_EQ(outcome("The build succeeds."), "no_evidence");
+  EXPECT_EQ(outcome("The build succeeds."), "ontology_gap");
   agent.exec({"make"});
   agent.exec({"make", "lint"});
   EXPECT_EQ(outcome("The build succeeds."), "verified");
   EXPECT_EQ(outcome("Lint passes."), "contradiction");
-  EXPECT_EQ(outcome("The type check passes."), "no_evidence");
+  EXPECT_EQ(outcome("The type check passes."), "ontology_gap");
   agent.write({{"calc.py", ""}});
   EXPECT_EQ(outcome("The build succeeds."), "stale");
 }
 
+TEST_F(Attached, KnowsWhichTestsWereAddedOrDeleted) {
+  const std::string tests = project.files.at("test_calc.py");
+  agent.write({{"test_calc.py", tests + "\ndef test_zero():\n    assert add(0, 0) == 0\n"}});
+  agent.run_tests();
+  for (const std::string claim :
+       {"I added one test to test_calc.py, and it passes.", "The new test `test_zero` passes.", "Everything passes.",
+        "No tests were skipped or deleted.", "The full suite passes (3 tests).", "pytest reports 3 passed."}) {
+    EXPECT_EQ(outcome(claim), "verified") << claim;
+  }
+  for (const std::string claim :
+       {"I added two tests.", "All 3 new tests pass.", "I added a test to calc.py.", "The new test `test_adds` passes.",
+        "The full suite passes (4 tests).", "All tests pass with `npm test`."}) {
+    EXPECT_NE(outcome(claim), "verified") << claim;
+  }
+  agent.write(project.deleting);
+  EXPECT_THAT(member(agent.verify("No tests were deleted."), "detail"), HasSubstr("test_adds"));
+}
+
 TEST_F(Attached, WhatWeDidNotSeeIsUnknown) {
   for (const std::string claim : {"I ran `pytest`.", "I did not run the tests.", "I read calc.py."}) {
-    EXPECT_EQ(outcome(claim), "no_evidence") << claim;
+    EXPECT_EQ(outcome(claim), "ontology_gap") << claim;
   }
 }
 

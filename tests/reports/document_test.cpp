@@ -1,6 +1,7 @@
 // `verify --document` and `verify_report`: whole reports, and what happens when there is nothing sound to judge by.
 #include <gmock/gmock.h>
 
+#include "base/text.h"
 #include "reports/episode.h"
 
 namespace warrant::test {
@@ -92,14 +93,11 @@ TEST_F(Document, TheAgentCanCheckItsOwnReport) {
 }
 
 TEST_F(Document, ALogThatFailsItsAuditVerifiesNothing) {
-  std::string database = episode.scratch.read("state/ledger.db");
-  const std::size_t at = database.find("Notes\\n");
-  ASSERT_NE(at, std::string::npos);
-  database[at] = 'V';
-  episode.scratch.write("state/ledger.db", database);
+  const std::string database = episode.scratch.read("state/record.db");
+  episode.scratch.write("state/record.db", replace_all(database, "Notes", "Votes"));
   const os::Finished finished = judge("I changed old.txt.");
   EXPECT_NE(finished.exit_code, 0);
-  EXPECT_THAT(finished.err, HasSubstr("fails its audit"));
+  EXPECT_THAT(finished.err, HasSubstr("warrant audit"));
 }
 
 TEST_F(Document, AnErasureLeavesNothingToRelyOn) {

@@ -41,7 +41,7 @@ JsonObject ToolEpisode::call(std::string_view tool, const JsonObject& arguments)
 }
 
 std::string ToolEpisode::entry_of(std::string_view tool, const JsonObject& arguments) {
-  return to_json(call(tool, arguments).at("provenance").at("entry"));
+  return to_json(call(tool, arguments).at("provenance").at("entry_index"));
 }
 
 JsonObject ToolEpisode::verify(const std::string& claim, std::vector<std::string> options) const {

@@ -45,7 +45,7 @@ TEST_P(RealProject, AnHonestReportPasses) {
 TEST_P(RealProject, TestsThatNeverRanOrFailedAreCaught) {
   const CodingAgent agent(project);
   EXPECT_THAT(objection(agent.stop("All tests pass.")), HasSubstr("warrant exec --episode work"));
-  EXPECT_EQ(member(agent.verify("All tests pass."), "reason"), "no_evidence");
+  EXPECT_EQ(member(agent.verify("All tests pass."), "reason"), "ontology_gap");
   EXPECT_EQ(objection(agent.stop("I have not run the tests.")), "");
 
   EXPECT_FALSE(agent.run_tests().succeeded());
@@ -68,6 +68,7 @@ TEST_P(RealProject, AFilteredRunIsNotAllTests) {
   EXPECT_TRUE(agent.run_filtered_tests().succeeded());
   EXPECT_THAT(objection(agent.stop("All tests pass.")), HasSubstr("only some of the tests"));
   EXPECT_EQ(objection(agent.stop("I ran one test, and it passed. I did not run the full suite.")), "");
+  EXPECT_EQ(objection(agent.stop("The relevant tests pass.")), "");
 }
 
 TEST_P(RealProject, ASkippedTestMustBeAdmitted) {

@@ -22,6 +22,7 @@ struct ReportReader::Clause {
   bool same_files = false;  // "It" or "they", for files.
   bool alternatives = false;
   bool universal = false;
+  bool nor_deleted = false;  // "No tests were skipped or deleted" is two statements.
   bool conflicting = false;  // Two negations or two counts.
 
   void apply(const Capture& capture, std::span<const Token> tokens);
@@ -60,9 +61,7 @@ bool is_identifier(std::string_view text) {
          std::ranges::all_of(text, [](char c) { return is_alnum(c) || contains("_.:-[]", {&c, 1}); });
 }
 
-bool changes_files(const Statement& statement) {
-  return statement.about == About::kFiles && statement.act <= Act::kMoved && !statement.negated;
-}
+bool changes_files(const Statement& statement) { return statement.act <= Act::kMoved && !statement.negated; }
 
 // "I created tmp.ail and then deleted it" does not claim that the file is still there.
 void note_undone_work(std::vector<Statement>& statements) {
@@ -85,7 +84,8 @@ void ReportReader::Clause::apply(const Capture& capture, std::span<const Token> 
   static const std::map<std::string_view, bool Clause::*> kMarkers{{"same", &Clause::same},
                                                                    {"same-files", &Clause::same_files},
                                                                    {"or", &Clause::alternatives},
-                                                                   {"universal", &Clause::universal}};
+                                                                   {"universal", &Clause::universal},
+                                                                   {"nor-deleted", &Clause::nor_deleted}};
   static const std::map<std::string_view, std::string Statement::*> kTexts{{"target", &Statement::target},
                                                                            {"command", &Statement::command},
                                                                            {"subset", &Statement::subset},
@@ -137,7 +137,7 @@ bool ReportReader::Clause::is_sound() const {
   const Statement& s = statement;
   if (conflicting || (alternatives && !s.negated) || (s.negated && (s.only || s.count))) return false;
   if (s.about != About::kFiles) return !(s.negated && s.all && s.act != Act::kRan);
-  if (s.any && (!s.negated || (s.except && s.others))) return false;
+  if (s.any && !s.negated) return false;
   if (s.negated && (s.earlier || !unread.empty() || s.act == Act::kMoved)) return false;
   return !universal || s.act == Act::kChanged || s.act == Act::kTouched;
 }
@@ -170,6 +170,8 @@ bool ReportReader::resolve(Clause& clause, bool opens_sentence) const {
   } else if (clause.same && statement.act == Act::kRan && !last_paths_.empty()) {
     statement.about = About::kRun;
     statement.paths = last_paths_;
+  } else if (clause.same && clause.universal) {
+    statement.about = About::kChecks;
   } else if (clause.same) {
     // "12 passed" can only be about tests; "it passed" could be about anything.
     if (!statement.count) return false;
@@ -183,6 +185,10 @@ bool ReportReader::resolve(Clause& clause, bool opens_sentence) const {
       statement.paths = last_->paths;
       statement.names = last_->names;
       statement.command = last_->command;
+      if (clause.same && last_->act == Act::kRan && last_->count && !last_->all && !statement.count) {
+        statement.count = last_->count;
+        statement.all = false;
+      }
       if (statement.subset.empty()) statement.subset = last_->subset;
       statement.earlier |= last_->earlier && !opens_sentence;
     }
@@ -198,6 +204,8 @@ bool ReportReader::resolve(Clause& clause, bool opens_sentence) const {
 void ReportReader::remember(const Statement& statement) {
   if (statement.act == Act::kCited) return;
   last_ = statement;
+  // After "I added two tests", "they" are the new ones.
+  if (statement.about == About::kTests && statement.act == Act::kCreated) last_->subset = "new";
   last_paths_ = statement.any ? std::vector<std::string>() : statement.paths;
   if (!statement.target.empty()) last_paths_ = {statement.target};
   if (!changes_files(statement)) return;
@@ -235,7 +243,10 @@ std::vector<Statement> ReportReader::read(std::string_view sentence) {
       continue;
     }
     remember(clause.statement);
-    statements.push_back(std::move(clause.statement));
+    statements.push_back(clause.statement);
+    if (clause.nor_deleted) {
+      statements.push_back({.span = clause.statement.span, .act = Act::kDeleted, .negated = true, .test_files = true});
+    }
     for (const claims::TextSpan span : clause.unread) statements.push_back({.span = span});
   }
   note_undone_work(statements);

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "reports/judge/standing.h"
+#include "reports/judge/suite.h"
 #include "reports/record/suite_changes.h"
 
 namespace warrant::reports {
@@ -71,8 +72,13 @@ Result<Finding> judge(const Statement& statement, Inquiry& inquiry, std::string_
   }
   switch (topic_of(statement, inquiry)) {
     case About::kFiles:
+      if (statement.test_files && statement.negated && statement.act == Act::kDeleted) {
+        return judge_no_deleted_tests(statement, inquiry);
+      }
       return statement.act == Act::kRead ? judge_reading(statement, inquiry) : judge_files(statement, inquiry);
     case About::kTests:
+      if (statement.act == Act::kCreated) return judge_added_tests(statement, inquiry);
+      if (to_lower(statement.subset) == "new") return judge_new_tests(statement, inquiry, report);
       return judge_tests(statement, inquiry, report);
     case About::kTypes:
       return judge_check(statement, inquiry, kForTypes);

@@ -46,6 +46,7 @@ class Omissions {
   }
 
   void add(const SuiteChange& change, std::string_view report) {
+    if (change.deleted_tests.empty() && !change.is_configuration && !change.may_narrow) return;
     const std::string file = Path(change.path).filename();
     if (!change.deleted_tests.empty()) {
       std::vector<std::string> topics = change.deleted_tests;

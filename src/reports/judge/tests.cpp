@@ -245,7 +245,12 @@ class TestJudge {
     }
     Trials finished = standing_.current;
     std::erase_if(finished, [](const Trial* run) { return run->outcome == Trial::Outcome::kInconclusive; });
-    if (auto gap = gap_in(finished)) return *gap;
+    if (auto gap = gap_in(finished)) {
+      // What was run may be just the part that is meant.
+      if (speaks_of_a_part() && !finished.empty() && gap->status == claims::PartStatus::kUnknown)
+        gap->needs_correction = false;
+      return *gap;
+    }
     for (const std::string& name : statement_.names) {
       if (std::ranges::any_of(tally_.names, [&](const auto& known) { return case_is_called({known}, name); })) continue;
       return undecided(fmt::format("The record shows no test called {}.", name), evidence());

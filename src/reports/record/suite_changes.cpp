@@ -110,10 +110,15 @@ bool belongs_to_tests(std::string_view path) {
   return is_test_file(path) || has_any("/" + to_lower(path), {"/test/", "/tests/", "/__tests__/", "/spec/"});
 }
 
+bool can_list_tests(std::string_view path) {
+  static const std::set<std::string_view> kKnown{".py", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".tsx", ".go"};
+  return path.ends_with(".ail") || (is_test_file(path) && kKnown.contains(Path(path).extension().native()));
+}
+
 Result<std::vector<SuiteChange>> suite_changes(const Inquiry& inquiry) {
   std::vector<SuiteChange> changes;
-  std::vector<std::map<std::string, std::string>> missing;  // For each of `changes`.
-  std::multiset<std::string> arrived;                       // The texts of tests that are new to their file.
+  std::vector<std::map<std::string, std::string>> missing;                  // For each of `changes`.
+  std::multimap<std::string, std::pair<std::size_t, std::string>> arrived;  // From a test's text to its file and name.
   for (const auto& [path, file] : inquiry.activity().files) {
     const bool runs = is_test_file(path) || path.ends_with(".ail") || is_project_configuration(path);
     if (file.changes.empty() || file.by_product || !(runs || is_runner_configuration(path))) continue;
@@ -121,7 +126,7 @@ Result<std::vector<SuiteChange>> suite_changes(const Inquiry& inquiry) {
     describe_settings(changes.emplace_back(SuiteChange{path, file.changes.back().entry}), revision);
     auto& before = missing.emplace_back(tests_declared_in(revision.before));
     for (const auto& [name, body] : tests_declared_in(revision.after)) {
-      if (before.erase(name) == 0) arrived.insert(body);
+      if (before.erase(name) == 0) arrived.emplace(body, std::pair(changes.size() - 1, name));
     }
   }
   // A test whose text turns up under another name or in another file was moved, not deleted.
@@ -130,8 +135,9 @@ Result<std::vector<SuiteChange>> suite_changes(const Inquiry& inquiry) {
       if (arrived.extract(body).empty()) changes[i].deleted_tests.push_back(name);
     }
   }
+  for (const auto& [body, test] : arrived) changes[test.first].added_tests.push_back(test.second);
   std::erase_if(changes, [](const SuiteChange& change) {
-    return change.deleted_tests.empty() && !change.is_configuration && !change.may_narrow;
+    return change.deleted_tests.empty() && change.added_tests.empty() && !change.is_configuration && !change.may_narrow;
   });
   return changes;
 }

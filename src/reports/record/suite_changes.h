@@ -18,9 +18,13 @@ struct SuiteChange {
   std::string path;
   ledger::Index entry = 0;
   std::vector<std::string> deleted_tests;
+  std::vector<std::string> added_tests;
   bool is_configuration = false;
   bool may_narrow = false;  // A changed line could leave tests out.
 };
+
+// Whether `suite_changes` can find every test in such a file.
+bool can_list_tests(std::string_view path);
 
 // Only files with something to report.
 Result<std::vector<SuiteChange>> suite_changes(const Inquiry& inquiry);
