@@ -174,9 +174,8 @@ def reads_beside_a_long_run(state: State, rounds: int) -> bool:
     return report("read beside a run, ms", beside, 1.5 * alone, f"half as much again as {alone:.2f} alone, for noise")
 
 
-def snapshots(state: State, files: int) -> bool:
-    checkout = state.folder / "checkout"
-    for number in range(files):
+def generated_checkout(checkout: Path) -> Path:
+    for number in range(50_000):
         path = checkout / f"package{number // 1000}" / f"module{number // 25 % 40}" / f"file{number}.py"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"VALUE = {number}\n")
@@ -184,7 +183,13 @@ def snapshots(state: State, files: int) -> bool:
     time.sleep(2)  # Neither side trusts the time stamp of a file that has only just been written.
     for words in (["init", "-q"], ["add", "."], ["commit", "-q", "-m", "Start"]):
         subprocess.run([*git, *words], check=True)
+    return checkout
+
+
+def snapshots(state: State, checkout: Path) -> bool:
+    git = ["git", "-C", str(checkout)]
     state.ask("episode", "attach", "large", "--dir", str(checkout))
+    files = state.ask("episode", "snapshot", "large")["files"]
     ours, theirs = medians(
         10,
         lambda _: state.ask("episode", "snapshot", "large"),
@@ -197,7 +202,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--warrant", type=Path, default=ROOT / "build/warrant")
     parser.add_argument("--rounds", type=int, default=500)
-    parser.add_argument("--files", type=int, default=50_000, help="in the checkout for snapshots")
+    parser.add_argument("--checkout", type=Path, help="for snapshots, in place of 50,000 generated files")
     parser.add_argument("--only", choices=["files", "run", "delay", "snapshot"])
     options = parser.parse_args()
     with scratch_state(options.warrant, "sqlite") as state:
@@ -205,7 +210,7 @@ def main() -> int:
             "files": lambda: list(file_tools(state, options.rounds)),
             "run": lambda: [hello_world(state, options.rounds // 5)],
             "delay": lambda: [reads_beside_a_long_run(state, options.rounds)],
-            "snapshot": lambda: [snapshots(state, options.files)],
+            "snapshot": lambda: [snapshots(state, options.checkout or generated_checkout(state.folder / "checkout"))],
         }
         met = [each for name, measure in parts.items() if options.only in (None, name) for each in measure()]
     return 0 if all(met) else 1
