@@ -174,6 +174,22 @@ TEST_F(Episodes, SnapshotsSeeEachChangeOnceWhateverGitIsTold) {
   EXPECT_THAT(snapshot(), IsEmpty());
 }
 
+TEST_F(Episodes, TheDigestOfALargeTreeFollowsItsFilesThroughTheCache) {
+  for (int i = 0; i < 2100; ++i) scratch.write(fmt::format("repo/many/{:04}", i), "");
+  commit_all();
+  attach_episode();
+  const auto tree = [&] { return text_at(scratch.warrant_json({"episode", "snapshot", "ep", "--json"}), "tree"); };
+  const std::string first = tree();
+  put("many/2099", "changed");
+  const std::string second = tree();
+  EXPECT_NE(second, first);
+  EXPECT_THAT(last_changes(), ElementsAre("modified many/2099"));
+  EXPECT_EQ(tree(), second);
+  call("ailang-write", {{"path", "many/2099"}, {"content", ""}});
+  EXPECT_EQ(tree(), first);
+  EXPECT_EQ(tree(), first);
+}
+
 TEST_F(Episodes, TheCacheCanBeLostOrDamaged) {
   attach_episode();
   put("a", "1");

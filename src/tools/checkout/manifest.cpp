@@ -41,6 +41,8 @@ std::string manifest_text(const Manifest& manifest) {
   return text;
 }
 
+Digest RecordedTree::digest() const { return known_digest ? *known_digest : sha256(manifest_text(files)); }
+
 Result<Manifest> parse_manifest(std::string_view text) {
   Manifest manifest;
   for (const std::string_view item : split(text, '\0')) {
@@ -116,7 +118,10 @@ Result<Advance> advance(RecordedTree& tree, const ledger::Ledger& ledger, const 
     return {};
   }));
   done.changed = !edits.empty();
-  if (done.changed) apply_edits(tree.files, edits);
+  if (done.changed) {
+    apply_edits(tree.files, edits);
+    tree.known_digest.reset();
+  }
   return done;
 }
 

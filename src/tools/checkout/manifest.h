@@ -38,6 +38,9 @@ struct RecordedTree {
   Manifest files;
   ledger::Index entry = 0;
   Digest entry_hash;
+  std::optional<Digest> known_digest{};  // Of the files, if that has been worked out.
+
+  [[nodiscard]] Digest digest() const;
 };
 
 // The episode's first snapshot, or nothing if it has none.

@@ -103,7 +103,7 @@ Result<Snapshot> take_snapshot(ledger::Ledger& ledger, std::string_view episode,
   draft.invocation.facts["reason"] = reason;
   draft.attachments = std::move(parts.attachments);
   const ledger::Entry entry = WARRANT_TRY(ledger.append(draft));
-  cache_tree(ledger, checkout.episode, {std::move(scan.files), entry.index, entry.hash});
+  cache_tree(ledger, checkout.episode, {std::move(scan.files), entry.index, entry.hash, scan.tree});
   snapshot.entry = entry.index;
   return snapshot;
 }

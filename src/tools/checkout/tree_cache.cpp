@@ -1,5 +1,7 @@
 #include "tools/checkout/tree_cache.h"
 
+#include <zlib.h>
+
 #include <cstring>
 #include <filesystem>
 #include <tuple>
@@ -9,11 +11,16 @@
 namespace warrant::tools {
 namespace {
 
-// The file is this line, the fields below in the machine's own byte order, and a SHA-256 of all that.
-constexpr std::string_view kTreeCacheFormat = "warrant/tree-cache/v1\n";
+// The file is this line, the fields below in the machine's own byte order, and a CRC-32 of all that.
+constexpr std::string_view kTreeCacheFormat = "warrant/tree-cache/v2\n";
 
 Path tree_cache_path(const ledger::Ledger& ledger, const std::string& episode) {
   return ledger.location().folder / "trees" / episode;
+}
+
+// A CRC, because hashing megabytes would be a large part of what a snapshot costs.
+std::string tree_cache_checksum(std::string_view bytes) {
+  return fmt::format("{:08x}", ::crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
 template <typename File, typename Visit>
@@ -38,12 +45,12 @@ bool is_in_the_log(const ledger::Ledger& ledger, const RecordedTree& tree) {
 }  // namespace
 
 std::optional<RecordedTree> load_cached_tree(const ledger::Ledger& ledger, const std::string& episode) {
-  constexpr std::size_t kChecksumSize = sizeof(Digest::bytes);
+  constexpr std::size_t kChecksumSize = 8;
   const auto file = read_file(tree_cache_path(ledger, episode));
   if (!file || !file->starts_with(kTreeCacheFormat) || file->size() < kTreeCacheFormat.size() + kChecksumSize)
     return std::nullopt;
   std::string_view bytes = std::string_view(*file).substr(0, file->size() - kChecksumSize);
-  if (!file->ends_with(sha256(bytes).view())) return std::nullopt;
+  if (!file->ends_with(tree_cache_checksum(bytes))) return std::nullopt;
   bytes.remove_prefix(kTreeCacheFormat.size());
 
   const auto take = [&](auto& field) {
@@ -55,6 +62,7 @@ std::optional<RecordedTree> load_cached_tree(const ledger::Ledger& ledger, const
   std::size_t count = 0;
   take(tree.entry);
   take(tree.entry_hash.bytes);
+  take(tree.known_digest.emplace().bytes);
   take(count);
   if (!is_in_the_log(ledger, tree)) return std::nullopt;
   tree.files.resize(count);
@@ -71,12 +79,13 @@ void cache_tree(const ledger::Ledger& ledger, const std::string& episode, const 
   const auto put = [&](const auto& field) { bytes.append(reinterpret_cast<const char*>(&field), sizeof field); };
   put(tree.entry);
   put(tree.entry_hash.bytes);
+  put(tree.digest().bytes);
   put(tree.files.size());
   for (const ManifestFile& item : tree.files) {
     each_fixed_field(item, put);
     bytes.append(item.path).push_back('\0');
   }
-  bytes += sha256(bytes).view();
+  bytes += tree_cache_checksum(bytes);
   const Path path = tree_cache_path(ledger, episode);
   if (make_folder(path.parent_path())) std::ignore = write_file(path, bytes, 0600);
 }

@@ -4,6 +4,8 @@
 #include <chrono>
 #include <future>
 #include <iterator>
+#include <span>
+#include <thread>
 #include <utility>
 
 #include "base/text.h"
@@ -15,6 +17,8 @@ namespace {
 
 // Going over this many entries again costs about as much as writing the cache.
 constexpr std::size_t kEntriesWorthCaching = 200;
+constexpr std::size_t kFilesWorthAThread = 2000;
+constexpr std::size_t kMostStampThreads = 8;
 
 std::vector<std::string> listing_arguments() {
   return {"ls-files", "-z", "--cached", "--others", "--exclude-standard"};
@@ -33,17 +37,29 @@ std::vector<std::string_view> listed_paths(std::string_view listing) {
   return merged;
 }
 
-std::vector<std::string_view> paths_of(const Manifest& files) {
-  std::vector<std::string_view> paths;
-  paths.reserve(files.size());
-  for (const ManifestFile& file : files) paths.emplace_back(file.path);
-  return paths;
+// Shared among the cores, as `git status` does it.
+std::vector<os::FileStamp> stamps_of(const os::ConfinedFolder& folder, const Manifest& files) {
+  const std::size_t threads = std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, kMostStampThreads);
+  const std::size_t share = std::max(kFilesWorthAThread, (files.size() / threads) + 1);
+  std::vector<os::FileStamp> stamps(files.size());
+  const auto stamp_from = [&](std::size_t first) {
+    std::vector<std::string_view> paths;
+    for (std::size_t i = first; i < std::min(first + share, files.size()); ++i) paths.emplace_back(files[i].path);
+    std::ranges::copy(folder.stamps(paths), std::span(stamps).subspan(first).begin());
+  };
+  std::vector<std::future<void>> others;
+  for (std::size_t first = share; first < files.size(); first += share) {
+    others.push_back(std::async(std::launch::async, stamp_from, first));
+  }
+  stamp_from(0);
+  for (std::future<void>& other : others) other.get();
+  return stamps;
 }
 
 class TreeScanner {
  public:
   TreeScanner(const os::ConfinedFolder& folder, Manifest& known)
-      : folder_(folder), known_(known), known_stamps_(folder.stamps(paths_of(known))) {}
+      : folder_(folder), known_(known), known_stamps_(stamps_of(folder, known)) {}
 
   Result<Manifest> scan(std::string_view listing) {
     files_.reserve(known_.size());
@@ -140,11 +156,13 @@ Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkou
   TreeScanner scanner(folder, recorded ? recorded->files : nothing);
   Manifest files = WARRANT_TRY(scanner.scan(WARRANT_TRY(listing.get())));
 
-  const Digest tree = sha256(manifest_text(files));
+  std::vector<RecordedChange> changes;
+  if (recorded) changes = changes_between(recorded->files, files);
+  const Digest tree = recorded && changes.empty() ? recorded->digest() : sha256(manifest_text(files));
   TreeScan scan{std::move(folder), std::move(files), tree, std::nullopt, {}, {}};
   if (!recorded) return scan;
   scan.compared_with = recorded->entry;
-  for (RecordedChange& change : changes_between(recorded->files, scan.files)) {
+  for (RecordedChange& change : changes) {
     if (!change.after && scanner.still_exists(change.path)) {
       scan.ignored.push_back(std::move(change.path));
     } else {
