@@ -87,7 +87,8 @@ class Segmenter {
     } else if (hashes != 0 && hashes != kNone && line[hashes] == ' ') {
       add_block({.kind = Segment::Kind::kHeading, .span = span_of(trim(line.substr(hashes)))});
     } else {
-      const std::size_t marker = list_marker(line);
+      std::size_t marker = list_marker(line);
+      if (marker != 0 && is_digit(line.front()) && joins_a_name(span_of(line).begin + marker)) marker = 0;
       if (marker != 0 || !continues(line)) end_paragraph();
       previous_line_ = trim(line.substr(marker));
       paragraph_ = TextSpan{paragraph_ ? paragraph_->begin : span_of(previous_line_).begin, span_of(line).end};

@@ -50,7 +50,7 @@ class Tokeniser {
       const char32_t c = next_code_point(text_, at_);
       if (is_blank(c)) {
         glued_ = false;
-      } else if (is_figure(c)) {
+      } else if (is_figure(c) || (c == '.' && !glued_ && is_figure(peek(at_)))) {
         read_number(begin);
       } else if (is_letter(c)) {
         read_word(begin);
@@ -92,7 +92,13 @@ class Tokeniser {
   }
 
   void read_number(std::size_t begin) {
-    while (is_figure(peek(at_)) || ((peek(at_) == '.' || peek(at_) == ',') && is_figure(peek(at_ + 1)))) ++at_;
+    // The comma of "June 20,1930" groups no digits.
+    const auto precedes_year = [&] {
+      return at_ - begin <= 2 && letters_at(at_ + 1).size() == 4 && (peek(at_ + 1) == '1' || peek(at_ + 1) == '2');
+    };
+    while (is_figure(peek(at_)) ||
+           (is_figure(peek(at_ + 1)) && (peek(at_) == '.' || (peek(at_) == ',' && !precedes_year()))))
+      ++at_;
     const std::string suffix = to_lower(letters_at(at_));
     if (suffix == "st" || suffix == "nd" || suffix == "rd" || suffix == "th") {
       at_ += suffix.size();

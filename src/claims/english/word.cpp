@@ -62,6 +62,8 @@ bool holds(const Range& range, const Item& item) {
   return std::ranges::find(range, item) != range.end();
 }
 
+std::string_view first_listed(std::string_view list) { return list.substr(0, list.find(' ')); }
+
 class Analysis {
  public:
   explicit Analysis(std::string_view key) { word_.key = word_.base = key; }
@@ -81,10 +83,24 @@ class Analysis {
     lexicon().classify(word_);
     if (holds(std::array{"more", "less", "fewer"}, word_.key)) word_.degree = Degree::kComparative;
     if (holds(std::array{"most", "least", "fewest"}, word_.key)) word_.degree = Degree::kSuperlative;
+    sign();
     return std::move(word_);
   }
 
  private:
+  void sign() {
+    const auto bit_of = [&](std::string_view text) { return std::hash<std::string_view>{}(text) % word_.own.size(); };
+    for (const std::string& lemma : word_.lemmas) {
+      word_.lemma_bits |= std::uint64_t{1} << (bit_of(lemma) % 64);
+      word_.own.set(bit_of(lemma));
+    }
+    for (const int set : word_.synonym_sets) word_.own.set(static_cast<std::size_t>(set) % word_.own.size());
+    for (const std::string_view sense : {word_.entry.verb_sense, first_listed(word_.entry.noun_senses)}) {
+      if (!sense.empty()) word_.own.set(bit_of(sense));
+    }
+    word_.relatives = word_.own;
+    for (const std::string_view relative : word_.kin) word_.relatives.set(bit_of(relative));
+  }
   void add_regular_bases() {
     std::string found;
     for (const Ending& ending : kEndings) {
@@ -166,8 +182,6 @@ bool derives(const Word& from, const Word& to) {
   return std::ranges::any_of(to.lemmas, [&](const std::string& lemma) { return holds(from.kin, lemma); });
 }
 
-std::string_view first_listed(std::string_view list) { return list.substr(0, list.find(' ')); }
-
 }  // namespace
 
 WordPtr word_for(std::string_view key) {
@@ -185,11 +199,13 @@ std::vector<WordPtr> words_of(std::string_view text) {
 }
 
 bool same_lemma(const Word& a, const Word& b) {
-  return &a == &b || std::ranges::find_first_of(a.lemmas, b.lemmas) != a.lemmas.end();
+  return &a == &b ||
+         ((a.lemma_bits & b.lemma_bits) != 0 && std::ranges::find_first_of(a.lemmas, b.lemmas) != a.lemmas.end());
 }
 
 Likeness likeness(const Word& a, const Word& b, bool as_verbs) {
   if (same_lemma(a, b)) return Likeness::kSame;
+  if (((a.own & b.relatives) | (b.own & a.relatives)).none()) return Likeness::kNone;
   if (derives(a, b) || derives(b, a)) return Likeness::kDerived;
   if (std::ranges::find_first_of(a.synonym_sets, b.synonym_sets) != a.synonym_sets.end()) return Likeness::kSynonym;
   // Only the commonest sense of each: the rarer ones join almost any two words.

@@ -1,6 +1,7 @@
 // What is known about a word before its sentence is read: its role, its forms and its relatives.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -63,6 +64,7 @@ enum class Tag : std::uint8_t {
   kLess,
   kVague,
   kAnything,
+  kPeriodic,
 };
 
 enum class Inflection : std::uint8_t { kBase, kS, kPast, kIng };
@@ -83,6 +85,12 @@ struct Word {
   std::vector<std::string> lemmas;
   std::vector<std::string_view> kin;
   std::vector<int> synonym_sets;
+
+  // Hashes of the above, which show at a glance that most pairs of words are unrelated.
+  using Signature = std::bitset<512>;
+  std::uint64_t lemma_bits = 0;
+  Signature own;        // Lemmas, synonym sets and first senses.
+  Signature relatives;  // Those and its kin.
 
   [[nodiscard]] bool has(Tag tag) const { return (tags >> static_cast<unsigned>(tag) & 1U) != 0; }
   [[nodiscard]] bool is_content() const { return role == Role::kContent; }

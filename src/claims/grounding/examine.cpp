@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "claims/confidence.h"
 #include "claims/grounding/statement.h"
 #include "knowledge/names.h"
 
@@ -65,6 +66,7 @@ class Examiner {
         return;
       case Statement::Kind::kComparison:
         return examine_comparison();
+      case Statement::Kind::kQualifier:
       case Statement::Kind::kEpithet:
         finding_.truth = statement_.negated ? Truth::kUnknown : Truth::kTrue;
     }
@@ -107,8 +109,17 @@ class Examiner {
     const std::vector<Fact> facts = values_of(statement_.subject);
     finding_.facts.assign(facts.begin(),
                           facts.begin() + static_cast<std::ptrdiff_t>(std::min(facts.size(), kCitedValues)));
+    const auto lists_it = [&](const Fact& fact) {
+      return statement_.said && is_listed_in(statement_.said->text, fact.object);
+    };
+    if (const auto list = std::ranges::find_if(facts, lists_it); list != facts.end()) {
+      finding_.confidence = confidence::kListed;
+      return agree(*list);
+    }
     if (statement_.said && statement_.said->value && compare_values(facts)) return;
-    const bool names_a_thing = !statement_.objects.empty() || !statement_.said->value;
+    const auto is_in_range = [&](TermId object) { return !knowledge_.match({kAny, relation().id, object}, 1).empty(); };
+    const bool names_a_thing =
+        !statement_.said || !statement_.said->value || std::ranges::any_of(statement_.objects, is_in_range);
     finding_.comparable = names_a_thing && std::ranges::any_of(facts, [&](const Fact& fact) {
                             return knowledge_.value(fact.object).kind <= knowledge::Value::Kind::kText;
                           });
@@ -123,6 +134,19 @@ class Examiner {
     } else if (facts.empty() || finding_.comparable) {
       refute(relation().id);
     }
+  }
+
+  // One text may hold several values: "English; German", "505, 575".
+  [[nodiscard]] bool is_listed_in(std::string_view said, TermId term) const {
+    if (knowledge_.value(term).kind > knowledge::Value::Kind::kText) return false;
+    const std::string text = knowledge_.display(term);
+    const bool by_commas = contains(text, ", ") &&
+                           (std::ranges::none_of(text, is_alpha) || relation().name.ends_with('s')) &&
+                           !relation().name.ends_with("ss");
+    if (!by_commas && !contains(text, ";")) return false;
+    const std::string key = knowledge::name_key(said);
+    return std::ranges::any_of(split(text, contains(text, ";") ? ';' : ','),
+                               [&](std::string_view piece) { return knowledge::name_key(piece) == key; });
   }
 
   // Returns whether any of the facts is a value of the stated sort.

@@ -78,7 +78,7 @@ class PartWriter {
     return {std::move(part_),
             {statement_.subject, statement_.sense == nullptr ? kAny : statement_.sense->relation->id,
              finding_.object == kAny ? first_object : finding_.object},
-            statement_.kind == StatementKind::kEpithet || statement_.kind == StatementKind::kIdentity};
+            statement_.sense == nullptr && statement_.kind != StatementKind::kClass};
   }
 
  private:
@@ -87,7 +87,10 @@ class PartWriter {
   }
 
   [[nodiscard]] std::string relation() const {
-    if (statement_.sense == nullptr) return statement_.kind == StatementKind::kIdentity ? "is" : "is a";
+    if (statement_.sense == nullptr)
+      return statement_.kind == StatementKind::kIdentity    ? "is"
+             : statement_.kind == StatementKind::kQualifier ? "is named with"
+                                                            : "is a";
     const std::string& name = statement_.sense->relation->name;
     if (statement_.kind != StatementKind::kComparison) return name;
     return name + (statement_.order < 0   ? " below that of"

@@ -21,6 +21,7 @@ struct Statement {
     kClass,       // It is one of the class in `objects`.
     kIdentity,    // It is the thing in `objects`.
     kComparison,  // Its value is below, at or above that of the thing in `objects`.
+    kQualifier,   // `said` is in its own name, after a comma or in brackets.
     kEpithet,     // It is called `said` in passing, which fits what is known but is no fact.
   };
 

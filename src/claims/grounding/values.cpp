@@ -120,6 +120,11 @@ class NumberComparison {
     } else {
       agreement_.truth = within(stated_.bound, order(stated_.number), order(stated_.upper));
     }
+    // Nothing says that the known number counts the same thing: 10 users are not 50 GB.
+    if (agreement_.truth == Truth::kFalse && known_.units.empty() && !stated_.units.empty() &&
+        sense.dimension.empty()) {
+      agreement_.truth = Truth::kUnknown;
+    }
     return std::move(agreement_);
   }
 
@@ -138,7 +143,7 @@ class NumberComparison {
     if (known_.units.empty()) {
       agreement_.assumed_unit = true;
       assume(confidence::kAssumed, "the knowledge gives no unit, so the number is compared as written");
-      return sense.relation->unit.empty() && std::ranges::any_of(stated_.units, [&](const Unit* unit) {
+      return sense.unit.empty() && std::ranges::any_of(stated_.units, [&](const Unit* unit) {
                return sense.dimension.empty() || unit->dimension == sense.dimension ||
                       (sense.dimension == "speed" && unit->dimension == "length/time");
              });
@@ -177,7 +182,9 @@ class NumberComparison {
   Truth is_rounded() {
     const bool rounds = gap() <= half_step(stated_.number, false) * (1 + kNoise);
     const bool priced = money_ || (!stated_.units.empty() && stated_.units.front()->is_money() && known_.units.empty());
-    if (!rounds || (priced && !stated_.scaled)) return Truth::kFalse;
+    // Nor may a share: 99.95% is not 100%.
+    const bool share = !known_.units.empty() && known_.units.front()->dimension == "ratio";
+    if (!rounds || share || (priced && !stated_.scaled) || !is_within(kNotAbout)) return Truth::kFalse;
     // Without a unit it may be a version or a code, of which every digit counts.
     const bool measured = !known_.units.empty();
     const bool coarse = stated_.number.exponent == 0 && !converted_;
@@ -215,7 +222,7 @@ std::optional<StatedValue> known_value(const knowledge::Knowledge& knowledge, kn
   if (value.kind == Kind::kBoolean) return std::nullopt;
   if (value.kind != Kind::kNumber) return value_in_text(knowledge.display(term));
   StatedValue known{.number = value.number};
-  const std::string& unit = value.unit_text.empty() ? sense.relation->unit : value.unit_text;
+  const std::string& unit = value.unit_text.empty() ? sense.unit : value.unit_text;
   if (!unit.empty()) known.units = knowledge::units_named(unit);
   known.could_be_year =
       unit.empty() && value.number.exponent == 0 && value.number.digits >= 1000 && value.number.digits <= 2999;

@@ -37,6 +37,11 @@ class CoverFinder {
       choose();
     }
     cover_.unread = unread();
+    // What only fits in passing is no finding when the rest does not hold.
+    if (!std::ranges::all_of(cover_.links, &Link::holds)) {
+      std::erase_if(cover_.links,
+                    [](const Link& link) { return link.holds() && link.statement.kind == Statement::Kind::kEpithet; });
+    }
     drop_doubtful_conflicts();
     return std::move(cover_);
   }
@@ -50,17 +55,45 @@ class CoverFinder {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t at) {
       const Link& link = links_[at];
-      const bool is_aside =
-          link.statement.kind == Statement::Kind::kEpithet || link.statement.kind == Statement::Kind::kClass;
+      const bool is_aside = link.statement.sense == nullptr;
       return std::tuple(is_aside, link.cost, -std::ssize(link.words), link.finding.truth, -link.weight,
                         !link.finding.comparable, at);
     });
     for (const std::size_t at : order) {
       if (links_[at].holds() && fits(links_[at]) && !is_overruled(links_[at])) take(links_[at]);
     }
+    for (const Path& path : paths_) take_if_echo(path);
     for (const std::size_t at : order) {
       if (!links_[at].holds() && fits(links_[at])) take(links_[at]);
     }
+  }
+
+  [[nodiscard]] bool may_mean(NodeId id, TermId term) const {
+    return cover_.meanings[id] == kAny ? std::ranges::count(nodes_[id].referents, term, &Referent::term) != 0
+                                       : cover_.meanings[id] == term;
+  }
+
+  // The "her" of "X began her career in 1990" and the "has" of "X has Y as its leader" repeat what a link says.
+  void take_if_echo(const Path& path) {
+    if (path.hops.size() != 1 || path.negations != 0) return;
+    const NodeId front = path.stops.front();
+    const NodeId back = path.stops.back();
+    const Hop& hop = path.hops.front();
+    const bool possessive =
+        hop.kind == Hop::Kind::kOwner && nodes_[front].kind == Node::Kind::kPronoun && !nodes_[front].relative;
+    const bool has = hop.forward && nodes_[back].is_named() &&
+                     (hop.kind == Hop::Kind::kHas || hop.sense() == Preposition::kWith) &&
+                     (hop.verb == kNothing || nodes_[hop.verb].words.empty());
+    if (!possessive && !has) return;
+    const bool repeats = std::ranges::any_of(cover_.links, [&](const Link& link) {
+      const bool meets =
+          std::ranges::count(link.uses, back, &Use::node) != 0 || std::ranges::count(link.path->stops, back) != 0;
+      return meets && link.statement.sense != nullptr && !link.statement.negated &&
+             may_mean(front, link.statement.subject) &&
+             (possessive || nodes_[link.subject].kind == Node::Kind::kPronoun);
+    });
+    const Link echo{.path = &path, .uses = path.uses};
+    if (repeats && agrees(echo)) mark(echo);
   }
 
   [[nodiscard]] bool agrees(const Link& link) const {
@@ -92,7 +125,7 @@ class CoverFinder {
   }
 
   [[nodiscard]] bool is_overruled(const Link& link) const {
-    if (link.cost == 0) return false;
+    if (link.cost == 0 || link.statement.kind == Statement::Kind::kQualifier) return false;
     const auto overrules = [&](const Link& other) {
       if (other.holds() || !is_likelier(other, link) || other.words.size() < link.words.size()) return false;
       if (other.finding.truth == Truth::kFalse || !other.rivals.empty()) return agrees(other);
@@ -100,7 +133,7 @@ class CoverFinder {
              (other.finding.comparable || (other.statement.subject != link.statement.subject &&
                                            are_alike(domain_, other.statement.subject, link.statement.subject)));
     };
-    return std::ranges::any_of(links_, overrules) || skips_its_like(link);
+    return std::ranges::any_of(links_, overrules) || skips_its_like(link) || hangs_past_its_like(link);
   }
 
   // "She was born in Lyon" is about the person just named, even if nothing is known of her birth.
@@ -114,7 +147,27 @@ class CoverFinder {
            });
   }
 
+  // Likewise "A married B, who was born in Lyon".
+  [[nodiscard]] bool hangs_past_its_like(const Link& link) const {
+    return std::ranges::any_of(link.uses, [&](const Use& use) {
+      const std::span<const Attachment> attachments = nodes_[use.node].attachments;
+      return attachments[use.choice].parent == link.subject &&
+             std::ranges::any_of(attachments.first(use.choice), [&](const Attachment& likelier) {
+               const std::vector<Referent>& referents = nodes_[likelier.parent].referents;
+               const TermId other =
+                   referents.empty() || nodes_[likelier.parent].dropped ? kAny : referents.front().term;
+               return other != link.statement.subject && std::ranges::count(link.statement.objects, other) == 0 &&
+                      are_alike(domain_, other, link.statement.subject);
+             });
+    });
+  }
+
   void take(const Link& link) {
+    mark(link);
+    cover_.links.push_back(link);
+  }
+
+  void mark(const Link& link) {
     for (const Use& use : link.uses) choices_[use.node] = use.choice;
     for (const auto& [id, term] : link.bindings) {
       if (term != kAny && !domain_.knowledge().is_literal(term)) cover_.meanings[id] = term;
@@ -124,7 +177,6 @@ class CoverFinder {
     for (const Hop& hop : link.path->hops) {
       if (hop.verb != kNothing) touched_[hop.verb] = true;
     }
-    cover_.links.push_back(link);
   }
 
   [[nodiscard]] std::vector<std::size_t> unread() const {

@@ -54,6 +54,10 @@ class LinkFinder {
     const bool unknown =
         search_ == Search::kWide && subject.mention && subject.referents.empty() && !subject.mention->value;
     for (const Referent& from : unknown ? kUnknown : subject.referents) {
+      if (from.term != kAny && knowledge_.is_literal(from.term)) {
+        if (search_ == Search::kNarrow) link_qualifier(path, start(path, from));
+        continue;
+      }
       if (object.kind == Node::Kind::kName) {
         link_pair(path, back, from, object.referents);
         continue;
@@ -102,8 +106,9 @@ class LinkFinder {
     const TermId value = link.finding.object != kAny || link.statement.objects.empty() ? link.finding.object
                                                                                        : link.statement.objects.front();
     for (const Epithet& epithet : fit.epithets) {
-      if (!accept_epithet(link, epithet, epithet.of_subject ? link.statement.subject : value) && epithet.needed)
-        return false;
+      const TermId thing = epithet.of_subject ? link.statement.subject : value;
+      if (link.bare && epithet.of_subject && is_relational(*epithet.slot, thing)) return false;
+      if (!accept_epithet(link, epithet, thing) && epithet.needed) return false;
     }
     return true;
   }
@@ -113,6 +118,7 @@ class LinkFinder {
     const RelationSense& sense = *link.statement.sense;
     const bool is_head = epithet.slot->item == node(epithet.slot->node).words.back();
     const Kinship found = kinship(domain_, thing, word, is_head);
+
     if (found == Kinship::kNone) {
       const bool of_place = !epithet.of_subject && word.has(Tag::kPlaceNoun) && (epithet.needed || thing == kAny);
       if (!of_place && !is_among(word, epithet.of_subject ? sense.subject_kinds : sense.object_kinds)) return false;
@@ -123,6 +129,23 @@ class LinkFinder {
     link.confidence = std::min(link.confidence, confidence::kAssumed);
     link.notes.push_back(fmt::format("\"{}\" is taken to describe {}", word.key, knowledge_.display(thing)));
     return true;
+  }
+
+  // "X is the leader of Y" says more than that X is a leader and is of Y.
+  [[nodiscard]] bool is_relational(const Slot& noun, TermId thing) const {
+    const Word& word = *noun.word;
+    const bool owned = std::ranges::any_of(path_.hops, [](const Hop& hop) {
+      return hop.kind == Hop::Kind::kOwner || (hop.preposition != nullptr && hop.sense() != Preposition::kFrom &&
+                                               hop.sense() != Preposition::kBy && hop.sense() != Preposition::kWith);
+    });
+    const bool names_a_place = word.has(Tag::kPlaceNoun) && word.base != "capital";
+    if (!owned || names_a_place || noun.item != node(noun.node).words.back()) return false;
+    const auto is_named_so = [&](const RelationSense* sense) {
+      if (sense->wordings.empty() || sense->wordings.front().form == Wording::Form::kBare) return false;
+      const Wording& own = sense->wordings.front();
+      return likeness(*own.terms[own.head].word, word) != Likeness::kNone;
+    };
+    return std::ranges::any_of(domain_.senses_to(thing), is_named_so);
   }
 
   [[nodiscard]] std::vector<const RelationSense*> senses_for(TermId subject) const {
@@ -138,9 +161,16 @@ class LinkFinder {
     for (const Referent& object : objects) common.statement.objects.push_back(object.term);
     std::vector<Link> found;
     if (search_ == Search::kNarrow && !link_comparison(path, common, found)) link_identity(path, common, found);
+    if (search_ == Search::kNarrow) link_qualifier(path, common);
+    // Nothing is its own value.
+    if (std::ranges::count(common.statement.objects, subject.term) == std::ssize(objects) && objects.size() == 1 &&
+        found.empty())
+      return;
     const bool is_value = node(end).mention && node(end).mention->value;
     for (const RelationSense* sense : senses_for(subject.term)) {
-      if (sense->relation->kind == ValueKind::kBoolean && !is_value) continue;
+      if ((sense->relation->kind == ValueKind::kBoolean && !is_value) ||
+          (search_ == Search::kWide && sense->relation->identifies))
+        continue;
       const std::optional<Fit> fit =
           best_fit(sentence_, path, &back, *sense, is_value ? Target::kValue : Target::kThing);
       if (!fit) continue;
@@ -168,15 +198,24 @@ class LinkFinder {
     const bool by_value = link.statement.said && link.statement.said->value && !in_range;
     const bool measured = relation.kind == ValueKind::kNumber || relation.kind == ValueKind::kDate;
     if (!link.bare)
-      return by_value ? measured || link.finding.comparable || relation.kind == ValueKind::kText ||
-                            link.finding.facts.empty()
-                      : !measured || link.finding.comparable;
+      return link.finding.comparable
+                 ? in_range || by_value || wording.confidence == confidence::kExact || !is_another_cell(link)
+             : by_value ? measured || relation.kind == ValueKind::kText
+                        : !measured;
     if (search_ == Search::kWide) return in_range && link.statement.subject == kAny;
     if (!by_value) return in_range || (relation.transitive && !link.statement.objects.empty());
     const bool agrees = link.finding.object != kAny;
     if (wording.guessed) return agrees && !link.finding.assumed_unit && !link.statement.said->value->units.empty();
     return link.finding.comparable &&
            (agrees || !link.finding.assumed_unit || !link.statement.said->value->units.empty());
+  }
+
+  // In "an Outdoor product" the value is the row's category, so "product" does not ask for its maker.
+  [[nodiscard]] bool is_another_cell(const Link& link) const {
+    return link.statement.sense->relation->from_table &&
+           std::ranges::any_of(link.statement.objects, [&](TermId object) {
+             return !knowledge_.match({link.statement.subject, kAny, object}, 1).empty();
+           });
   }
 
   // Of two columns, the words mean the one that they fit better. A denial must hold of all that they fit as well.
@@ -208,6 +247,39 @@ class LinkFinder {
     if (rivals.size() < 2) return;
     link.rivals = std::move(rivals);
     link.doubtful = id;
+  }
+
+  // "Dothan is in Alabama" only repeats the name "Dothan, Alabama".
+  void link_qualifier(const Path& path, const Link& common) {
+    const Hop& hop = path.hops.front();
+    const Preposition sense = hop.sense();
+    const bool places = hop.kind == Hop::Kind::kBeside || sense == Preposition::kIn || sense == Preposition::kOf ||
+                        sense == Preposition::kFrom;
+    const MentionPtr& said = node(path.stops.back()).mention;
+    const bool details = sense == Preposition::kWith && knowledge_.is_literal(common.statement.subject);
+    if ((!places && !details) || !hop.forward || path.hops.size() > 2 || common.statement.negated ||
+        common.of_variable || !said)
+      return;
+    if (!is_its_qualifier(domain_, common.statement.subject, *said)) return;
+    Link link = common;
+    link.statement.said = said;
+    for (const Slot& slot : path.slots) {
+      if (slot.aside) continue;
+      const bool idle = slot.node == hop.verb
+                            ? slot.word->base == "locate" || slot.word->base == "situate"
+                            : kinship(domain_, link.statement.subject, *slot.word, false) == Kinship::kNamed ||
+                                  slot.word->has(Tag::kPlaceNoun);
+      if (!idle || (slot.node != hop.verb && path.hops.back().kind == Hop::Kind::kPreposition &&
+                    path.hops.back().sense() != Preposition::kOf))
+        return;
+      cover(link, slot);
+    }
+    link.statement.kind = Statement::Kind::kQualifier;
+    link.statement.objects.clear();
+    link.finding = examine(domain_, link.statement, Effort::kQuick);
+    link.confidence = std::min(link.confidence, confidence::kAssumed);
+    link.cost += 1;
+    links_.push_back(std::move(link));
   }
 
   // "X, also called Y"

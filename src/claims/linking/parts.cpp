@@ -20,8 +20,8 @@ TextSpan span_of(const Sentence& sentence, const Link& link) {
   TextSpan span{kNothing, 0};
   const auto widen = [&](NodeId id) {
     const Node& node = sentence.tree.nodes[id];
-    span = {std::min(span.begin, sentence.items[node.first].span.begin),
-            std::max(span.end, sentence.items[node.last].span.end)};
+    const TextSpan own = extent(sentence.items.subspan(node.first, node.last - node.first + 1));
+    span = {std::min(span.begin, own.begin), std::max(span.end, own.end)};
   };
   std::ranges::for_each(link.path->stops, widen);
   for (const Use& use : link.uses) widen(use.node);
@@ -108,7 +108,7 @@ std::vector<Judged> unread_parts(const Domain& domain, std::string_view text, co
   for (std::size_t at = 0; at < cover.unread.size(); ++at) {
     const std::size_t first = cover.unread[at];
     while (at + 1 < cover.unread.size() && cover.unread[at + 1] == cover.unread[at] + 1) ++at;
-    const TextSpan span{sentence.items[first].span.begin, sentence.items[cover.unread[at]].span.end};
+    const TextSpan span = extent(sentence.items.subspan(first, cover.unread[at] - first + 1));
     std::string detail = fmt::format("The words \"{}\" were not understood as anything that the knowledge speaks of.",
                                      slice(text, span));
     for (const Item& item : sentence.items.subspan(first, cover.unread[at] - first + 1)) {
@@ -121,6 +121,12 @@ std::vector<Judged> unread_parts(const Domain& domain, std::string_view text, co
     parts.back().part.teach = lesson;
   }
   return parts;
+}
+
+TextSpan extent(std::span<const Item> items) {
+  TextSpan span = items.front().span;
+  for (const Item& item : items) span = {std::min(span.begin, item.span.begin), std::max(span.end, item.span.end)};
+  return span;
 }
 
 Judged failed_part(std::string_view text, TextSpan span, PartStatus status, std::string detail) {

@@ -16,6 +16,9 @@ Judged part_for(const Domain& domain, std::string_view text, const Sentence& sen
 std::vector<Judged> unread_parts(const Domain& domain, std::string_view text, const Sentence& sentence,
                                  std::span<const Path> paths, const Cover& cover);
 
+// The text that the items came from, in whatever order they now stand.
+TextSpan extent(std::span<const Item> items);
+
 Judged failed_part(std::string_view text, TextSpan span, PartStatus status, std::string detail);
 
 }  // namespace warrant::claims

@@ -48,7 +48,9 @@ class QuantifierFinder {
   [[nodiscard]] const Word& word(std::size_t item) const { return *items_[item].word; }
 
   [[nodiscard]] bool is_superlative(const Node& node) const {
-    return std::ranges::any_of(node.words, [&](std::size_t item) { return word(item).degree == Degree::kSuperlative; });
+    return std::ranges::any_of(node.words, [&](std::size_t item) {
+      return word(item).degree == Degree::kSuperlative && !domain_.vocabulary().words.contains(word(item).key);
+    });
   }
 
   [[nodiscard]] NodeId child(NodeId id, auto wanted) const {
@@ -271,8 +273,21 @@ class QuantifierFinder {
       absorb(set, id);
   }
 
+  // "The invoice with the highest amount" is "the highest-amount invoice".
+  NodeId join_to_host(NodeId id) {
+    const Node& node = nodes_[id];
+    const NodeId host = node.parent();
+    if (!is_tied(node, Tie::kPreposition) || node.negated || nodes_[host].kind != Node::Kind::kNoun ||
+        word(node.attachments.front().preposition).preposition != Preposition::kWith)
+      return id;
+    nodes_[host].words.insert(nodes_[host].words.begin(), node.words.begin(), node.words.end());
+    absorb(id, host);
+    return host;
+  }
+
   bool read_extreme(NodeId id) {
     made_.kind = QuantifierKind::kExtreme;
+    id = join_to_host(id);
     const auto [verb, name] = across_from(id);
     if (nodes_[id].negated || (name != kNothing && !take_holder(name))) return false;
     const bool has_set = take_set(id);

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "base/text.h"
 #include "claims/confidence.h"
+#include "claims/matching/fit.h"
 #include "claims/matching/kinds.h"
 #include "knowledge/names.h"
 
@@ -24,6 +26,9 @@ class Resolver {
   void names() {
     for (Node& node : nodes_) {
       if (node.kind == Node::Kind::kName) resolve_name(node);
+    }
+    for (Node& node : nodes_) {
+      if (node.relative && !node.antecedents.empty()) node.antecedents.front() = name_for(node.antecedents.front());
       if (node.kind == Node::Kind::kPronoun) node.referents = inherited(node.antecedents, !node.relative);
     }
   }
@@ -39,7 +44,49 @@ class Resolver {
     }
   }
 
+  std::optional<Statement> chain() {
+    for (Node& owner : nodes_) {
+      const bool is_sole = !owner.referents.empty() && (owner.referents.size() == 1 || owner.referents[1].rank > 0);
+      if (owner.dropped || owner.negated || !is_sole || owner.attachments.empty() ||
+          owner.attachments.front().tie != Tie::kOwner)
+        continue;
+      Node& noun = nodes_[owner.parent()];
+      if (noun.kind != Node::Kind::kNoun || noun.negated || noun.determiner == Role::kIndefinite ||
+          is_equated(owner.parent()))
+        continue;
+      std::optional<Statement> statement = sole_value(owner.referents.front().term, noun);
+      if (!statement) continue;
+      noun.kind = Node::Kind::kName;
+      noun.mention =
+          std::make_shared<Mention>(Mention{.text = domain_.knowledge().display(statement->objects.front())});
+      noun.referents = {
+          {statement->objects.front(), std::min(owner.referents.front().confidence, confidence::kListed)}};
+      noun.words.clear();
+      owner.attachments.clear();
+      owner.implied = true;
+      return statement;
+    }
+    return std::nullopt;
+  }
+
  private:
+  [[nodiscard]] std::optional<Statement> sole_value(TermId owner, const Node& noun) const {
+    std::vector<Slot> slots;
+    for (const std::size_t item : noun.words) slots.push_back({item, items_[item].word.get()});
+    for (const RelationSense* sense : domain_.senses_from(owner)) {
+      const std::optional<Fit> fit = fit_words(slots, *sense);
+      if (!fit || fit->wording != sense->wordings.data() || fit->slots.size() != slots.size()) continue;
+      const Word& head = *fit->wording->terms[fit->wording->head].word;
+      const bool doer = slots.back().word->agent;
+      if (fit->wording->form == Wording::Form::kNoun ? doer != head.agent
+                                                     : !doer || !fit->wording->takes(Preposition::kBy))
+        continue;
+      const std::vector<knowledge::Fact> facts = domain_.knowledge().match({owner, sense->relation->id, kAny}, 2);
+      if (facts.size() == 1) return Statement{.subject = owner, .sense = sense, .objects = {facts.front().object}};
+    }
+    return std::nullopt;
+  }
+
   [[nodiscard]] bool is_established(TermId term, const Node& asking) const {
     const auto is_sole = [&](const Topic& topic) {
       return !topic.empty() && topic.front().term == term &&
@@ -64,16 +111,18 @@ class Resolver {
   }
 
   void resolve_name(Node& node) const {
-    Topic candidates = node.mention->candidates;
-    if (candidates.size() > 1 && candidates.front().confidence < confidence::kExact) {
-      for (const auto picks : {&Resolver::is_qualified, &Resolver::is_established}) {
-        const auto passed_over = [&](const Candidate& candidate) { return !(this->*picks)(candidate.term, node); };
-        if (!std::ranges::all_of(candidates, passed_over)) std::erase_if(candidates, passed_over);
-      }
-    }
+    const Topic& candidates = node.mention->candidates;
     for (const Candidate& candidate : candidates) {
       node.referents.push_back(
           {candidate.term, candidate.confidence, candidate.confidence < candidates.front().confidence ? 1U : 0U});
+    }
+    if (candidates.size() < 2 || candidates.front().confidence == confidence::kExact) return;
+    for (const auto picks : {&Resolver::is_qualified, &Resolver::is_established}) {
+      const auto picked = std::partition(node.referents.begin(), node.referents.end(),
+                                         [&](const Referent& each) { return (this->*picks)(each.term, node); });
+      if (picked == node.referents.begin()) continue;
+      for (auto each = node.referents.begin(); each != node.referents.end(); ++each) each->rank = each < picked ? 0 : 1;
+      return;
     }
   }
 
@@ -81,9 +130,9 @@ class Resolver {
   [[nodiscard]] std::vector<Referent> inherited(const std::vector<NodeId>& antecedents, bool from_discourse) const {
     std::vector<Referent> found;
     std::size_t rank = 0;
-    const auto offer = [&](TermId term, double sureness, NodeId source) {
+    const auto offer = [&](TermId term, double sureness, NodeId source, std::size_t later = 0) {
       if (std::ranges::count(found, term, &Referent::term) == 0)
-        found.push_back({term, std::min(sureness, confidence::kListed), rank, source});
+        found.push_back({term, std::min(sureness, confidence::kListed), rank + later, source});
     };
     for (const NodeId id : antecedents) {
       const Node& node = nodes_[id];
@@ -92,7 +141,8 @@ class Resolver {
         return found;
       if (node.dropped) continue;
       for (const Referent& referent : node.referents) {
-        if (referent.rank == 0 || node.kind == Node::Kind::kName) offer(referent.term, referent.confidence, id);
+        if (referent.rank == 0 || node.kind == Node::Kind::kPronoun || node.referents.size() <= 2)
+          offer(referent.term, referent.confidence, id, referent.rank);
       }
       rank = found.size();
     }
@@ -111,6 +161,17 @@ class Resolver {
   }
 
   static bool is_thing(const Node& node) { return node.is_named() && !(node.mention && node.mention->is_value()); }
+
+  // The name that a noun is said to be, in "the league that X plays in is Y". Else the noun itself.
+  [[nodiscard]] NodeId name_for(NodeId id) const {
+    const auto found = std::ranges::find_if(nodes_, [&](const Node& other) {
+      if (other.kind != Node::Kind::kName || other.attachments.empty() || other.attachments.front().tie != Tie::kObject)
+        return false;
+      const Node& verb = nodes_[other.parent()];
+      return verb.copula && !verb.negated && verb.parent() == id;
+    });
+    return nodes_[id].is_named() || found == nodes_.end() ? id : static_cast<NodeId>(found - nodes_.begin());
+  }
 
   // As in "The capital is Paris".
   [[nodiscard]] bool is_equated(NodeId id) const {
@@ -139,6 +200,7 @@ class Resolver {
     const Kinship needed = is_equated(id) ? Kinship::kNamed : Kinship::kImplied;
     std::vector<Referent> found = inherited(node.antecedents, true);
     std::erase_if(found, [&](const Referent& referent) {
+      if (needed == Kinship::kNamed && domain_.knowledge().tables_of(referent.term).empty()) return true;
       return std::ranges::any_of(node.words, [&](std::size_t item) {
         return kinship(domain_, referent.term, *items_[item].word, item == node.words.back()) < needed;
       });
@@ -177,7 +239,7 @@ class Resolver {
 
   void imply_for_verb(NodeId id) {
     if (!nodes_[id].antecedents.empty()) imply(id, Tie::kImplied, nodes_[id].antecedents);
-    if (nodes_[id].attachments.empty()) imply(id, Tie::kPredicate, {});
+    if (nodes_[id].attachments.empty() && !nodes_[id].implied) imply(id, Tie::kPredicate, {});
   }
 
   const Domain& domain_;
@@ -205,6 +267,10 @@ void Discourse::remember(const std::vector<Topic>& topics, std::vector<Topic> gr
 
 void resolve_names(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse) {
   Resolver(domain, tree, items, discourse).names();
+}
+
+std::optional<Statement> resolve_chain(const Domain& domain, Tree& tree, std::span<const Item> items) {
+  return Resolver(domain, tree, items, {}).chain();
 }
 
 void resolve_descriptions(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse) {

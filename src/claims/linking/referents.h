@@ -1,10 +1,11 @@
 // What names, pronouns and phrases such as "the company" may mean, in the light of the sentences before.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
-#include "claims/matching/domain.h"
+#include "claims/grounding/statement.h"
 #include "claims/reading/tree.h"
 
 namespace warrant::claims {
@@ -27,6 +28,8 @@ class Discourse {
 
 // Fills in Node::referents for names and pronouns.
 void resolve_names(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse);
+// Turns "X's manager" into whoever that is, and returns the fact that says so. The tree must have its names resolved.
+std::optional<Statement> resolve_chain(const Domain& domain, Tree& tree, std::span<const Item> items);
 // Then for "the company", and adds the pronouns that are left unsaid in "The price is $5" or "In stock."
 void resolve_descriptions(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse);
 

@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include "claims/confidence.h"
 #include "claims/english/segments.h"
 #include "claims/linking/parts.h"
 #include "claims/linking/sets.h"
@@ -63,7 +64,7 @@ class Distributor {
       node.negated = node.negated || member.negated;
       if (member.determiner == Role::kOnly || member.determiner == Role::kEvery) tree.unread.push_back(member.first);
     }
-    if (tree.respectively) keep_place(tree, turn);
+    if (tree.respectively && !tree.nodes.empty()) keep_place(tree, turn);
     return tree;
   }
 
@@ -91,8 +92,14 @@ class Distributor {
 
 class ClauseReader {
  public:
-  ClauseReader(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse)
-      : domain_(domain), text_(text), clauses_(std::move(clauses)), discourse_(discourse) {}
+  // With `follows_chains`, "X's manager" stands for whoever that is.
+  ClauseReader(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse,
+               bool follows_chains = false)
+      : domain_(domain),
+        text_(text),
+        clauses_(std::move(clauses)),
+        discourse_(discourse),
+        follows_chains_(follows_chains) {}
 
   SentenceReading run() && {
     if (!clauses_.items.empty()) {
@@ -106,6 +113,7 @@ class ClauseReader {
       add(failed_part(text_, span, PartStatus::kNotUnderstood,
                       fmt::format("The symbol \"{}\" was not understood.", slice(text_, span))));
     }
+    doubt_never();
     apply_mood();
     std::ranges::sort(reading_.parts, {}, [](const Judged& each) {
       return std::tie(each.part.span.end, each.part.span.begin, each.part.triple);
@@ -116,9 +124,7 @@ class ClauseReader {
 
  private:
   [[nodiscard]] TextSpan whole() const {
-    TextSpan span = clauses_.items.empty()
-                        ? clauses_.mood_word
-                        : TextSpan{clauses_.items.front().span.begin, clauses_.items.back().span.end};
+    TextSpan span = clauses_.items.empty() ? clauses_.mood_word : extent(clauses_.items);
     if (clauses_.mood != Mood::kAsserted)
       span = {std::min(span.begin, clauses_.mood_word.begin), std::max(span.end, clauses_.mood_word.end)};
     return span;
@@ -139,10 +145,12 @@ class ClauseReader {
     if (clauses_.mood != Mood::kAsserted || (!tree.question && tree.alternative == kNothing)) return;
     clauses_.mood = tree.question ? Mood::kQuestion : Mood::kConditional;
     clauses_.mood_word = clauses_.items[tree.question ? 0 : tree.alternative].span;
+    alternatives_ = !tree.question;
   }
 
   void apply_mood() {
-    if (clauses_.mood == Mood::kAsserted) return;
+    // "A or B" is surely true when both are.
+    if (clauses_.mood == Mood::kAsserted || (alternatives_ && reading_.holds())) return;
     const std::string_view word = slice(text_, clauses_.mood_word);
     Judged all = failed_part(
         text_, whole(), PartStatus::kNotAsserted,
@@ -153,6 +161,10 @@ class ClauseReader {
       if (wrapped.part.status != PartStatus::kContradicted || clauses_.mood == Mood::kQuestion ||
           all.part.hedged_conflict)
         continue;
+      const auto stands_in = [&](const Judged& other) {
+        return other.part.status == PartStatus::kGrounded && other.about.predicate == wrapped.about.predicate;
+      };
+      if (alternatives_ && std::ranges::any_of(reading_.parts, stands_in)) continue;
       all.part.hedged_conflict = true;
       all.part.triple = wrapped.part.triple;
       all.part.evidence = std::move(wrapped.part.evidence);
@@ -173,6 +185,7 @@ class ClauseReader {
   void read_tree(Tree& tree) {
     resolve_names(domain_, tree, clauses_.items, discourse_);
     const std::optional<Quantifier> quantifier = take_quantifier(domain_, tree, clauses_.items);
+    if (follows_chains_) follow_chains(tree);
     resolve_descriptions(domain_, tree, clauses_.items, discourse_);
     const std::optional<std::vector<Path>> paths = paths_of(tree, clauses_.items);
     if (!paths)
@@ -198,6 +211,28 @@ class ClauseReader {
     if (quantifier && quantifier->holder.term != kAny)
       reading_.topics.push_back({{quantifier->holder.term, quantifier->holder.confidence}});
     note_topics(tree, cover);
+  }
+
+  void follow_chains(Tree& tree) {
+    while (const std::optional<Statement> step = resolve_chain(domain_, tree, clauses_.items)) {
+      Judged judged = judge(domain_, *step, examine(domain_, *step, Effort::kQuick), confidence::kListed);
+      judged.incidental = true;
+      judged.part.span = whole();
+      judged.part.text = slice(text_, whole());
+      add(std::move(judged));
+    }
+  }
+
+  // The knowledge says how things are, not how they always were.
+  void doubt_never() {
+    if (std::ranges::none_of(clauses_.items, [](const Item& item) { return item.word && item.word->key == "never"; }))
+      return;
+    for (Judged& judged : reading_.parts) {
+      Part& part = judged.part;
+      if (part.status != PartStatus::kGrounded || (!part.negated && part.triple[2] != "no")) continue;
+      part = {part.text, part.span, PartStatus::kUnknown, part.triple, part.negated};
+      part.detail = "The knowledge does not say that it was never so; use \"not\".";
+    }
   }
 
   static std::optional<Topic> topic_of(const Node& node, TermId meaning) {
@@ -230,7 +265,9 @@ class ClauseReader {
   std::string_view text_;
   Clauses clauses_;
   const Discourse& discourse_;
+  bool follows_chains_;
   SentenceReading reading_;
+  bool alternatives_ = false;
 };
 
 }  // namespace
@@ -253,11 +290,16 @@ SentenceReading read_sentence(const Domain& domain, std::string_view text, std::
   Clauses clauses = read_items(tokens, domain.knowledge(), domain.vocabulary());
   const bool doubtful = clauses.has_doubtful_name;
   SentenceReading first = read_clauses(domain, text, std::move(clauses), discourse);
-  if (!doubtful || first.holds() || first.has(PartStatus::kContradicted) || first.has(PartStatus::kNotAsserted))
-    return first;
-  for (const DoubtfulNames names : {DoubtfulNames::kNever, DoubtfulNames::kAlways}) {
-    SentenceReading other =
-        read_clauses(domain, text, read_items(tokens, domain.knowledge(), domain.vocabulary(), names), discourse);
+  if (first.holds() || first.has(PartStatus::kContradicted) || first.has(PartStatus::kNotAsserted)) return first;
+  const bool has_owner = std::ranges::any_of(first.items, [](const Item& item) {
+    return item.mark == '\'' || item.role() == Role::kPossessive ||
+           (item.word && item.word->preposition == Preposition::kOf);
+  });
+  for (const DoubtfulNames names : {DoubtfulNames::kWhereLinked, DoubtfulNames::kNever, DoubtfulNames::kAlways}) {
+    const bool follows_chains = names == DoubtfulNames::kWhereLinked;
+    if (follows_chains ? !has_owner : !doubtful) continue;
+    Clauses again = read_items(tokens, domain.knowledge(), domain.vocabulary(), names);
+    SentenceReading other = ClauseReader(domain, text, std::move(again), discourse, follows_chains).run();
     if (other.holds()) return other;
     if (first.has(PartStatus::kNotUnderstood) && !other.has(PartStatus::kNotUnderstood)) first = std::move(other);
   }

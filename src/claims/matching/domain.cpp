@@ -21,7 +21,7 @@ const Vocabulary& Domain::vocabulary() const {
 
 void Domain::read_vocabulary() const {
   const auto add = [&](std::string_view name) {
-    for (const WordPtr& word : words_of(name)) vocabulary_.words.insert(word->base);
+    for (const WordPtr& word : words_of(name)) vocabulary_.words.insert({word->base, word->key});
   };
   for (const knowledge::Relation& relation : knowledge_->relations()) {
     if (!relation.vocabulary) std::ranges::for_each(relation.labels, add);
@@ -57,7 +57,9 @@ std::vector<const RelationSense*> Domain::senses_from(TermId subject) const {
   std::vector<TermId> relations = knowledge_->relations_from(subject);
   for (const knowledge::Table* table : knowledge_->tables_of(subject)) {
     for (const knowledge::Column& column : table->columns) {
-      if (std::ranges::count(relations, column.relation) == 0) relations.push_back(column.relation);
+      const knowledge::Relation* relation = knowledge_->relation(column.relation);
+      if (relation != nullptr && !relation->identifies && std::ranges::count(relations, column.relation) == 0)
+        relations.push_back(column.relation);
     }
   }
   return senses_of(relations);

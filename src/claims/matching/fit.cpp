@@ -104,10 +104,11 @@ class PathMatch {
         head_(terms.head) {}
 
   bool run() {
-    if (head_ != nullptr && head_->aside && target_ == Target::kThing) return false;
+    if (head_ != nullptr && head_->aside && target_ != Target::kValue) return false;
     if (wording_.form == Wording::Form::kBare) {
       const Fit untried = terms_.fit;
-      for (std::size_t core = 0; core < path_.hops.size(); ++core) {
+      // From the far end: in "X is a Y product" the noun describes X.
+      for (std::size_t core = path_.hops.size(); core-- > 0;) {
         if (is_bare_core(path_.hops[core]) && explains_the_rest(core, core + 1)) return true;
         terms_.fit = untried;
       }
@@ -119,7 +120,8 @@ class PathMatch {
       const auto core = static_cast<std::size_t>(hop - path_.hops.begin());
       return is_verb_core(*hop) && explains_the_rest(core, core + 1);
     }
-    if (stop == path_.stops.end()) return explains_the_rest(0, 0) && suits_a_value();
+    if (stop == path_.stops.end())
+      return explains_the_rest(path_.hops.size() - 1, path_.hops.size()) && suits_a_value();
     const auto at = static_cast<std::size_t>(stop - path_.stops.begin());
     if (target_ != Target::kThing)
       return suits_a_value() && explains_the_rest(at - 1, std::min(at + 1, path_.hops.size()));
@@ -273,7 +275,8 @@ class PathMatch {
     }
     const std::optional<int> x = holding(near, !near.forward);
     const std::optional<int> y = holding(far, far.forward);
-    if (!x || !y || *x <= *y || *x < 0) return false;
+    const bool in_and_of = near.sense() == Preposition::kIn && far.sense() == Preposition::kOf;  // "a group of Y in X"
+    if (!x || !y || (*x <= *y && !in_and_of) || *x < 0) return false;
     if (*y > 0 && (near.kind == HopKind::kImplied || (named_head().agent && near.kind == HopKind::kVerb))) return false;
     terms_.fit.loose = *y >= 0 && far.kind != HopKind::kModifier;
     return true;
@@ -343,8 +346,12 @@ class PathMatch {
       if (slot.node != id) continue;
       const Word& word = *slot.word;
       const bool last = slot.item == node(id).words.back();
-      const bool light = word.has(Tag::kTransparent) || (head_ != nullptr && word.has(Tag::kLight) &&
-                                                         (has_head || !epithet || target_ != Target::kThing));
+      // A "part" or "stand" of X does not have X's weight.
+      const bool idle = word.has(Tag::kLight) &&
+                        (word.has(Tag::kDroppable) || word.entry.noun == 0 || (target_ == Target::kThing && !last) ||
+                         (target_ == Target::kThing && (word.base == "part" || word.base == "member")));
+      const bool light = word.has(Tag::kTransparent) ||
+                         (head_ != nullptr && idle && (has_head || !epithet || target_ != Target::kThing));
       const bool repeats =
           head_ != nullptr && terms_.is_echo(word) &&
           (target_ != Target::kThing || has_head || (epithet && !epithet->of_subject && !wording_.inverse));
@@ -365,7 +372,8 @@ class PathMatch {
       const Word* preposition = item == kNothing ? nullptr : sentence_.items[item].word.get();
       if (preposition == nullptr || is_neutral(preposition->preposition) ||
           (spells_out(*preposition) && preposition->key != "without")) {
-        take_if_idle(slot, target_ == Target::kValue && head_ != nullptr && terms_.is_echo(*slot.word));
+        const bool participle = node(slot.node).kind == Node::Kind::kVerb;
+        take_if_idle(slot, (participle || target_ == Target::kValue) && head_ != nullptr && terms_.is_echo(*slot.word));
       } else if (terms_.has(slot)) {
         return false;
       }

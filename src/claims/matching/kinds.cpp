@@ -92,6 +92,22 @@ bool rules_out(const Domain& domain, TermId thing, const Word& noun) {
   return (noun.base == "country" || noun.base == "nation") && settlement && !is_a("country");
 }
 
+bool is_its_qualifier(const Domain& domain, TermId thing, const Mention& mention) {
+  const std::string name = domain.knowledge().display(thing);
+  const std::size_t cut = std::min(name.find(", "), name.find(" ("));
+  if (cut == std::string::npos) return false;
+  const std::string key = knowledge::name_key(mention.text);
+  if (domain.knowledge().is_literal(thing))
+    return contains(" " + knowledge::name_key(name.substr(cut)) + " ", " " + key + " ");
+  const std::optional<DictionaryEntry> entry = look_up(replace_all(key, " ", contains(mention.text, ".") ? "" : "_"));
+  const std::string aliases = " " + std::string(entry ? entry->aliases : "") + " ";
+  return std::ranges::any_of(split(std::string_view(name).substr(cut), ','), [&](std::string_view piece) {
+    const std::string own = knowledge::name_key(piece);
+    return own == key || (piece.starts_with(" (") && own.starts_with(key + " ")) ||
+           contains(aliases, " =" + replace_all(own, " ", "_") + " ");
+  });
+}
+
 std::optional<TermId> class_named(const Domain& domain, std::span<const Word* const> words) {
   std::string before;
   for (const Word* word : words.first(words.size() - 1)) before += word->key + " ";

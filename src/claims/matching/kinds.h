@@ -21,6 +21,9 @@ Kinship kinship(const Domain& domain, TermId thing, const Word& word, bool is_he
 // Whether the knowledge or WordNet holds that the thing is something else.
 bool rules_out(const Domain& domain, TermId thing, const Word& noun);
 
+// Whether the thing's name goes on to give this one, as "Dothan, Alabama" does for "Alabama" or "AL".
+bool is_its_qualifier(const Domain& domain, TermId thing, const Mention& mention);
+
 // The class that these words name, in the singular or the plural.
 std::optional<TermId> class_named(const Domain& domain, std::span<const Word* const> words);
 

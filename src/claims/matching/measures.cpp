@@ -32,7 +32,8 @@ std::optional<Measure> closest_measure(const Domain& domain, TermId subject, std
     if (!fit) continue;
     // "Discovered before" is about the year, not the discoverer.
     const bool ordered = sense->relation->kind == knowledge::Value::Kind::kNumber ||
-                         sense->relation->kind == knowledge::Value::Kind::kDate;
+                         sense->relation->kind == knowledge::Value::Kind::kDate ||
+                         sense->relation->name.ends_with("time");
     const int weight = fit->weight + (ordered ? 100 : 0);
     if (weight < heaviest) continue;
     tied = weight == heaviest;

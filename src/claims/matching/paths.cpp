@@ -142,11 +142,28 @@ class PathFinder {
     for (const NodeId id : all) add_asides(path, id);
   }
 
+  // "the language spoken"
+  [[nodiscard]] bool is_lone_participle(NodeId id) const {
+    return nodes_[id].kind == Node::Kind::kVerb && !nodes_[id].finite &&
+           std::ranges::all_of(edges_[id],
+                               [&](const Edge& edge) { return edge.use.node == id || nodes_[edge.other].implied; });
+  }
+
+  // The "user" of "1 user" is about that number alone.
+  [[nodiscard]] bool has_its_own_name(NodeId noun) const {
+    return std::ranges::any_of(edges_[noun], [&](const Edge& edge) {
+      return edge.use.node != noun && edge.use.choice == 0 && nodes_[edge.other].kind == Node::Kind::kName &&
+             attachment(edge.use).tie == Tie::kModifier;
+    });
+  }
+
   void add_asides(Path& path, NodeId host) const {
     for (const Edge& edge : edges_[host]) {
       const Node& aside = nodes_[edge.other];
-      if (edge.use.node != edge.other || aside.kind != Node::Kind::kNoun || aside.negated) continue;
-      if (std::ranges::count(path.slots, edge.other, &Slot::node) != 0) continue;
+      if (edge.use.node != edge.other || aside.negated ||
+          (aside.kind != Node::Kind::kNoun && !is_lone_participle(edge.other)))
+        continue;
+      if (std::ranges::count(path.slots, edge.other, &Slot::node) != 0 || has_its_own_name(edge.other)) continue;
       for (const std::size_t item : aside.words)
         path.slots.push_back({item, items_[item].word.get(), edge.other, edge.use});
     }

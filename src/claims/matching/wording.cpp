@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "claims/confidence.h"
 #include "claims/english/lexicon.h"
@@ -30,13 +32,15 @@ std::size_t noun_head(const Wording& wording, std::size_t before_preposition) {
   return head;
 }
 
-bool reads_as_verb(const Word& word) {
-  if (word.entry.verb == 0 || word.agent) return false;
+// A column called "Sponsors" lists them, but the phrase "hosts" is a verb.
+bool reads_as_verb(const Word& word, bool in_name) {
+  if (word.entry.verb == 0 || (word.agent && (in_name || word.inflection != Inflection::kS))) return false;
   if (word.inflection == Inflection::kIng) return word.entry.noun == 0;
+  if (word.inflection == Inflection::kPast && !word.key.ends_with("ed")) return word.entry.noun <= 2;  // "ground"
   return word.inflection != Inflection::kBase || (word.entry.noun == 0 && word.entry.adjective == 0);
 }
 
-void choose_form(Wording& wording, std::size_t before_preposition) {
+void choose_form(Wording& wording, std::size_t before_preposition, bool is_name) {
   const auto& terms = wording.terms;
   const bool leads_on = wording.prepositions != 0;
   if (terms.empty()) {
@@ -45,13 +49,22 @@ void choose_form(Wording& wording, std::size_t before_preposition) {
     wording.head = noun_head(wording, before_preposition);
     wording.form = leads_on ? Form::kComplement : Form::kNoun;
     // In "expected delivery" the participle only describes the noun.
-    const bool first_is_verb = reads_as_verb(*terms.front().word) &&
+    const bool first_is_verb = reads_as_verb(*terms.front().word, is_name) &&
                                (leads_on || terms.front().word->entry.noun == 0 || wording.head == 0) &&
                                (leads_on || wording.head == 0 || terms.front().word->inflection == Inflection::kS);
     if (first_is_verb) wording.head = 0;
-    if (first_is_verb || reads_as_verb(*terms[wording.head].word)) wording.form = Form::kVerb;
+    if (first_is_verb || reads_as_verb(*terms[wording.head].word, is_name)) wording.form = Form::kVerb;
   }
   if (!leads_on) wording.prepositions = bit(Preposition::kNone);
+}
+
+bool says_little(const Word& word, std::span<const WordPtr> name) {
+  const bool ordinal = is_digit(word.key.front()) && !is_digit(word.key.back()) && word.key.size() == 3;
+  // A price is still the price when it is monthly, which a dose is not.
+  const bool of_money =
+      std::ranges::any_of(name, [](const WordPtr& other) { return lexicon().dimension_of(other->base) == "money"; });
+  return ordinal || (of_money && word.has(Tag::kPeriodic)) ||
+         (word.has(Tag::kDroppable) && word.inflection != Inflection::kIng);
 }
 
 // `may_drop`: the words are a name, of which a claim may leave out those that say little.
@@ -68,18 +81,21 @@ Wording wording_of(std::span<const WordPtr> words, double sureness, bool may_dro
     if (is_preposition(word) && before_preposition == 0) before_preposition = wording.terms.size();
     // A name with "not" in it keeps the word, which no claim can then match.
     const bool denies = word->role == Role::kNot || word->key == "without";
-    if (word->is_content() || denies) wording.terms.push_back({word, may_drop && word->has(Tag::kDroppable)});
+    if (word->is_content() || denies) wording.terms.push_back({word, may_drop && says_little(*word, words)});
   }
   if (std::ranges::all_of(wording.terms, &Wording::Term::optional) && !wording.terms.empty()) {
     wording.terms[before_preposition == 0 ? wording.terms.size() - 1 : before_preposition - 1].optional = false;
   }
-  choose_form(wording, before_preposition == 0 ? wording.terms.size() : before_preposition);
+  choose_form(wording, before_preposition == 0 ? wording.terms.size() : before_preposition, may_drop);
   return wording;
 }
 
 class SenseBuilder {
  public:
-  explicit SenseBuilder(const knowledge::Relation& relation) { sense_.relation = &relation; }
+  explicit SenseBuilder(const knowledge::Relation& relation) {
+    sense_.relation = &relation;
+    sense_.unit = relation.unit;
+  }
 
   RelationSense run(const Phrasings& phrasings) && {
     std::vector<std::string_view> labels;
@@ -96,11 +112,37 @@ class SenseBuilder {
     }
     for (const std::string_view label : labels) add_listed(label_words(label));
     add_guess();
+    add_unit_words();
     return std::move(sense_);
   }
 
  private:
-  static Words label_words(std::string_view label) { return phrase_words(replace_all(label, "/", " per ")); }
+  Words label_words(std::string_view label) {
+    Words words = phrase_words(replace_all(label, "/", " per "));
+    const bool may_end_in_unit = words.size() > 1 && words.back()->plural &&
+                                 sense_.relation->kind == knowledge::Value::Kind::kNumber &&
+                                 !sense_.relation->from_table;
+    const knowledge::Unit* unit = may_end_in_unit ? knowledge::find_unit(words.back()->key) : nullptr;
+    if (unit == nullptr || (unit->dimension == "time" && words[words.size() - 2]->key != "in") ||
+        unit->dimension == "people")
+      return words;
+    sense_.unit = unit->symbol;
+    words.pop_back();
+    if (words.back()->key == "in") words.pop_back();
+    return words;
+  }
+
+  // "Costs $5 for shipping", "lasts 14 days", "has 40 seats"
+  void add_unit_words() {
+    const knowledge::Unit* unit = knowledge::find_unit(sense_.unit);
+    const std::string_view dimension = unit == nullptr ? sense_.dimension : unit->dimension;
+    const std::string_view words = dimension == "money"  ? "cost charge price fee"
+                                   : dimension == "time" ? "last take long"
+                                   : dimension == "mass" ? "weigh"
+                                                         : "";
+    for (const WordPtr& word : words_of(unit == nullptr ? fmt::format("{} {}", words, sense_.unit) : words))
+      sense_.companions.push_back(word);
+  }
 
   [[nodiscard]] bool is_called(std::string_view name) const {
     const std::string key = knowledge::name_key(knowledge::identifier_words(name));
@@ -127,7 +169,7 @@ class SenseBuilder {
       if (!lexicon().dimension_of(word->base).empty()) sense_.dimension = lexicon().dimension_of(word->base);
     }
     // "Birth place" is also written "birthplace", and "youthclub" as "youth club".
-    if (words.size() == 2)
+    if (words.size() == 2 && words[1]->is_content())
       add(wording_of(Words{word_for(words[0]->key + words[1]->key)}, confidence::kDerivedWord, false));
     if (words.size() == 1 && !words.front()->is_english()) add_halves(words.front()->key);
   }
@@ -175,7 +217,7 @@ class SenseBuilder {
   }
 
   void add_entry(const RelationEntry& entry, const Wording& rest) {
-    for (const std::string_view name : entry.names) add_phrase(name, rest, confidence::kListed);
+    for (const std::string_view name : entry.names) add_phrase(name, rest, confidence::kListed, true);
     add_phrases(entry, rest);
     const auto append = [](Words& list, const std::vector<std::string_view>& keys) {
       for (const std::string_view key : keys) list.push_back(word_for(key));
@@ -195,13 +237,14 @@ class SenseBuilder {
     }
   }
 
-  void add_phrase(std::string_view phrase, const Wording& rest, double sureness) {
+  void add_phrase(std::string_view phrase, const Wording& rest, double sureness, bool is_name = false) {
     const bool inverse = phrase.starts_with('<') || phrase.starts_with("Y ");
     if (phrase.starts_with("X ") || phrase.starts_with("Y ")) phrase.remove_prefix(2);
     if (phrase.ends_with(" X") || phrase.ends_with(" Y")) phrase.remove_suffix(2);
     const Words words = phrase_words(phrase);
     if (words.empty()) return;
     Wording wording = wording_of(words, sureness, false);
+    if (is_name && words.size() == 1 && words.front()->agent) wording.form = Form::kNoun;
     wording.inverse = inverse;
     if (wording.form == Form::kBare) wording.confidence = confidence::kAssumed;
     wording.terms.insert(wording.terms.end(), rest.terms.begin(), rest.terms.end());

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -44,6 +45,7 @@ struct RelationSense {
   std::vector<WordPtr> subject_kinds;  // What X may be called in passing.
   std::vector<WordPtr> object_kinds;
   std::vector<WordPtr> companions;  // Words that add nothing beside one of its wordings.
+  std::string unit;                 // From the header, or from a name such as "length in feet".
   std::string_view dimension;       // What it measures, where its name says so.
 };
 

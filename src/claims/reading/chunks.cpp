@@ -76,6 +76,7 @@ class Chunker {
   [[nodiscard]] bool verb_lies_ahead(std::size_t at) const {
     for (std::size_t i = at + 1; i < at + kVerbHorizon; ++i) {
       const Item& item = item_at(i);
+      if (item.role() == Role::kPreposition && is_auxiliary(item_at(i + 1))) break;  // "that X plays for is"
       if (is_auxiliary(item) || item.mark == ':') return true;
       const Role role = item.role();
       if (item.mark == '.' || item.mark == ';' || item.mark == ',' || (role >= Role::kAnd && role <= Role::kWhere))
@@ -129,6 +130,7 @@ class Chunker {
     const bool noun_then_verb = can_be_verb(at + 1) && next.word->inflection != Inflection::kBase &&
                                 next.word->entry.verb >= next.word->entry.noun - 1;
     if (noun_then_verb && next.word->inflection != Inflection::kIng) return false;
+    if (before.mention && next.mention && next.mention->is_value()) return true;
     if (word.inflection == Inflection::kS)
       return in_phrase || !next.is_content_word() || word.entry.verb >= word.entry.noun;
     const bool plural_subject = before.is_content_word() && before.word->plural;

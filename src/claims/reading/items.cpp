@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "claims/english/lexicon.h"
+#include "claims/reading/tidy.h"
+#include "knowledge/names.h"
 
 namespace warrant::claims {
 namespace {
@@ -50,6 +52,7 @@ class ItemReader {
       at = add_mention(found);
     }
     add_words(at, tokens_.size());
+    tidy(clauses_.items);
     return std::move(clauses_);
   }
 
@@ -103,12 +106,41 @@ class ItemReader {
     return false;
   }
 
+  // "The Starter plan" and "invoice INV-17" are names. If so, keeps only the candidates that are such rows.
+  bool is_row_noun(const WordPtr& word, Mention& mention, bool may_be_plural) const {
+    if (!word || (word->plural && !may_be_plural) || !vocabulary_.has(*word)) return false;
+    const auto is_the_word = [&](const std::string& name) { return knowledge::name_key(name) == word->base; };
+    const auto is_other = [&](const Candidate& each) {
+      const bool names_relation = std::ranges::any_of(knowledge_.relations_to(each.term), [&](knowledge::TermId id) {
+        return is_the_word(knowledge_.display(id));
+      });
+      return names_relation ||
+             std::ranges::none_of(knowledge_.tables_of(each.term), [&](const knowledge::Table* table) {
+               return std::ranges::any_of(table->nouns, is_the_word);
+             });
+    };
+    if (std::ranges::all_of(mention.candidates, is_other)) return false;
+    std::erase_if(mention.candidates, is_other);
+    return true;
+  }
+
   // Takes in the brackets that belong to the name, and returns the next token.
   std::size_t add_mention(Run found) {
     const auto count = [&](char mark) {
       return std::ranges::count_if(tokens_of(found), [&](const Token& token) { return token.is_mark(mark); });
     };
     if (count('(') > count(')') && found.end < tokens_.size() && tokens_[found.end].is_mark(')')) ++found.end;
+    const Token* next = found.end < tokens_.size() ? &tokens_[found.end] : nullptr;
+    if (next != nullptr && next->is_capitalised() && next->word->has(Tag::kTitle) && next->word->has(Tag::kGeneric))
+      ++found.end;  // "Ltd"
+    if (found.end < tokens_.size() &&
+        is_row_noun(tokens_[found.end].word, *found.mention, found.begin > 0 && tokens_[found.begin - 1].is("and"))) {
+      ++found.end;
+    } else if (!items().empty() && found.begin > 0 && items().back().word == tokens_[found.begin - 1].word &&
+               is_row_noun(items().back().word, *found.mention, false)) {
+      items().pop_back();
+      --found.begin;
+    }
     if (count(')') > count('(') && !items().empty() && items().back().mark == '(') items().pop_back();
     items().push_back(
         {.span = {tokens_[found.begin].span.begin, tokens_[found.end - 1].span.end}, .mention = found.mention});
@@ -155,13 +187,21 @@ class ItemReader {
 
   [[nodiscard]] std::size_t unknown_name_end(std::size_t at, std::size_t end) const {
     const auto in_name = [&](const Token& token) {
-      return token.is_capitalised() && !token.is_grammar() && !vocabulary_.has(*token.word) && token.text != "I";
+      return token.is_capitalised() && (!token.is_grammar() || (token.text == "A" && at > 0)) &&
+             !vocabulary_.has(*token.word) && token.text != "I";
     };
     std::size_t after = at;
-    while (after < end && in_name(tokens_[after])) ++after;
+    const auto is_dotted = [&](std::size_t i) {
+      return i > at && i + 1 < end && tokens_[i].is_mark('.') && tokens_[i - 1].text.size() == 1 &&
+             tokens_[i + 1].glued && tokens_[i + 1].text.size() == 1;
+    };
+    while (after < end && (in_name(tokens_[after]) || is_dotted(after) || (after > at && is_dotted(after - 1))))
+      ++after;
     if (after == at) return at;
     // A capital says little at the start of a sentence, or on one everyday word.
-    return tokens_[at].word->is_english() && (at == 0 || after == at + 1) ? at : after;
+    const bool stands_alone = at > 0 && tokens_[at - 1].word && tokens_[at - 1].word->role == Role::kPreposition &&
+                              (after == tokens_.size() || !tokens_[after].word || tokens_[after].is_grammar());
+    return tokens_[at].word->is_english() && (at == 0 || after == at + 1) && !stands_alone ? at : after;
   }
 
   void add_unknown_name(std::size_t begin, std::size_t end) {

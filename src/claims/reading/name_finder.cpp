@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <iterator>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
 
 #include "base/text.h"
 #include "claims/confidence.h"
@@ -24,6 +28,7 @@ constexpr std::size_t kMostNamesakes = 48;
 // A word of a name, or of the text. Initials are run together, so that "F.C." and "FC" are alike.
 struct NameWord {
   std::string key;
+  WordPtr word;
   std::size_t end = 0;  // In the text: the token after it.
   bool initials = false;
   bool qualifier = false;  // In a name: after a comma or in brackets.
@@ -37,6 +42,7 @@ void append_word(std::vector<NameWord>& words, NameWord word) {
   } else {
     words.push_back(std::move(word));
   }
+  if (!words.back().word || words.back().initials) words.back().word = word_for(words.back().key);
 }
 
 std::vector<NameWord> words_of_name(std::string_view name) {
@@ -50,10 +56,34 @@ std::vector<NameWord> words_of_name(std::string_view name) {
   return words;
 }
 
+using Spellings = std::vector<std::vector<NameWord>>;
+
+// Each thread remembers the names that it has taken apart, for the knowledge that it read last.
+const Spellings& spellings_of(const knowledge::Knowledge& knowledge, TermId term) {
+  constexpr std::size_t kRememberedNames = 20'000;
+  thread_local std::weak_ptr<const knowledge::Knowledge> owner;
+  thread_local std::unordered_map<TermId, Spellings> remembered;
+  if (owner.lock().get() != &knowledge || remembered.size() >= kRememberedNames) {
+    remembered.clear();
+    owner = knowledge.weak_from_this();
+  }
+  const auto [entry, is_new] = remembered.try_emplace(term);
+  if (is_new) {
+    for (const std::string& name : knowledge.names(term)) entry->second.push_back(words_of_name(name));
+  }
+  return entry->second;
+}
+
+// "Germany" for "German", or empty.
+std::string_view homeland(const Word& word) {
+  const std::string_view first = word.entry.aliases.substr(0, word.entry.aliases.find(' '));
+  return first.starts_with('~') ? first.substr(1) : "";
+}
+
 bool alike(const NameWord& said, const NameWord& named) {
-  if (said.key == named.key) return true;
-  return said.key.size() > 2 && named.key.size() > 2 && word_for(said.key)->plural != word_for(named.key)->plural &&
-         word_for(said.key)->base == word_for(named.key)->base;
+  if (said.key == named.key || (said.key == "junior" && named.key == "jr")) return true;
+  return said.key.size() > 2 && named.key.size() > 2 && said.word->plural != named.word->plural &&
+         said.word->base == named.word->base;
 }
 
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
@@ -69,8 +99,10 @@ class NameFinder {
     find_exact(false);
     if (tokens_.front().is_acronym() || is_initial(0)) find_exact(true);
     if (tokens_.front().is_capitalised()) find_aliases();
-    if (!tokens_.front().is_grammar() || is_initial(0)) find_short_forms();
-    std::ranges::sort(best_.candidates, std::greater{}, &Candidate::confidence);
+    if (!tokens_.front().is_grammar() || is_initial(0) || tokens_.front().is_acronym()) find_short_forms();
+    std::ranges::sort(best_.candidates, {}, [&](const Candidate& each) {
+      return std::tuple(-each.confidence, knowledge_.is_literal(each.term), each.term);
+    });
     return std::move(best_);
   }
 
@@ -93,6 +125,10 @@ class NameFinder {
 
   void offer(TermId term, std::size_t length, double sureness) {
     if (length < best_.length || is_only_a_class(term) || !keeps_its_marks(term, length)) return;
+    // In "Ann Lee, architect of" the noun is no part of the name "Ann Lee (architect)".
+    if (length > 2 && length < tokens_.size() && tokens_[length - 2].is_mark(',') && tokens_[length].is("of") &&
+        !tokens_[length - 1].is_capitalised())
+      return;
     if (length > best_.length) best_ = {.length = length};
     const auto known = std::ranges::find(best_.candidates, term, &Candidate::term);
     if (known == best_.candidates.end()) best_.candidates.push_back({term, sureness});
@@ -144,7 +180,8 @@ class NameFinder {
       const Token& token = tokens_[i];
       if (token.is_mark('.') && is_initial(i - 1)) continue;
       if (!token.is_capitalised() && !token.is("of")) return;
-      key.append(key.empty() ? "" : "_").append(token.key);
+      key.append(key.empty() || (is_initial(i) && is_initial(0) && key.size() == (i + 1) / 2) ? "" : "_")
+          .append(token.key);
       if (i + 1 < best_.length || (i == 0 && token.is_grammar() && !token.is_acronym())) continue;
       const auto entry = i == 0 ? std::optional(token.word->entry) : look_up(key);
       std::string_view aliases = entry ? entry->aliases : "";
@@ -165,25 +202,39 @@ class NameFinder {
     }
   }
 
-  [[nodiscard]] std::vector<NameWord> said_words() const {
+  [[nodiscard]] std::vector<NameWord> said_words(std::size_t most) const {
     std::vector<NameWord> words;
-    for (std::size_t i = 0; i < tokens_.size() && words.size() < kLongestName / 3; ++i) {
+    for (std::size_t i = 0; i < tokens_.size() && words.size() < most; ++i) {
       const Token& token = tokens_[i];
       if (token.kind == Token::Kind::kPossessive) break;
       for (const std::string_view key : split_words(token.key))
-        append_word(words, {.key = std::string(key), .end = i + 1});
+        append_word(words, {.key = std::string(key),
+                            .word = token.word && token.word->key == key ? token.word : nullptr,
+                            .end = i + 1});
     }
     return words;
   }
 
   // The terms whose names hold the first word that is no initial, and as many of the next as it takes to be few.
   [[nodiscard]] std::vector<TermId> namesakes() const {
-    std::size_t i = 0;
-    while (i + 1 < tokens_.size() && (is_initial(i) || (i > 0 && tokens_[i].is_mark('.')))) ++i;
-    const Token& anchor = tokens_[i];
-    std::span<const TermId> all = anchor.key.empty() ? std::span<const TermId>() : knowledge_.with_word(anchor.key);
-    if (all.empty() && anchor.word)
-      all = knowledge_.with_word(anchor.word->plural ? anchor.word->base : anchor.key + "s");
+    std::size_t at = 0;
+    while (at + 1 < tokens_.size() && (is_initial(at) || (at > 0 && tokens_[at].is_mark('.')))) ++at;
+    const Token& anchor = tokens_[at];
+    if (anchor.key.empty()) return {};
+    std::vector<TermId> terms = namesakes(anchor.key, at);
+    if (anchor.is_acronym() && at + 1 < tokens_.size() && tokens_[at + 1].is_capitalised()) {
+      std::ranges::copy(namesakes(tokens_[at + 1].key, at + 1), std::back_inserter(terms));
+    }
+    if (!anchor.word) return terms;
+    for (const std::string& other :
+         {anchor.word->plural ? anchor.word->base : anchor.key + "s", std::string(homeland(*anchor.word))}) {
+      if (!other.empty()) std::ranges::copy(namesakes(other, at), std::back_inserter(terms));
+    }
+    return terms;
+  }
+
+  [[nodiscard]] std::vector<TermId> namesakes(std::string_view word, std::size_t i) const {
+    std::span<const TermId> all = knowledge_.with_word(word);
     std::vector<TermId> few;
     for (++i; i < tokens_.size() && !all.empty() && (all.size() > kMostNamesakes || i < best_.length); ++i) {
       if (tokens_[i].key.empty() || tokens_[i].is_grammar()) continue;
@@ -203,9 +254,19 @@ class NameFinder {
     for (const TermId term : namesakes()) {
       const bool found = std::ranges::find(best_.candidates, term, &Candidate::term) != best_.candidates.end();
       if (found) continue;
-      if (said.empty()) said = said_words();
-      for (const std::string& name : knowledge_.names(term)) align(term, said, words_of_name(name));
+      for (const std::vector<NameWord>& name : spellings_of(knowledge_, term)) {
+        if (said.size() < name.size() + 3) said = said_words(name.size() + 4);
+        align(term, said, name);
+      }
     }
+  }
+
+  // The "US" of "US Navy".
+  [[nodiscard]] bool spells_initials(const NameWord& word, const std::vector<NameWord>& name) const {
+    if ((!word.initials && !tokens_.front().is_acronym()) || word.key.size() < 2 || word.key.size() >= name.size())
+      return false;
+    return std::ranges::equal(word.key, std::span(name).first(word.key.size()), {}, {},
+                              [](const NameWord& named) { return named.initials ? ' ' : named.key.front(); });
   }
 
   // Matches the text's words to the name's in order, and offers each prefix that may stand for the whole.
@@ -214,18 +275,26 @@ class NameFinder {
     std::size_t next = 0;
     for (std::size_t i = 0; i < said.size(); ++i) {
       const NameWord& word = said[i];
+      if (i == 0 && spells_initials(word, name)) {
+        next = word.key.size();
+        std::fill_n(matched.begin(), next, true);
+        continue;
+      }
       const auto fits = [&](const NameWord& named) {
-        return alike(word, named) || (word.key.size() == 1 && word.initials && named.key.starts_with(word.key));
+        return alike(word, named) || (name.size() > 2 && homeland(*word.word) == named.key) ||
+               (word.key.size() == 1 && word.initials && named.key.starts_with(word.key));
       };
       const auto found = std::find_if(name.begin() + static_cast<std::ptrdiff_t>(next), name.end(), fits);
-      const bool grammar = !word.initials && !word_for(word.key)->is_content();
+      const bool grammar = !word.initials && !word.word->is_content();
       if (found == name.end()) {
-        if (i > 0 && (word.key == "the" || word.key == "of" || word.key == "in")) continue;
+        if (i > 0 && (word.key == "the" || word.key == "a" || word.key == "of" || word.key == "in")) continue;
+        if (i > 1 && word.key == "and" && next < name.size() && name[next].qualifier && knowledge_.is_literal(term))
+          continue;
         return;
       }
       next = static_cast<std::size_t>(found - name.begin()) + 1;
       matched[next - 1] = true;
-      if (grammar || (word.initials && word.key != found->key)) continue;
+      if (grammar || (i == 0 && !alike(word, *found)) || (word.initials && word.key != found->key)) continue;
       if (const auto sureness = stands_for(term, name, matched, word.end)) offer(term, word.end, *sureness);
     }
   }
@@ -237,7 +306,7 @@ class NameFinder {
     bool shortened = false;
     bool says_something = false;
     for (std::size_t i = 0; i < name.size() && !name[i].qualifier; ++i) {
-      const WordPtr word = word_for(name[i].key);
+      const WordPtr& word = name[i].word;
       if (!matched[i] && (word->has(Tag::kDistinctive) || has_digit(word->key))) return std::nullopt;
       // A letter at the end tells things apart: "Serie A", "Vitamin D".
       const bool ends_name = i + 1 == name.size() || name[i + 1].qualifier;

@@ -101,7 +101,8 @@ class PhraseBuilder {
     const Mention& first = *tree_.nodes[names.front()].mention;
     const std::vector<WordPtr> last_words = words_of(tree_.nodes[head].mention->text);
     const auto place = last_words.size() == 1 && last_words.front()->entry.place;
-    if (place || tree_.nodes[head].mention->is_value() || first.is_value()) {
+    if (place || tree_.nodes[head].mention->is_value() ||
+        (first.is_value() && first.value->units.empty() && !first.value->could_be_year)) {
       for (std::size_t i = 1; i < names.size(); ++i) hang(names[i], names[i - 1], Tie::kBeside);
       return {names.front(), names.front()};
     }

@@ -191,6 +191,12 @@ class Parser {
   void open_relative_clause() {
     close_gap();
     setting_ = antecedents();
+    // "Leeds is where X is made"
+    if (is(at_ - 1, Chunk::Kind::kVerbs) && node(clause().verb).copula && node(clause().verb).words.empty() &&
+        !node(clause().verb).negated) {
+      node(clause().verb).implied = true;
+      if (clause().subject.name != kNothing) setting_ = {clause().subject.name};
+    }
     clauses_.emplace_back();
     pending_ = {.whose = pending_.whose};
   }
@@ -338,7 +344,7 @@ class Parser {
     if (clause().subject.top == kNothing && !clause().existential)
       fronted_.emplace_back(id, Attachment{.tie = Tie::kPredicate});
     if (node(id).finite) hang_fronted_phrases(id);
-    if (node(id).finite && clauses_.size() > 1) node(id).antecedents = setting_;  // "where English is spoken"
+    if (node(id).finite) node(id).antecedents = setting_;  // "where English is spoken"
     clause().verb = id;
     last_ = {};
     pending_ = {};
@@ -435,6 +441,7 @@ class Parser {
       tree_.unread.pop_back();
     }
     attach(phrase);
+    share_attachments(phrase, first_new);
     for (NodeId id = first_new; id < tree_.nodes.size(); ++id) {
       const bool thing = node(id).kind == Node::Kind::kName
                              ? !is_value(id)
@@ -443,6 +450,18 @@ class Parser {
     }
     last_ = phrase;
     pending_ = {};
+  }
+
+  // Whoever is "an American pilot" is American too.
+  void share_attachments(const NounPhrase& phrase, NodeId first) {
+    if (phrase.top != phrase.name || node(phrase.top).negated) return;
+    for (NodeId id = first; id < tree_.nodes.size(); ++id) {
+      if (node(id).parent() != phrase.top || node(id).attachments.front().tie != Tie::kModifier) continue;
+      for (const Attachment& attachment : node(phrase.top).attachments) {
+        if (attachment.tie == Tie::kBeside || (attachment.tie == Tie::kObject && node(attachment.parent).copula))
+          node(id).attachments.push_back(attachment);
+      }
+    }
   }
 
   void attach(const NounPhrase& phrase) {
@@ -507,6 +526,8 @@ class Parser {
     make_subject(phrase);
     if (verb == kNothing) return;
     node(verb).attachments.push_back({phrase.top, Tie::kPredicate});
+    node(verb).antecedents = setting_;
+    node(verb).implied = !node(verb).negated && node(verb).copula && node(verb).words.empty();
     clause().verb = verb;
     clause().has_own_verb = node(verb).finite = true;
     hang_fronted_phrases(verb);

@@ -66,7 +66,9 @@ class ValueReader {
   ValueReader(std::span<const Token> tokens, std::size_t at) : tokens_(tokens), start_(at), at_(at) {}
 
   std::optional<ValueMatch> run() {
-    std::optional<StatedValue> value = peek().is("between") ? read_between() : read_bounded();
+    std::optional<StatedValue> value = peek().is("between") ? read_between()
+                                       : take("from")       ? read_span()
+                                                            : read_bounded();
     if (!value) return std::nullopt;
     return ValueMatch{*value, at_ - start_};
   }
@@ -118,6 +120,12 @@ class ValueReader {
     return nullptr;
   }
 
+  // "from 200 to 250 days". With dates it would be a start and an end.
+  std::optional<StatedValue> read_span() {
+    const std::optional<StatedValue> value = read_plain();
+    return value && value->bound == Bound::kBetween ? value : std::nullopt;
+  }
+
   std::optional<StatedValue> read_between() {
     ++at_;
     std::optional<StatedValue> low = read_plain();
@@ -150,7 +158,7 @@ class ValueReader {
     if (const auto second = read_time()) return StatedValue{.is_date = true, .date = {.second = *second}};
     std::optional<StatedValue> amount = read_amount();
     const std::size_t end = at_;
-    if (!amount || !peek().glued || !take('-') || !peek().glued) return at_ = end, amount;
+    if (!amount || !(take("to") || (peek().glued && take('-') && peek().glued))) return at_ = end, amount;
     const std::optional<StatedValue> high = read_amount();
     if (high && !high->units.empty() && amount->number < high->number) {
       if (auto both = range(*amount, *high)) return both;
@@ -180,7 +188,13 @@ class ValueReader {
     const bool pronoun =
         first.is("one") && at_ == start + 1 &&
         (peek().kind != Token::Kind::kWord || peek().is_grammar() || peek().word->inflection != Inflection::kBase);
-    if (pronoun) return back_to(start);
+    // "where one language is"
+    const bool article =
+        first.is("one") && at_ == start + 1 && start > 0 &&
+        (tokens_[start - 1].is("where") ||
+         (start > 1 && tokens_[start - 1].word && tokens_[start - 1].word->role == Role::kBe &&
+          !tokens_[start - 2].is("there") && peek().word && peek().word->is_content() && value.units.empty()));
+    if (pronoun || article) return back_to(start);
     value.could_be_year = at_ == start + 1 && first.text.size() == 4 && std::ranges::all_of(first.text, is_digit);
     return value;
   }
@@ -205,7 +219,7 @@ class ValueReader {
   }
 
   std::optional<Decimal> read_figures() {
-    std::string text(peek().text);
+    const std::string text = (peek().text.starts_with('.') ? "0" : "") + std::string(peek().text);
     const bool signed_exponent = peek(1).is("e") && (peek(2).is_mark('-') || peek(2).is_mark('+'));
     const std::size_t more = signed_exponent ? 3 : peek(1).key.starts_with('e') ? 1 : 0;
     if (more != 0 && peek(1).glued && !peek(more).text.empty()) {
@@ -240,7 +254,27 @@ class ValueReader {
     return (*count * 100) + rest.value_or(0);
   }
 
+  // "Lasts an hour", but not "$5 an hour".
+  std::optional<Decimal> read_article() {
+    const std::size_t article = peek().is("half") ? 1 : 0;
+    if (!peek(article).is("a") && !peek(article).is("an")) return std::nullopt;
+    const knowledge::Unit* unit =
+        peek(article + 1).key.size() > 2 ? knowledge::find_unit(peek(article + 1).key) : nullptr;
+    const auto counts = [](const Token& token) {
+      return token.kind == Token::Kind::kNumber || token.is("once") || token.is("twice") || token.is("times") ||
+             token.is("dollars") || token.is("euros") || index_of(kSmallNumbers, token.key) >= 0;
+    };
+    const std::size_t before = std::min<std::size_t>(at_, 3);
+    const bool ends_phrase = !peek(article + 2).word || peek(article + 2).is_grammar() || peek(article + 2).is("long");
+    if (unit == nullptr || unit->dimension != "time" || !ends_phrase ||
+        std::ranges::any_of(tokens_.subspan(at_ - before, before), counts))
+      return std::nullopt;
+    at_ += article + 1;
+    return article == 0 ? Decimal{1, 0} : Decimal{50, -2};
+  }
+
   std::optional<Decimal> read_number_words() {
+    if (const std::optional<Decimal> one = read_article()) return one;
     const std::optional<int> count = read_below_thousand();
     if (!count) return std::nullopt;
     const std::size_t end = at_;
@@ -268,7 +302,9 @@ class ValueReader {
     std::size_t length = 0;
     while (length < kLongestUnit && may_be_in_unit(length)) ++length;
     for (; length > 0; --length) {
-      if (peek(length - 1).is_mark('.') || (bracketed && !peek(length).is_mark(')'))) continue;
+      const bool opens_amount = peek(length).kind == Token::Kind::kNumber && peek(length).glued &&
+                                peek(length - 1).kind == Token::Kind::kMark;
+      if (opens_amount || peek(length - 1).is_mark('.') || (bracketed && !peek(length).is_mark(')'))) continue;
       const auto units = knowledge::units_named(text_between(peek(), peek(length - 1)));
       // "500 residents" names a relation, and so does the period in "$5 per hour".
       if (units.empty() || units.front()->dimension == "people") continue;

@@ -68,7 +68,7 @@ struct Node {
 
   // Set after parsing.
   std::vector<Referent> referents;
-  bool implied = false;   // A pronoun that nobody wrote, and that need not be accounted for.
+  bool implied = false;   // It need not be accounted for: a pronoun that nobody wrote, or the verb of "there is".
   bool variable = false;  // It stands for each member of a set in turn.
   bool dropped = false;   // Already accounted for.
 

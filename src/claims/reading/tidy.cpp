@@ -1,0 +1,161 @@
+#include "claims/reading/tidy.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <string_view>
+
+namespace warrant::claims {
+namespace {
+
+class Tidier {
+ public:
+  explicit Tidier(std::vector<Item>& items) : items_(items) {}
+
+  void run() {
+    read_as_yes_or_no();
+    for (std::ptrdiff_t at = 0; at < std::ssize(items_); ++at) {
+      if (is_floating(at) ||
+          (item(at).role() == Role::kOnly && item(at + 1).mention && item(at + 1).mention->is_value()) ||
+          is_form_of_address(at) || is_idle_total(at)) {
+        items_.erase(items_.begin() + at--);
+      } else if (is(at, "each") && item(at - 1).mention && item(at - 1).mention->value &&
+                 !item(at + 1).is_content_word()) {
+        items_[static_cast<std::size_t>(at)].word = word_for("apiece");
+      } else if (const std::ptrdiff_t name = name_after_participle(at); name >= 0) {
+        put_participle_after(at, name);
+      } else if (is(at, "of") && is(at + 1, "which") && item(at - 1).is_content_word()) {
+        read_as_whose(at);
+      } else if (const std::ptrdiff_t verb = gapped_verb(at); verb >= 0) {
+        items_.insert(items_.begin() + at, {item(at).span, item(verb).word});
+      } else if (lacks_its_relative(at)) {
+        insert(at, "that");
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] const Item& item(std::ptrdiff_t at) const {
+    static const Item kEnd{.mark = '.'};
+    return at >= 0 && at < std::ssize(items_) ? items_[static_cast<std::size_t>(at)] : kEnd;
+  }
+
+  [[nodiscard]] bool is(std::ptrdiff_t at, std::string_view key) const {
+    return item(at).word && item(at).word->key == key;
+  }
+  [[nodiscard]] bool is_thing(std::ptrdiff_t at) const { return item(at).mention && !item(at).mention->is_value(); }
+
+  void insert(std::ptrdiff_t at, std::string_view key) {
+    items_.insert(items_.begin() + at, {item(at).span, word_for(key)});
+  }
+
+  // "In stock: no" is "it is not in stock".
+  void read_as_yes_or_no() {
+    const std::ptrdiff_t last = std::ssize(items_) - 1;
+    const bool denied = is(last, "no");
+    if ((!denied && !is(last, "yes")) || item(last - 1).mark != ':' || last < 2) return;
+    if (!std::all_of(items_.begin(), items_.end() - 2, [](const Item& each) { return each.word != nullptr; })) return;
+    const TextSpan answer = item(last).span;
+    items_.resize(items_.size() - 2);
+    items_.back().span.end = answer.end;
+    if (denied) insert(0, "not");
+    insert(0, "is");
+    insert(0, "it");
+  }
+
+  // A list is read once for each member anyway: "both A and B", "A and B are all".
+  [[nodiscard]] bool is_floating(std::ptrdiff_t at) const {
+    if (item(at).role() != Role::kBoth && item(at).role() != Role::kEvery) return false;
+    const std::ptrdiff_t before = item(at - 1).role() == Role::kBe ? at - 2 : at - 1;
+    if (item(before).role() == Role::kPluralPronoun || item(at + 1).role() == Role::kPluralPronoun) return true;
+    const auto is_and = [](const Item& other) { return other.role() == Role::kAnd; };
+    const bool after_noun = is_thing(before) || (item(before).is_content_word() && is_thing(before - 1));
+    if (after_noun && std::any_of(items_.begin(), items_.begin() + at, is_and)) return true;
+    const bool opens_list = is_thing(at + 1) || item(at + 1).role() == Role::kDefinite ||
+                            item(at + 1).role() == Role::kPreposition || item(at + 1).role() == Role::kIndefinite;
+    return item(at).role() == Role::kBoth && (opens_list || at > 0) &&
+           std::any_of(items_.begin() + at, items_.end(), is_and);
+  }
+
+  // Of several things, "in total" would ask for a sum.
+  [[nodiscard]] bool is_idle_total(std::ptrdiff_t at) const {
+    const auto verb =
+        std::ranges::find_if(items_, [](const Item& other) { return other.mention && other.mention->value; });
+    return is(at, "altogether") && std::none_of(items_.begin(), verb, [](const Item& other) {
+             return other.role() == Role::kAnd || other.role() == Role::kPluralPronoun ||
+                    other.role() == Role::kEvery || other.role() == Role::kBoth;
+           });
+  }
+
+  [[nodiscard]] bool is_form_of_address(std::ptrdiff_t at) const {
+    return (is(at, "mr") || is(at, "mrs") || is(at, "ms")) && is_thing(at + 1);
+  }
+
+  // Where X is in "the Leeds-based firm X" or "Leeds-born X", or -1.
+  [[nodiscard]] std::ptrdiff_t name_after_participle(std::ptrdiff_t at) const {
+    if (!item(at).is_content_word() || item(at).word->inflection != Inflection::kPast || !is_thing(at - 1) ||
+        is_thing(at - 2))
+      return -1;
+    const bool of_place = is(at, "born") || is(at, "based");
+    // Elsewhere, "the Acme made X" may as well be a clause.
+    const bool is_object = item(at - 2).role() == Role::kDefinite &&
+                           (item(at - 3).role() == Role::kPreposition || item(at - 3).role() == Role::kBe);
+    std::ptrdiff_t name = at + 1;
+    while (name < at + 3 && item(name).is_content_word()) ++name;
+    if (of_place && item(name).mark == ',') ++name;
+    if (of_place && item(name).role() == Role::kDefinite) ++name;
+    return (of_place || is_object) && is_thing(name) ? name : -1;
+  }
+
+  // "X (based in Leeds)"
+  void put_participle_after(std::ptrdiff_t at, std::ptrdiff_t name) {
+    const Item source = item(at - 1);
+    const Item participle = item(at);
+    const WordPtr preposition = word_for(is(at, "born") || is(at, "based") ? "in" : "by");
+    const TextSpan span = item(name).span;
+    items_.insert(
+        items_.begin() + name + 1,
+        {{.span = span, .mark = '('}, participle, {participle.span, preposition}, source, {.span = span, .mark = ')'}});
+    const auto is_joint = [](const Item& each) { return each.mark == ',' || each.role() == Role::kDefinite; };
+    items_.erase(std::remove_if(items_.begin() + at, items_.begin() + name, is_joint), items_.begin() + name);
+    items_.erase(items_.begin() + at - 1, items_.begin() + at + 1);
+  }
+
+  // "the capital of which" is "whose capital".
+  void read_as_whose(std::ptrdiff_t at) {
+    std::ptrdiff_t article = at - 1;
+    while (item(article).is_content_word()) --article;
+    if (item(article).role() != Role::kDefinite || item(article - 1).mark != ',') return;
+    items_[static_cast<std::size_t>(article)].word = word_for("whose");
+    items_.erase(items_.begin() + at, items_.begin() + at + 2);
+  }
+
+  // Where the verb is that "A costs $5 and B $9" leaves out before the value at `at`, or -1.
+  [[nodiscard]] std::ptrdiff_t gapped_verb(std::ptrdiff_t at) const {
+    const auto is_value = [&](std::ptrdiff_t i) { return item(i).mention && item(i).mention->is_value(); };
+    const auto joins = [&](std::ptrdiff_t i) { return item(i).mark != 0 || item(i).role() == Role::kAnd; };
+    if (!is_value(at) || !is_thing(at - 1) || !joins(at + 1)) return -1;
+    std::ptrdiff_t before = item(at - 2).role() == Role::kDefinite ? at - 3 : at - 2;
+    if (before < 0 || !joins(before)) return -1;
+    while (before > 0 && joins(before)) --before;
+    const Item& verb = item(before - 1);
+    const bool is_verb = verb.role() == Role::kBe || (verb.is_content_word() && verb.word->entry.verb > 0);
+    return is_value(before) && is_verb && is_thing(before - 2) ? before - 1 : -1;
+  }
+
+  // "the country X comes from"
+  [[nodiscard]] bool lacks_its_relative(std::ptrdiff_t at) const {
+    if (!is_thing(at) || !item(at - 1).is_content_word() || item(at - 2).role() != Role::kDefinite) return false;
+    const std::ptrdiff_t verb = item(at + 1).role() == Role::kBe ? at + 2 : at + 1;
+    return item(verb).is_content_word() && item(verb).word->entry.verb > 0 &&
+           item(verb + 1).role() == Role::kPreposition &&
+           (item(verb + 2).mark != 0 || item(verb + 2).role() == Role::kBe);
+  }
+
+  std::vector<Item>& items_;
+};
+
+}  // namespace
+
+void tidy(std::vector<Item>& items) { Tidier(items).run(); }
+
+}  // namespace warrant::claims

@@ -1,0 +1,12 @@
+// Rewrites a few turns of phrase into the plainer ones that the grammar knows.
+#pragma once
+
+#include <vector>
+
+#include "claims/reading/items.h"
+
+namespace warrant::claims {
+
+void tidy(std::vector<Item>& items);
+
+}  // namespace warrant::claims
