@@ -88,7 +88,9 @@ class Segmenter {
       add_block({.kind = Segment::Kind::kHeading, .span = span_of(trim(line.substr(hashes)))});
     } else {
       std::size_t marker = list_marker(line);
-      if (marker != 0 && is_digit(line.front()) && joins_a_name(span_of(line).begin + marker)) marker = 0;
+      if (marker != 0 && is_digit(line.front()) &&
+          opens_a_name(line.substr(0, marker), first_word(line.substr(marker))))
+        marker = 0;
       if (marker != 0 || !continues(line)) end_paragraph();
       previous_line_ = trim(line.substr(marker));
       paragraph_ = TextSpan{paragraph_ ? paragraph_->begin : span_of(previous_line_).begin, span_of(line).end};
@@ -148,6 +150,15 @@ class Segmenter {
         is_alpha(last.back()) && (last.size() == 1 ? is_upper(last[0]) : last[last.size() - 2] == '.');
     if (text_[stop] == '.' && (initials || word_for(to_lower(last))->has(Tag::kTitle))) return false;
     return !(is_upper(last.front()) && is_lower(next.front()) && next != "it" && next != "the") && !joins_a_name(after);
+  }
+
+  // "1. FC Example" is no numbered item.
+  [[nodiscard]] bool opens_a_name(std::string_view number, std::string_view word) const {
+    const std::string key = knowledge::name_key(std::string(number) + std::string(word));
+    return knowledge_.may_begin_name(key) &&
+           std::ranges::any_of(knowledge_.with_word(knowledge::name_key(word)), [&](knowledge::TermId term) {
+             return knowledge::name_key(knowledge_.display(term)).starts_with(key);
+           });
   }
 
   [[nodiscard]] bool joins_a_name(std::size_t gap) const {

@@ -5,6 +5,7 @@
 #include <tuple>
 #include <utility>
 
+#include "claims/confidence.h"
 #include "claims/matching/kinds.h"
 
 namespace warrant::claims {
@@ -209,9 +210,20 @@ class CoverFinder {
         return other.statement.negated && other.holds() && other.statement.sense != link.statement.sense &&
                other.subject == link.subject && other.path->hops.front().verb == link.path->hops.front().verb;
       };
-      link.statement.loose = link.statement.loose || std::ranges::any_of(link.path->slots, is_unread) ||
+      link.statement.loose = link.statement.loose || may_be_another(link.subject) ||
+                             std::ranges::any_of(link.path->slots, is_unread) ||
                              (link.statement.negated && std::ranges::any_of(cover_.links, shares_denial));
     }
+  }
+
+  // "The Zephyr Tent" is not the one tent that is known.
+  [[nodiscard]] bool may_be_another(NodeId id) const {
+    const Node& name = nodes_[id];
+    if (name.kind != Node::Kind::kName || name.referents.empty() || name.last == 0 ||
+        name.referents.front().confidence > confidence::kShortName)
+      return false;
+    return std::ranges::binary_search(cover_.unread, name.last - 1) &&
+           sentence_.items[name.last - 1].role() == Role::kContent;
   }
 
   // An unknown word in "a sturdy tent from Acme" leaves the maker clear.

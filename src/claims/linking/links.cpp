@@ -101,7 +101,11 @@ class LinkFinder {
     link.bare = fit.wording->form == Wording::Form::kBare;
     link.weight = fit.weight;
     link.confidence = std::min(link.confidence, fit.confidence);
-    for (const Slot* slot : fit.slots) cover(link, *slot);
+    for (const Slot* slot : fit.slots) {
+      if (link.statement.kind != Statement::Kind::kFact || fit.confidence > confidence::kListed ||
+          !names_a_flag(link, *slot))
+        cover(link, *slot);
+    }
     link.finding = examine(domain_, link.statement, Effort::kQuick);
     const TermId value = link.finding.object != kAny || link.statement.objects.empty() ? link.finding.object
                                                                                        : link.statement.objects.front();
@@ -111,6 +115,14 @@ class LinkFinder {
       if (!accept_epithet(link, epithet, thing) && epithet.needed) return false;
     }
     return true;
+  }
+
+  // "Available for $5" states a price, and where a column says so, also that it is available.
+  [[nodiscard]] bool names_a_flag(const Link& link, const Slot& slot) const {
+    if (slot.word->entry.adjective == 0 || knowledge_.tables().empty()) return false;
+    return std::ranges::any_of(domain_.senses_from(link.statement.subject), [&](const RelationSense* sense) {
+      return sense->relation->kind == ValueKind::kBoolean && fit_words({&slot, 1}, *sense);
+    });
   }
 
   bool accept_epithet(Link& link, const Epithet& epithet, TermId thing) const {
@@ -362,7 +374,9 @@ class LinkFinder {
       const bool flag = sense->relation->kind == ValueKind::kBoolean;
       if (!flag && (sense->relation->kind != ValueKind::kNumber || !asks_for_some())) continue;
       const std::optional<Fit> fit = best_fit(sentence_, path_, nullptr, *sense, Target::kAlone);
-      if (!fit) continue;
+      // "Has lights" is not about the weight.
+      if (!fit || (!flag && fit->confidence <= confidence::kListed && fit->slots.front()->word->key != "stock"))
+        continue;
       Link link = common;
       link.statement.kind = flag ? Statement::Kind::kFlag : Statement::Kind::kSome;
       link.statement.negated = link.statement.negated != fit->opposed;

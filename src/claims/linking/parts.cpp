@@ -69,8 +69,12 @@ std::string lesson_for(const Domain& domain, std::string_view text, const Senten
       continue;
     std::vector<std::size_t> items;
     for (const Slot& slot : path.slots) {
-      if (!slot.aside) items.push_back(slot.item);
+      if (is_unread(slot)) items.push_back(slot.item);
     }
+    // Words about something else, such as "per month", must not be taught away.
+    if (std::ranges::any_of(sentence.items.subspan(first, last - first + 1),
+                            [](const Item& item) { return item.word && item.word->has(Tag::kPeriodic); }))
+      return {};
     std::ranges::sort(items);
     std::vector<std::string> words;
     for (const std::size_t item : items) words.push_back(to_lower(slice(text, sentence.items[item].span)));

@@ -243,7 +243,12 @@ class QuantifierFinder {
     }
     for (Node& other : nodes_) {
       // What describes the set cannot be read as describing the holder instead.
-      if (other.parent() == id) other.attachments.resize(1);
+      if (other.parent() != id) continue;
+      other.attachments.resize(1);
+      const std::size_t preposition = other.attachments.front().preposition;
+      // "X is the lightest, at 8 kg"
+      if (other.mention && other.mention->is_value() && preposition != kNothing && word(preposition).key == "at")
+        other.attachments = {{name, Tie::kBeside}};
     }
     if (nodes_[name].attachments.empty()) nodes_[name].implied = true;
   }

@@ -152,7 +152,12 @@ class PathMatch {
         return hop.forward &&
                (leads_to_value(hop) || (wording_.have && hop.sense() == Preposition::kWith) ||
                 (is && is_variable() && (hop.sense() == Preposition::kOf || hop.sense() == Preposition::kAmong)));
+      case HopKind::kVerb:  // "joined as a pilot", where another link must account for the verb
+        return is && !wording_.guessed && target_ == Target::kThing && hop.sense() == Preposition::kAs && is_theme(hop);
       case HopKind::kBeside:
+        // "X, a pilot" and "a Canadian, X"
+        if (is && (!hop.forward || node(path_.stops.back()).determiner == Role::kIndefinite))
+          return target_ == Target::kThing;
         return hop.forward && (target_ == Target::kValue ? is : wording_.takes(Preposition::kIn) && !wording_.inverse);
       case HopKind::kOwner:
       case HopKind::kModifier:
@@ -184,7 +189,10 @@ class PathMatch {
   }
 
   [[nodiscard]] bool is_verb_core(const Hop& hop) const {
-    if (target_ == Target::kAlone) return hop.forward && !hop.from_object && keeps_its_voice(hop);
+    // "Pets are allowed in X"
+    const bool is_its_clause =
+        !hop.forward && hop.preposition != nullptr && wording_.terms.size() > 1 && hop.sense() != Preposition::kBy;
+    if (target_ == Target::kAlone) return (hop.forward || is_its_clause) && !hop.from_object && keeps_its_voice(hop);
     if (target_ == Target::kValue) return is_theme(hop) && suits_a_value();
     const auto [x, y] = seats(hop);
     const bool done_by_value = x == Seat::kPatient && y == Seat::kAgent;
@@ -337,7 +345,7 @@ class PathMatch {
       const bool taken = take_if_idle(slot, links || beside_wording);
       explained = explained || (taken && (word.entry.verb > 0 || &slot == head_));
     }
-    return explained && (head_ != nullptr || hop.kind != HopKind::kVerb);
+    return head_ == nullptr && hop.kind == HopKind::kVerb ? path_.hops.size() == 1 : explained;
   }
 
   bool explains_noun(NodeId id, std::optional<Epithet> epithet) {
@@ -390,6 +398,15 @@ class PathMatch {
   const Slot* head_;
 };
 
+// "$5 cheaper" states no price, though "cheap" is a word for one.
+bool takes_a_degree(const Fit& fit) {
+  return std::ranges::any_of(fit.slots, [&](const Slot* slot) {
+    return slot->word->degree != Degree::kPlain &&
+           std::ranges::none_of(fit.wording->terms,
+                                [&](const Wording::Term& term) { return term.word->degree == slot->word->degree; });
+  });
+}
+
 bool is_closer(const Fit& fit, const std::optional<Fit>& best) {
   return !best || std::pair(fit.slots.size(), fit.weight) > std::pair(best->slots.size(), best->weight);
 }
@@ -408,7 +425,8 @@ std::optional<Fit> best_fit(const Sentence& sentence, const Path& path, const Pa
     if (way == nullptr || (target == Target::kAlone && wording.form == Wording::Form::kBare)) continue;
     TermMatch terms({way->slots.data(), way->slots.size()}, sense, wording);
     if (!terms.run(target == Target::kAlone)) continue;
-    if (PathMatch(sentence, *way, sense, wording, target, terms).run() && is_closer(terms.fit, best))
+    if (PathMatch(sentence, *way, sense, wording, target, terms).run() && !takes_a_degree(terms.fit) &&
+        is_closer(terms.fit, best))
       best = std::move(terms.fit);
   }
   return best;

@@ -94,6 +94,10 @@ class ItemReader {
     const Token& first = tokens_[runs_[index].begin];
     const bool tabular = !knowledge_.tables().empty() && !vocabulary_.has(*first.word);
     if (tabular) return true;
+    const Token* before = runs_[index].begin > 0 ? &first - 1 : nullptr;
+    if (before != nullptr && before->word && before->word->role == Role::kDefinite && !first.is_capitalised() &&
+        first.word->has(Tag::kPlaceNoun))
+      return false;
     for (std::size_t i = index - std::min(index, kVouchers); i < std::min(runs_.size(), index + kVouchers + 1); ++i) {
       if (i == index) continue;
       for (const Candidate& mine : runs_[index].mention->candidates) {
@@ -199,7 +203,8 @@ class ItemReader {
       ++after;
     if (after == at) return at;
     // A capital says little at the start of a sentence, or on one everyday word.
-    const bool stands_alone = at > 0 && tokens_[at - 1].word && tokens_[at - 1].word->role == Role::kPreposition &&
+    const bool stands_alone = at > 0 && !tokens_[at].word->has(Tag::kTitle) && tokens_[at - 1].word &&
+                              tokens_[at - 1].word->role == Role::kPreposition &&
                               (after == tokens_.size() || !tokens_[after].word || tokens_[after].is_grammar());
     return tokens_[at].word->is_english() && (at == 0 || after == at + 1) && !stands_alone ? at : after;
   }

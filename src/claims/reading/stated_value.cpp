@@ -390,7 +390,7 @@ class ValueReader {
       read.day = read_date_figures(1, 2);
       if (read.day != 0) end = at_;
     }
-    if (!take(',')) take("of");
+    if (!take(',') && !take("of") && read.day != 0) take("in");
     read.year = read_date_figures(4, 4);
     if (read.year == 0) at_ = end;
     const bool alone = read.year == 0 && read.day == 0;

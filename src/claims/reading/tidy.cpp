@@ -23,6 +23,12 @@ class Tidier {
         items_[static_cast<std::size_t>(at)].word = word_for("apiece");
       } else if (const std::ptrdiff_t name = name_after_participle(at); name >= 0) {
         put_participle_after(at, name);
+      } else if (is(at, "one") && item(at + 1).is_content_word() &&
+                 item(at + 1).word->entry.noun + item(at + 1).word->entry.adjective > 0 &&
+                 item(at - 1).role() != Role::kDefinite && !item(at - 1).is_content_word()) {
+        items_[static_cast<std::size_t>(at)].word = word_for("a");
+      } else if (item(at).role() == Role::kAnd) {
+        read_as_mutual(at);
       } else if (is(at, "of") && is(at + 1, "which") && item(at - 1).is_content_word()) {
         read_as_whose(at);
       } else if (const std::ptrdiff_t verb = gapped_verb(at); verb >= 0) {
@@ -92,10 +98,10 @@ class Tidier {
 
   // Where X is in "the Leeds-based firm X" or "Leeds-born X", or -1.
   [[nodiscard]] std::ptrdiff_t name_after_participle(std::ptrdiff_t at) const {
-    if (!item(at).is_content_word() || item(at).word->inflection != Inflection::kPast || !is_thing(at - 1) ||
-        is_thing(at - 2))
+    if (!item(at).is_content_word() || (item(at).word->inflection != Inflection::kPast && !is(at, "speaking")) ||
+        !is_thing(at - 1) || is_thing(at - 2))
       return -1;
-    const bool of_place = is(at, "born") || is(at, "based");
+    const bool of_place = is(at, "born") || is(at, "based") || is(at, "speaking");
     // Elsewhere, "the Acme made X" may as well be a clause.
     const bool is_object = item(at - 2).role() == Role::kDefinite &&
                            (item(at - 3).role() == Role::kPreposition || item(at - 3).role() == Role::kBe);
@@ -110,7 +116,7 @@ class Tidier {
   void put_participle_after(std::ptrdiff_t at, std::ptrdiff_t name) {
     const Item source = item(at - 1);
     const Item participle = item(at);
-    const WordPtr preposition = word_for(is(at, "born") || is(at, "based") ? "in" : "by");
+    const WordPtr preposition = word_for(is(at, "speaking") ? "the" : is(at, "born") || is(at, "based") ? "in" : "by");
     const TextSpan span = item(name).span;
     items_.insert(
         items_.begin() + name + 1,
@@ -120,11 +126,28 @@ class Tidier {
     items_.erase(items_.begin() + at - 1, items_.begin() + at + 1);
   }
 
+  // "A and B are married" is "A are married to B".
+  void read_as_mutual(std::ptrdiff_t at) {
+    const std::ptrdiff_t second = item(at + 1).role() == Role::kDefinite ? at + 2 : at + 1;
+    const std::ptrdiff_t start = item(at - 2).role() == Role::kDefinite ? at - 2 : at - 1;
+    if (start != 0 || !is_thing(at - 1) || !is_thing(second) || item(second + 1).role() != Role::kBe) return;
+    std::ptrdiff_t end = second + 2;
+    if (item(end).role() == Role::kIndefinite) ++end;
+    if (!is(end, "married") && !is(end, "related") && !is(end, "similar") && !is(end, "comparable")) return;
+    while (item(end).is_content_word() || (is(end, "of") && item(end + 1).is_content_word())) ++end;
+    if (item(end).mark == 0) return;
+    const Item other = item(second);
+    items_.insert(items_.begin() + end, {{other.span, word_for("to")}, other});
+    items_.erase(items_.begin() + at, items_.begin() + second + 1);
+  }
+
   // "the capital of which" is "whose capital".
   void read_as_whose(std::ptrdiff_t at) {
     std::ptrdiff_t article = at - 1;
     while (item(article).is_content_word()) --article;
-    if (item(article).role() != Role::kDefinite || item(article - 1).mark != ',') return;
+    if ((item(article).role() != Role::kDefinite && item(article).role() != Role::kIndefinite) ||
+        item(article - 1).mark != ',')
+      return;
     items_[static_cast<std::size_t>(article)].word = word_for("whose");
     items_.erase(items_.begin() + at, items_.begin() + at + 2);
   }
