@@ -80,7 +80,7 @@ TEST(AilContracts, EachHasTheStatusWrittenBesideIt) {
     ASSERT_TRUE(program.ok()) << render(program.diagnostics());
     std::map<std::uint32_t, std::string> expected = trailing_comments(text_at(path));
     const CheckReport report = program.check(
-        {.goal_time = std::chrono::seconds(60), .random_cases = 0, .total_time = std::chrono::minutes(9)});
+        {.goal_time = std::chrono::seconds(20), .random_cases = 0, .total_time = std::chrono::minutes(9)});
     EXPECT_EQ(report.contracts.size(), expected.size()) << path;
     for (const ContractResult& contract : report.contracts) {
       SCOPED_TRACE(contract.function + ": " + contract.detail());
@@ -136,7 +136,7 @@ TEST(AilGuide, ItsProgramsCheckAndPrintWhatTheySay) {
 TEST(AilCatalog, EveryLibraryFunctionIsDocumentedAndNamedInTheGuide) {
   const std::string page(guide());
   for (const Interface& module : standard_library()) {
-    const std::size_t row = page.find(fmt::format("| `{}` |", module.module));
+    const std::size_t row = page.rfind(fmt::format("| `{}` |", module.module));
     ASSERT_NE(row, std::string::npos) << module.module;
     const std::string line = replace_all(page.substr(row, page.find('\n', row) - row), "`", " ");
     for (const Symbol& symbol : module.symbols) {

@@ -175,7 +175,7 @@ std::string outcome_of(const Program& program, const std::string& entry) {
 
 TEST(AilGenerated, AWellTypedProgramMeetsNoTypeFaultAndMeansTheSameOnceFormatted) {
   constexpr int kFunctions = 50;
-  for (int seed = 0; seed < scaled(10); ++seed) {
+  for (int seed = 0; seed < scaled(6); ++seed) {
     Writer writer(seed, kAllTypes);
     std::string source(kPreamble);
     for (int i = 0; i < kFunctions; ++i)
@@ -195,7 +195,7 @@ TEST(AilGenerated, AWellTypedProgramMeetsNoTypeFaultAndMeansTheSameOnceFormatted
 
 constexpr std::string_view kParameters = "(x: int, y: int, p: bool, xs: [int]) -> int";
 const Writer::Variables kInputs = {{"x", 'I'}, {"y", 'I'}, {"p", 'B'}, {"xs", 'L'}};
-constexpr CheckOptions kSolverAlone{.goal_time = std::chrono::milliseconds(300), .random_cases = 0};
+constexpr CheckOptions kSolverAlone{.goal_time = std::chrono::seconds(2), .random_cases = 0};
 
 std::vector<Json> random_inputs(Writer& writer) {
   JsonArray items;

@@ -102,8 +102,7 @@ class Prover::Goal {
     }
     if (!encoding_.approximated.empty())
       return fmt::format("too little is known about {}", listed(encoding_.approximated));
-    return "the solver's counterexample does not fail when run: it needs a number or a list that the machine cannot "
-           "hold";
+    return "the solver's counterexample does not fail when run: it may need values that the machine cannot hold";
   }
 
   std::vector<std::string> assumptions() {
@@ -116,9 +115,7 @@ class Prover::Goal {
     std::vector<Term> wraps = encoder_.values().in_range();
     wraps.push_back(smt_.any_of(encoding_.wraps));
     if (ask(wraps, kSideQuestionTime) != Answer::kImpossible) {
-      notes.emplace_back(
-          "int is taken as unbounded, but arithmetic here can overflow and wrap around; bound the inputs in "
-          "`requires`");
+      notes.emplace_back("int is taken as unbounded: wrap-around on overflow is not ruled out");
     }
     if (encoding_.uses_floats) notes.emplace_back("float is taken as a real number, without rounding, infinity or NaN");
     if (ask({smt_.any_of(encoding_.open_ends)}, kSideQuestionTime) != Answer::kImpossible) {
