@@ -12,6 +12,7 @@ import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 EX = "http://example.org/"
 RDF_TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
@@ -23,9 +24,9 @@ CLAIMS = 5000
 
 @dataclass
 class Run:
-    first_answer: float  # Seconds from the start.
+    first_answer: float  # Seconds of processor time, as is the next.
     per_claim: float
-    total: float
+    total: float  # Seconds on the clock.
     peak_bytes: int
 
 
@@ -77,6 +78,16 @@ def write_tree(graph: Path, program: Path, nodes: int) -> list[str]:
     return claims
 
 
+def processor_seconds(pid: int) -> float:
+    user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+    return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+def send(stream: IO[bytes], lines: list[bytes]) -> None:
+    stream.writelines(lines)
+    stream.flush()
+
+
 def verify(warrant: str, source: Path, claims: list[str], cache: str = "off") -> Run:
     """Asks the first claim alone and then the rest. All must verify."""
     lines = [json.dumps({"id": number, "claim": claim}).encode() + b"\n" for number, claim in enumerate(claims)]
@@ -86,20 +97,19 @@ def verify(warrant: str, source: Path, claims: list[str], cache: str = "off") ->
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment) as child:
         requests, replies = child.stdin, child.stdout
         assert requests and replies
-        requests.write(lines[0])
-        requests.flush()
+        send(requests, lines[:1])
         answers = [replies.readline()]
-        first = time.perf_counter()
-        writer = threading.Thread(target=lambda: (requests.writelines(lines[1:]), requests.flush()))
+        first = processor_seconds(child.pid)
+        writer = threading.Thread(target=send, args=(requests, lines[1:]))
         writer.start()
         answers += [replies.readline() for _ in lines[1:]]
-        last = time.perf_counter()
+        last = processor_seconds(child.pid)
         writer.join()
         status = dict(line.split(":", 1) for line in Path(f"/proc/{child.pid}/status").read_text().splitlines())
     total = time.perf_counter() - start
     for answer in answers:
         assert json.loads(answer)["status"] == "verified", answer
-    return Run(first - start, (last - first) / max(1, len(lines) - 1), total, int(status["VmHWM"].split()[0]) * 1024)
+    return Run(first, (last - first) / max(1, len(lines) - 1), total, int(status["VmHWM"].split()[0]) * 1024)
 
 
 def seconds_of(*command: str | Path) -> float:
