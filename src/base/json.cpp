@@ -120,6 +120,7 @@ class JsonWriter {
     out_ += '"';
     std::size_t written = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
+      while (i % 8 == 0 && i + 8 < text.size() && is_plain_ascii(text.substr(i, 8))) i += 8;
       const auto byte = static_cast<unsigned char>(text[i]);
       if (byte >= 0x20 && byte != '"' && byte != '\\') continue;
       out_.append(text, written, i - written);
