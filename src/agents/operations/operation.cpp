@@ -90,7 +90,8 @@ Status Operation::reground(NodeId id) {
   Node& node = tree[id];
   if (node.grounding() == nullptr || node.value.empty()) return {};
   const std::string knowledge = world.options.knowledge_version();
-  if (node.grounding()->knowledge == knowledge) return {};
+  // A contested fact is asked about each time, since a remote source may only have been away.
+  if (node.grounding()->knowledge == knowledge && !node.is_contested()) return {};
   // The record only grows, and belongs to the episode that made the claim.
   if (world.question(node, "").source == kRecordSource) return {};
 
