@@ -128,6 +128,14 @@ TEST(Run, AnOversizedValueIsRefusedAndTheRestLoads) {
   EXPECT_AT(run, "/agents/1/path", "A.n");
 }
 
+TEST(Run, LineBreaksInStringsAreTheSameHoweverTheFileWasSaved) {
+  for (const std::string ending : {"\n", "\r\n", "\r"}) {
+    const Scratch scratch;
+    scratch.write("main.tardy", replace_all("\xEF\xBB\xBF// note\nagent A { let s: str = \"a\nb\" }", "\n", ending));
+    EXPECT_AT(scratch.warrant_json({"run", "main.tardy", "--json"}), "/agents/1/value", "a\nb");
+  }
+}
+
 TEST(Format, IsStableAndLosesNothingOnScrambledPrograms) {
   const std::string seed =
       must(read_file(source_path("examples/panel.tardy"))) + must(read_file(source_path("examples/receive.tardy")));

@@ -20,6 +20,9 @@ TEST(Settings, EachPipelineKeyReachesTheSlotsOfItsAgent) {
       {"truth.min_confidence: 1.0", kParis, "/reason", "none", "low_confidence"},
       {"truth.max_contradictions: 1", "The mayor of Oslo is Anne.", "/layers/2/outcome", "failed", "passed"},
       {"hallucination.grounding_threshold: 1.0", kParis, "/reason", "none", "no_evidence"},
+      {"hallucination.min_decomposition_agreement: 1.0",
+       "Ida has the boss Jon, who has the town Bergen. Eva has the boss Ida and the town Tromso.", "/reason", "none",
+       "decomposition_error"},
       {"pipeline.layer_ontology_grounding: false pipeline.min_passing_layers: 4", kParis, "/layers/1/outcome", "passed",
        "off"},
       {"pipeline.layer_consistency_check: false", kParis, "/layers/2/outcome", "passed", "off"},
@@ -32,7 +35,9 @@ TEST(Settings, EachPipelineKeyReachesTheSlotsOfItsAgent) {
   const Scratch scratch;
   scratch.write("towns.ttl", R"(@prefix : <urn:x:> . :mayor a <http://www.w3.org/2002/07/owl#FunctionalProperty> .
                                 :Oslo :mayor :Anne, :Berit .)");
-  std::string program = "agent Towns { let s: Fact = receive(\"Say something\") grounded_in(towns) }";
+  scratch.write("staff.csv", "Person,Boss,Town\nEva,Ida,Tromso\nIda,Jon,Tromso\nJon,Liv,Bergen\n");
+  std::string program = R"(agent Sources { let s: Fact = receive("?") grounded_in(towns)
+                                           let t: Fact = receive("?") grounded_in(staff) })";
   for (std::size_t i = 0; i < cases.size(); ++i) {
     program += fmt::format(R"(agent Usual{0} {{ let s: Fact = receive("Say something") }}
       agent Changed{0} @semantics({1}) {{ agent Child {{ let s: Fact = receive("Say something") }} }})",

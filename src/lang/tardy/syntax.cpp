@@ -43,9 +43,9 @@ std::string unquote(Text token) {
   text.reserve(token.size());
   for (std::size_t i = 1; i + 1 < token.size(); ++i) {
     if (token[i] == '\\') ++i;
-    // A file saved with CRLF holds the same strings as one saved with LF.
+    // A file saved with CRLF or CR holds the same strings as one saved with LF.
     if (token.substr(i, 2) == "\r\n") ++i;
-    text += token[i];
+    text += token[i] == '\r' ? '\n' : token[i];
   }
   return text;
 }
