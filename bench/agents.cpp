@@ -2,6 +2,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 #include <mutex>
 #include <string>
@@ -28,6 +29,7 @@ std::unique_ptr<agents::System> load(std::string text) {
                                    {.program_id = "bench", .knowledge_version = [] { return ""; }}));
 }
 
+// The best of several rounds, since other processes can only add time.
 template <typename Work>
 double nanoseconds_each(int times, Work work) {
   std::vector<double> rounds(7);
@@ -36,7 +38,7 @@ double nanoseconds_each(int times, Work work) {
       for (int i = 0; i < times; ++i) work();
     });
   }
-  return median(rounds) * 1e6 / times;
+  return std::ranges::min(rounds) * 1e6 / times;
 }
 
 struct Search {
@@ -97,13 +99,14 @@ void reads(std::size_t size, std::string_view invariants) {
 }  // namespace
 }  // namespace warrant::bench
 
-// bench_agents [AGENTS]
+// bench_agents [AGENTS [TRUST]]
 int main(int argc, char** argv) {
   using namespace warrant;
   for (const std::size_t size : {8, 64, 512, 4096}) bench::reads(size, "");
   bench::reads(64, "@invariant(non_empty)");
-  const bench::Search few = bench::crowd(1000, "@verified");
-  const bench::Search many = bench::crowd(parse_integer(argc > 1 ? argv[1] : "").value_or(1'000'000), "@verified");
+  const std::string_view trust = argc > 2 ? argv[2] : "@verified";
+  const bench::Search few = bench::crowd(1000, trust);
+  const bench::Search many = bench::crowd(parse_integer(argc > 1 ? argv[1] : "").value_or(1'000'000), trust);
   fmt::print("many against few: read by name {:.2f}x, query {:.2f}x\n", many.lookup / few.lookup,
              many.query / few.query);
 }

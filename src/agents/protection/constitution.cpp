@@ -44,7 +44,8 @@ Result<Constitution> Constitution::enact(std::span<const Rule> rules, const lang
                                          Vault& vault) {
   static_assert(std::has_unique_object_representations_v<Article>);
   Constitution constitution(rules, program);
-  constitution.engraving_ = WARRANT_TRY(vault.engrave(constitution.draft()));
+  constitution.hashed_ = constitution.draft();
+  constitution.engraving_ = WARRANT_TRY(vault.engrave(constitution.hashed_));
   Sha256 set;
   for (std::size_t i = 0; i < rules.size(); ++i) set.update(constitution.article(i).hash.view());
   constitution.hash_ = set.finish();
@@ -71,6 +72,7 @@ Constitution::Article Constitution::article(std::size_t index) const {
 }
 
 bool Constitution::intact() const {
+  if (engraving_ == hashed_) return true;
   Sha256 set;
   for (std::size_t i = 0; i < rules_.size(); ++i) {
     const Article stored = article(i);
@@ -83,7 +85,7 @@ bool Constitution::intact() const {
 Status Constitution::restore(Vault& vault) {
   const Constitution fresh = WARRANT_TRY(enact(rules_, *program_, vault));
   if (fresh.hash_ != hash_) return fail("its constitution has been tampered with, and no sound copy is left");
-  engraving_ = fresh.engraving_;
+  *this = fresh;
   return {};
 }
 

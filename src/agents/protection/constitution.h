@@ -60,6 +60,7 @@ class Constitution {
   std::span<const lang::tardy::Rule> rules_;
   const lang::tardy::Program* program_;
   std::string_view engraving_;
+  std::string hashed_;  // what the hashes were computed from; bytes that equal these need no hashing
   Digest hash_;
 };
 
