@@ -1,5 +1,6 @@
 #include "ledger/store/store.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/digest.h"
@@ -110,7 +111,9 @@ Result<Lock> Store::lock(const std::string& name, std::chrono::milliseconds pati
     named.owner = std::this_thread::get_id();
   }
   const std::int64_t key = lock_key(name);
-  for (;;) {
+  // Many eager waiters would take the processor, and the database session, from the holder.
+  constexpr std::chrono::milliseconds kLongestPause(32);
+  for (std::chrono::milliseconds pause(1);; pause = std::min(2 * pause, kLongestPause)) {
     const Result<bool> taken = try_lock(key);
     if (taken && *taken) {
       return Lock([this, name, key] {
@@ -123,7 +126,7 @@ Result<Lock> Store::lock(const std::string& name, std::chrono::milliseconds pati
       if (!taken) return fail(taken.error());
       return Lock();
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    std::this_thread::sleep_for(pause);
   }
 }
 
