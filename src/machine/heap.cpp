@@ -242,7 +242,7 @@ void Heap::finish_sweeping() {
 }
 
 [[gnu::no_sanitize_address]] void Heap::mark_words(const void* begin, const void* end) {
-  for (const auto* word = static_cast<void* const*>(begin); word < end; ++word) {
+  for (const auto* word = static_cast<void* const*>(begin); word < static_cast<void* const*>(end); ++word) {
     mark_if_object(address_of(*word));
 #ifdef WARRANT_ADDRESS_SANITIZER
     // The sanitizer keeps some local variables in frames of its own.

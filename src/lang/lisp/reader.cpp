@@ -254,7 +254,10 @@ Value Reader::read_string(Position start) {
     const char c = take();
     if (c == '"') return rt_.string(text);
     // As in Clojure, how a source file ends its lines makes no difference to its strings.
-    if (c == '\r' && peek() == '\n' && options_.positions) continue;
+    if (c == '\r' && options_.positions) {
+      if (peek() != '\n') text += '\n';
+      continue;
+    }
     if (c != '\\' || at_end()) {
       text += c;
       continue;

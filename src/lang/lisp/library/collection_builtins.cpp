@@ -162,10 +162,12 @@ constexpr std::array kCollectionBuiltins{
              }
              return a[0];
            }),
-    native(
-        "nth", "[coll index] [coll index not-found]",
-        "The item at index. Throws when there is none, unless given not-found.",
-        [](Runtime& rt, Args a) { return nth(rt, release(a[0]), long_of(rt, a[1]), a.size() == 3 ? a[2] : kAbsent); }),
+    native("nth", "[coll index] [coll index not-found]",
+           "The item at index. Throws when there is none, unless given not-found.",
+           [](Runtime& rt, Args a) {
+             const std::int64_t index = long_of(rt, a[1]);
+             return nth(rt, release(a[0]), index, a.size() == 3 ? a[2] : kAbsent);
+           }),
     native("contains?", "[coll key]",
            "Whether key is present: a key of a map, a member of a set, an index of a vector.",
            [](Runtime& rt, Args a) { return truth(contains(rt, a[0], a[1])); }),
