@@ -98,7 +98,8 @@ def measure_length(warrant: str, table: Path, claims: list[str]) -> None:
         result = batch(warrant, table, [" ".join(claims[:count])])
         if verified(result) != 1:
             raise SystemExit(f"a true text of {count} sentences was not verified")
-        print(f"length    {count:6} sentences in one claim: {(result.cpu_seconds - start_up) / count * 1e6:.0f} µs each")
+        each = (result.cpu_seconds - start_up) / count
+        print(f"length    {count:6} sentences in one claim: {each * 1e6:.0f} µs each")
     endless = batch(warrant, table, ["the tent and " * 80_000])
     print(f"refusal   a megabyte without a full stop: {(endless.cpu_seconds - start_up) * 1000:.0f} ms")
 

@@ -90,8 +90,8 @@ bool TextReader::read(const Segment& segment, Decomposed& into) {
   } else {
     SentenceReading reading = read_sentence(domain_, text_, tokens, discourse_);
     if (!reading.holds() && read_witnessed(span, into)) return true;
-    const std::string foreign = reading.has(PartStatus::kNotUnderstood) && !reading.has(PartStatus::kContradicted) &&
-                                        !reading.has(PartStatus::kGrounded)
+    const std::string foreign = (reading.has(PartStatus::kNotUnderstood) || reading.has(PartStatus::kNotAsserted)) &&
+                                        !reading.has(PartStatus::kContradicted) && !reading.has(PartStatus::kGrounded)
                                     ? foreignness(tokens, reading)
                                     : "";
     if (!foreign.empty()) {

@@ -1,6 +1,7 @@
 #include "claims/linking/cover.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -26,7 +27,14 @@ class CoverFinder {
 
   Cover run() && {
     for (const Path& path : paths_) add_links(domain_, sentence_, path, Search::kNarrow, links_);
-    choose();
+    choose(Preference::kLikeliest);
+    // The likeliest link for one phrase may leave another with none.
+    if (!is_whole()) {
+      CoverFinder second(domain_, sentence_, paths_);
+      second.links_ = std::move(links_);
+      second.choose(Preference::kWordiest);
+      if (second.is_whole()) return std::move(second.cover_);
+    }
     if (!unread().empty()) {
       links_.clear();
       for (const Path& path : paths_) {
@@ -35,7 +43,7 @@ class CoverFinder {
           add_links(domain_, sentence_, path, Search::kWide, links_);
         }
       }
-      choose();
+      choose(Preference::kLikeliest);
     }
     cover_.unread = unread();
     // What only fits in passing is no finding when the rest does not hold.
@@ -48,16 +56,22 @@ class CoverFinder {
   }
 
  private:
+  enum class Preference : std::uint8_t { kLikeliest, kWordiest };
+
+  [[nodiscard]] bool is_whole() const { return std::ranges::all_of(cover_.links, &Link::holds) && unread().empty(); }
+
   [[nodiscard]] bool is_loose(NodeId id) const { return choices_[id] == kNothing && !nodes_[id].implied; }
 
   // Those that hold come first, unless a likelier reading of the same words makes sense and does not.
-  void choose() {
+  void choose(Preference preference) {
     std::vector<std::size_t> order(links_.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t at) {
       const Link& link = links_[at];
       const bool is_aside = link.statement.sense == nullptr;
-      return std::tuple(is_aside, link.cost, -std::ssize(link.words), link.finding.truth, -link.weight,
+      const std::ptrdiff_t reach =
+          preference == Preference::kWordiest ? std::ssize(link.words) + std::ssize(link.uses) : 0;
+      return std::tuple(is_aside, -reach, link.cost, -std::ssize(link.words), link.finding.truth, -link.weight,
                         !link.finding.comparable, at);
     });
     for (const std::size_t at : order) {
@@ -163,6 +177,12 @@ class CoverFinder {
     });
   }
 
+  // The "Leeds" of "Leeds is where X is made" is accounted for by what "where" means.
+  [[nodiscard]] bool is_where_it_is(NodeId id) const {
+    return std::ranges::any_of(nodes_,
+                               [&](const Node& verb) { return verb.copula && verb.implied && verb.parent() == id; });
+  }
+
   void take(const Link& link) {
     mark(link);
     cover_.links.push_back(link);
@@ -172,6 +192,7 @@ class CoverFinder {
     for (const Use& use : link.uses) choices_[use.node] = use.choice;
     for (const auto& [id, term] : link.bindings) {
       if (term != kAny && !domain_.knowledge().is_literal(term)) cover_.meanings[id] = term;
+      touched_[id] = touched_[id] || (!nodes_[id].negated && is_where_it_is(id));
     }
     for (const std::size_t item : link.words) read_[item] = true;
     for (const NodeId id : link.path->stops) touched_[id] = true;

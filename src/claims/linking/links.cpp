@@ -215,11 +215,21 @@ class LinkFinder {
              : by_value ? measured || relation.kind == ValueKind::kText
                         : !measured;
     if (search_ == Search::kWide) return in_range && link.statement.subject == kAny;
+    if (wording.guessed && !by_value && equates_things(link)) return false;
     if (!by_value) return in_range || (relation.transitive && !link.statement.objects.empty());
     const bool agrees = link.finding.object != kAny;
     if (wording.guessed) return agrees && !link.finding.assumed_unit && !link.statement.said->value->units.empty();
     return link.finding.comparable &&
            (agrees || !link.finding.assumed_unit || !link.statement.said->value->units.empty());
+  }
+
+  // "Anna is Tom" does not say who her manager is.
+  [[nodiscard]] bool equates_things(const Link& link) const {
+    const Wording& own = link.statement.sense->wordings.front();
+    const auto equates = [](const Hop& hop) { return hop.kind == Hop::Kind::kSame || hop.kind == Hop::Kind::kBeside; };
+    const auto is_row = [&](TermId object) { return !knowledge_.tables_of(object).empty(); };
+    return std::ranges::all_of(path_.hops, equates) &&
+           (own.terms[own.head].word->agent || std::ranges::any_of(link.statement.objects, is_row));
   }
 
   // In "an Outdoor product" the value is the row's category, so "product" does not ask for its maker.
@@ -403,6 +413,15 @@ class LinkFinder {
     return hop.forward && !is_stated && (has || in_stock);
   }
 
+  // "Paris is the capital" and "where French is a language" are about something's capital and language.
+  [[nodiscard]] bool asks_whose(const Node& noun, const Word& head) const {
+    const NodeId verb = path_.hops.front().verb;
+    if (verb == kNothing || !domain_.vocabulary().has(head)) return false;
+    const Role next = noun.last + 1 < sentence_.items.size() ? sentence_.items[noun.last + 1].role() : Role::kContent;
+    const bool is_general = noun.determiner == Role::kIndefinite || next == Role::kRelative || next == Role::kWhere;
+    return !is_general || !node(verb).antecedents.empty();
+  }
+
   void link_kind(Link link, std::vector<Link>& found) const {
     const Node& noun = node(path_.stops.back());
     if (path_.hops.size() != 1 || path_.hops.front().kind != Hop::Kind::kSame || noun.words.empty() ||
@@ -419,7 +438,7 @@ class LinkFinder {
       link.finding = examine(domain_, link.statement, Effort::kThorough);
     }
     const TermId thing = link.statement.subject;
-    if (link.finding.truth == Truth::kUnknown && !link.of_variable &&
+    if (link.finding.truth == Truth::kUnknown && !link.of_variable && !asks_whose(noun, *words.back()) &&
         kinship(domain_, thing, *words.back()) != Kinship::kNone) {
       begin = words.size() - 1;
       link.statement = {.kind = Statement::Kind::kEpithet,

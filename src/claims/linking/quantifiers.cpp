@@ -113,7 +113,8 @@ class QuantifierFinder {
       if (std::ranges::any_of(table.nouns, is_its_noun)) tables.push_back(&table);
     }
     if (!tables.empty()) return tables.size() == 1 && range_over(tables.front());
-    if (words.size() == 1 && words.front()->has(Tag::kAnything) && !domain_.vocabulary().has(*words.front())) {
+    if (words.size() == 1 && (words.front()->has(Tag::kAnything) || words.front()->key == "people") &&
+        !domain_.vocabulary().has(*words.front())) {
       if (made_.table != nullptr) return true;
       if (knowledge_.tables().size() == 1) return range_over(&knowledge_.tables().front());
     }

@@ -39,6 +39,7 @@ class Resolver {
       Node& node = nodes_[id];
       if (node.dropped || node.variable) continue;
       if (node.kind == Node::Kind::kPronoun) node.referents = inherited(node.antecedents, !node.relative);
+      if (node.kind == Node::Kind::kPronoun) doubt_gender(node);
       if (node.kind == Node::Kind::kNoun && !resolve_description(id)) imply_owner(id);
       if (nodes_[id].kind == Node::Kind::kVerb) imply_for_verb(id);
     }
@@ -103,11 +104,14 @@ class Resolver {
     const std::size_t cut = std::min(name.find(", "), name.find(" ("));
     if (cut == std::string::npos) return false;
     const std::string qualifier = " " + knowledge::name_key(name.substr(cut)) + " ";
-    return std::ranges::any_of(items_, [&](const Item& item) {
-      if (item.mention == asking.mention || (!item.mention && !item.is_content_word())) return false;
-      const std::string key = item.mention ? knowledge::name_key(item.mention->text) : item.word->key;
-      return contains(qualifier, " " + key + " ") || contains(" " + key + " ", qualifier);
-    });
+    constexpr std::size_t kNearby = 8;
+    const std::size_t from = asking.first - std::min(asking.first, kNearby / 2);
+    return std::ranges::any_of(
+        items_.subspan(from, std::min(asking.last + kNearby, items_.size()) - from), [&](const Item& item) {
+          if (item.mention == asking.mention || (!item.mention && !item.is_content_word())) return false;
+          const std::string key = item.mention ? knowledge::name_key(item.mention->text) : item.word->key;
+          return contains(qualifier, " " + key + " ") || contains(" " + key + " ", qualifier);
+        });
   }
 
   void resolve_name(Node& node) const {
@@ -161,6 +165,20 @@ class Resolver {
   }
 
   static bool is_thing(const Node& node) { return node.is_named() && !(node.mention && node.mention->is_value()); }
+
+  // After "Anna reports to Tom", "he" need not be the subject, and nothing here says who is a he.
+  void doubt_gender(Node& pronoun) const {
+    const WordPtr& word = items_[pronoun.last].word;
+    std::vector<Referent>& referents = pronoun.referents;
+    if (!word || referents.size() < 2 || pronoun.relative || referents.front().source != referents[1].source) return;
+    const bool personal = word->key == "he" || word->key == "she" || word->key == "his" || word->key == "her";
+    const TermId one = referents[0].term;
+    const TermId other = referents[1].term;
+    const knowledge::Knowledge& knowledge = domain_.knowledge();
+    const bool linked =
+        !knowledge.match({one, kAny, other}, 1).empty() || !knowledge.match({other, kAny, one}, 1).empty();
+    if (personal && linked && are_alike(domain_, one, other)) referents[1].rank = referents[0].rank;
+  }
 
   // The name that a noun is said to be, in "the league that X plays in is Y". Else the noun itself.
   [[nodiscard]] NodeId name_for(NodeId id) const {

@@ -1,6 +1,7 @@
 #include "claims/matching/fit.h"
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 #include <utility>
 
@@ -21,6 +22,12 @@ bool is_opposite(const Word& said, const Word& named) {
   return prefixed("un") || prefixed("non") ||
          (prefixed("in") && said.entry.adjective > 0 && named.key.size() > 5 && named.key != "flammable" &&
           named.key != "valuable");
+}
+
+bool names_the_act(const Word& noun, const Word& verb) {
+  const auto ends_with = [&](std::string_view suffix) { return noun.base.ends_with(suffix); };
+  return verb.key.starts_with(noun.base) ||
+         std::ranges::any_of(std::array{"ion", "ment", "nce", "ncy", "ing", "ly"}, ends_with);
 }
 
 bool is_neutral(Preposition sense) { return sense != Preposition::kMarked && sense != Preposition::kThan; }
@@ -193,7 +200,12 @@ class PathMatch {
     const bool is_its_clause =
         !hop.forward && hop.preposition != nullptr && wording_.terms.size() > 1 && hop.sense() != Preposition::kBy;
     if (target_ == Target::kAlone) return (hop.forward || is_its_clause) && !hop.from_object && keeps_its_voice(hop);
-    if (target_ == Target::kValue) return is_theme(hop) && suits_a_value();
+    // Who is paid $5 does not pay it.
+    const bool must_be_passive = wording_.confidence == confidence::kListed &&
+                                 named_head().inflection == Inflection::kPast && wording_.takes(Preposition::kNone) &&
+                                 !sense_.dimension.empty() && hop.preposition == nullptr;
+    if (target_ == Target::kValue)
+      return is_theme(hop) && suits_a_value() && (!must_be_passive || node(hop.verb).passive);
     const auto [x, y] = seats(hop);
     const bool done_by_value = x == Seat::kPatient && y == Seat::kAgent;
     if (wording_.form == Wording::Form::kNoun) {
@@ -278,6 +290,8 @@ class PathMatch {
     }
     if (wording_.form == Wording::Form::kVerb) {
       if (head_->word->agent != wording_.takes(Preposition::kBy) || wording_.takes(Preposition::kNone)) return false;
+      // X's origin is what X originates from, but X's derivative is not what X derives from.
+      if (!head_->word->agent && !names_the_act(*head_->word, named_head())) return false;
     } else if (!same_lemma(*head_->word, named_head()) && head_->word->agent != named_head().agent) {
       return false;
     }
@@ -341,7 +355,10 @@ class PathMatch {
       const Word& word = *slot.word;
       const bool links =
           hop.kind == HopKind::kSame && (word.has(Tag::kNaming) || word.has(Tag::kBecoming) || word.has(Tag::kActing));
-      const bool beside_wording = head_ != nullptr && (word.has(Tag::kLight) || terms_.is_echo(word));
+      // To have used 28 days is not to have them.
+      const bool spent = target_ != Target::kThing && node(hop.verb).past && !node(hop.verb).passive &&
+                         !word.has(Tag::kDroppable) && word.base != "include";
+      const bool beside_wording = head_ != nullptr && ((word.has(Tag::kLight) && !spent) || terms_.is_echo(word));
       const bool taken = take_if_idle(slot, links || beside_wording);
       explained = explained || (taken && (word.entry.verb > 0 || &slot == head_));
     }
@@ -353,6 +370,7 @@ class PathMatch {
     for (const Slot& slot : path_.slots) {
       if (slot.node != id) continue;
       const Word& word = *slot.word;
+      if (word.degree != Degree::kPlain && !terms_.has(slot)) return false;  // "$5 cheaper"
       const bool last = slot.item == node(id).words.back();
       // A "part" or "stand" of X does not have X's weight.
       const bool idle = word.has(Tag::kLight) &&

@@ -137,7 +137,7 @@ class SenseBuilder {
     const knowledge::Unit* unit = knowledge::find_unit(sense_.unit);
     const std::string_view dimension = unit == nullptr ? sense_.dimension : unit->dimension;
     const std::string_view words = dimension == "money"  ? "cost charge price fee"
-                                   : dimension == "time" ? "last take long"
+                                   : dimension == "time" ? "last long"
                                    : dimension == "mass" ? "weigh"
                                                          : "";
     for (const WordPtr& word : words_of(unit == nullptr ? fmt::format("{} {}", words, sense_.unit) : words))
@@ -201,7 +201,10 @@ class SenseBuilder {
   // is, with "monthly" beside it.
   void add_listed(std::span<const WordPtr> words) {
     const Wording whole = wording_of(words, 0, true);
-    if (whole.terms.empty()) return;
+    if (whole.terms.empty()) {
+      if (const RelationEntry* entry = entry_for(words)) add_entry(*entry, whole);  // Columns called "From" and "To".
+      return;
+    }
     for (std::size_t length = words.size(); length > 0; --length) {
       for (std::size_t begin = 0; begin + length <= words.size(); ++begin) {
         const auto part = words.subspan(begin, length);

@@ -332,7 +332,7 @@ class NameFinder {
     const auto entry = look_up(replace_all(knowledge::name_key(text_between(first, tokens_[length - 1])), " ", "_"));
     if (entry && (entry->place || !entry->aliases.empty()) && !entry->common) return false;
     if (first.is_capitalised() && (length > 1 || previous_ != nullptr || !first.word->entry.common)) return true;
-    if (knowledge_.tables_of(term).empty()) return false;
+    if (knowledge_.tables_of(term).empty()) return length > 1 && first.kind == Token::Kind::kWord;
     if (first.kind == Token::Kind::kNumber)
       return previous_ != nullptr && (previous_->is_mark('#') || names_rows(term));
     if (length > 1 || first.is_capitalised()) return !tokens_[length - 1].word || !tokens_[length - 1].word->plural;

@@ -2,16 +2,16 @@
 #include <algorithm>
 #include <utility>
 
-#include "claims/reading/chunks.h"
+#include "claims/reading/chunk_cursor.h"
 #include "claims/reading/noun_phrase.h"
 #include "claims/reading/tree.h"
+#include "claims/reading/verb_group.h"
 
 namespace warrant::claims {
 namespace {
 
-// These keep the time for a sentence linear in its length.
+// This keeps the time for a sentence linear in its length.
 constexpr std::size_t kMostAttachments = 8;
-constexpr std::size_t kChunkHorizon = 14;
 
 struct Clause {
   NounPhrase subject;
@@ -31,10 +31,9 @@ struct Pending {
   bool negation = false;
 };
 
-class Parser {
+class Parser : ChunkCursor {
  public:
-  Parser(std::span<const Item> items, const MentionPtr& speaker)
-      : items_(items), chunks_(chunks_of(items)), speaker_(speaker) {}
+  Parser(std::span<const Item> items, const MentionPtr& speaker) : ChunkCursor(items), speaker_(speaker) {}
 
   Tree run() && {
     for (at_ = 0; at_ < chunks_.size(); ++at_) {
@@ -42,7 +41,7 @@ class Parser {
       if (chunk.kind == Chunk::Kind::kNouns) {
         on_nouns(chunk);
       } else if (chunk.kind == Chunk::Kind::kVerbs) {
-        on_verb(verb_node(chunk), chunk.participle);
+        on_verb(verb_node(items_, chunk), chunk.participle);
       } else if (items_[chunk.begin].word) {
         on_grammar_word(chunk.begin);
       } else {
@@ -56,73 +55,6 @@ class Parser {
  private:
   Node& node(NodeId id) { return tree_.nodes[id]; }
   Clause& clause() { return clauses_.back(); }
-
-  // Looking ahead.
-
-  [[nodiscard]] bool is(std::size_t at, Chunk::Kind kind) const {
-    return at < chunks_.size() && chunks_[at].kind == kind;
-  }
-  [[nodiscard]] bool is(std::size_t at, Role role) const {
-    return is(at, Chunk::Kind::kSingle) && items_[chunks_[at].begin].role() == role;
-  }
-  [[nodiscard]] bool is(std::size_t at, char mark) const {
-    return is(at, Chunk::Kind::kSingle) && items_[chunks_[at].begin].mark == mark;
-  }
-  [[nodiscard]] bool is_conjunction(std::size_t at) const { return is(at, Role::kAnd) || is(at, Role::kOr); }
-
-  // Whether the noun phrase at `at`, with what describes it, is followed by a verb of its own.
-  [[nodiscard]] bool is_subject(std::size_t at) const {
-    bool aside = false;
-    for (std::size_t i = at + 1; i < std::min(chunks_.size(), at + kChunkHorizon); ++i) {
-      if (is(i, ':') && i == at + 1) return true;
-      if (is(i, Chunk::Kind::kVerbs)) {
-        if (!chunks_[i].participle) return !aside && !is(i - 1, ',');
-        if (!is(i - 1, ',') && !aside && !finite_verb_follows(i)) return takes_direct_object(i) || i == at + 1;
-      } else if (is(i, '(') || is(i, ')')) {
-        aside = is(i, '(');
-      } else if (is(i, ',')) {
-        if (!is(i + 1, Chunk::Kind::kNouns) || !is(i + 2, Chunk::Kind::kVerbs) || is_conjunction(at - 1) == false)
-          return aside_then_verb(i);
-        ++i;
-      } else if (!is(i, Chunk::Kind::kNouns) && !is(i, Role::kPreposition)) {
-        return is_conjunction(i) && is(i + 1, Chunk::Kind::kNouns) && is(i + 2, Chunk::Kind::kVerbs) &&
-               !chunks_[i + 2].participle && is_plural_verb(chunks_[i + 2]) && i == at + 1;
-      }
-    }
-    return false;
-  }
-
-  [[nodiscard]] bool is_plural_verb(const Chunk& chunk) const {
-    const std::string& key = items_[chunk.begin].word->key;
-    return key == "are" || key == "were";
-  }
-
-  [[nodiscard]] bool takes_direct_object(std::size_t verb) const { return is(verb + 1, Chunk::Kind::kNouns); }
-
-  // "..., who was born in Lyon, is"
-  [[nodiscard]] bool aside_then_verb(std::size_t comma) const {
-    if (!is_conjunction(at_ - 1)) return false;
-    for (std::size_t i = comma + 1; i < std::min(chunks_.size(), comma + kChunkHorizon) && !is_conjunction(i); ++i) {
-      if (is(i, ',')) return is(i + 1, Chunk::Kind::kVerbs) && !chunks_[i + 1].participle;
-    }
-    return false;
-  }
-
-  [[nodiscard]] bool finite_verb_follows(std::size_t at) const {
-    for (std::size_t i = at + 1; i < std::min(chunks_.size(), at + kChunkHorizon); ++i) {
-      if (is(i, Chunk::Kind::kVerbs)) return !chunks_[i].participle;
-      if (!is(i, Chunk::Kind::kNouns) && !is(i, Role::kPreposition)) break;
-    }
-    return false;
-  }
-
-  // "A, B and C" rather than "Lyon, France".
-  [[nodiscard]] bool list_goes_on() const {
-    std::size_t i = at_ + 1;
-    while (i < at_ + (4 * kChunkHorizon) && is(i, ',') && is(i + 1, Chunk::Kind::kNouns)) i += 2;
-    if (is(i, ',')) ++i;
-    return is_conjunction(i) && is(i + 1, Chunk::Kind::kNouns);
-  }
 
   // Marks and grammar words.
 
@@ -301,36 +233,6 @@ class Parser {
 
   // Verbs.
 
-  [[nodiscard]] Node verb_node(const Chunk& chunk) const {
-    Node verb{.kind = Node::Kind::kVerb, .first = chunk.begin, .last = chunk.end - 1};
-    const Word* main = nullptr;
-    Role auxiliary = Role::kContent;
-    for (std::size_t at = chunk.begin; at < chunk.end; ++at) {
-      const Word& word = *items_[at].word;
-      if (word.role == Role::kNot) {
-        verb.negated = !verb.negated;
-      } else if (word.is_content()) {
-        verb.words.push_back(at);
-        if (word.entry.verb > 0 && (main == nullptr || word.inflection == Inflection::kPast)) main = &word;
-      } else {
-        auxiliary = word.role;
-        verb.past = verb.past || word.key == "was" || word.key == "were" || word.key == "had" || word.key == "did";
-      }
-    }
-    const Word* next = chunk.end < items_.size() ? items_[chunk.end].word.get() : nullptr;
-    const Preposition preposition = next != nullptr ? next->preposition : Preposition::kNone;
-    verb.have = main == nullptr && auxiliary == Role::kHave;
-    verb.copula = main == nullptr
-                      ? auxiliary == Role::kBe
-                      : main->has(Tag::kBecoming) || (main->has(Tag::kActing) && preposition == Preposition::kAs) ||
-                            (main->has(Tag::kNaming) && main->inflection == Inflection::kPast);
-    if (main == nullptr) return verb;
-    verb.passive = main->inflection != Inflection::kIng &&
-                   (auxiliary == Role::kBe || (chunk.participle && preposition == Preposition::kBy));
-    verb.past = verb.past || (main->inflection == Inflection::kPast && auxiliary != Role::kBe);
-    return verb;
-  }
-
   void on_verb(Node verb, bool participle) {
     if (pending_.relative != kNothing && pending_.preposition != kNothing) pending_.preposition = kNothing;
     close_gap();
@@ -369,15 +271,6 @@ class Parser {
     if (clause().subject.top == kNothing) return {};
     clause().has_own_verb = node(verb).finite = true;
     return {clause().subject.top};
-  }
-
-  // "..., graduated from A and served in B"
-  [[nodiscard]] bool list_of_verbs() const {
-    for (std::size_t i = at_ + 1; i < std::min(chunks_.size(), at_ + kChunkHorizon); ++i) {
-      if (is_conjunction(i)) return is(i + 1, Chunk::Kind::kVerbs);
-      if (is(i, Chunk::Kind::kVerbs)) break;
-    }
-    return false;
   }
 
   // After "X, born in A," a past tense such as "died" is X's own verb, but nothing marks it as that.
@@ -659,10 +552,7 @@ class Parser {
     node(phrase.top).attachments = std::move(attachments);
   }
 
-  std::span<const Item> items_;
-  std::vector<Chunk> chunks_;
   const MentionPtr& speaker_;
-  std::size_t at_ = 0;
   Tree tree_;
 
   std::vector<Clause> clauses_{1};

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <string_view>
 
+#include "base/text.h"
+
 namespace warrant::claims {
 namespace {
 
@@ -27,6 +29,14 @@ class Tidier {
                  item(at + 1).word->entry.noun + item(at + 1).word->entry.adjective > 0 &&
                  item(at - 1).role() != Role::kDefinite && !item(at - 1).is_content_word()) {
         items_[static_cast<std::size_t>(at)].word = word_for("a");
+      } else if (is(at, "as") && is_thing(at - 1) && item(at + 1).role() == Role::kPossessive) {
+        read_as_title(at);
+      } else if (item(at).role() == Role::kWhere) {
+        read_as_which(at);
+      } else if (item(at).role() == Role::kJoiner) {
+        read_as_with(at);
+      } else if (at == 0 && opens_with_one()) {
+        items_.front() = {items_.front().span, word_for("a")};
       } else if (item(at).role() == Role::kAnd) {
         read_as_mutual(at);
       } else if (is(at, "of") && is(at + 1, "which") && item(at - 1).is_content_word()) {
@@ -124,6 +134,49 @@ class Tidier {
     const auto is_joint = [](const Item& each) { return each.mark == ',' || each.role() == Role::kDefinite; };
     items_.erase(std::remove_if(items_.begin() + at, items_.begin() + name, is_joint), items_.begin() + name);
     items_.erase(items_.begin() + at - 1, items_.begin() + at + 1);
+  }
+
+  // "has X as its owner" is "has the owner X".
+  void read_as_title(std::ptrdiff_t at) {
+    const std::ptrdiff_t start = item(at - 2).role() == Role::kDefinite ? at - 2 : at - 1;
+    std::ptrdiff_t end = at + 2;
+    while (item(end).is_content_word() && item(end).word->entry.noun + item(end).word->entry.adjective > 0 &&
+           !item(end).word->is_participle())
+      ++end;
+    if (item(start - 1).role() != Role::kHave || end == at + 2) return;
+    items_[static_cast<std::size_t>(at + 1)].word = word_for("the");
+    items_.insert(items_.begin() + end, Item(item(at - 1)));
+    items_.erase(items_.begin() + start, items_.begin() + at + 1);
+  }
+
+  // "where X comes from"
+  void read_as_which(std::ptrdiff_t at) {
+    std::ptrdiff_t end = at;
+    while (item(end).mark == 0) ++end;
+    if (is(end - 1, "from") && is_thing(item(at - 1).mark == ',' ? at - 2 : at - 1))
+      items_[static_cast<std::size_t>(at)].word = word_for("which");
+  }
+
+  // "while X was president" is "with president X".
+  void read_as_with(std::ptrdiff_t at) {
+    if ((!is(at, "while") && !is(at, "whilst") && !is(at, "when")) || !item(at - 1).is_content_word() ||
+        !is_thing(at + 1) || !is(at + 2, "was"))
+      return;
+    const std::ptrdiff_t noun = item(at + 3).role() == Role::kDefinite ? at + 4 : at + 3;
+    std::ptrdiff_t end = noun;
+    while (item(end).is_content_word()) ++end;
+    if (end == noun || !item(end - 1).word->agent || (item(end).mark == 0 && item(end).role() != Role::kAnd)) return;
+    items_[static_cast<std::size_t>(at)].word = word_for("with");
+    std::rotate(items_.begin() + at + 1, items_.begin() + noun, items_.begin() + end);
+    items_.erase(items_.begin() + end - (noun - at - 2), items_.begin() + end);
+  }
+
+  // "One ingredient of X is Y" counts nothing.
+  [[nodiscard]] bool opens_with_one() const {
+    if (!item(0).mention || !equals_ignoring_case(item(0).mention->text, "one") || !item(1).is_content_word())
+      return false;
+    const std::ptrdiff_t verb = std::ranges::find(items_, Role::kBe, &Item::role) - items_.begin();
+    return verb > 2 && is_thing(item(verb + 1).role() == Role::kDefinite ? verb + 2 : verb + 1);
   }
 
   // "A and B are married" is "A are married to B".
