@@ -196,6 +196,8 @@ class PathMatch {
   }
 
   [[nodiscard]] bool is_verb_core(const Hop& hop) const {
+    // A salary is pay, but to pay is not to have a salary.
+    if (likeness(*head_->word, named_head(), true) == Likeness::kNone && !terms_.fit.opposed) return false;
     // "Pets are allowed in X"
     const bool is_its_clause =
         !hop.forward && hop.preposition != nullptr && wording_.terms.size() > 1 && hop.sense() != Preposition::kBy;
@@ -276,6 +278,9 @@ class PathMatch {
     const Hop& near = path_.hops[at - 1];
     const Hop& far = path_.hops[at];
     const bool describes_subject = near.kind == HopKind::kSame;
+    // "X (model number Y)"
+    if (sense_.relation->identifies && describes_subject && near.verb == kNothing && far.kind == HopKind::kSame)
+      return true;
     const bool says_whose = far.forward && far.kind != HopKind::kSame && far.kind != HopKind::kVerb;
     if (wording_.form == Wording::Form::kComplement || (wording_.form == Wording::Form::kVerb && describes_subject)) {
       const bool possessive = far.preposition == nullptr || far.sense() == Preposition::kOf;

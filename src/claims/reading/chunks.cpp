@@ -133,7 +133,7 @@ class Chunker {
     if (before.mention && next.mention && next.mention->is_value()) return true;
     if (word.inflection == Inflection::kS)
       return in_phrase || !next.is_content_word() || word.entry.verb >= word.entry.noun;
-    const bool plural_subject = before.is_content_word() && before.word->plural;
+    const bool plural_subject = before.is_content_word() && (before.word->plural || before.word->key == "people");
     return word.entry.verb >= word.entry.noun - (in_phrase ? 2 : 0) && word.entry.verb > word.entry.adjective &&
            (!before.is_content_word() || plural_subject);
   }
