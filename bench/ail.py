@@ -63,9 +63,7 @@ def main() -> int:
     million = ailang(arguments.warrant, "million")
     print(f"geometric mean: {mean:.2f} (target: at most {MOST_RATIO})")
     print(f"hello world: {hello:.1f} ms (target: about 15)")
-    print(
-        f"a million items: {million.megabytes:.0f} MB, {million.milliseconds:.0f} ms (target: under {MOST_MEGABYTES} MB)"
-    )
+    print(f"a million items: {million.megabytes:.0f} MB (target: under {MOST_MEGABYTES} MB)")
     return int(mean > MOST_RATIO or million.megabytes >= MOST_MEGABYTES)
 
 

@@ -16,12 +16,6 @@
 #include "os/shared_library.h"
 
 namespace warrant::lang::ail {
-namespace {
-
-constexpr char32_t kLastSolverCharacter = 0x2FFFF;
-constexpr std::size_t kLongestConstant = 10'000;  // Characters or digits; folding could double them at every step.
-constexpr const char* kSolverMegabytes = "1024";
-constexpr std::chrono::milliseconds kQuickTry{300};
 
 // clang-format off
 #define WARRANT_Z3_FUNCTIONS(X) \
@@ -43,6 +37,13 @@ struct Z3Api {
   WARRANT_Z3_FUNCTIONS(WARRANT_Z3_MEMBER)
 #undef WARRANT_Z3_MEMBER
 };
+
+namespace {
+
+constexpr char32_t kLastSolverCharacter = 0x2FFFF;
+constexpr std::size_t kLongestConstant = 10'000;  // Characters or digits; folding could double them at every step.
+constexpr const char* kSolverMegabytes = "1024";
+constexpr std::chrono::milliseconds kQuickTry{300};
 
 const Result<Z3Api>& z3_api() {
   static const Result<Z3Api> kApi = []() -> Result<Z3Api> {
