@@ -112,6 +112,7 @@ test('a reply is sent, reviewed or blocked', (t) => {
     ['review', 'Is the Summit Tent waterproof?', 'It costs $310. Absolutely!'],
     ['send', price, 'It costs $310 😊'],
     ['review', 'Do you have the Summit Tent?', 'Yes, the Summit Tent costs $310.'],
+    ['review', '', 'The Summit Tent is 2.1 kg heavier than the Ridge Pack.'],
     ['review', '', 'It costs $310.'],
     ['review', price, 'It probably costs $310.'],
     ['review', price, 'It costs $310 and is waterproof.'],

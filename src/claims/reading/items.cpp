@@ -53,10 +53,25 @@ class ItemReader {
     }
     add_words(at, tokens_.size());
     tidy(clauses_.items);
+    leave_differences_unread();
     return std::move(clauses_);
   }
 
  private:
+  // In "$50 cheaper than" or "2 more gears than", the amount is a difference and no value of the thing itself.
+  void leave_differences_unread() {
+    const std::vector<Item>& items = clauses_.items;
+    const auto is_than = [](const Item& item) { return item.word && item.word->preposition == Preposition::kThan; };
+    for (std::size_t at = 0; at + 2 < items.size(); ++at) {
+      const WordPtr& next = items[at + 1].word;
+      if (!items[at].mention || !items[at].mention->value || !next) continue;
+      const bool compares = next->degree == Degree::kComparative || next->has(Tag::kMore) || next->has(Tag::kLess);
+      if (compares && std::ranges::any_of(std::span(items).subspan(at + 2), is_than)) {
+        clauses_.unread.push_back(items[at].span);
+      }
+    }
+  }
+
   void find_runs() {
     for (std::size_t at = 0; at < tokens_.size();) {
       std::optional<Run> found = run_at(tokens_, at, knowledge_);
