@@ -212,7 +212,12 @@ Likeness likeness(const Word& a, const Word& b, bool as_verbs) {
   const auto sense = [&](const Word& word) {
     return as_verbs ? word.entry.verb_sense : first_listed(word.entry.noun_senses);
   };
-  return !sense(a).empty() && sense(a) == sense(b) ? Likeness::kSynonym : Likeness::kNone;
+  if (sense(a).empty() || sense(a) != sense(b)) return Likeness::kNone;
+  // WordNet has "publish" for "write", but the lexicon holds the two relations apart.
+  const auto entry = [&](const Word& word) {
+    return lexicon().relation_named(as_verbs ? word.key + " by" : word.base);
+  };
+  return entry(a) != nullptr && entry(b) != nullptr && entry(a) != entry(b) ? Likeness::kNone : Likeness::kSynonym;
 }
 
 bool is_kind_of(std::string_view above, const Word& noun) {

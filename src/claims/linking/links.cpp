@@ -54,6 +54,7 @@ class LinkFinder {
     const bool unknown =
         search_ == Search::kWide && subject.mention && subject.referents.empty() && !subject.mention->value;
     for (const Referent& from : unknown ? kUnknown : subject.referents) {
+      if (from.source == path.stops.back()) continue;
       if (from.term != kAny && knowledge_.is_literal(from.term)) {
         if (search_ == Search::kNarrow) link_qualifier(path, start(path, from));
         continue;
@@ -63,7 +64,7 @@ class LinkFinder {
         continue;
       }
       for (const Referent& to : object.referents) {
-        if (to.term != from.term) link_pair(path, back, from, {&to, 1});
+        if (to.term != from.term && to.source != path.stops.front()) link_pair(path, back, from, {&to, 1});
       }
     }
   }
@@ -208,6 +209,10 @@ class LinkFinder {
       return !knowledge_.match({kAny, relation.id, object}, 1).empty();
     });
     const bool by_value = link.statement.said && link.statement.said->value && !in_range;
+    // Of a set, "work in Bristol" asks for the column that has Bristol in it.
+    const auto is_a_value = [&](TermId object) { return !knowledge_.relations_to(object).empty(); };
+    if (link.of_variable && !in_range && !by_value && std::ranges::any_of(link.statement.objects, is_a_value))
+      return false;
     const bool measured = relation.kind == ValueKind::kNumber || relation.kind == ValueKind::kDate;
     if (!link.bare)
       return link.finding.comparable
@@ -416,7 +421,15 @@ class LinkFinder {
   // "Paris is the capital" and "where French is a language" are about something's capital and language.
   [[nodiscard]] bool asks_whose(const Node& noun, const Word& head) const {
     const NodeId verb = path_.hops.front().verb;
-    if (verb == kNothing || !domain_.vocabulary().has(head)) return false;
+    // In "the book X is a paperback" and "the region of X, Y" the noun is taken.
+    const bool has_a_name = std::ranges::any_of(sentence_.tree.nodes, [&](const Node& other) {
+      if (other.kind != Node::Kind::kName || other.parent() != path_.stops.back() ||
+          &other == &node(path_.stops.front()))
+        return false;
+      return other.attachments.front().tie == Tie::kSame || other.attachments.front().tie == Tie::kOwner;
+    });
+    if (has_a_name) return true;
+    if (verb == kNothing || !node(verb).finite || !domain_.vocabulary().has(head)) return false;
     const Role next = noun.last + 1 < sentence_.items.size() ? sentence_.items[noun.last + 1].role() : Role::kContent;
     const bool is_general = noun.determiner == Role::kIndefinite || next == Role::kRelative || next == Role::kWhere;
     return !is_general || !node(verb).antecedents.empty();

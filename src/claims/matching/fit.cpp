@@ -57,10 +57,12 @@ class TermMatch {
 
   [[nodiscard]] bool has(const Slot& slot) const { return std::ranges::count(fit.slots, &slot) != 0; }
 
-  // Whether another wording of the relation has the word, with the same direction.
+  // Whether another wording of the relation has the word.
   [[nodiscard]] bool is_echo(const Word& word) const {
     return std::ranges::any_of(sense_.wordings, [&](const Wording& other) {
-      return other.form != Wording::Form::kBare && same_lemma(*other.terms[other.head].word, word);
+      const bool is_converse = other.form == Wording::Form::kNoun && wording_.form == Wording::Form::kNoun &&
+                               other.inverse != wording_.inverse;
+      return other.form != Wording::Form::kBare && !is_converse && same_lemma(*other.terms[other.head].word, word);
     });
   }
 

@@ -103,6 +103,7 @@ class Chunker {
     const bool before_noun =
         next.is_content_word() && next.word->entry.noun > 0 && !is_adverb(next) && next.word->degree == Degree::kPlain;
     if (is_pronoun(before) || before.role() == Role::kRelative) return true;
+    if (at > start && items_[at - 1].word->key == "formerly") return true;  // From "used to play".
     if (word.inflection == Inflection::kPast && word.entry.noun <= 2)
       return !(before_noun && (verb_lies_ahead(at) || !needs_verb_));
     if (is_auxiliary(next) || next.mark == ':' || next.mark == '\'') return false;
