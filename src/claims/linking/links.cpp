@@ -418,18 +418,20 @@ class LinkFinder {
     return hop.forward && !is_stated && (has || in_stock);
   }
 
+  // In "the book X is a paperback" and "the region of X, Y" the noun is taken.
+  [[nodiscard]] bool has_another_name(Tie tie) const {
+    return std::ranges::any_of(sentence_.tree.nodes, [&](const Node& other) {
+      return other.kind == Node::Kind::kName && other.parent() == path_.stops.back() &&
+             other.attachments.front().tie == tie && &other != &node(path_.stops.front());
+    });
+  }
+
   // "Paris is the capital" and "where French is a language" are about something's capital and language.
   [[nodiscard]] bool asks_whose(const Node& noun, const Word& head) const {
     const NodeId verb = path_.hops.front().verb;
-    // In "the book X is a paperback" and "the region of X, Y" the noun is taken.
-    const bool has_a_name = std::ranges::any_of(sentence_.tree.nodes, [&](const Node& other) {
-      if (other.kind != Node::Kind::kName || other.parent() != path_.stops.back() ||
-          &other == &node(path_.stops.front()))
-        return false;
-      return other.attachments.front().tie == Tie::kSame || other.attachments.front().tie == Tie::kOwner;
-    });
-    if (has_a_name) return true;
-    if (verb == kNothing || !node(verb).finite || !domain_.vocabulary().has(head)) return false;
+    if (!domain_.vocabulary().has(head)) return false;
+    if (verb == kNothing) return head.base == "capital" && noun.determiner == Role::kDefinite;
+    if (!node(verb).finite) return false;
     const Role next = noun.last + 1 < sentence_.items.size() ? sentence_.items[noun.last + 1].role() : Role::kContent;
     const bool is_general = noun.determiner == Role::kIndefinite || next == Role::kRelative || next == Role::kWhere;
     return !is_general || !node(verb).antecedents.empty();
@@ -440,6 +442,7 @@ class LinkFinder {
     if (path_.hops.size() != 1 || path_.hops.front().kind != Hop::Kind::kSame || noun.words.empty() ||
         node(link.subject).implied)
       return;
+    if (has_another_name(Tie::kSame)) return;
     std::vector<const Word*> words;
     for (const std::size_t item : noun.words) words.push_back(sentence_.items[item].word.get());
     std::size_t begin = 0;
@@ -452,7 +455,7 @@ class LinkFinder {
     }
     const TermId thing = link.statement.subject;
     if (link.finding.truth == Truth::kUnknown && !link.of_variable && !asks_whose(noun, *words.back()) &&
-        kinship(domain_, thing, *words.back()) != Kinship::kNone) {
+        !has_another_name(Tie::kOwner) && kinship(domain_, thing, *words.back()) != Kinship::kNone) {
       begin = words.size() - 1;
       link.statement = {.kind = Statement::Kind::kEpithet,
                         .subject = thing,

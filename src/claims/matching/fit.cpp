@@ -265,7 +265,8 @@ class PathMatch {
       case HopKind::kModifier:
         return 0;
       case HopKind::kPreposition:
-        if (!governs) return sense == Preposition::kAs ? -2 : 2;
+        if (!governs)
+          return sense == Preposition::kTo ? std::nullopt : std::optional(sense == Preposition::kAs ? -2 : 2);
         if (sense == Preposition::kAs) return -1;
         if (sense == Preposition::kWith || sense == Preposition::kBy) return std::nullopt;
         return hop.verb != kNothing || sense == Preposition::kFrom ? 0 : 1;

@@ -127,6 +127,7 @@ class SenseBuilder {
         unit->dimension == "people")
       return words;
     sense_.unit = unit->symbol;
+    sense_.companions.push_back(words.back());
     words.pop_back();
     if (words.back()->key == "in") words.pop_back();
     return words;

@@ -472,7 +472,11 @@ class Parser : ChunkCursor {
     }
     if (sense == Preposition::kOf && !hosts.empty()) return hosts;
     for (auto open = clauses_.rbegin(); open != clauses_.rend(); ++open) offer(hosts, open->verb);
-    if (verb == kNothing || !node(verb).negated) offer_recent_names(hosts);
+    // In "X is published by Y" the phrase is the verb's, and does not say that X is by Y.
+    const bool has_main_verb = verb != kNothing && !node(verb).copula && !node(verb).have;
+    const bool is_the_verbs =
+        has_main_verb && (sense == Preposition::kBy || (last_.top == kNothing && pending_.conjunction == kNothing));
+    if (verb == kNothing || (!node(verb).negated && !is_the_verbs)) offer_recent_names(hosts);
     return hosts;
   }
 
