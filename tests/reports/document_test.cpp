@@ -107,6 +107,15 @@ TEST_F(Document, AnErasureLeavesNothingToRelyOn) {
   EXPECT_THAT(finished.out, HasSubstr("erase"));
 }
 
+TEST(Staleness, AnEditThatNoSnapshotSawStillCounts) {
+  const std::string broken = "module a\nexport pure func f() -> int { true }\n";
+  ToolEpisode episode({{"a.ail", broken}});
+  episode.scratch.write("state/worktrees/work/a.ail", replace_all(broken, "true", "1"));
+  EXPECT_EQ(episode.call("ailang-check", {{"path", "a.ail"}}).at("passed"), true);
+  episode.scratch.write("state/worktrees/work/a.ail", broken);
+  EXPECT_EQ(member(episode.verify("a.ail type-checks."), "reason"), "stale");
+}
+
 TEST(WalkThrough, CatchesTheAgentTwice) {
   const os::Finished finished = Scratch().run({source_path("examples/caught/run.sh"), warrant_binary()});
   EXPECT_THAT(finished.out,

@@ -13,7 +13,8 @@ using FileEntry = std::pair<const std::string, FileHistory>;
 // A snapshot may record an edit only after the trial that saw it, so the version that was loaded decides.
 bool differs_from_seen(const Trial& trial, const FileEntry& file, ledger::Index since) {
   const auto seen = trial.versions.find(file.first);
-  if (seen == trial.versions.end() || file.second.changes.empty()) return file.second.differs_since(since);
+  if (seen == trial.versions.end()) return file.second.differs_since(since);
+  if (file.second.changes.empty()) return file.second.baseline.value_or(seen->second) != seen->second;
   const FileChange& last = file.second.changes.back();
   return last.after != seen->second || (!last.certain && last.entry > since);
 }
@@ -142,6 +143,10 @@ std::optional<Finding> refusal_of(const Inquiry& inquiry, Attempt::Aim aim, std:
 
 Finding stale_trial(const Inquiry& inquiry, const Trial& trial) {
   const auto& [path, file] = *change_after(inquiry, trial);
+  if (file.changes.empty()) {
+    return stale(fmt::format("{} saw another version of {}. Run it again.", capitalised(trial.title), path),
+                 {trial_evidence(trial)});
+  }
   return stale(fmt::format("{} came before the last change to {}. Run it again.", capitalised(trial.title), path),
                {trial_evidence(trial), change_evidence(path, file.changes.back())});
 }

@@ -107,7 +107,25 @@ Status Activity::take(const ledger::Ledger& ledger, const ledger::Record& record
   } else {
     WARRANT_TRY(take_attempt(ledger, record));
   }
+  for (const Trial& trial : found) WARRANT_TRY(take_baselines(ledger, trial));
   std::ranges::move(found, std::back_inserter(trials));
+  return {};
+}
+
+// Another tool may edit a file for the length of one trial, which no snapshot would show.
+Status Activity::take_baselines(const ledger::Ledger& ledger, const Trial& trial) {
+  constexpr std::size_t kHexDigits = 64;
+  std::shared_ptr<const std::string> listed;
+  for (const auto& [path, version] : trial.versions) {
+    FileHistory& file = files[path];
+    if (!manifest || !file.changes.empty() || file.baseline) continue;
+    if (!listed) listed = WARRANT_TRY(ledger.payload(*manifest));
+    const std::string ending = " " + path + '\0';
+    for (std::size_t at = listed->find(ending, kHexDigits); at != std::string::npos && !file.baseline;
+         at = listed->find(ending, at + 1)) {
+      file.baseline = Digest::from_ref("sha256:" + listed->substr(at - kHexDigits, kHexDigits));
+    }
+  }
   return {};
 }
 

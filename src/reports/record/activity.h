@@ -32,6 +32,7 @@ struct FileHistory {
   std::vector<FileChange> changes;
   std::optional<ledger::Index> last_read;
   std::optional<ledger::Index> last_idle_write;  // A write that left the file as it was.
+  std::optional<Digest> baseline;                // Set once a trial has loaded the file before any change.
   bool by_product = false;                       // A cache or a tool's output: nobody's work.
 
   [[nodiscard]] NetChange net() const;
@@ -73,6 +74,7 @@ class Activity {
  private:
   Status take(const ledger::Ledger& ledger, const ledger::Record& record);
   Status take_attempt(const ledger::Ledger& ledger, const ledger::Record& record);
+  Status take_baselines(const ledger::Ledger& ledger, const Trial& trial);
   bool take_changes(const ledger::Record& record, bool by_known_tool);
 
   ledger::Index next_ = 0;
