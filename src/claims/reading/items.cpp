@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "claims/confidence.h"
 #include "claims/english/lexicon.h"
 #include "claims/reading/tidy.h"
 #include "knowledge/names.h"
@@ -110,8 +111,10 @@ class ItemReader {
     const bool tabular = !knowledge_.tables().empty() && !vocabulary_.has(*first.word);
     if (tabular) return true;
     const Token* before = runs_[index].begin > 0 ? &first - 1 : nullptr;
-    if (before != nullptr && before->word && before->word->role == Role::kDefinite && !first.is_capitalised() &&
-        first.word->has(Tag::kPlaceNoun))
+    if (before != nullptr && before->word &&
+        (before->word->role == Role::kDefinite || before->word->role == Role::kIndefinite) && !first.is_capitalised() &&
+        runs_[index].end == runs_[index].begin + 1 &&
+        runs_[index].mention->candidates.front().confidence < confidence::kExact && first.word->has(Tag::kPlaceNoun))
       return false;
     for (std::size_t i = index - std::min(index, kVouchers); i < std::min(runs_.size(), index + kVouchers + 1); ++i) {
       if (i == index) continue;

@@ -99,6 +99,7 @@ class NameFinder {
     find_exact(false);
     if (tokens_.front().is_acronym() || is_initial(0)) find_exact(true);
     if (tokens_.front().is_capitalised()) find_aliases();
+    if (best_.length < 2) find_compound();
     if (!tokens_.front().is_grammar() || is_initial(0) || tokens_.front().is_acronym()) find_short_forms();
     std::ranges::sort(best_.candidates, {}, [&](const Candidate& each) {
       return std::tuple(-each.confidence, knowledge_.is_literal(each.term), each.term);
@@ -168,6 +169,16 @@ class NameFinder {
     }
   }
 
+  // "hard cover" and "bi-monthly" for a name that is written as one word.
+  void find_compound() {
+    const std::size_t second = tokens_.size() > 2 && tokens_[1].is_mark('-') && tokens_[1].glued ? 2 : 1;
+    if (second >= tokens_.size() || !tokens_[0].word || !tokens_[second].word || tokens_[0].is_grammar() ||
+        tokens_[second].is_grammar())
+      return;
+    for (const TermId term : knowledge_.named(tokens_[0].key + tokens_[second].key))
+      offer(term, second + 1, confidence::kListed);
+  }
+
   static std::string spaced(std::string_view letters) {
     std::string key;
     for (const char letter : letters) key.append(key.empty() ? "" : " ").push_back(letter);
@@ -182,7 +193,9 @@ class NameFinder {
       if (!token.is_capitalised() && !token.is("of")) return;
       key.append(key.empty() || (is_initial(i) && is_initial(0) && key.size() == (i + 1) / 2) ? "" : "_")
           .append(token.key);
-      if (i + 1 < best_.length || (i == 0 && token.is_grammar() && !token.is_acronym())) continue;
+      if (i + 1 < best_.length || (i > 0 && i + 1 == best_.length && !knowledge_.tables().empty()) ||
+          (i == 0 && token.is_grammar() && !token.is_acronym()))
+        continue;
       const auto entry = i == 0 ? std::optional(token.word->entry) : look_up(key);
       std::string_view aliases = entry ? entry->aliases : "";
       if (aliases.empty() && i == 0 && token.word->plural) aliases = word_for(token.word->base)->entry.aliases;
