@@ -98,7 +98,8 @@ class WorkInspector {
     const std::string text(string_at(input, "report").value_or(string_at(input, "claim").value_or("")));
     ReportReader reader([this](std::string_view word) { return inquiry_.may_be_path(word); });
     bool reached = false;
-    for (const std::string_view sentence : split_lines(replace_all(text, ". ", "\n"))) {
+    const std::string lines = replace_all(text, ". ", "\n");
+    for (const std::string_view sentence : split_lines(lines)) {
       for (const Statement& statement : reader.read(sentence)) {
         for (const std::string& citation : statement.citations) {
           const auto entry = WARRANT_TRY(cited_entry(citation, inquiry_));
