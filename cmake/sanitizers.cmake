@@ -2,7 +2,8 @@
 set(WARRANT_SANITIZE "" CACHE STRING "address (with undefined behaviour and the fuzzers) or thread")
 
 if(WARRANT_SANITIZE STREQUAL "address")
-  set(checks -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # The check of virtual tables probes memory through a pipe, which a sandboxed child may not open.
+  set(checks -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
   # Checks as calls rather than in line take far less time to compile. The fuzzers need the coverage.
   add_compile_options(-fsanitize-address-outline-instrumentation -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS
     -fsanitize-ignorelist=${CMAKE_CURRENT_LIST_DIR}/sanitizer_ignorelist.txt)

@@ -82,5 +82,7 @@ compile() {
 configure_sanitized() {
   install_lists build test sanitize
   build=$build-$1
+  # Unoptimised and instrumented frames are many times the size for which the limits on depth are set.
+  ulimit -s 65536
   configure -DWARRANT_SANITIZE="$1" -DWARRANT_TESTS=ON -DCMAKE_BUILD_TYPE=Sanitized -DCMAKE_CXX_COMPILER=clang++-19
 }
