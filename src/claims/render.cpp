@@ -40,7 +40,8 @@ void render_part(const Part& part, const Painter& paint, std::string& out) {
   const std::string margin(kLabelWidth + 2, ' ');
   if (!part.detail.empty()) out += margin + terminal_safe(part.detail) + "\n";
   for (const Evidence& evidence : part.evidence) render_evidence(evidence, margin.size(), paint, out);
-  for (const std::string& note : part.notes) out += margin + paint(Colour::kDim, terminal_safe("note: " + note)) + "\n";
+  for (const std::string& note : part.notes)
+    out += fmt::format("{}{}\n", margin, paint(Colour::kDim, terminal_safe("note: " + note)));
 }
 
 }  // namespace

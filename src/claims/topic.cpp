@@ -53,6 +53,7 @@ class SlotQuestion {
 
   [[nodiscard]] std::string things() const {
     std::vector<std::string> names;
+    names.reserve(things_.size());
     for (const MentionPtr& thing : things_) names.push_back(thing->text);
     return join_in_words(names, "or");
   }

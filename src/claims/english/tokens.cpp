@@ -173,6 +173,7 @@ std::vector<Token> tokenise(std::string_view text, TextSpan span, std::size_t at
 }
 
 std::string_view text_between(const Token& first, const Token& last) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): both tokens are views of one text.
   return {first.text.data(), last.span.end - first.span.begin};
 }
 

@@ -444,6 +444,7 @@ class LinkFinder {
       return;
     if (has_another_name(Tie::kSame)) return;
     std::vector<const Word*> words;
+    words.reserve(noun.words.size());
     for (const std::size_t item : noun.words) words.push_back(sentence_.items[item].word.get());
     std::size_t begin = 0;
     std::optional<TermId> kind;

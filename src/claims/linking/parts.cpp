@@ -77,6 +77,7 @@ std::string lesson_for(const Domain& domain, std::string_view text, const Senten
       return {};
     std::ranges::sort(items);
     std::vector<std::string> words;
+    words.reserve(items.size());
     for (const std::size_t item : items) words.push_back(to_lower(slice(text, sentence.items[item].span)));
     const bool by_verb = path.hops.front().kind == Hop::Kind::kVerb;
     const bool leads_on =

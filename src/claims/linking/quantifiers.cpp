@@ -94,6 +94,7 @@ class QuantifierFinder {
   // Takes the words that name the set off the end of the noun.
   bool take_set_noun(Node& node) {
     std::vector<const Word*> words;
+    words.reserve(node.words.size());
     for (const std::size_t item : node.words) words.push_back(&word(item));
     for (std::size_t begin = 0; begin < words.size(); ++begin) {
       if (!names_a_set(std::span(words).subspan(begin))) continue;

@@ -73,6 +73,7 @@ class Resolver {
  private:
   [[nodiscard]] std::optional<Statement> sole_value(TermId owner, const Node& noun) const {
     std::vector<Slot> slots;
+    slots.reserve(noun.words.size());
     for (const std::size_t item : noun.words) slots.push_back({item, items_[item].word.get()});
     for (const RelationSense* sense : domain_.senses_from(owner)) {
       const std::optional<Fit> fit = fit_words(slots, *sense);

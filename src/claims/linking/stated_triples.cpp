@@ -81,6 +81,7 @@ Judged judge_triple(const Domain& domain, std::string_view subject, std::string_
     return unjudged(as_given, PartStatus::kUnknown, fmt::format("The knowledge has nothing called \"{}\".", subject));
   if (subjects.size() > 1 && subjects[1].confidence == subjects[0].confidence) {
     std::vector<std::string> names;
+    names.reserve(subjects.size());
     for (const Candidate& each : subjects) names.push_back(domain.knowledge().display(each.term));
     std::ranges::sort(names);
     Judged judged = unjudged(as_given, PartStatus::kAmbiguous,

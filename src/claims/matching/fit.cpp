@@ -43,8 +43,10 @@ class TermMatch {
     fit.confidence = wording_.confidence;
     fit.weight = wording_.guessed ? -4 : wording_.confidence == confidence::kExact ? 2 : 0;
     // The head first, since most wordings fail on it.
-    if (wording_.form != Wording::Form::kBare && (head = take(wording_.terms[wording_.head], may_oppose)) == nullptr)
-      return false;
+    if (wording_.form != Wording::Form::kBare) {
+      head = take(wording_.terms[wording_.head], may_oppose);
+      if (head == nullptr) return false;
+    }
     for (std::size_t i = 0; i < wording_.terms.size(); ++i) {
       const Wording::Term& term = wording_.terms[i];
       if ((head != nullptr && i == wording_.head) || take(term, false) != nullptr) continue;

@@ -56,7 +56,9 @@ std::size_t phrase_length(std::string_view text, std::string_view phrase) {
   for (const char wanted : phrase) {
     if (wanted == '\'' && text.substr(at).starts_with(kCurled)) {
       at += kCurled.size();
-    } else if (at == text.size() || to_lower(text[at++]) != wanted) {
+    } else if (at < text.size() && to_lower(text[at]) == wanted) {
+      ++at;
+    } else {
       return 0;
     }
   }

@@ -206,6 +206,7 @@ void Compiler::record(const Expr& expr, int to) {
   if (expr.parts.empty()) return code_.emit(Op::kLoadNil, to);
   const int first = top_;
   std::vector<std::string> labels;
+  labels.reserve(expr.labels.size());
   for (const Name& label : expr.labels) labels.push_back(label.text);
   std::ranges::sort(labels);
   if (!labels.empty()) top_ += static_cast<int>(labels.size());

@@ -25,6 +25,7 @@ bool is_option_syntax(const TypeSyntax& type) { return type.name.text == "Option
 // "v0, v1..."
 std::string numbered_variables(std::size_t count) {
   std::vector<std::string> names;
+  names.reserve(count);
   for (std::size_t i = 0; i < count; ++i) names.push_back(fmt::format("v{}", i));
   return join(names, ", ");
 }
@@ -82,6 +83,7 @@ class JsonDeriver {
     }
     if (type.kind != TypeSyntax::Kind::kRecord) return by_name(type, value, true);
     std::vector<std::string> members;
+    members.reserve(type.parts.size());
     for (std::size_t i = 0; i < type.parts.size(); ++i) {
       members.push_back(encoded_member(type.labels[i].text, *type.parts[i], value + "." + type.labels[i].text));
     }
@@ -125,6 +127,7 @@ class JsonDeriver {
     if (type.kind == TypeSyntax::Kind::kTuple) return fmt::format("@ok(({}))", decoded_items(type.parts));
     if (type.kind != TypeSyntax::Kind::kRecord) return by_name(type, "j", false);
     std::vector<std::string> fields;
+    fields.reserve(type.parts.size());
     for (std::size_t i = 0; i < type.parts.size(); ++i) {
       fields.push_back(type.labels[i].text + ": " + decoded_member(type.labels[i].text, *type.parts[i]));
     }
@@ -137,6 +140,7 @@ class JsonDeriver {
     if (!is_labelled(constructor))
       return fmt::format(R"(@member(j, "fields", \j. @ok({}({}))))", name, decoded_items(constructor.fields));
     std::vector<std::string> fields;
+    fields.reserve(constructor.fields.size());
     for (const TypeSyntax* field : constructor.fields)
       fields.push_back(decoded_member(constructor.labels[fields.size()], *field));
     return fmt::format("@ok({}({}))", name, join(fields, ", "));

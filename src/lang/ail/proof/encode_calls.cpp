@@ -298,6 +298,7 @@ Term Encoder::is_smaller(const Syms& arguments) {
   const std::vector<Term> before = measures_of(encoding_.inputs, encoding_.inputs);
   const std::vector<Term> after = measures_of(arguments, encoding_.inputs);
   std::vector<Term> falls;
+  falls.reserve(arguments.size());
   for (std::size_t i = 0; i < arguments.size(); ++i)
     falls.push_back(smt_.truth(is_proper_part(arguments[i], encoding_.inputs[i])));
   for (std::size_t i = 0; i < before.size(); ++i) falls.push_back(after[i] < before[i] && floor < before[i]);

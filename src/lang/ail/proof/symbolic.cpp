@@ -197,7 +197,7 @@ Sym Symbolics::unknown(Typed type, const std::string& name, const std::vector<Te
   Symbolic& value = values_.back();
   if (is_product) {
     for (const auto& [label, part] : labelled_parts(type))
-      value.fields.emplace(label, unknown(part, name + "." + label, indices, self));
+      value.fields.emplace(label, unknown(part, fmt::format("{}.{}", name, label), indices, self));
     if (shape.kind == Type::Kind::kRecord && record_fields(type.type).rest != nullptr) {
       value.fields.emplace(kOtherFields, unknown_scalar({}, name + kOtherFields, indices));
     }

@@ -26,6 +26,7 @@ Type* Checker::convert(const TypeSyntax& syntax, const Annotating& context) {
     type = convert_record(syntax, context);
   } else {
     std::vector<Type*> parts;
+    parts.reserve(syntax.parts.size());
     for (const TypeSyntax* part : syntax.parts) parts.push_back(convert(*part, context));
     if (syntax.kind == TypeSyntax::Kind::kList) {
       type = solver_.container(Primitive::kList, parts[0]);
@@ -54,6 +55,7 @@ Type* Checker::convert_name(const TypeSyntax& syntax, const Annotating& context)
   }
   if (++annotation_depth_ > kTypeDepth.value) throw TypesTooLarge{&kTypeDepth};
   std::vector<Type*> arguments;
+  arguments.reserve(syntax.parts.size());
   for (const TypeSyntax* part : syntax.parts) arguments.push_back(convert(*part, context));
   if (arguments.size() != data->parameters.size() && context.module == &module_) {
     problems_.error("TC_TYPE_002", syntax.span,

@@ -178,6 +178,7 @@ Type* Checker::field_of(Type* record, const Name& label) {
   Type* field = solver_.variable();
   if (!solver_.unify(solver_.record({{label.text, field}}, solver_.variable()), record, label.span)) return field;
   std::vector<std::string> labels;
+  labels.reserve(known.fields.size());
   for (const auto& entry : known.fields) labels.emplace_back(entry.first);
   const std::vector<std::string> near = near_names(label.text, labels, 1);
   std::string fix =
@@ -314,6 +315,7 @@ void Checker::check_binding(Statement& binding) {
 void Checker::check_lambda(Expr& expr, Type* expected) {
   Function& function = *expr.function;
   std::vector<Type*> parts;
+  parts.reserve(function.parameters.size());
   for (const Parameter& parameter : function.parameters)
     parts.push_back(annotated(parameter.annotation, Place::kLocal));
   parts.push_back(annotated(function.result, Place::kLocal));

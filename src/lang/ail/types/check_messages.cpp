@@ -176,7 +176,7 @@ void Checker::report_hole(const Expr& hole, std::span<const Pattern* const> loca
   problems_.error("TC_HOLE", hole.span, message, visible.empty() ? "fill it in" : "in scope: " + join(visible, ", "));
 }
 
-void Checker::report_unknown(std::string_view what, const Name& name, std::vector<std::string> candidates) {
+void Checker::report_unknown(std::string_view what, const Name& name, const std::vector<std::string>& candidates) {
   if (module_.incomplete || problems_.full()) return;
   std::vector<std::string> imports;
   for (const std::string& module : modules_exporting(name.text))

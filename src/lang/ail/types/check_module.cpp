@@ -202,6 +202,7 @@ void Checker::declare_signature(Global& global, Signature& signature) {
   current_ = definition.name.span;
   for (const Name& name : definition.type_parameters) signature.types[name.text] = solver_.rigid(name.text);
   std::vector<Type*> parts;
+  parts.reserve(definition.function->parameters.size());
   for (const Parameter& parameter : definition.function->parameters) {
     parts.push_back(annotated(parameter.annotation, Place::kParameter));
   }
@@ -278,6 +279,7 @@ void Checker::check_test(Test& test) {
   Signature signature;
   signature_ = &signature;
   std::vector<Type*> parts;
+  parts.reserve(test.function->parameters.size());
   for (const Parameter& parameter : test.function->parameters)
     parts.push_back(annotated(parameter.annotation, Place::kLocal));
   parts.push_back(test.kind == Test::Kind::kProperty ? solver_.primitive(Primitive::kBool) : solver_.variable());

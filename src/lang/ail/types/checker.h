@@ -124,7 +124,7 @@ class Checker {
   void report_arity(const Expr& call, Type* callee);
   void report_effects(const Inclusion& inclusion, EffectSet missing);
   void report_hole(const Expr& hole, std::span<const Pattern* const> locals);
-  void report_unknown(std::string_view what, const Name& name, std::vector<std::string> candidates);
+  void report_unknown(std::string_view what, const Name& name, const std::vector<std::string>& candidates);
 
   template <typename T>
   static const T* look_up(const Module& module, NameTable<T> Scope::* table, const Name& name) {

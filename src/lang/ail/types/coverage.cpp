@@ -62,6 +62,7 @@ class CoverageSearch {
 
   Coverage run() && {
     std::vector<ArmRow> rows;
+    rows.reserve(arms_.size());
     for (std::size_t arm = 0; arm < arms_.size(); ++arm) rows.push_back({arm, {cell_for(arms_[arm].pattern)}});
     explore(rows);
     for (std::size_t arm = 0; arm < arms_.size(); ++arm) {
@@ -112,6 +113,7 @@ class CoverageSearch {
       std::ranges::merge(asking[form.head], taking_any, std::back_inserter(chosen));
       path_.push_back({std::move(form), {labels.begin(), labels.end()}});
       std::vector<ArmRow> narrowed;
+      narrowed.reserve(chosen.size());
       for (const ArmRow* row : chosen) narrowed.push_back(narrow(*row, path_.back()));
       explore(narrowed);
       path_.pop_back();
@@ -167,6 +169,7 @@ class CoverageSearch {
     if (next == path_.size()) return "_";
     const Choice& choice = path_[next++];
     std::vector<std::string> parts;
+    parts.reserve(choice.form.arity);
     for (std::size_t i = 0; i < choice.form.arity; ++i) {
       parts.push_back((choice.labels.empty() ? "" : choice.labels[i] + ": ") + spell(next));
     }
