@@ -21,7 +21,7 @@ Result<Path> state_folder(const Arguments& arguments) {
     if (given->empty()) return fail("--state needs a folder");
     return Path(*given);
   }
-  if (const Path folder = state_variable("WARRANT_STATE"); !folder.empty()) return folder;
+  if (Path folder = state_variable("WARRANT_STATE"); !folder.empty()) return folder;
   if (const Path home = state_variable("XDG_STATE_HOME"); home.is_absolute()) return home / "warrant";
   if (const Path home = state_variable("HOME"); !home.empty()) return home / ".local/state/warrant";
   return fail("there is no home folder to keep the state in; pass --state DIR or set WARRANT_STATE");

@@ -148,7 +148,7 @@ class Auditor {
     }
     extend_tree(row);
     if (!entry) return {};
-    const Status content = row.erased_by ? check_erasure(*entry, *row.erased_by) : check_content(examined);
+    Status content = row.erased_by ? check_erasure(*entry, *row.erased_by) : check_content(examined);
     if (content || (content.error().code != kDamaged && content.error().code != kUnaccounted)) return content;
     problem(row.index, "changed", fmt::format("entry {}: {}", row.index, content.error().message));
     return {};

@@ -41,6 +41,7 @@ inline constexpr Limit kSandboxMessageBytes{"sandbox-message-size", 64 * kMiB, "
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 inline constexpr bool kSandboxCapsMemory = false;
 #elif defined(__has_feature)
+// NOLINTNEXTLINE(misc-redundant-expression): each side is 0 or 1, by the build.
 inline constexpr bool kSandboxCapsMemory = !__has_feature(address_sanitizer) && !__has_feature(thread_sanitizer);
 #else
 inline constexpr bool kSandboxCapsMemory = true;

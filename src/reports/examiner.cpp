@@ -37,7 +37,7 @@ Result<std::shared_ptr<const Activity>> Examiner::audited_activity(const std::st
   auto audit = std::async(std::launch::async, [&] { return ledger::audit(ledger_, {.resume = audited_}); });
 
   const bool continues = !period.before && known_.contains(episode);
-  const auto activity = continues ? std::make_shared<Activity>(*known_.at(episode)) : std::make_shared<Activity>();
+  auto activity = continues ? std::make_shared<Activity>(*known_.at(episode)) : std::make_shared<Activity>();
   const Status read = activity->catch_up(ledger_, episode, end);
 
   const ledger::AuditReport report = WARRANT_TRY(audit.get());

@@ -210,7 +210,7 @@ TEST(WordSalad, AlwaysGetsAVerdict) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Knowledge, Properties, testing::Bool(),
-                         [](const auto& info) { return info.param ? "Table" : "Graph"; });
+                         [](const auto& run) { return run.param ? "Table" : "Graph"; });
 
 }  // namespace
 }  // namespace warrant::claims

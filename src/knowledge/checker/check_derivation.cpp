@@ -24,8 +24,9 @@ class StepCheck {
     std::size_t used = 0;
     for (const std::string_view written : split(rule.substr(0, arrow), ',')) {
       const std::string_view part = trim(written);
-      const bool holds = part.ends_with(')') ? passes(part) : used < premises_.size() && fits(part, premises_[used++]);
-      if (!holds) return false;
+      const bool is_test = part.ends_with(')');
+      if (is_test ? !passes(part) : used >= premises_.size() || !fits(part, premises_[used])) return false;
+      if (!is_test) ++used;
     }
     const std::string_view head = rule.substr(arrow + 4);
     if (used != premises_.size() || head.starts_with('!') != (conclusion == Triple{})) return false;
@@ -117,6 +118,7 @@ std::vector<std::string> list_rules(std::string_view name, const std::vector<std
   // With each member and its number, then the number after it.
   const auto each = [&](std::string_view pattern) {
     std::vector<std::string> filled;
+    filled.reserve(members.size());
     for (std::size_t i = 0; i < members.size(); ++i)
       filled.push_back(fmt::format(fmt::runtime(pattern), members[i], i, i + 1));
     return filled;
@@ -172,6 +174,7 @@ std::string written_rule(const Rule& rule) {
                                                                 {Test::Kind::kLess, "less"},
                                                                 {Test::Kind::kLessOrEqual, "at-most"}};
   std::vector<std::string> parts;
+  parts.reserve(rule.body.size());
   for (const Atom& atom : rule.body) parts.push_back(words(atom));
   for (const Test& test : rule.tests)
     parts.push_back(fmt::format("{}({} {})", kTests.at(test.kind), word(test.left), word(test.right)));

@@ -38,7 +38,7 @@ bool spells_number(std::string_view text, Family family) {
   if (family == Family::kInteger) return !text.empty() && std::ranges::all_of(text, is_digit);
   double number = 0;
   const char* const end = text.data() + text.size();
-  return !text.empty() && std::from_chars(text.data(), end, number).ptr == end;
+  return !text.empty() && std::from_chars(text.data(), text.data() + text.size(), number).ptr == end;
 }
 
 // XSD's own spellings: a year may be negative or stand alone, and a zone may follow.

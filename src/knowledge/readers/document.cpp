@@ -106,7 +106,8 @@ class DocumentReader {
     if (hidden_ > 0) return 0;
     // md4c points into the document for all but the text that it makes up.
     if (std::less_equal<>()(counted_, text.data()) && std::less<>()(text.data(), text_.data() + text_.size())) {
-      line_ += static_cast<std::uint32_t>(std::count(std::exchange(counted_, text.data()), text.data(), '\n'));
+      const char* const start = text.data();
+      line_ += static_cast<std::uint32_t>(std::count(std::exchange(counted_, start), start, '\n'));
     }
     if (lines_.empty() || lines_.back().second != line_) lines_.emplace_back(paragraph_.size(), line_);
     if (type == MD_TEXT_ENTITY) {

@@ -135,7 +135,8 @@ class TurtleReader {
         kStackPerLevel * static_cast<std::ptrdiff_t>(kNesting.value)) {
       return stop(kNesting.refuse());
     }
-    if ((unstated_bytes_ += kWindow) > kStatementSize.value) return stop(kStatementSize.refuse());
+    unstated_bytes_ += kWindow;
+    if (unstated_bytes_ > kStatementSize.value) return stop(kStatementSize.refuse());
     if (next_ == end_) {
       count_lines(end_);
       Result<std::string_view> piece = pieces_();

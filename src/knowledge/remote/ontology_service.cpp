@@ -101,7 +101,7 @@ class TripleResolver {
   std::map<std::string, TermId> strangers_;
 };
 
-JsonObject ground_result(std::string_view status, std::string explanation) {
+JsonObject ground_result(std::string_view status, std::string_view explanation) {
   const bool holds = status == "grounded";
   JsonObject result{
       {"status", status}, {"confidence", holds ? kStatedConfidence : 0}, {"evidence_count", holds ? 1 : 0}};

@@ -124,7 +124,7 @@ std::string singular_noun(std::string_view name) {
                                                                                                  {"us", "us"},
                                                                                                  {"is", "is"},
                                                                                                  {"s", ""}});
-  const std::string key = name_key(identifier_words(name));
+  std::string key = name_key(identifier_words(name));
   for (const auto& [plural, singular] : kEndings) {
     if (key.ends_with(plural)) return key.substr(0, key.size() - plural.size()).append(singular);
   }

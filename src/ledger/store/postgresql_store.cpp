@@ -10,6 +10,7 @@ namespace {
 
 const Dialect& postgresql_dialect() {
   static const Dialect dialect{
+      // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long statements continue on the next line.
       .schema = {"CREATE TABLE head (format bigint NOT NULL, checkpoint text NOT NULL, key text NOT NULL,"
                  " peaks bytea NOT NULL, signatures bytea NOT NULL)",
                  "CREATE TABLE entries (number bigint PRIMARY KEY, body text NOT NULL, hash bytea NOT NULL,"

@@ -24,6 +24,7 @@ namespace {
 // cut into runs of 64 entries, so a commit touches a page or two, and a look-up probes each run.
 const Dialect& sqlite_dialect() {
   static const Dialect dialect{
+      // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long statements continue on the next line.
       .schema = {"CREATE TABLE head (format INTEGER NOT NULL, checkpoint TEXT NOT NULL,"
                  " key TEXT NOT NULL, peaks BLOB NOT NULL, signatures BLOB NOT NULL)",
                  "CREATE TABLE entries (number INTEGER PRIMARY KEY, body TEXT NOT NULL,"

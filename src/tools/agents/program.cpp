@@ -30,7 +30,7 @@ Result<SigningKey> root_key_of(const ledger::Ledger& ledger, std::string_view pr
 
 Result<std::string> id_of(const lang::tardy::Program& program, const std::string& chosen) {
   std::error_code ignored;
-  const std::string id =
+  std::string id =
       chosen.empty() ? std::filesystem::weakly_canonical(program.main().source.name(), ignored).string() : chosen;
   if (id.empty() || contains(id, "\n")) return fail("give the program an id of one line, with --program-id");
   return id;

@@ -92,7 +92,8 @@ class LiveRun : public Surroundings {
 
   Result<Words> use_system(const Words& request) {
     if (++other_effects_ > kRunEffects.value) return stopped(kEffectLimit);
-    if ((request_bytes_ += request.back().size()) > kJobData.value) return stopped(kDataLimit);
+    request_bytes_ += request.back().size();
+    if (request_bytes_ > kJobData.value) return stopped(kDataLimit);
     const std::string& name = request[0];
     const std::int64_t amount = std::max<std::int64_t>(parse_integer(request.back()).value_or(0), 0);
     if (name == "Env.args") return strings_at(call_.arguments(), "argv");

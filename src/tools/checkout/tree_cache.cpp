@@ -55,7 +55,7 @@ std::optional<RecordedTree> load_cached_tree(const ledger::Ledger& ledger, const
 
   const auto take = [&](auto& field) {
     WARRANT_CHECK(bytes.size() >= sizeof field);
-    std::memcpy(&field, bytes.data(), sizeof field);
+    bytes.copy(reinterpret_cast<char*>(&field), sizeof field);
     bytes.remove_prefix(sizeof field);
   };
   RecordedTree tree;

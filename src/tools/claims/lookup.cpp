@@ -82,6 +82,7 @@ LookupSubjects subjects_of(const Knowledge& known, const std::string& key) {
 // The first `wanted` facts: those about each thing, then those that point to it, then those of each relation.
 std::vector<knowledge::Fact> facts_about(const Knowledge& known, const LookupSubjects& subjects, std::size_t wanted) {
   std::vector<knowledge::Triple> patterns;
+  patterns.reserve(subjects.things.size());
   for (const TermId thing : subjects.things) patterns.push_back({thing, kAny, kAny});
   for (const TermId thing : subjects.things) patterns.push_back({kAny, kAny, thing});
   for (const TermId relation : subjects.relations) patterns.push_back({kAny, relation, kAny});

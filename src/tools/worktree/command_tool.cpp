@@ -25,6 +25,7 @@ const NamedCommand* command_named(const CommandPolicy& policy, std::string_view 
 
 std::string describe_commands(const CommandPolicy& policy) {
   std::vector<std::string> items;
+  items.reserve(policy.named.size());
   for (const NamedCommand& command : policy.named)
     items.push_back(fmt::format("{} ({})", command.name, join(command.words, " ")));
   return join_in_words(items);

@@ -203,6 +203,7 @@ Status read_xlsx(std::string_view bytes, Sink& sink) {
   WARRANT_TRY(read_shared_strings(archive, book));
   WARRANT_TRY(read_styles(archive, book));
   std::vector<std::string> names;
+  names.reserve(book.sheets.size());
   for (const Workbook::Sheet& sheet : book.sheets) names.push_back(sheet.name);
   const SourceOptions& options = sink.file().options;
   for (const std::string& name : WARRANT_TRY(chosen_tables(names, options))) {

@@ -131,7 +131,7 @@ Type* Checker::type_of_name(Expr& expr) {
   } else if (!problems_.full()) {
     std::vector<std::string> names = candidates(&Scope::values, name);
     for (const Pattern* local : locals_) names.push_back(local->name.text);
-    report_unknown("name", name, std::move(names));
+    report_unknown("name", name, names);
   }
   return solver_.variable();
 }
