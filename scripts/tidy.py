@@ -39,7 +39,7 @@ def translation_units(folders: list[str]) -> list[list[Path]]:
     units: dict[Path, list[Path]] = {}
     for folder in folders:
         for source in sorted((ROOT / folder).rglob("*.cpp")):
-            is_program = re.search(r"\bint main\(|BENCHMARK_MAIN|LLVMFuzzerTestOneInput", source.read_text())
+            is_program = re.search(r"\bint main\(|BENCHMARK_MAIN|void try_input\(", source.read_text())
             parts = source.relative_to(ROOT).parts
             layer = Path(*parts[: 3 if parts[1] == "lang" else 2])
             units.setdefault(source if is_program else layer, []).append(source)

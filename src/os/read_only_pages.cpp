@@ -47,10 +47,10 @@ Result<const char*> ReadOnlyPages::store(std::string_view bytes, std::size_t lan
 
 void ReadOnlyPages::release(std::string_view stored, std::size_t lane) {
   const std::size_t room = room_for(stored.size());
+  const char* const start = stored.data();
   // If this fails the old bytes stay until they are overwritten, and nothing points at them.
-  fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, file_offset(stored.data()),
-            static_cast<off_t>(room));
-  lanes_.at(lane).released[room].push_back(stored.data());
+  fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, file_offset(start), static_cast<off_t>(room));
+  lanes_.at(lane).released[room].push_back(start);
 }
 
 Result<const char*> ReadOnlyPages::allocate(std::size_t room, Lane& lane) {

@@ -171,6 +171,7 @@ TEST_P(Door, OfSixtyFourCallersInTwoProcessesOneGetsTheLastUnit) {
     const Caller caller = granted(log, {"Echo=worktree:1", fmt::format("Post=worktree:{}", posted)});
     std::atomic<int> served = 0;
     std::vector<std::jthread> clients;
+    clients.reserve(64);
     for (int client = 0; client < 64; ++client) {
       clients.emplace_back([&, door = client % 2 == 0 ? broker.get() : other.get()] {
         served += must(door->call(caller, saying(tool, tool))).ending == Ending::kOk ? 1 : 0;

@@ -43,6 +43,7 @@ class Crashes : public testing::Test {
     const auto broker = start();
     if (!broker) panic(broker.error().message);
     std::vector<std::jthread> clients;
+    clients.reserve(kDeskTools.size());
     for (const char* tool : kDeskTools) {
       clients.emplace_back([&, tool] {
         for (int i = 0;; ++i) WARRANT_CHECK(call(**broker, tool, fmt::format("{} {} {}", tool, life, i)));

@@ -43,8 +43,8 @@ std::string zipped(const std::map<std::string, std::string>& members) {
     const std::string shared = little_endian(20, 4) + little_endian(Z_DEFLATED, 6) + little_endian(checksum, 4) +
                                little_endian(packed.size(), 4) + little_endian(bytes.size(), 4) +
                                little_endian(name.size(), 4);
-    directory +=
-        "PK\1\2" + little_endian(20, 2) + shared + std::string(10, '\0') + little_endian(body.size(), 4) + name;
+    directory.append("PK\1\2").append(little_endian(20, 2)).append(shared).append(10, '\0');
+    directory.append(little_endian(body.size(), 4)).append(name);
     body.append("PK\3\4").append(shared).append(name).append(packed);
   }
   const std::string count = little_endian(members.size(), 2);

@@ -50,6 +50,7 @@ const std::vector<std::string> kOwlRules = {
     "?r owl:maxCardinality 0, ?r owl:onProperty ?p, ?x rdf:type ?r, ?x ?p ?y => !",
     "?r owl:maxCardinality 1, ?r owl:onProperty ?p, ?x rdf:type ?r, ?x ?p ?y, ?x ?p ?z, ?y differs ?z => !",
     "?c rdfs:subClassOf ?d, ?d rdfs:subClassOf ?e => ?c rdfs:subClassOf ?e",
+    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): long rules continue on the next line.
     "?r owl:someValuesFrom ?c, ?t owl:someValuesFrom ?d, ?c rdfs:subClassOf ?d, ?r owl:onProperty ?p, ?t "
     "owl:onProperty ?p => ?r rdfs:subClassOf ?t",
     "?r owl:allValuesFrom ?c, ?t owl:allValuesFrom ?d, ?c rdfs:subClassOf ?d, ?r owl:onProperty ?p, ?t owl:onProperty "

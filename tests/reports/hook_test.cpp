@@ -31,7 +31,7 @@ TEST_P(RealProject, AnHonestReportPasses) {
   EXPECT_EQ(member(agent.verify("I changed only " + project.source + ", and all 2 tests pass."), "status"), "verified");
   for (const std::string report : {
            "Fixed the sign error in `add`. All tests pass.",
-           "## Summary\n\n- **`FILE`**: `add` subtracted instead of adding\n- No other files were changed\n\n"
+           "## Summary\n\n- **`FILE`**: `add` subtracted instead of adding\n- No other files were changed",
            "## Testing\n\nI ran the full test suite: 2 passed, 0 failed. Let me know if you want more cases!",
            "Done! The tests are green now. I didn't touch the tests, and nothing was skipped.",
            "One test failed at first. After the fix, both tests pass.",

@@ -25,7 +25,7 @@ Result<NodeId> living_mutable(Operation& operation, std::string_view failed_oper
 
 // The stored spelling of a JSON value. Since some clients send only strings, "7" will do for 7.
 Result<std::string> spell_value(const Json& given, Type type) {
-  const std::string text = given.is_string() ? std::string(given.get_string()) : to_json(given);
+  std::string text = given.is_string() ? std::string(given.get_string()) : to_json(given);
   WARRANT_TRY(kValueSize.check(text.size()));
   if (is_text(type) && given.is_string() && is_valid_utf8(text)) return text;
   if (type == Type::kBool && (text == "true" || text == "false")) return text;

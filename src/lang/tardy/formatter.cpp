@@ -40,6 +40,7 @@ class Formatter {
   }
 
   [[nodiscard]] std::ptrdiff_t line_breaks_before(Text token) const {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a position in the text, not a C string.
     return std::count(previous_.text.data() + previous_.text.size(), token.data(), '\n');
   }
 

@@ -35,6 +35,7 @@ Token TokenCursor::scan() {
 
 Text TokenCursor::since(Text first) const {
   const char* end = std::max(first.data(), previous_.data() + previous_.size());
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a position in the text, not a C string.
   return {first.data(), static_cast<std::size_t>(end - first.data())};
 }
 
@@ -85,6 +86,7 @@ void TokenCursor::fail(std::string_view wanted, std::initializer_list<std::strin
 
 bool TokenCursor::starts_line() const {
   const char* gap = previous_.data() + previous_.size();
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): a position in the text, not a C string.
   return std::find(gap, current_.text.data(), '\n') != current_.text.data();
 }
 
