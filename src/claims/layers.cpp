@@ -171,7 +171,8 @@ class Pipeline {
   }
 
   [[nodiscard]] bool is_well_formed() const {
-    const std::vector<std::string_view> words = split_words(utf8_prefix(trim(claim_), 1024));
+    const std::string opening = replace_all(utf8_prefix(trim(claim_), 1024), "\u00A0", " ");
+    const std::vector<std::string_view> words = split_words(opening);
     return words.size() >= 2 && count_code_points(join(words, "")) >= 3;
   }
 

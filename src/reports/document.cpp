@@ -87,6 +87,15 @@ std::string summary_of(const JudgedDocument& document) {
   return summary + ".";
 }
 
+// A lone carriage return ends a line too. Every offset stays as it was.
+std::string with_line_feeds(std::string_view text) {
+  std::string lines(text);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (lines[i] == '\r' && !text.substr(i).starts_with("\r\n")) lines[i] = '\n';
+  }
+  return lines;
+}
+
 std::string indented(std::string_view text) {
   std::string result;
   for (const std::string_view line : split_lines(text)) result += fmt::format("  {}\n", line);
@@ -109,11 +118,12 @@ Result<JudgedDocument> judge_document(std::string_view text, const claims::Verif
   if (trim(text).empty()) return fail("the report is empty");
   const claims::VerifyOptions options =
       examination != nullptr ? examination->verify_options(verifier) : claims::VerifyOptions();
-  auto sentences = WARRANT_TRY(verifier.verify_sentences(text, policy, options));
+  const std::string lines = with_line_feeds(text);
+  auto sentences = WARRANT_TRY(verifier.verify_sentences(lines, policy, options));
   const std::set<std::string_view> to_correct = sentences_to_correct(examination);
 
   JudgedDocument document;
-  const SourceFile source("", std::string(text));
+  const SourceFile source("", lines);
   for (auto& [words, span, courtesy, verdict] : sentences) {
     const Reason reason = verdict.reason;
     const bool claims_nothing = courtesy || (!verdict.verified() && ReportReader::claims_nothing(words));

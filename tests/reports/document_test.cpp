@@ -66,6 +66,8 @@ TEST_F(Document, IsReadHoweverItWasSaved) {
   const std::string clean = judge("# Done\n\n- I created notes.md.\n- I didn't delete old.txt.\n").out;
   EXPECT_THAT(clean, HasSubstr("2 of 2 sentences verified"));
   EXPECT_EQ(judge("\xEF\xBB\xBF# Done\r\n\r\n* I created notes.md.  \r\n* I didn't delete old.txt.").out, clean);
+  EXPECT_EQ(judge("# Done\r\r- I created notes.md.\r- I didn't delete old.txt.\r").out, clean);
+  EXPECT_EQ(judge("-\u00A0I\u00A0created\u00A0notes.md.").exit_code, 0);
   EXPECT_EQ(judge("I didn’t delete old.txt.").exit_code, 0);
 }
 

@@ -62,7 +62,7 @@ class ReportTokenizer {
     if (digits > 0 && (rest().substr(digits).starts_with(". ") || rest().substr(digits).starts_with(") "))) {
       at_ += digits + 2;
     }
-    for (const std::string_view marker : {"- ", "+ ", "* ", "• ", "[x] ", "[X] "}) {
+    for (const std::string_view marker : {"- ", "-\u00A0", "+ ", "* ", "• ", "•\u00A0", "[x] ", "[X] "}) {
       if (rest().starts_with(marker)) at_ += marker.size();
     }
   }
