@@ -5,7 +5,9 @@ install(TARGETS warrant)
 function(warrant_install_output arguments destination)
   cmake_path(GET destination FILENAME name)
   cmake_path(GET destination PARENT_PATH folder)
-  set(file ${PROJECT_BINARY_DIR}/${name})
+  # In a folder of their own, since the completions for bash have the name of the binary.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/generated)
+  set(file ${PROJECT_BINARY_DIR}/generated/${name})
   install(CODE "execute_process(COMMAND \"$<TARGET_FILE:warrant>\" ${arguments} OUTPUT_FILE \"${file}\"
     COMMAND_ERROR_IS_FATAL ANY)")
   install(FILES ${file} DESTINATION ${folder})
