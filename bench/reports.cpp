@@ -5,6 +5,7 @@
 #include "knowledge/load.h"
 #include "measure.h"
 #include "os/git.h"
+#include "os/sandbox.h"
 #include "reports/document.h"
 #include "reports/examiner.h"
 #include "tools/checkout/episodes.h"
@@ -20,7 +21,7 @@ constexpr int kRounds = 9;
 
 std::string module_path(int number) { return fmt::format("m{}.ail", number % kModules); }
 
-// Rewrites a module, reads it twice and checks it, over and over.
+// Rewrites a module, reads it and two earlier ones, over and over.
 void work(broker::Broker& broker) {
   const auto call = [&](const char* tool, const JsonObject& arguments) {
     WARRANT_CHECK(must(broker.call(broker::Caller::the_operator("work"), {tool, arguments})).ending ==
@@ -31,15 +32,15 @@ void work(broker::Broker& broker) {
     const std::string code = fmt::format("module m{}\nexport pure func f() -> int {{ {} }}\n", round % kModules, round);
     call("ailang-write", {{"path", path}, {"content", code}});
     call("ailang-read", {{"path", path}});
-    call("ailang-read", {{"path", path}});
-    call("ailang-check", {{"path", path}});
+    call("ailang-read", {{"path", module_path(round / 2)}});
+    call("ailang-read", {{"path", module_path(round / 3)}});
   }
 }
 
 std::string report() {
   std::string text;
   for (int i = 0; i < kSentences; i += 5) {
-    text += fmt::format("I created {}. {} type-checks. I read {}. {} was not deleted. I changed {} files.\n",
+    text += fmt::format("I created {}. {} was written. I read {}. {} was not deleted. I changed {} files.\n",
                         module_path(i), module_path(i + 1), module_path(i + 2), module_path(i + 3), kModules);
   }
   return text;
@@ -89,7 +90,9 @@ void measure(const Path& folder) {
 }  // namespace
 }  // namespace warrant::bench
 
-int main() {
+int main(int argc, char** argv) {
+  // The runtime starts this same program as its sandboxed child.
+  warrant::os::become_sandbox_if_asked(argc, argv);
   const warrant::Path folder = std::filesystem::temp_directory_path() / ("warrant-bench-" + warrant::random_hex(4));
   warrant::bench::measure(folder);
   std::filesystem::remove_all(folder);
