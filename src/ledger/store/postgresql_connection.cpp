@@ -10,14 +10,13 @@
 #include "ledger/limits.h"
 #include "os/shared_library.h"
 
-#define WARRANT_LIBPQ_FUNCTIONS(X)                                                                               \
-  X(PQclear)                                                                                                     \
-  X(PQconnectdbParams)                                                                                           \
-  X(PQconninfoFree)                                                                                              \
-  X(PQconninfoParse)                                                                                             \
-  X(PQconsumeInput) X(PQenterPipelineMode) X(PQerrorMessage) X(PQexec) X(PQfinish) X(PQgetResult) X(PQgetisnull) \
-      X(PQgetlength) X(PQgetvalue) X(PQntuples) X(PQpipelineSync) X(PQresultErrorField) X(PQresultStatus)        \
-          X(PQsendPrepare) X(PQsendQueryPrepared) X(PQsetNoticeProcessor) X(PQstatus)
+// clang-format off
+#define WARRANT_LIBPQ_FUNCTIONS(X) \
+  X(PQclear) X(PQconnectdbParams) X(PQconninfoFree) X(PQconninfoParse) X(PQconsumeInput) X(PQenterPipelineMode) \
+  X(PQerrorMessage) X(PQexec) X(PQfinish) X(PQgetResult) X(PQgetisnull) X(PQgetlength) X(PQgetvalue) X(PQntuples) \
+  X(PQpipelineSync) X(PQresultErrorField) X(PQresultStatus) X(PQsendPrepare) X(PQsendQueryPrepared) \
+  X(PQsetNoticeProcessor) X(PQstatus)
+// clang-format on
 
 namespace warrant::ledger {
 
