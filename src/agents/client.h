@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "agents/options.h"
@@ -18,6 +19,9 @@ struct Client {
   std::optional<std::vector<std::string>> acts_as;
   Judge judge;  // if empty, the one of the Options
 };
+
+// The `code` of the failure of a request whose reads another's commit came between. Make it again.
+inline constexpr std::string_view kOvertaken = "overtaken";
 
 // A request changes nothing by itself. Commit `writes` with the request's log entry and then call
 // `committed`; if a write finds another version than it expects, make the request again.

@@ -132,6 +132,7 @@ void System::maintain(const std::function<void(Operation&)>& work) {
     const JsonObject no_arguments;
     Operation operation(*world_, nobody, no_arguments);
     work(operation);
+    operation.accept_mixed_reads();
     return operation.finish(JsonObject());
   }();
   const JsonArray* healed = array_at(outcome->reply, "healed");

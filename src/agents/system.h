@@ -26,7 +26,7 @@ class System {
   System& operator=(const System&) = delete;
   ~System();
 
-  // For example `perform(read_agent, {{"agent", "origin"}})`. A failure is one of the store.
+  // For example `perform(read_agent, {{"agent", "origin"}})`. A failure is kOvertaken or one of the store.
   Result<Outcome> perform(Request request, const JsonObject& arguments, const Client& client = {});
 
   [[nodiscard]] const std::string& version() const;

@@ -16,12 +16,16 @@ World::World(lang::tardy::Program compiled, Options given)
 
 Result<std::optional<ledger::StateRow>> World::row(std::string_view space, std::string_view key) const {
   if (!options.ledger) return std::optional<ledger::StateRow>();
-  return options.ledger->get(space, key);
+  auto found = options.ledger->get(space, key);
+  if (found && reads != nullptr) reads->note(space, key, *found);
+  return found;
 }
 
 Result<std::vector<ledger::StateRow>> World::rows(std::string_view space, std::string_view prefix) const {
   if (!options.ledger) return std::vector<ledger::StateRow>();
-  return options.ledger->rows(space, prefix);
+  auto found = options.ledger->rows(space, prefix);
+  if (found && reads != nullptr) reads->note(space, prefix, *found);
+  return found;
 }
 
 void World::for_each_law(const Node& node, const std::function<void(Constitution&)>& visit) {

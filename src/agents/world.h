@@ -14,6 +14,7 @@
 #include "agents/options.h"
 #include "agents/protection/constitution.h"
 #include "agents/protection/vault.h"
+#include "agents/state_reads.h"
 #include "agents/tree/keywords.h"
 #include "agents/tree/tree.h"
 #include "lang/tardy/program.h"
@@ -71,6 +72,7 @@ struct World {
   std::size_t load_failures = 0;
   std::uint64_t changes_seen = 0;
   std::vector<Repair> repairs;
+  StateReads* reads = nullptr;  // of the request that holds the mutex
 
   [[nodiscard]] std::string key(NodeId id) const { return options.program_id + '\n' + tree.path(id); }
   Result<std::optional<ledger::StateRow>> row(std::string_view space, std::string_view key) const;

@@ -1,7 +1,8 @@
 // Slots, coordination, and what the store keeps of them.
-#include <atomic>
+#include <array>
 #include <thread>
 
+#include "agents/operations/submissions.h"
 #include "support/each_store.h"
 #include "tardy/daemon.h"
 #include "tools/agents/judge.h"
@@ -174,6 +175,40 @@ TEST_P(SharedState, OfTwoDaemonsThatRaceOneFreezesEachSlot) {
     EXPECT_AT(verdicts.at(1 - winner), "/refused", HasSubstr("frozen"));
     for (const Daemon& daemon : daemons) EXPECT_AT(daemon.read(slot), "/value", member(verdicts.at(winner), "/claim"));
   }
+}
+
+TEST_P(SharedState, ARequestIsOvertakenByACommitBetweenTwoOfItsReads) {
+  const Daemon first(scratch, kAtlas, location);
+  const Daemon second(scratch, kAtlas, location);
+  const auto read_around = [&](const std::function<void()>& rival) {
+    const agents::Client client;
+    const JsonObject arguments;
+    agents::Operation operation(first.system->world(), client, arguments);
+    const agents::NodeId slot = must(operation.find("open"));
+    rival();
+    must(agents::submissions_to(operation, slot));
+    const Result<agents::Outcome> outcome = operation.finish(JsonObject());
+    return outcome ? "answered" : std::string(outcome.error().code);
+  };
+  EXPECT_EQ(read_around([&] { second.claim("capital", kParis); }), "answered");
+  EXPECT_EQ(read_around([&] { second.claim("open", kEuro); }), agents::kOvertaken);
+  EXPECT_EQ(read_around([&] { second.erase("euro"); }), agents::kOvertaken);
+}
+
+TEST_P(SharedState, AVerdictIsDroppedIfItsClaimGoesWhileItIsJudged) {
+  const Daemon first(scratch, kAtlas, location);
+  const Daemon second(scratch, kAtlas, location);
+  for (const auto& rival : std::array<std::function<void()>, 3>{
+           [&] { second.submit("open", kLima); }, [&] { second.erase("euro"); }, [&] { second.verify("open"); }}) {
+    first.submit("open", kEuro);
+    const agents::Client client{.judge = [&](const agents::Question& question) {
+      rival();
+      return first.system->world().options.judge(question);
+    }};
+    const auto outcome = first.system->perform(agents::verify_claim, {{"agent", "open"}}, client);
+    EXPECT_EQ(outcome ? "answered" : std::string(outcome.error().code), agents::kOvertaken);
+  }
+  EXPECT_AT(first.verify("open"), "/refused", HasSubstr("frozen"));
 }
 
 TEST_P(SharedState, AnotherDaemonSeesAFactAndThenItsErasure) {

@@ -74,10 +74,11 @@ Result<JsonObject> get_conversation(Operation& operation) {
   } else {
     const std::uint64_t total = WARRANT_TRY(count_turns(world, id)).turns;
     earlier = total - std::min<std::uint64_t>(total, kConversationTurns);
+    const std::vector<ledger::StateRow> ring = WARRANT_TRY(world.rows(kConversationSpace, world.key(id) + '\n'));
     for (std::uint64_t number = earlier; number < total; ++number) {
-      const auto row = WARRANT_TRY(world.row(kConversationSpace, turn_key(world, id, number)));
+      const auto row = std::ranges::find(ring, turn_key(world, id, number), &ledger::StateRow::key);
       JsonObject turn{{"role", "erased"}, {"content", ""}};
-      if (row && !row->erased) turn = WARRANT_TRY(parse_row(*row));
+      if (row != ring.end() && !row->erased) turn = WARRANT_TRY(parse_row(*row));
       turn.erase("format");
       turns.emplace_back(std::move(turn));
     }

@@ -61,7 +61,7 @@ class Inbox {
     for (; !message && first_ < next_; ++first_) {
       const auto row = WARRANT_TRY(operation_.world.row(kInboxSpace, key(first_)));
       if (row && !row->erased) message = WARRANT_TRY(parse_row(*row));
-      operation_.put({.space = std::string(kInboxSpace), .key = key(first_)});
+      operation_.put({.space = std::string(kInboxSpace), .key = key(first_), .expected = row ? row->version : 0});
     }
     save();
     if (message) message->erase("format");

@@ -8,6 +8,7 @@ namespace warrant::agents {
 
 Operation::Operation(World& of, const Client& by, const JsonObject& arguments)
     : world(of), tree(of.tree), keeper(of), client(by), lock_(of.mutex), arguments_(arguments) {
+  world.reads = &reads_;
   if (!client.acts_as || std::ranges::count(*client.acts_as, "*") > 0) return;
   roles_.emplace();
   for (const std::string& name : *client.acts_as) {
@@ -79,9 +80,11 @@ Status Operation::forget_erased(Fault& fault) const {
 
 Result<claims::Verdict> Operation::judge(const Question& question) {
   collect_repairs();
+  world.reads = nullptr;
   lock_.unlock();
   Result<claims::Verdict> verdict = (client.judge ? client.judge : world.options.judge)(question);
   lock_.lock();
+  world.reads = &reads_;
   if (!verdict) return refuse("{}", verdict.error().message);
   return verdict;
 }
@@ -168,7 +171,11 @@ Failure Operation::fail_on(NodeId id, std::string_view operation, std::string_vi
 }
 
 void Operation::collect_repairs() {
-  for (const Repair& repair : std::exchange(world.repairs, {})) {
+  for (Repair& repair : std::exchange(world.repairs, {})) repairs_.push_back(std::move(repair));
+}
+
+void Operation::report_repairs() {
+  for (const Repair& repair : repairs_) {
     Json& healed = remarks_.emplace("healed", JsonArray()).first->value();
     healed.get_array().push_back(JsonObject{{"agent", tree.path(repair.node)},
                                             {"action", repair.action},
@@ -179,6 +186,12 @@ void Operation::collect_repairs() {
 
 Result<Outcome> Operation::finish(Result<JsonObject> result) {
   if (!result && result.error().code != kRefused && result.error().code != kLimitExceeded) return fail(result.error());
+  collect_repairs();
+  if (world.options.ledger && !WARRANT_TRY(reads_.are_of_one_moment(*world.options.ledger))) {
+    // They have been made, so the next request puts them on the record.
+    world.repairs = std::move(repairs_);
+    return fail_with(kOvertaken, "another call changed the agents meanwhile");
+  }
   Outcome outcome;
   if (result) {
     outcome = {*std::move(result), std::move(writes_)};
@@ -186,7 +199,7 @@ Result<Outcome> Operation::finish(Result<JsonObject> result) {
     outcome.reply = {{"ok", false}, {"refused", result.error().message}};
     actions_.clear();
   }
-  collect_repairs();
+  report_repairs();
   for (auto& remark : remarks_) outcome.reply.emplace(remark.key(), std::move(remark.value()));
   outcome.reply.emplace("provenance", JsonObject{{"program", world.version}});
   if (fault_) {

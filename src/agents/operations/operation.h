@@ -27,6 +27,11 @@ template <typename... Args>
 class Operation {
  public:
   Operation(World& of, const Client& by, const JsonObject& arguments);
+  Operation(const Operation&) = delete;
+  Operation& operator=(const Operation&) = delete;
+  ~Operation() {
+    if (lock_.owns_lock()) world.reads = nullptr;
+  }
 
   World& world;
   Tree& tree;
@@ -66,6 +71,9 @@ class Operation {
   void blame(NodeId id, std::string_view operation, std::string_view message);
   Failure fail_on(NodeId id, std::string_view operation, std::string_view message);
 
+  // For work on many agents that treats each by itself, and would never end on a busy store otherwise.
+  void accept_mixed_reads() { reads_.clear(); }
+  // Fails with kOvertaken if the result rests on a mix of the state before and after another's commit.
   Result<Outcome> finish(Result<JsonObject> result);
 
  private:
@@ -73,6 +81,7 @@ class Operation {
   Status forget_erased(Fault& fault) const;
   Failure failed_read(NodeId id, const Error& error);
   void collect_repairs();
+  void report_repairs();
 
   std::unique_lock<std::mutex> lock_;
   const JsonObject& arguments_;
@@ -80,6 +89,8 @@ class Operation {
   std::vector<ledger::StateWrite> writes_;
   std::vector<std::function<void(World&, ledger::Index)>> actions_;
   std::optional<Fault> fault_;
+  StateReads reads_;
+  std::vector<Repair> repairs_;
   JsonObject remarks_;  // for the reply, whether or not it is a refusal
 };
 

@@ -73,6 +73,7 @@ Result<JsonObject> list_agents(Operation& operation) {
     if (tree[id].dossier && tree[id].dossier->version != 0) WARRANT_TRY(operation.refresh(id));
     agents.emplace_back(summary_of(operation.world, id));
   }
+  operation.accept_mixed_reads();
   reply["agents"] = std::move(agents);
   return reply;
 }
@@ -87,6 +88,7 @@ Result<JsonObject> query_agents(Operation& operation) {
   const Words words = keywords_of(operation.text("query"));
   std::vector<Match> matches = WARRANT_TRY(current_matches(operation, scope, words));
   match_errors(operation, scope, words, matches);
+  operation.accept_mixed_reads();
   JsonArray results;
   for (const Match& match : matches) {
     JsonObject result = summary_of(operation.world, match.node);

@@ -1,11 +1,13 @@
 #include "tools/agents/agent_tools.h"
 
 #include <array>
+#include <cstdint>
 #include <map>
 #include <string>
 #include <utility>
 
 #include "base/text.h"
+#include "broker/limits.h"
 
 namespace warrant::tools {
 namespace {
@@ -181,6 +183,14 @@ struct Conduit {
   std::shared_ptr<reports::Examiner> examiner;
 
   Result<JsonObject> pass(broker::Call& call, agents::Request request, const JsonObject& arguments) const {
+    for (std::uint64_t tries = 0; tries < broker::kCallAttempts.value; ++tries) {
+      Result<JsonObject> reply = attempt(call, request, arguments);
+      if (reply || reply.error().code != agents::kOvertaken) return reply;
+    }
+    return broker::refusal(broker::kCallAttempts.refuse().value().message);
+  }
+
+  Result<JsonObject> attempt(broker::Call& call, agents::Request request, const JsonObject& arguments) const {
     CallJudge judge(call, *grounds, *examiner);
     agents::Client client{.credential = call.caller().credential,
                           .judge = [&judge](const agents::Question& question) { return judge.judge(question); }};
