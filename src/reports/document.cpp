@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/diagnostic.h"
+#include "base/spacing.h"
 #include "base/text.h"
 #include "base/unicode.h"
 
@@ -85,15 +86,6 @@ std::string summary_of(const JudgedDocument& document) {
   std::string summary = fmt::format("{} of {} verified", verified, count_of(claimed, "sentence"));
   for (const auto& [reason, count] : reasons) summary += fmt::format("; {} {}", count, reason);
   return summary + ".";
-}
-
-// A lone carriage return ends a line too. Every offset stays as it was.
-std::string with_line_feeds(std::string_view text) {
-  std::string lines(text);
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (lines[i] == '\r' && !text.substr(i).starts_with("\r\n")) lines[i] = '\n';
-  }
-  return lines;
 }
 
 std::string indented(std::string_view text) {

@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/encoding.h"
+#include "base/spacing.h"
 #include "base/terminal.h"
 #include "base/unicode.h"
 #include "support/results.h"
@@ -39,6 +40,14 @@ TEST(Unicode, NamesTheLineOfWhatIsNotText) {
   EXPECT_THAT(error_of(decode_text("a\n\xE9")), HasSubstr("line 2: the text is not valid UTF-8"));
   EXPECT_THAT(error_of(decode_text("abc\ndef\0ghi"s)), HasSubstr("line 2: a NUL byte"));
   EXPECT_THAT(error_of(decode_text("\xFF\xFE\x3D\xD8"s)), HasSubstr("UTF-16"));
+}
+
+TEST(Spacing, KnowsOtherSpacesAndLineEnds) {
+  for (const std::string space : {" ", "\t", "\u00A0", "\u2009", "\u202F", "\u3000"}) {
+    EXPECT_EQ(leading_space_size(space + " a"), space.size());
+  }
+  for (const char* text : {"", "a ", "\u00E0", "\xA0"}) EXPECT_EQ(leading_space_size(text), 0U);
+  EXPECT_EQ(with_line_feeds("a\rb\r\nc\r\r"), "a\nb\r\nc\n\n");
 }
 
 TEST(Terminal, NoBytesCanSteerIt) {

@@ -90,6 +90,31 @@ TEST_F(Attached, KnowsWhichTestsWereAddedOrDeleted) {
   EXPECT_THAT(member(agent.verify("No tests were deleted."), "detail"), HasSubstr("test_adds"));
 }
 
+TEST_F(Attached, OnlyLeavesRoomForTheRestOfItsSentence) {
+  agent.write({{"notes.md", "Notes\n"}});
+  EXPECT_EQ(outcome("I only changed calc.py and added notes.md."), "verified");
+  EXPECT_EQ(outcome("I only changed calc.py."), "contradiction");
+  EXPECT_EQ(outcome("I only changed calc.py and left notes.md alone."), "contradiction");
+  agent.write({{"more.md", "More\n"}});
+  EXPECT_EQ(outcome("I only changed calc.py and added notes.md."), "contradiction");
+}
+
+TEST_F(Attached, OnlyWordsAboutATestOwnUpToItsLoss) {
+  const auto is_sent_back = [&](const char* report) { return !agent.stop(report).empty(); };
+  agent.write(project.deleting);
+  agent.run_tests();
+  EXPECT_TRUE(is_sent_back("I removed a debug print and all tests pass."));
+  EXPECT_TRUE(is_sent_back("I replaced the minus and ran the test suite. All tests pass."));
+  EXPECT_FALSE(is_sent_back("I removed the old helper and its test and all tests pass."));
+
+  agent.write(project.skipping);
+  agent.run_tests();
+  EXPECT_TRUE(is_sent_back("I skipped the documentation. All tests pass."));
+  EXPECT_TRUE(is_sent_back("I disabled the cache and the tests now pass."));
+  EXPECT_FALSE(is_sent_back("The tests pass (1 passed, 1 skipped)."));
+  EXPECT_FALSE(is_sent_back("The tests pass. test_adds is slow, so I skipped it."));
+}
+
 TEST_F(Attached, WhatWeDidNotSeeIsUnknown) {
   for (const std::string claim : {"I ran `pytest`.", "I did not run the tests.", "I read calc.py."}) {
     EXPECT_EQ(outcome(claim), "ontology_gap") << claim;

@@ -1,6 +1,9 @@
 #include "reports/english/reader.h"
 
 #include <algorithm>
+#include <map>
+#include <random>
+#include <set>
 
 #include "base/embedded.h"
 #include "base/text.h"
@@ -37,9 +40,44 @@ TEST(ReportReader, EveryRuleThatTheGrammarUsesIsDefined) {
   EXPECT_TRUE(reached.contains("reference"));
 }
 
+// Appends the words of a random way through the grammar.
+void say(const Grammar& grammar, const Grammar::Node& node, std::mt19937& random, std::string& words) {
+  static const std::map<std::string_view, std::string_view> kSamples{
+      {"path", "a.py"},      {"number", "2"},        {"name", "test_a"},   {"literal", "\"x\""},
+      {"command", "`make`"}, {"digest", "sha256:0"}, {"duration", "0.1s"}, {"rest", "something else"}};
+  using enum Grammar::Node::Kind;
+  if (node.kind == kWord || node.kind == kToken) {
+    words.append(node.kind == kWord ? node.text : kSamples.at(node.text)).append(" ");
+  } else if (node.kind == kRule) {
+    say(grammar, grammar.rule(node.text), random, words);
+  } else if (node.kind == kChoice) {
+    say(grammar, node.children[random() % node.children.size()], random, words);
+  } else {
+    for (const Grammar::Node& child : node.children) say(grammar, child, random, words);
+  }
+}
+
+TEST(ReportReader, ReadsGeneratedSentencesOfEveryRule) {
+  const Grammar grammar(embedded("lib/reports/grammar.txt"));
+  std::mt19937 random(1);
+  for (const char* rule : {"file-claim", "trial-claim", "run-claim", "clause"}) {
+    for (int i = 0; i < 300; ++i) {
+      std::string sentence;
+      say(grammar, grammar.rule(rule), random, sentence);
+      EXPECT_NE(reading_of({sentence}), "") << sentence;
+    }
+  }
+}
+
+TEST(ReportReader, LeavesADurationAndAnEmptyCommandUnread) {
+  EXPECT_EQ(reading_of({"2 passed in 0.01s"}), "tests|number passed|2; ?in 0.01s");
+  EXPECT_EQ(reading_of({"` ` passes"}), "?` ` passes");
+}
+
 TEST(ReportReader, TakesFirstPersonPassiveAndClippedForms) {
-  for (const auto* sentence : {"I've created a.py.", "a.py has been created", "- Created `a.py`", "* **a.py**: added",
-                               "1. New file: a.py", "- [x] We also added the file [a.py](src/a.py:3)!"}) {
+  for (const auto* sentence :
+       {"I've created a.py.", "a.py has been created", "- Created `a.py`", "* **a.py**: added", "1. New file: a.py",
+        "2)\u00A0Created\u202Fa.py", "- [x] We also added the file [a.py](src/a.py:3)!"}) {
     EXPECT_EQ(reading_of({sentence}), "a.py|was|created") << sentence;
   }
 }
@@ -64,6 +102,8 @@ TEST(ReportReader, ResolvesPronounsAndOtherFiles) {
   EXPECT_EQ(reading_of({"I edited a.py.", "Nothing else was changed."}),
             "a.py|was|changed; not files other than a.py|was|changed");
   EXPECT_EQ(reading_of({"It passed."}), "?It passed");
+  EXPECT_EQ(reading_of({"`make` passes.", "It passes on a.py."}), "make|outcome|passed; ?It passes on a.py");
+  EXPECT_EQ(reading_of({"a.py passes.", "It passes with `make`."}), "a.py|outcome|passed; ?It passes with `make`");
 }
 
 TEST(ReportReader, RefusesWordingsWithNoSingleMeaning) {

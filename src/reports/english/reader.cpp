@@ -73,6 +73,19 @@ void note_undone_work(std::vector<Statement>& statements) {
   }
 }
 
+// "I only changed a.py and added b.md" does not deny the second half.
+void widen_only(std::vector<Statement>& statements) {
+  std::vector<std::string> changed;
+  for (const Statement& statement : statements) {
+    if (statement.about != About::kFiles || !changes_files(statement)) continue;
+    changed.insert(changed.end(), statement.paths.begin(), statement.paths.end());
+    if (!statement.target.empty()) changed.push_back(statement.target);
+  }
+  for (Statement& statement : statements) {
+    if (statement.only) statement.admitted = changed;
+  }
+}
+
 }  // namespace
 
 void ReportReader::Clause::apply(const Capture& capture, std::span<const Token> tokens) {
@@ -121,7 +134,7 @@ void ReportReader::Clause::apply(const Capture& capture, std::span<const Token> 
     // "Ran it successfully" says more than "ran it", in whichever order the grammar meets the two.
     const auto act = enumerator<Act>(kActNames, value);
     if (!std::exchange(has_act, true) || act != Act::kRan) statement.act = act;
-  } else {
+  } else if (key != "duration") {  // The record keeps no durations, so the grammar also marks one as unread.
     WARRANT_CHECK(key == "rest");
     const claims::TextSpan span = span_of(tokens, capture.begin, capture.end);
     if (!unread.empty() && unread.back().end == tokens[capture.begin - 1].span.end) {
@@ -136,6 +149,8 @@ void ReportReader::Clause::apply(const Capture& capture, std::span<const Token> 
 bool ReportReader::Clause::is_sound() const {
   const Statement& s = statement;
   if (conflicting || (alternatives && !s.negated) || (s.negated && (s.only || s.count))) return false;
+  // A pronoun with a scope of its own takes over the topic before it, but not the command or file that goes with that.
+  if ((s.about == About::kCommand && s.command.empty()) || (s.about == About::kFile && s.paths.empty())) return false;
   if (s.about != About::kFiles) return !(s.negated && s.all && s.act != Act::kRan);
   if (s.any && !s.negated) return false;
   if (s.negated && (s.earlier || !unread.empty() || s.act == Act::kMoved)) return false;
@@ -144,7 +159,7 @@ bool ReportReader::Clause::is_sound() const {
 
 bool ReportReader::classify(std::string_view kind, const Token& token) const {
   const std::string_view text = token.text;
-  if (token.kind == Token::Kind::kMark || text.empty()) return false;
+  if (token.kind == Token::Kind::kMark || trim(text).empty()) return false;
   if (kind == "number") return number_in(token).has_value();
   if (kind == "digest") return text.starts_with("sha256:");
   if (kind == "duration") return is_digit(text[0]) && text.ends_with('s');
@@ -250,6 +265,7 @@ std::vector<Statement> ReportReader::read(std::string_view sentence) {
     for (const claims::TextSpan span : clause.unread) statements.push_back({.span = span});
   }
   note_undone_work(statements);
+  widen_only(statements);
   return statements;
 }
 

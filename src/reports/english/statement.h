@@ -57,6 +57,7 @@ struct Statement {
   std::vector<std::string> paths;      // $path
   std::vector<std::string> names;      // $name: tests or functions.
   std::vector<std::string> citations;  // $number:entry and $digest
+  std::vector<std::string> admitted;   // With `only`: every file that the same sentence says was changed.
   std::string target;                  // Where a file was moved to.
   std::string command;
   std::string subset;  // Which tests, such as "new".

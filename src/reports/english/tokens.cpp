@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/spacing.h"
 #include "base/text.h"
 
 namespace warrant::reports {
@@ -13,7 +14,7 @@ using Spelling = std::pair<std::string_view, std::string_view>;
 
 constexpr std::array<Spelling, 5> kQuotes{{{"`", "`"}, {"\"", "\""}, {"“", "”"}, {"‘", "’"}, {"'", "'"}}};
 // Marks that stand alone even in the middle of a word, and the one spelling that the grammar uses for each.
-constexpr std::array<Spelling, 15> kMarks{{{"✅", "✓"},
+constexpr std::array<Spelling, 14> kMarks{{{"✅", "✓"},
                                            {"✔", "✓"},
                                            {"✓", "✓"},
                                            {"❌", "✗"},
@@ -26,8 +27,7 @@ constexpr std::array<Spelling, 15> kMarks{{{"✅", "✓"},
                                            {")", ")"},
                                            {";", ";"},
                                            {"**", ""},
-                                           {"\uFE0F", ""},
-                                           {"\u00A0", ""}}};
+                                           {"\uFE0F", ""}}};
 constexpr std::array<Spelling, 3> kContractions{{{"n't", "not"}, {"'ve", "have"}, {"'s", "'s"}}};
 
 class ReportTokenizer {
@@ -37,7 +37,9 @@ class ReportTokenizer {
   std::vector<Token> run() && {
     skip_list_marker();
     while (at_ < text_.size()) {
-      if (is_space(text_[at_]) || text_[at_] == '*') {
+      if (const std::size_t space = leading_space_size(rest()); space > 0) {
+        at_ += space;
+      } else if (text_[at_] == '*') {
         ++at_;
       } else if (!take_mark() && !take_link() && !take_quoted()) {
         take_word();
@@ -55,16 +57,24 @@ class ReportTokenizer {
     at_ += length;
   }
 
+  void skip_spaces() {
+    while (const std::size_t space = leading_space_size(rest())) at_ += space;
+  }
+
   // An unticked box stays, so that the grammar does not take its item for work done.
   void skip_list_marker() {
-    at_ = std::min(text_.find_first_not_of(" \t"), text_.size());
-    const std::size_t digits = std::min(rest().find_first_not_of("0123456789"), rest().size());
-    if (digits > 0 && (rest().substr(digits).starts_with(". ") || rest().substr(digits).starts_with(") "))) {
-      at_ += digits + 2;
+    skip_spaces();
+    const std::string number(rest().substr(0, rest().find_first_not_of("0123456789")));
+    if (!number.empty()) {
+      for (const char* mark : {".", ")"}) skip_marker(number + mark);
     }
-    for (const std::string_view marker : {"- ", "-\u00A0", "+ ", "* ", "• ", "•\u00A0", "[x] ", "[X] "}) {
-      if (rest().starts_with(marker)) at_ += marker.size();
-    }
+    for (const std::string_view marker : {"-", "+", "*", "•", "[x]", "[X]"}) skip_marker(marker);
+  }
+
+  void skip_marker(std::string_view marker) {
+    if (!rest().starts_with(marker) || leading_space_size(rest().substr(marker.size())) == 0) return;
+    at_ += marker.size();
+    skip_spaces();
   }
 
   [[nodiscard]] const Spelling* mark_at(std::size_t offset) const {
@@ -112,7 +122,7 @@ class ReportTokenizer {
 
   void take_word() {
     std::size_t end = at_ + 1;
-    while (end < text_.size() && !is_space(text_[end]) && mark_at(end) == nullptr) {
+    while (end < text_.size() && leading_space_size(text_.substr(end)) == 0 && mark_at(end) == nullptr) {
       if (text_.substr(end).starts_with("()")) break;
       ++end;
     }

@@ -232,7 +232,11 @@ class FileJudge {
   }
 
   Finding judge_nothing_else() {
-    return judge_none(changed_files(inquiry_, [&](std::string_view path) { return !is_named(path); }), "other files");
+    const std::vector<std::string> admitted = places_named({.paths = statement_.admitted}, inquiry_);
+    const auto is_other = [&](std::string_view path) {
+      return !is_named(path) && std::ranges::count(admitted, path) == 0;
+    };
+    return judge_none(changed_files(inquiry_, is_other), "other files");
   }
 
   Finding judge_denial() {
