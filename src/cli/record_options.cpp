@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/spacing.h"
 #include "base/text.h"
 #include "broker/recovery.h"
 #include "cli/state_options.h"
@@ -94,7 +95,9 @@ Result<std::string> read_checkpoint_file(const std::string& path) {
   // What `key checkpoint --json` prints, and a receipt, hold one too.
   if (const auto json = parse_json(text); json && json->is_object())
     text = string_at(json->get_object(), "checkpoint").value_or("");
-  std::string note = replace_all(trim(text), "\r\n", "\n") + '\n';
+  const std::string lines = with_line_feeds(trim(text));
+  std::string note;
+  for (const std::string_view line : split_lines(lines)) note.append(trim(line)).append("\n");
   if (const auto checkpoint = ledger::Checkpoint::peek(note); !checkpoint) {
     return fail("{}: {}; `warrant key checkpoint` prints one", path, checkpoint.error().message);
   }

@@ -79,7 +79,7 @@ TEST_F(RecordCommands, AReceiptChecksWithNoStateHoweverItIsSaved) {
   const std::vector<std::string> check{"audit", "--receipt", "receipt", "--key", "key", "--checkpoint", "kept"};
   EXPECT_THAT(succeeds(check), HasSubstr("ok: 2 entries"));
   for (const char* name : {"receipt", "key", "kept"})
-    scratch.write(name, "\ufeff" + replace_all(scratch.read(name), "\n", "\r\n"));
+    scratch.write(name, "\ufeff" + replace_all(scratch.read(name), "\n", " \r\n"));
   succeeds(check);
   scratch.write("receipt", replace_all(scratch.read("receipt"), "owes 5", "owes 9"));
   EXPECT_THAT(exits(1, check), HasSubstr("has been changed"));
