@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/embedded.h"
+#include "broker/versions.h"
 
 namespace warrant::broker {
 
@@ -36,13 +36,7 @@ JsonObject published_output_schema(const Tool& tool) {
   return schema;
 }
 
-Digest version_of(const Tool& tool) {
-  return sha256(to_canonical_json(JsonObject{{"name", tool.name},
-                                             {"effect", tool.effect},
-                                             {"input", tool.input_schema},
-                                             {"output", tool.output_schema},
-                                             {"release", version()}}));
-}
+Digest version_of(const Tool& tool) { return version_object(tool).hash; }
 
 void ToolTable::add(Tool tool) {
   versions_[tool.name] = version_of(tool);

@@ -88,7 +88,7 @@ Result<Entry> Group::append(const Draft& draft) {
 
   Entry entry{.index = row.index,
               .tool_version = draft.tool_version,
-              .interpreter = this_release(),
+              .interpreter = this_release().hash,
               .previous = tip_.last,
               .written_by = draft.written_by,
               .invocation = record.hash};

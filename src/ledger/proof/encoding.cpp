@@ -77,8 +77,8 @@ Status take_links(LayoutReader& in, ObjectCursor& cursor, Record& record) {
 
 }  // namespace
 
-const Digest& this_release() {
-  static const Digest release = sha256(fmt::format("warrant {}", version()));
+const Object& this_release() {
+  static const Object release = Object::of("warrant/release/v1", fmt::format("warrant {}", version()));
   return release;
 }
 
@@ -130,7 +130,7 @@ std::string encode_invocation(const Invocation& invocation, const Draft& draft) 
   out.text(R"(,"episodeId":)", invocation.episode);
   out.text(R"(,"skillId":)", invocation.tool);
   out.ref(R"(,"transitionFn":)", draft.tool_version);
-  out.ref(R"(,"interpreter":)", this_release());
+  out.ref(R"(,"interpreter":)", this_release().hash);
   out.raw(R"(,"semanticsEpoch":)", kSemanticsEpoch);
   out.ref(R"(,"input":)", draft.input.hash);
   out.ref(R"(,"output":)", draft.output.hash);

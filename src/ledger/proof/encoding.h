@@ -23,7 +23,7 @@ inline constexpr std::string_view kHandoverWriter = "operator:key";
 }
 
 // The `interpreter` of new entries.
-const Digest& this_release();
+const Object& this_release();
 
 // The flat JSON object whose SHA-256 is the entry's hash.
 std::string encode_entry(const Entry& entry);

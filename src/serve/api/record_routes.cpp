@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/encoding.h"
 #include "base/text.h"
+#include "broker/versions.h"
 
 namespace warrant::serve {
 namespace {
@@ -40,6 +41,14 @@ JsonObject held_to_json(const ledger::Ledger::Held& held) {
   JsonObject shown = ledger::object_json(held.object);
   shown["provenance"] = fmt::format("entry:{}", held.entry);
   return shown;
+}
+
+Result<HttpResponse> object_response(const Visit& visit, const ledger::Object& object, JsonObject shown) {
+  if (const auto payload = visit.request.parameter("payload"); payload == "true" || payload == "1") {
+    const auto bytes = WARRANT_TRY(visit.gateway.ledger().payload(object));
+    shown["payload"] = to_base64(*bytes);
+  }
+  return json_response(std::move(shown));
 }
 
 HttpResponse items_response(JsonArray items) { return json_response(JsonObject{{"items", std::move(items)}}); }
@@ -105,14 +114,15 @@ Result<HttpResponse> get_entry(const Visit& visit) {
 Result<HttpResponse> get_object(const Visit& visit) {
   const auto hash = Digest::from_ref(visit.name);
   if (!hash) return malformed_ref("an object's ref");
-  const auto held = WARRANT_TRY(visit.gateway.ledger().find(*hash, visit.caller.episode));
-  if (!held) return not_found("this episode has no such object");
-  JsonObject shown = held_to_json(*held);
-  if (const auto payload = visit.request.parameter("payload"); payload == "true" || payload == "1") {
-    const auto bytes = WARRANT_TRY(visit.gateway.ledger().payload(held->object));
-    shown["payload"] = to_base64(*bytes);
+  if (const auto held = WARRANT_TRY(visit.gateway.ledger().find(*hash, visit.caller.episode))) {
+    return object_response(visit, held->object, held_to_json(*held));
   }
-  return json_response(std::move(shown));
+  const broker::Broker& door = visit.gateway.broker();
+  const auto version = broker::find_version(door.tools(), door.visible_tools(visit.caller), *hash);
+  if (!version) return not_found("this episode has no such object");
+  JsonObject shown = ledger::object_json(*version);
+  shown["provenance"] = "daemon";
+  return object_response(visit, *version, std::move(shown));
 }
 
 Result<HttpResponse> get_objects_of_kind(const Visit& visit) {

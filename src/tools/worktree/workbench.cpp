@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/embedded.h"
 #include "base/text.h"
 #include "broker/episodes.h"
+#include "ledger/proof/encoding.h"
 #include "tools/checkout/checkout.h"
 
 namespace warrant::tools {
@@ -32,7 +32,7 @@ Workbench::Workbench(WorktreeOptions options)
     : options_(std::move(options)),
       deny_(options_.run.deny_write),
       policy_digest_(options_.run.digest().hex()),
-      release_(sha256(fmt::format("warrant {}", version())).ref()) {}
+      release_(ledger::this_release().ref()) {}
 
 Result<os::ConfinedFolder> Workbench::open(const broker::Call& call) const {
   const broker::Episode episode = WARRANT_TRY(broker::live_episode(call.ledger(), call.caller().episode));
