@@ -67,7 +67,7 @@ Result<Tip> Writer::load_tip(Connection& connection, const std::optional<Tip>& k
 Status Writer::commit_jobs(std::span<Job* const> jobs) {
   if (!connection_ || !connection_->usable()) connection_ = WARRANT_TRY(store_.connect());
   const Lock transaction([&] { connection_->rollback(); });
-  WARRANT_TRY(connection_->begin_write());
+  WARRANT_TRY(connection_->begin(Purpose::kWrite));
   Group group(*connection_, WARRANT_TRY(load_tip(*connection_, tip_)));
   for (Job* job : jobs) job->status = group.apply(job->change);
   tip_ = WARRANT_TRY(std::move(group).commit());

@@ -212,14 +212,10 @@ Status PostgresqlConnection::execute(std::string_view sql, const Params& params)
   return unanswered_ < kPipelineDepth ? Status() : receive([](const Row&) {});
 }
 
-Status PostgresqlConnection::begin_read() {
+Status PostgresqlConnection::begin(Purpose purpose) {
   in_transaction_ = true;
-  return send("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", {});
-}
-
-// Each statement after the lock must see what the previous writer committed, whatever the server's default.
-Status PostgresqlConnection::begin_write() {
-  in_transaction_ = true;
+  if (purpose == Purpose::kRead) return send("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", {});
+  // Each statement after the lock must see what the previous writer committed, whatever the server's default.
   WARRANT_TRY(send("BEGIN ISOLATION LEVEL READ COMMITTED", {}));
   return send(kTakeWriteLock, {});
 }

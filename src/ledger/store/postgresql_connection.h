@@ -34,8 +34,7 @@ class PostgresqlConnection final : public Connection {
 
   Status query(std::string_view sql, const Params& params, const RowVisitor& visit) override;
   Status execute(std::string_view sql, const Params& params) override;
-  Status begin_read() override;
-  Status begin_write() override;
+  Status begin(Purpose purpose) override;
   Status commit() override;
   void rollback() override;
   bool usable() override;

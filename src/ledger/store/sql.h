@@ -43,6 +43,12 @@ class Row {
 
 using RowVisitor = std::function<void(const Row&)>;
 
+// What a transaction is for.
+enum class Purpose : std::uint8_t {
+  kRead,   // All reads until `rollback` see one state.
+  kWrite,  // It begins once no other connection, in any process, is writing.
+};
+
 // Used by one thread at a time.
 class Connection {
  public:
@@ -55,10 +61,7 @@ class Connection {
   // Inside a transaction only. Its failure may be reported by a later query or by `commit`.
   virtual Status execute(std::string_view sql, const Params& params) = 0;
 
-  // All reads until `rollback` see one state.
-  virtual Status begin_read() = 0;
-  // Waits until no other connection, in any process, is writing.
-  virtual Status begin_write() = 0;
+  virtual Status begin(Purpose purpose) = 0;
   // Returns once the changes are durable.
   virtual Status commit() = 0;
   virtual void rollback() = 0;

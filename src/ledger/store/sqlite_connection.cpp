@@ -170,8 +170,10 @@ Status SqliteConnection::execute(std::string_view sql, const Params& params) {
   return query(sql, params, [](const Row&) {});
 }
 
-Status SqliteConnection::begin_read() { return execute("BEGIN", {}); }
-Status SqliteConnection::begin_write() { return execute("BEGIN IMMEDIATE", {}); }
+Status SqliteConnection::begin(Purpose purpose) {
+  return execute(purpose == Purpose::kRead ? "BEGIN" : "BEGIN IMMEDIATE", {});
+}
+
 Status SqliteConnection::commit() { return execute("COMMIT", {}); }
 
 void SqliteConnection::rollback() {

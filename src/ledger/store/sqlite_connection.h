@@ -32,8 +32,7 @@ class SqliteConnection final : public Connection {
 
   Status query(std::string_view sql, const Params& params, const RowVisitor& visit) override;
   Status execute(std::string_view sql, const Params& params) override;
-  Status begin_read() override;
-  Status begin_write() override;
+  Status begin(Purpose purpose) override;
   Status commit() override;
   void rollback() override;
   bool usable() override { return true; }

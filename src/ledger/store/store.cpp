@@ -71,7 +71,7 @@ Status Store::borrow(const std::function<Status(Connection&)>& use) {
 Status Store::snapshot(const std::function<Status(Connection&)>& use) {
   return borrow([&](Connection& connection) -> Status {
     const Lock transaction([&] { connection.rollback(); });
-    WARRANT_TRY(connection.begin_read());
+    WARRANT_TRY(connection.begin(Purpose::kRead));
     return use(connection);
   });
 }
@@ -79,7 +79,7 @@ Status Store::snapshot(const std::function<Status(Connection&)>& use) {
 Status Store::write(const std::function<Status(Connection&)>& use) {
   return borrow([&](Connection& connection) -> Status {
     const Lock transaction([&] { connection.rollback(); });
-    WARRANT_TRY(connection.begin_write());
+    WARRANT_TRY(connection.begin(Purpose::kWrite));
     return use(connection);
   });
 }
