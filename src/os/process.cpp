@@ -113,10 +113,6 @@ class ChildPump {
                                    {child_.errors.get(), POLLIN, 0},
                                    {ending_.get(), POLLIN, 0}}};
     const int wait = milliseconds_left();
-    if (wait == 0) {
-      finished_.timed_out = !ended_;
-      return false;
-    }
     if (::poll(watched.data(), watched.size(), wait) < 0) return errno == EINTR;
     if (watched[0].revents != 0) feed();
     if (watched[1].revents != 0) drain(child_.output, Stream::kOutput, finished_.out);
@@ -125,6 +121,10 @@ class ChildPump {
       ending_.reset();
       ended_ = true;
       deadline_ = std::chrono::steady_clock::now() + kGrace;
+    } else if (wait == 0) {
+      // Only after one more look: it may have been this process that was slow, and not the child.
+      finished_.timed_out = !ended_;
+      return false;
     }
     return true;
   }

@@ -71,8 +71,9 @@ class Crashes : public testing::Test {
   void expect_nothing_lost() {
     const auto broker = must(start());
     ledger::Ledger& log = broker->ledger();
-    // A server takes a moment to notice that a client has died, and to drop its locks.
-    for (int tries = 0; must(count_open_intents(log)) > 0 && tries < 1000; ++tries) {
+    // A server may still be committing for a client that has died, and takes a moment to drop its locks.
+    must(log.transact([](ledger::Transaction&) { return Status(); }));
+    while (must(count_open_intents(log)) > 0) {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
       must(recover(log));
     }

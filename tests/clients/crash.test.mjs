@@ -67,7 +67,7 @@ test('a run that is cut off leaves what it wrote on the record, and its unit spe
   t.after(() => stage.close());
   const worktree = stage.episode('cut');
   const token = stage.mint('--episode', 'cut', '--grant', 'Ailang.Run=worktree:1', '--grant-all', 'unlimited');
-  let daemon = await stage.daemon('--run-timeout', '5m');
+  let daemon = await stage.daemon();
   await daemon.call(token, 'ailang-write', {
     path: 'slow.ail',
     content: `module slow

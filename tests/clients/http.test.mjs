@@ -1,6 +1,7 @@
 // The daemon's routes, tokens and guards, with plain HTTP.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { get } from 'node:http';
@@ -81,6 +82,20 @@ describe('the read routes', () => {
     }
     assert.equal((await daemon.ask('/v1/log/0', { token: ours })).json.header.entryIndex, 0);
     assert.notEqual((await daemon.ask('/v1/head', { token: ours })).text, world);
+  });
+
+  test('give the objects that name the version of a tool and the release', async () => {
+    const { tool, provenance } = await daemon.call(ours, 'ailang-read', { path: 'README.md' });
+    const { header } = (await daemon.ask(`/v1/log/${provenance.entry_index}`, { token: ours })).json;
+    async function payloadOf(ref) {
+      const { hash, payload } = (await daemon.ask(`/v1/objects/${ref}?payload=true`, { token: ours })).json;
+      const bytes = Buffer.from(payload, 'base64');
+      assert.deepEqual([hash, `sha256:${createHash('sha256').update(bytes).digest('hex')}`], [ref, ref]);
+      return bytes.toString();
+    }
+    assert.equal(JSON.parse(await payloadOf(header.transitionFn)).name, 'ailang-read');
+    assert.match(await payloadOf(header.interpreter), /^warrant \d/);
+    assert.equal(tool, header.interpreter);
   });
 
   test('page as AILANG World does', async () => {
@@ -206,17 +221,15 @@ describe('the door', () => {
     assert.equal((await withHost('/.well-known/agent.json', 'warrant.example.com'))[1].url, 'https://warrant.example.com/team/a2a/');
   });
 
-  test('oversized and stalled requests are turned away while others are served', async () => {
-    const stalled = Array.from({ length: 100 }, (_, i) => {
+  test('oversized and stalled requests are turned away', async () => {
+    const send = (bytes) => {
       const socket = connect(new URL(daemon.url).port, '127.0.0.1');
-      socket.write(i % 2 ? 'POST /mcp HTTP/1.1\r\nHo' : 'POST /mcp HTTP/1.1\r\nContent-Length: 9\r\n\r\n{');
+      socket.write(`POST /mcp HTTP/1.1\r\n${bytes}`);
       return text(socket);
-    });
-    const oversized = daemon.ask('/mcp', { token: ours, body: Buffer.alloc(32 << 20, ' ') });
-    const served = daemon.call(service, 'check_claim', { claim: TRUE_CLAIM });
-    assert.equal((await Promise.race([served, ...stalled])).status, 'verified');
-    assert.deepEqual(failure(await oversized), [413, 'TooLarge']);
-    for (const answer of await Promise.all(stalled)) assert.match(answer, /^HTTP\/1.1 408 .*request-pause/s);
+    };
+    const [oversized, ...stalled] = await Promise.all([`Content-Length: ${32 << 20}\r\n\r\n`, 'Ho', 'Content-Length: 9\r\n\r\n{'].map(send));
+    assert.match(oversized, /^HTTP\/1.1 413 .*TooLarge.*request-size/s);
+    for (const answer of stalled) assert.match(answer, /^HTTP\/1.1 408 .*request-pause/s);
   });
 
   test('the guide names every tool and the way in', async () => {

@@ -9,7 +9,7 @@ import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js
 import { StdioClientTransport as OlderStdio } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { StreamableHTTPClientTransport as OlderHttp } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
-import { FALSE_CLAIM, ROOT, Stage, TRUE_CLAIM, WARRANT } from './support/stage.mjs';
+import { FALSE_CLAIM, PATIENT, ROOT, Stage, TRUE_CLAIM, WARRANT } from './support/stage.mjs';
 import { doTask, walkBack } from './support/task.mjs';
 
 const IDENTITY = { name: 'test', version: '1' };
@@ -54,7 +54,7 @@ function newStage(t) {
 }
 
 for (const kit of KITS) {
-  const stdio = (stage, args, env) => new kit.Stdio({ command: WARRANT, args: ['serve', ...args], env: { ...stage.env, ...env } });
+  const stdio = (stage, args, env) => new kit.Stdio({ command: WARRANT, args: ['serve', ...PATIENT, ...args], env: { ...stage.env, ...env } });
   const http = (daemon, token) =>
     new kit.Http(new URL('/mcp', daemon.url), { requestInit: { headers: { Authorization: `Bearer ${token}` } } });
 

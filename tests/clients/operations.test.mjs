@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 
 import { FALSE_CLAIM, PRODUCTS, ROOT, Stage, TRUE_CLAIM, until } from './support/stage.mjs';
-import { ENDLESS } from './support/task.mjs';
+import { heldRun } from './support/task.mjs';
 
 const stage = new Stage();
 const token = stage.mint();
@@ -83,16 +83,16 @@ test('logs and metrics count each call, and hold neither tokens nor content', as
 });
 
 test('on SIGTERM the running call is finished, recorded and answered', async () => {
-  const daemon = await stage.daemon('--run-timeout', '2s');
-  stage.episode('slow');
-  const worker = stage.mint('--episode', 'slow', '--grant-all', '9');
-  await daemon.call(worker, 'ailang-write', { path: 'endless.ail', content: ENDLESS });
-  const running = daemon.call(worker, 'ailang-run', { path: 'endless.ail' });
-  await until(async () => (await daemon.ask('/metrics', { token })).text.includes('warrant_calls_in_flight 1'));
+  const held = heldRun(stage.episode('slow'));
+  const daemon = await stage.daemon(...held.flags);
+  const running = daemon.call(stage.mint('--episode', 'slow', '--grant-all', '9'), 'ailang-run', held.arguments);
+  await held.begun();
+  assert.match((await daemon.ask('/metrics', { token })).text, /\nwarrant_calls_in_flight 1\n/);
   daemon.child.kill('SIGTERM');
-  assert.equal((await running).limit.reason, 'timeout');
+  await until(() => daemon.ask('/v1/health').then(() => false, () => true));
+  held.release();
+  assert.equal((await running).exit_code, 0);
   assert.deepEqual(await daemon.child.ended, [0, null]);
-  await assert.rejects(daemon.ask('/v1/health'));
   assert.doesNotMatch(stage.run(['log', '--episode', 'slow']).stdout, /indeterminate/);
 });
 

@@ -50,6 +50,7 @@ function reportUrl(...args) {
 // Opens `url` in a fresh profile. The test fails if the page errs, opens a dialog or asks another origin for anything.
 async function open(t, url) {
   const page = await browser.newPage();
+  page.setDefaultTimeout(300_000);
   const mishaps = [];
   page.on('pageerror', (error) => mishaps.push(error.message));
   page.on('dialog', (dialog) => mishaps.push(dialog.message()));

@@ -10,7 +10,7 @@ import { describe, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 
-import { FALSE_CLAIM, Stage, TRUE_CLAIM, WARRANT, awaitOutput, until } from './support/stage.mjs';
+import { FALSE_CLAIM, PATIENT, Stage, TRUE_CLAIM, WARRANT, awaitOutput, until } from './support/stage.mjs';
 
 function staged(t) {
   const stage = new Stage();
@@ -206,7 +206,7 @@ describe('repl-eval', () => {
     const token = stage.mint(...grants('Repl.Eval=50', 'Workspace.Read=50', 'Workspace.Write=1'));
     async function connect() {
       const client = new Client({ name: 'test', version: '1' });
-      await client.connect(new StdioClientTransport({ command: WARRANT, args: ['serve'], env: { ...stage.env, WORLD_SESSION: token }, stderr: 'ignore' }));
+      await client.connect(new StdioClientTransport({ command: WARRANT, args: ['serve', ...PATIENT], env: { ...stage.env, WORLD_SESSION: token }, stderr: 'ignore' }));
       t.after(() => client.close());
       await client.listTools();
       return async (code) => (await client.callTool({ name: 'repl-eval', arguments: { code } })).structuredContent;
@@ -258,9 +258,11 @@ describe('the human mode', () => {
 
   test('completes, recalls, and survives Ctrl-C on a terminal', async (t) => {
     const stage = staged(t);
-    const child = spawn('script', ['-qec', `exec '${WARRANT}' repl`, '/dev/null'], { env: { ...stage.env, TERM: 'xterm' } });
+    const child = spawn('script', ['-qec', `echo pid $$; exec '${WARRANT}' repl`, '/dev/null'], { env: { ...stage.env, TERM: 'xterm' } });
     t.after(() => child.kill('SIGKILL'));
-    await awaitOutput(child, /user> /);
+    const [, pid] = await awaitOutput(child, /pid (\d+)[^]*user> /);
+    // Ctrl-C and Ctrl-D act on a read, and the prompt is shown a moment before that begins.
+    const reading = () => until(() => /\) S /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')));
     async function type(keys, expected) {
       const from = child.said.length;
       child.stdin.write(keys);
@@ -270,9 +272,11 @@ describe('the human mode', () => {
     await type('(do (println (str "run" "ning")) (loop [] (recur)))\r', /running/);
     await type('\x03', /interrupted[^]*user> /);
     await type('(half', /half/);
+    await reading();
     await type('\x03', /user> /);
     await type('(inc kept-v\t)\r', /=> 42[^]*user> /);
     await type('\x1b[A\r', /=> 42[^]*user> /);
+    await reading();
     child.stdin.write('\x04');
     assert.deepEqual(await once(child, 'close'), [0, null]);
   });

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { createInterface } from 'node:readline';
 import { after, test } from 'node:test';
 
-import { Stage, TRUE_CLAIM } from './support/stage.mjs';
-import { ENDLESS } from './support/task.mjs';
+import { PATIENT, Stage, TRUE_CLAIM } from './support/stage.mjs';
+import { heldRun } from './support/task.mjs';
 
 const stage = new Stage();
 after(() => stage.close());
@@ -21,7 +21,7 @@ function exchange(...lines) {
 }
 
 function converse(token, ...args) {
-  const child = stage.start(['serve', ...args], { WORLD_SESSION: token });
+  const child = stage.start(['serve', ...PATIENT, ...args], { WORLD_SESSION: token });
   const answers = createInterface(child.stdout)[Symbol.asyncIterator]();
   return { child, say: (text) => child.stdin.write(text), hear: async () => JSON.parse((await answers.next()).value) };
 }
@@ -65,13 +65,14 @@ test('a byte-order mark, CRLF, blank lines and a missing last newline are no obs
 });
 
 test('a ping is answered during a long call, and a cancelled call is recorded but not answered', async () => {
-  stage.episode('slow');
-  const { child, say, hear } = converse(stage.mint('--episode', 'slow', '--grant-all', '9'), '--run-timeout', '2s');
-  say(callLine(1, 'ailang-write', { path: 'endless.ail', content: ENDLESS }));
-  await hear();
-  say(callLine(2, 'ailang-run', { path: 'endless.ail' }) + callLine(3, 'ailang-write', { path: 'never', content: '' }) + line(4, 'ping'));
-  assert.equal((await hear()).id, 4);
+  const held = heldRun(stage.episode('slow'));
+  const { child, say, hear } = converse(stage.mint('--episode', 'slow', '--grant-all', '9'), ...held.flags);
+  say(callLine(2, 'ailang-run', held.arguments) + callLine(3, 'ailang-write', { path: 'never', content: '' }));
+  await held.begun();
   for (const requestId of [3, 2, 'unknown']) say(line(undefined, 'notifications/cancelled', { requestId }));
+  say(line(4, 'ping'));
+  assert.equal((await hear()).id, 4);
+  held.release();
   say(callLine(5, 'ailang-read', { path: 'never' }));
   const { id, result } = await hear();
   assert.deepEqual([id, result.structuredContent.ok], [5, false]);

@@ -45,12 +45,15 @@ test('no acknowledged call is lost, no budget is overspent, and the log audits',
   }));
   const progress = () => episodes.reduce((sum, { acknowledged }) => sum + acknowledged.length, 0);
   let unavailable = 0;
+  // The clients pause here, so that however slowly the trouble comes, there is budget left for what follows it.
+  let ceiling = 80;
 
   // Each client writes new files until it is denied, and moves to the other daemon after a failure.
   // Every episode has clients on both.
   async function client(number) {
     const episode = episodes[Math.floor(number / 2) % EPISODES];
     for (let turn = 0, side = number % 2; ; ++turn) {
+      await until(() => progress() < ceiling);
       const name = `${number}-${turn}`;
       const answer = await daemons[side].ask('/v1/tools/ailang-write',
         { token: episode.token, body: { path: `out/${name}`, content: name } }).catch(() => ({}));
@@ -68,14 +71,15 @@ test('no acknowledged call is lost, no budget is overspent, and the log audits',
   }
 
   async function trouble() {
-    await until(() => progress() >= BUDGET * EPISODES / 5);
+    await until(() => progress() >= ceiling - 20);
     await postgres.stop();
+    ceiling = progress() + CLIENTS + 40;
     await until(() => unavailable >= CLIENTS);
     await postgres.start();
-    const resumed = progress();
-    await until(() => progress() >= resumed + BUDGET * EPISODES / 5);
+    await until(() => progress() >= ceiling - 20);
     daemons[0].child.kill('SIGKILL');
     await daemons[0].child.ended;
+    ceiling = Infinity;
     return progress();
   }
 

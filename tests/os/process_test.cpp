@@ -1,5 +1,7 @@
 #include "os/process.h"
 
+#include <sys/wait.h>
+
 #include "support/results.h"
 
 namespace warrant::os {
@@ -20,6 +22,17 @@ TEST(Processes, EndAtTheTimeoutEvenWhileFlooding) {
   EXPECT_TRUE(finished.timed_out);
   EXPECT_LE(finished.out.size(), 2U);
   EXPECT_FALSE(finished.succeeded());
+}
+
+TEST(Processes, ThatEndedInTimeAreNotBlamedForASlowParent) {
+  RunOptions options{.timeout = std::chrono::milliseconds(0)};
+  options.on_start = [](pid_t pid) {
+    siginfo_t ended{};
+    ::waitid(P_PID, pid, &ended, WEXITED | WNOWAIT);
+  };
+  const Finished finished = test::must(run({.argv = {"echo", "done"}}, options));
+  EXPECT_TRUE(finished.succeeded());
+  EXPECT_EQ(finished.out, "done\n");
 }
 
 TEST(Processes, ThatCannotStartAreNamed) {

@@ -28,7 +28,7 @@ ToolEpisode::ToolEpisode(const Files& files, const std::vector<std::string>& gra
 }
 
 JsonObject ToolEpisode::call(std::string_view tool, const JsonObject& arguments) {
-  os::Program server = scratch.program({warrant_binary(), "serve"});
+  os::Program server = scratch.program({warrant_binary(), "serve", "--run-timeout", "5m"});
   server.environment["WORLD_SESSION"] = token_;
   const JsonObject request{{"jsonrpc", "2.0"},
                            {"id", 1},

@@ -20,7 +20,7 @@ using testing::EndsWith;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-Deadline test_deadline() { return std::chrono::steady_clock::now() + std::chrono::seconds(60); }
+Deadline test_deadline() { return std::chrono::steady_clock::now() + std::chrono::minutes(5); }
 
 std::string post_of(std::string_view path, std::string_view body, std::string_view headers = "Connection: close\r\n") {
   return fmt::format("POST {} HTTP/1.1\r\n{}Content-Length: {}\r\n\r\n{}", path, headers, body.size(), body);
@@ -29,6 +29,13 @@ std::string post_of(std::string_view path, std::string_view body, std::string_vi
 // Echoes each request. One for /hold is answered only after `released_`.
 class HttpServer : public testing::Test {
  protected:
+  // No clock runs out unless a test asks for it.
+  HttpServer() {
+    HttpLimits& limits = service_.limits;
+    limits.pause.value = limits.duration.value = limits.idle.value = 600'000;
+    limits.handover = std::chrono::minutes(10);
+  }
+
   void TearDown() override {
     stop_.reset();
     if (thread_.joinable()) thread_.join();
@@ -131,6 +138,13 @@ TEST_F(HttpServer, GivesUpOnARequestThatTakesTooLong) {
   EXPECT_THAT(hear(send("GET / HT")), AllOf(StartsWith("HTTP/1.1 408"), HasSubstr("request-time")));
 }
 
+TEST_F(HttpServer, ServesOthersWhileClientsStall) {
+  start();
+  std::vector<FileDescriptor> stalled(100);
+  for (FileDescriptor& socket : stalled) socket = send("POST / HTTP/1.1\r\nContent-Length: 9\r\n\r\n{");
+  EXPECT_THAT(hear(send(post_of("/a", "hi"))), EndsWith("/a - hi"));
+}
+
 TEST_F(HttpServer, ClosesAnIdleConnection) {
   service_.limits.idle.value = 50;
   start();
@@ -139,7 +153,6 @@ TEST_F(HttpServer, ClosesAnIdleConnection) {
 
 TEST_F(HttpServer, WhenFullDropsASlowClientForANewOneButNeverARunningRequest) {
   service_.limits.connections.value = 1;
-  service_.limits.pause.value = service_.limits.duration.value = 600'000;
   start();
   const auto slow = send("GET / HT");
   const auto running = send(post_of("/hold", ""));
@@ -151,7 +164,6 @@ TEST_F(HttpServer, WhenFullDropsASlowClientForANewOneButNeverARunningRequest) {
 }
 
 TEST_F(HttpServer, WhenStoppedDropsIdleClientsAndAnswersRunningRequests) {
-  service_.limits.pause.value = 600'000;
   start();
   const auto idle = send("");
   const auto running = send(post_of("/hold", "", ""));

@@ -14,12 +14,15 @@
 namespace warrant::test {
 namespace {
 
-std::string free_loopback_port() {
-  const FileDescriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+// Binds a free port without listening on it. The server can then share it, and while the server is down the kernel
+// gives it to nobody else.
+std::string reserve_loopback_port(const FileDescriptor& socket) {
+  const int on = 1;
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof address;
   auto* generic = reinterpret_cast<sockaddr*>(&address);
   WARRANT_CHECK(::bind(socket.get(), generic, size) == 0 && ::getsockname(socket.get(), generic, &size) == 0);
+  WARRANT_CHECK(::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0);
   return std::to_string(ntohs(address.sin_port));
 }
 
@@ -40,7 +43,8 @@ void run_to_success(const os::Program& program) {
 
 }  // namespace
 
-PostgresqlServer::PostgresqlServer() : port_(free_loopback_port()) {
+PostgresqlServer::PostgresqlServer()
+    : reservation_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)), port_(reserve_loopback_port(reservation_)) {
   const Path password = scratch_.write("password", kPassword);
   if (::geteuid() == 0) {
     const passwd* user = ::getpwnam("postgres");
@@ -67,7 +71,7 @@ os::Program PostgresqlServer::tool(std::string_view name, std::vector<std::strin
 void PostgresqlServer::start() {
   server_.emplace(must(os::Child::start(tool("postgres", {"-D", "data", "-p", port_, "-h", "127.0.0.1", "-k", "", "-c",
                                                           "log_min_messages=panic", "-c", "shared_buffers=32MB"}))));
-  for (int tries = 0; tries < 1200; ++tries) {
+  for (int tries = 0; tries < 6000; ++tries) {
     if (must(os::run(tool("pg_isready", {"-h", "127.0.0.1", "-p", port_}))).succeeded()) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
@@ -88,7 +92,7 @@ std::string PostgresqlServer::url(std::string_view database, std::string_view pa
 std::string PostgresqlServer::new_database() {
   const std::string name = fmt::format("record{}", ++databases_);
   run_to_success(tool("psql", {"-X", url("postgres"), "-c", "CREATE DATABASE " + name}));
-  return url(name);
+  return url(name) + "?connect_timeout=300";
 }
 
 }  // namespace warrant::test

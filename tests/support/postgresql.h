@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/file.h"
 #include "os/process.h"
 #include "support/scratch.h"
 
@@ -32,6 +33,7 @@ class PostgresqlServer {
   [[nodiscard]] os::Program tool(std::string_view name, std::vector<std::string> arguments) const;
 
   Scratch scratch_;
+  FileDescriptor reservation_;
   std::string port_;
   std::optional<os::Child> server_;
   int databases_ = 0;

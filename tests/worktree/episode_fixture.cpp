@@ -10,6 +10,7 @@
 namespace warrant::test {
 
 EpisodeTest::EpisodeTest() {
+  options.run.timeout = std::chrono::minutes(5);
   scratch.write("repo/README.md", "hello\n");
   scratch.write("repo/.gitignore", "build/\n*.log\n");
   git({"init", "--quiet", "--initial-branch=main"});

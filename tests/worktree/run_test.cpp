@@ -17,10 +17,7 @@ using testing::HasSubstr;
 
 class Runs : public EpisodeTest {
  protected:
-  void SetUp() override {
-    options.run.timeout = std::chrono::minutes(1);
-    start_episode();
-  }
+  void SetUp() override { start_episode(); }
 
   // Runs a program whose main has this body and these effects.
   JsonObject run(std::string_view body, std::string_view effects = "IO, FS", JsonObject arguments = {}) {

@@ -1,6 +1,7 @@
 // One HTTP/1.1 connection: bytes to requests, and responses to bytes.
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <variant>
 
@@ -17,6 +18,8 @@ struct HttpLimits {
   Limit duration = kRequestTime;
   Limit idle = kIdleTime;
   Limit connections = kConnections;
+  // How long a new client waits for the thread of one that is dropped in its favour.
+  std::chrono::milliseconds handover{1000};
 };
 
 // Does not own its socket.

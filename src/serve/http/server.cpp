@@ -34,7 +34,7 @@ class ConnectionPool {
   void admit(FileDescriptor socket) {
     std::unique_lock lock(mutex_);
     if (free_.empty() && !grow() && evict_slowest()) {
-      freed_.wait_for(lock, std::chrono::seconds(1), [this] { return !free_.empty(); });
+      freed_.wait_for(lock, service_.limits.handover, [this] { return !free_.empty(); });
     }
     if (free_.empty()) {
       lock.unlock();

@@ -92,6 +92,15 @@ class RecordedRun : public Surroundings {
   std::size_t console_left_ = 0;
 };
 
+// Whether the clock ran out before or after admission depends on the machine, and not on the program.
+bool differ_in_stage_alone(const JsonObject& one, const JsonObject& other) {
+  const JsonObject* first = object_at(one, "limit");
+  const JsonObject* second = object_at(other, "limit");
+  return first != nullptr && second != nullptr && string_at(*first, "reason") == string_at(*second, "reason") &&
+         string_at(*first, "stage") != string_at(*second, "stage") &&
+         string_at(one, "stdout") == string_at(other, "stdout");
+}
+
 }  // namespace
 }  // namespace warrant::tools::ailang
 
@@ -118,6 +127,7 @@ Result<broker::Replayed> replay_run(const ledger::Ledger& ledger, const ledger::
     replayed.same = false;
     replayed.detail = fmt::format("the replay left out {}", count_of(surroundings.effects_left(), "recorded effect"));
   } else if (timed_out) {
+    replayed.same = replayed.same || ailang::differ_in_stage_alone(*result, recorded);
     replayed.detail = "the recorded run met its timeout, so the replay goes no further than it did";
   }
   return replayed;

@@ -15,8 +15,11 @@ function executable(name) {
   return join(releases, String(Math.max(...readdirSync(releases).map(Number))), 'bin', name);
 }
 
+// A loopback address of this process's own, so that no other test takes the port while the server is down.
+const HOST = [127, 1 + (process.pid >> 16), (process.pid >> 8) & 255, process.pid & 255].join('.');
+
 async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
+  const server = createServer().listen(0, HOST);
   await once(server, 'listening');
   const { port } = server.address();
   await once(server.close(), 'close');
@@ -44,11 +47,11 @@ export class Postgres {
   }
 
   url(password = this.password) {
-    return `postgresql://warrant:${password}@127.0.0.1:${this.port}/postgres`;
+    return `postgresql://warrant:${password}@${HOST}:${this.port}/postgres?connect_timeout=300`;
   }
 
   async start() {
-    this.#server = spawn(executable('postgres'), ['-D', 'data', '-h', '127.0.0.1', '-p', this.port, '-k', ''], this.#options);
+    this.#server = spawn(executable('postgres'), ['-D', 'data', '-h', HOST, '-p', this.port, '-k', ''], this.#options);
     await awaitOutput(this.#server, /ready to accept connections/);
   }
 

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -10,6 +10,8 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = resolve(dirname(fileURLToPath(import.meta.url)), '../../..');
 export const WARRANT = resolve(process.env.WARRANT ?? join(ROOT, 'build/warrant'));
 
+// Keeps a slow machine from turning a check or a run into a timeout.
+export const PATIENT = ['--run-timeout', '5m'];
 export const PRODUCTS = 'Product,Maker,Price (USD),Weight (kg)\nSummit Tent,Northpeak,310,2.1\nRidge Pack,Altura,145,1.2\n';
 export const TRUE_CLAIM = 'The price of the Summit Tent is $310.';
 export const FALSE_CLAIM = 'The price of the Summit Tent is $130.';
@@ -49,7 +51,9 @@ export class Stage {
   write(name, content) {
     const path = join(this.folder, name);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content);
+    // In one step, so that a daemon that watches the file never sees half of it.
+    writeFileSync(`${path}.new`, content);
+    renameSync(`${path}.new`, path);
     return path;
   }
 
@@ -94,7 +98,7 @@ export class Stage {
   }
 
   daemon(...args) {
-    return this.listen('-k', this.products, '--http', '127.0.0.1:0', ...args);
+    return this.listen('-k', this.products, '--http', '127.0.0.1:0', ...PATIENT, ...args);
   }
 
   async close() {

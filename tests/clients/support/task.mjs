@@ -2,14 +2,28 @@
 // and walk the record back.
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { until } from './stage.mjs';
 
 export const program = (name, body) =>
   `module ${name}\nimport std/io (println)\n\nexport func main() -> () ! {IO} {\n  ${body}\n}\n`;
 
-// Runs until the operator's time limit stops it.
-export const ENDLESS = 'module endless\n\nfunc spin(n: int) -> int { spin(n + 1) }\n\nexport func main() -> int { spin(0) }\n';
+// A run that lasts exactly as long as a test wants: from `begun()` until `release()`.
+export function heldRun(worktree) {
+  writeFileSync(join(worktree, 'held.ail'), `module held
+import std/fs (writeFile, fileExists)
+import std/clock (sleep)
+func wait() -> () ! {FS, Clock} { if fileExists("released") then () else { sleep(100); wait() } }
+export func main() -> () ! {FS, Clock} { writeFile("begun", ""); wait() }
+`);
+  return {
+    flags: ['--run-caps', 'FS,Clock', '--run-file-operations', '10000'],
+    arguments: { path: 'held.ail' },
+    begun: () => until(() => existsSync(join(worktree, 'begun'))),
+    release: () => writeFileSync(join(worktree, 'released'), ''),
+  };
+}
 
 const ref = (bytes) => `sha256:${createHash('sha256').update(bytes).digest('hex')}`;
 
