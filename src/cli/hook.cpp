@@ -1,9 +1,7 @@
 // warrant hook config|start|stop
-#include <algorithm>
-
 #include "base/file.h"
-#include "base/text.h"
 #include "cli/command.h"
+#include "cli/shell_word.h"
 #include "cli/state_options.h"
 #include "cli/worktree_options.h"
 #include "tools/reports/hooks.h"
@@ -29,16 +27,11 @@ Result<tools::HookOptions> read_hook_options(const Arguments& arguments) {
 }
 
 // Both clients hand a hook's command to a shell.
-std::string shell_word(const std::string& word) {
-  const bool is_plain = std::ranges::all_of(word, [](char c) { return is_alnum(c) || contains("/._-", {&c, 1}); });
-  return is_plain && !word.empty() ? word : "'" + replace_all(word, "'", R"('\'')") + "'";
-}
-
 Result<std::string> hook_command_line(const Arguments& arguments, std::string_view hook) {
   std::error_code error;
   const Path self = std::filesystem::read_symlink("/proc/self/exe", error);
   if (error) return fail("cannot find my own path: {}", error.message());
-  std::string line = fmt::format("{} hook {}", shell_word(self), hook);
+  std::string line = fmt::format("{} hook {}", shell_word(self.native()), hook);
   for (const Option& option : with_hook_options({})) {
     for (const std::string& value : arguments.list(option.key())) {
       const bool is_folder = option.key() == "state";

@@ -12,6 +12,7 @@
 #include "broker/credentials.h"
 #include "broker/episodes.h"
 #include "cli/command.h"
+#include "cli/shell_word.h"
 #include "cli/state_options.h"
 #include "tools/effects.h"
 
@@ -86,8 +87,6 @@ Result<broker::MintRequest> read_mint_request(const Arguments& arguments) {
                              .label = arguments.value_or("label", "")};
 }
 
-std::string shell_quoted(std::string_view word) { return "'" + replace_all(word, "'", R"('\'')") + "'"; }
-
 // `token` is the token itself, or shell text that yields it.
 void print_client_setup(const broker::Caller& caller, std::string_view token, std::string url) {
   while (url.ends_with('/')) url.pop_back();
@@ -96,11 +95,11 @@ void print_client_setup(const broker::Caller& caller, std::string_view token, st
              caller.expires ? "valid until " + format_timestamp(*caller.expires) : "with no expiry");
   fmt::print("export WORLD_SESSION={}\n\n", token);
   fmt::print("# Claude Code\nclaude mcp add --transport http warrant {} --header \"Authorization: Bearer {}\"\n\n",
-             shell_quoted(url + "/mcp"), token);
+             shell_word(url + "/mcp"), token);
   fmt::print(
       "# Codex, started from a shell that has WORLD_SESSION\n"
       "codex mcp add warrant --url {} --bearer-token-env-var WORLD_SESSION\n",
-      shell_quoted(url + "/mcp"));
+      shell_word(url + "/mcp"));
 }
 
 // The file is made, and made private, first, so that a path that cannot be written costs no token.
@@ -132,7 +131,7 @@ Result<int> run_session_mint(const Arguments& arguments) {
     print_json(shown);
   } else {
     print_client_setup(
-        caller, file ? fmt::format("$(cat {})", shell_quoted(std::filesystem::absolute(*file).string())) : minted.token,
+        caller, file ? fmt::format("$(cat {})", shell_word(std::filesystem::absolute(*file).string())) : minted.token,
         arguments.value_or("url", "http://127.0.0.1:7644"));
   }
   return kExitSuccess;
@@ -216,7 +215,7 @@ const Registration kSessionMint([] {
                        "The episode to work in; without one this is a service token, by default for the claim tools"),
           list_option("--grant", "EFFECT=SCOPE:CALLS",
                       "Allow so many calls, or \"unlimited\", of one of " + join(grantable_names(), ", ")),
-          value_option("--grant-all", "CALLS", "Allow so many calls of each other effect, except the last two"),
+          value_option("--grant-all", "CALLS", "Allow so many calls of each other effect, except the last three"),
           list_option("--agent", "NAME", "An agent of the program that the token may act as; * for any"),
           value_option("--ttl", "TIME", "How long the token lasts, such as 3600 or 30d; 1h by default, 0 for ever"),
           value_option("--label", "TEXT", "A note for `session list`"),

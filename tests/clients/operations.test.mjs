@@ -1,10 +1,11 @@
 // Running the daemon: its configuration file, logs, metrics and stop.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 
-import { FALSE_CLAIM, PRODUCTS, ROOT, Stage, TRUE_CLAIM, until } from './support/stage.mjs';
+import { FALSE_CLAIM, PRODUCTS, ROOT, Stage, TRUE_CLAIM, WARRANT, until } from './support/stage.mjs';
 import { heldRun } from './support/task.mjs';
 
 const stage = new Stage();
@@ -21,9 +22,22 @@ test('a configuration file mirrors the flags, and a flag wins', async () => {
   assert.match((await stage.listen('--config', config, '--log-format', 'text')).child.said, /^listening on/);
 });
 
-test('the configuration file that is shipped starts a daemon', async () => {
-  const daemon = await stage.listen('--config', join(ROOT, 'packaging/warrant.toml'), '--http', '0', '--state', 'shipped');
+const UNIT = readFileSync(join(ROOT, 'packaging/warrant.service'), 'utf8');
+
+test("the unit's command starts a daemon with the configuration file that is shipped", async () => {
+  const [, args] = /^ExecStart=\/usr\/bin\/warrant serve (.*)$/m.exec(UNIT);
+  const shipped = args.split(' ').map((word) => word.replace('/etc/warrant', join(ROOT, 'packaging')));
+  const daemon = await stage.listen(...shipped, '--http', '0', '--state', 'shipped');
   assert.equal((await daemon.ask('/v1/ready')).status, 200);
+});
+
+test('systemd accepts the unit', (t) => {
+  const unit = stage.write('warrant.service', UNIT.replace('/usr/bin/warrant', WARRANT));
+  const { error, status, stderr } = spawnSync('systemd-analyze', ['verify', '--man=no', unit], { encoding: 'utf8' });
+  if (error?.code === 'ENOENT') return t.skip('systemd is not installed');
+  // A setting that it does not know is only a warning.
+  assert.doesNotMatch(stderr, /warrant\.service/);
+  assert.equal(status, 0, stderr);
 });
 
 test('a bad configuration file is named with line and cause, and shows no secret', () => {
