@@ -107,8 +107,8 @@ TEST(ReportReader, ResolvesPronounsAndOtherFiles) {
 }
 
 TEST(ReportReader, RefusesWordingsWithNoSingleMeaning) {
-  for (const std::string sentence :
-       {"I didn't change no files", "I changed a.py or b.py", "I did not only change a.py"}) {
+  for (const std::string sentence : {"I didn't change no files", "I changed a.py or b.py", "I did not only change a.py",
+                                     "mypy passes with `make`"}) {
     EXPECT_EQ(reading_of({sentence}), "?" + sentence);
   }
 }

@@ -23,7 +23,7 @@ struct ReportReader::Clause {
   bool alternatives = false;
   bool universal = false;
   bool nor_deleted = false;  // "No tests were skipped or deleted" is two statements.
-  bool conflicting = false;  // Two negations or two counts.
+  bool conflicting = false;  // Two negations, two counts or two commands.
 
   void apply(const Capture& capture, std::span<const Token> tokens);
   [[nodiscard]] bool is_sound() const;
@@ -118,6 +118,7 @@ void ReportReader::Clause::apply(const Capture& capture, std::span<const Token> 
   } else if (kMarkers.contains(key)) {
     this->*kMarkers.at(key) = true;
   } else if (kTexts.contains(key)) {
+    conflicting |= key == "command" && !statement.command.empty();
     statement.*kTexts.at(key) = value;
   } else if (kLists.contains(key)) {
     (statement.*kLists.at(key)).push_back(value);
