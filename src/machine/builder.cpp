@@ -119,7 +119,7 @@ class Assembler {
         break;
       case Op::kClosure: {
         const auto* inner =
-            constant().is(Kind::kHost) ? dynamic_cast<const Function*>(&constant().host<Host>()) : nullptr;
+            constant().is(Kind::kHost) ? dynamic_cast<const Function*>(&constant().host<HostObject>()) : nullptr;
         expect(inner != nullptr);
         if (inner != nullptr) use(b, inner->captures);
         break;

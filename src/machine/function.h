@@ -20,7 +20,7 @@ struct Handler {
 };
 
 // Owned by the heap, and alive as long as a closure or a constant names it.
-class Function final : public Host {
+class Function final : public HostObject {
  public:
   static constexpr std::uint32_t kVariadic = UINT32_MAX;
 

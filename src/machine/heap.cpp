@@ -113,7 +113,7 @@ Value Heap::closure(const Function& function, std::span<const Value> captures) {
   return Value::object(Kind::kClosure, object);
 }
 
-Value Heap::adopt(std::unique_ptr<Host> host, std::size_t footprint, Kind kind) {
+Value Heap::adopt(std::unique_ptr<HostObject> host, std::size_t footprint, Kind kind) {
   charge(footprint);
   auto* box =
       static_cast<HostBox*>(allocate(sizeof(HostBox), Layout::kHost, 0, std::min<std::size_t>(footprint, UINT32_MAX)));

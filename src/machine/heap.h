@@ -76,7 +76,7 @@ class Heap {
 
   Value closure(const Function& function, std::span<const Value> captures = {});
   // `footprint` is roughly what the object holds outside the heap; it counts against the limit.
-  Value adopt(std::unique_ptr<Host> host, std::size_t footprint, Kind kind = Kind::kHost);
+  Value adopt(std::unique_ptr<HostObject> host, std::size_t footprint, Kind kind = Kind::kHost);
 
   // Adds to the footprint of a host object that is about to grow.
   void grow(Value host, std::size_t bytes);

@@ -17,7 +17,7 @@ namespace warrant::machine {
 
 class Machine;
 
-class Regex final : public Host {
+class Regex final : public HostObject {
  public:
   // The whole match, then each group: a part of the subject, or nothing where it took no part.
   using Groups = std::vector<std::optional<std::string_view>>;

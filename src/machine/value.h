@@ -129,19 +129,19 @@ struct Closure : Object {
 };
 
 // A C++ object that the heap owns, such as a compiled regular expression.
-class Host {
+class HostObject {
  public:
-  Host() = default;
-  Host(const Host&) = delete;
-  Host& operator=(const Host&) = delete;
-  virtual ~Host() = default;
+  HostObject() = default;
+  HostObject(const HostObject&) = delete;
+  HostObject& operator=(const HostObject&) = delete;
+  virtual ~HostObject() = default;
 
   // Marks every value that the object holds.
   virtual void trace(Tracer& /*tracer*/) const {}
 };
 
 struct HostBox : Object {
-  Host* host;
+  HostObject* host;
 };
 
 inline std::string_view Value::text() const { return as<String>()->view(); }

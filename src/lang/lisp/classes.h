@@ -11,7 +11,7 @@
 
 namespace warrant::lang::lisp {
 
-struct Class final : machine::Host {
+struct Class final : machine::HostObject {
   void trace(machine::Tracer& tracer) const override;
   [[nodiscard]] bool descends_from(const Class& other) const;
   [[nodiscard]] std::string_view simple_name() const { return std::string_view(name).substr(name.rfind('.') + 1); }

@@ -27,7 +27,7 @@ struct VarState {
 };
 
 // Its value is one of the machine's globals.
-struct Var final : machine::Host, VarState {
+struct Var final : machine::HostObject, VarState {
   void trace(machine::Tracer& tracer) const override { tracer.mark(meta); }
   [[nodiscard]] std::string qualified_name() const { return space + "/" + name; }
 
@@ -50,7 +50,7 @@ struct NamespaceState {
   bool loaded = false;                          // require need not look for its file
 };
 
-struct Namespace final : machine::Host, NamespaceState {
+struct Namespace final : machine::HostObject, NamespaceState {
   Value self;
   std::string name;
   const LibraryModule* module = nullptr;

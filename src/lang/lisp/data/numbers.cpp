@@ -29,7 +29,7 @@ struct Fraction {
   std::int64_t scale = 0;
 };
 
-struct ExactNumber final : machine::Host {
+struct ExactNumber final : machine::HostObject {
   explicit ExactNumber(Fraction value) : fraction(std::move(value)) {}
   Fraction fraction;
 };

@@ -187,7 +187,7 @@ struct Tagged : Object {
   Value name, form;
 };
 
-struct StringBuilder final : machine::Host {
+struct StringBuilder final : machine::HostObject {
   std::string text;
 };
 
