@@ -155,7 +155,8 @@ Status Keeper::adopt_value(NodeId id, std::string_view value) {
   }
   if (const JsonObject* verdict = object_at(stored, "verdict")) {
     // Under another program the question or the policy may differ, so the knowledge is asked again.
-    dossier.grounding = {std::string(text("program") == world_.version ? text("knowledge") : ""), true, *verdict};
+    dossier.grounding = {std::string(text("program") == world_.version ? text("knowledge") : ""), true, *verdict,
+                         parse_timestamp(text("created_at")).value_or(Timestamp())};
   } else if (was_grounded || world_.needs_grounding(node)) {
     dossier.grounding.emplace();
   }

@@ -1,6 +1,7 @@
 // The limits of a running program. Those of its text are in lang/tardy/limits.h.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 
 #include "base/limit.h"
@@ -14,6 +15,9 @@ inline constexpr Limit kLoadSteps{"load-steps", 4'000'000, "statements", "spawn 
 inline constexpr Limit kOpenClaims{"open-claims", 256, "claims", "verify the claims that wait in this slot"};
 inline constexpr Limit kQuerySize{"query-size", 4 * kKiB, "bytes", "ask with a few keywords"};
 inline constexpr Limit kExecTime{"exec-time", 60, "seconds", "run the command beforehand and read its output"};
+
+// For this long, the word of a remote source on a fact stands.
+inline constexpr std::chrono::minutes kRemoteWordLasts{1};
 
 inline constexpr std::size_t kQueryResults = 16;
 inline constexpr std::size_t kListPage = 1000;

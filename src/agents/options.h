@@ -45,6 +45,8 @@ struct Options {
   SourceNames sources;
   Judge judge;  // for the program's own values
   std::function<std::string()> knowledge_version;
+  // Whether a Question's source takes in another server, whose changes the version does not show.
+  std::function<bool(std::string_view source)> is_remote = [](std::string_view) { return false; };
 
   Clock clock = now;
   std::function<void(std::string_view)> warn = [](std::string_view) {};

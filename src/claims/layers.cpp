@@ -51,10 +51,11 @@ class Pipeline {
 
   Verdict run() && {
     run_layer(Layer::kDecompose, policy_.layer_ontology_grounding, &Pipeline::decompose);
-    // Turned off, it still stops what is unknown or contradicted.
+    // Turned off, these two still stop what is unknown, contradicted or contested.
     run_layer(Layer::kGrounding, policy_.layer_ontology_grounding || grounding().outcome == Outcome::kFailed,
               &Pipeline::grounding);
-    run_layer(Layer::kConsistency, policy_.layer_consistency_check, &Pipeline::consistency);
+    run_layer(Layer::kConsistency, policy_.layer_consistency_check || consistency().outcome == Outcome::kFailed,
+              &Pipeline::consistency);
     run_layer(Layer::kProbabilistic, policy_.layer_probabilistic_scoring, &Pipeline::probabilistic);
     run_layer(Layer::kProtocol, policy_.layer_protocol_check, &Pipeline::protocol);
     run_layer(Layer::kCertification, policy_.layer_formal_certification, &Pipeline::certification);
@@ -142,18 +143,15 @@ class Pipeline {
 
   [[nodiscard]] LayerReport consistency() const {
     std::map<TextTriple, bool> denied;
-    std::int64_t conflicts = 0;
-    std::string first;
     for (const Part& part : verdict_.parts) {
       if (part.triple == TextTriple{} || part.status == PartStatus::kNotAsserted) continue;
       const bool both_ways = denied.try_emplace(part.triple, part.negated).first->second != part.negated;
       if (!both_ways && !part.contested) continue;
-      if (conflicts++ != 0) continue;
-      first = both_ways ? fmt::format("The claim both states and denies \"{}\".", join(part.triple, ", "))
-                        : fmt::format("\"{}\" is contested: {}.", part.text, dispute_of(part));
+      return failed(Reason::kInconsistency,
+                    both_ways ? fmt::format("The claim both states and denies \"{}\".", join(part.triple, ", "))
+                              : fmt::format("\"{}\" is contested: {}.", part.text, dispute_of(part)));
     }
-    if (denied.empty()) return skipped("no fact was read");
-    return conflicts > policy_.max_contradictions ? failed(Reason::kInconsistency, first) : passed(1);
+    return denied.empty() ? skipped("no fact was read") : passed(1);
   }
 
   [[nodiscard]] LayerReport probabilistic() const {

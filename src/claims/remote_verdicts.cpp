@@ -11,8 +11,10 @@ namespace {
 
 int weight_of(const Verdict& verdict) {
   const auto is_disputed = [](const Part& part) { return part.contested || part.hedged_conflict; };
-  if (verdict.reason == Reason::kContradiction) return 3;
-  if (std::ranges::any_of(verdict.parts, is_disputed)) return 2;
+  if (verdict.reason == Reason::kContradiction) return 4;
+  if (std::ranges::any_of(verdict.parts, is_disputed)) return 3;
+  // It is true there, and that side knows what the prompt names.
+  if (verdict.reason == Reason::kOffTopic) return 2;
   return verdict.verified() ? 1 : 0;
 }
 

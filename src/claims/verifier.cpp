@@ -88,9 +88,9 @@ knowledge::Consultation ask_remote_sources(const Verifier& verifier, const knowl
   return consult(*verifier.knowledge(), question, verifier.transcript() != nullptr ? *verifier.transcript() : unkept);
 }
 
-// The context may hold the name that "it" stands for.
+// The context may hold the name that "it" stands for, and the prompt those that the claim should be about.
 knowledge::Question question_for(std::string_view text, const VerifyOptions& options) {
-  return {fmt::format("{}\n{}", options.context, text)};
+  return {fmt::format("{}{}{}\n{}", options.prompt, options.prompt.empty() ? "" : "\n", options.context, text)};
 }
 
 }  // namespace

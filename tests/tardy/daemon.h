@@ -27,10 +27,12 @@ inline constexpr const char* kLima = "The capital of France is Lima.";
 
 class Daemon {
  public:
-  // The program is main.tardy, and countries.csv is given as with -k.
-  Daemon(const Scratch& scratch, std::string_view program, const ledger::Location& location = {}) {
+  // The program is main.tardy, and countries.csv and `sources` are given as with -k.
+  Daemon(const Scratch& scratch, std::string_view program, const ledger::Location& location = {},
+         std::vector<std::string> sources = {}) {
     if (!std::filesystem::exists(scratch / "countries.csv")) scratch.write("countries.csv", kCountries);
-    knowledge = must(knowledge::LiveKnowledge::open({scratch / "countries.csv"}));
+    sources.push_back(scratch / "countries.csv");
+    knowledge = must(knowledge::LiveKnowledge::open(std::move(sources)));
     ledger = must(ledger::Ledger::open(location.folder.empty() ? ledger::Location{scratch / "state"} : location));
     const tools::ProgramSetting setting{std::make_shared<tools::LiveGrounds>(knowledge, claims::Phrasings()),
                                         ledger,

@@ -18,7 +18,7 @@ TEST(Settings, EachPipelineKeyReachesTheSlotsOfItsAgent) {
   const std::vector<Case> cases{
       {"truth.min_evidence_triples: 2", kParis, "/reason", "none", "no_evidence"},
       {"truth.min_confidence: 1.0", kParis, "/reason", "none", "low_confidence"},
-      {"truth.max_contradictions: 1", "The mayor of Oslo is Anne.", "/layers/2/outcome", "failed", "passed"},
+      {"truth.max_contradictions: 1", "The mayor of Oslo is Anne.", "/reason", "inconsistency", "inconsistency"},
       {"hallucination.grounding_threshold: 1.0", kParis, "/reason", "none", "no_evidence"},
       {"hallucination.min_decomposition_agreement: 1.0",
        "Ida has the boss Jon, who has the town Bergen. Eva has the boss Ida and the town Tromso.", "/reason", "none",
@@ -26,6 +26,8 @@ TEST(Settings, EachPipelineKeyReachesTheSlotsOfItsAgent) {
       {"pipeline.layer_ontology_grounding: false pipeline.min_passing_layers: 4", kParis, "/layers/1/outcome", "passed",
        "off"},
       {"pipeline.layer_consistency_check: false", kParis, "/layers/2/outcome", "passed", "off"},
+      {"pipeline.layer_consistency_check: false", "The mayor of Oslo is Anne.", "/reason", "inconsistency",
+       "inconsistency"},
       {"pipeline.layer_probabilistic_scoring: false", kParis, "/layers/3/outcome", "passed", "off"},
       {"pipeline.layer_protocol_check: false", kParis, "/layers/4/outcome", "passed", "off"},
       {"pipeline.layer_formal_certification: true", unrelated, "/status", "verified", "rejected"},

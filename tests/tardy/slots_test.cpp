@@ -1,7 +1,13 @@
 // Slots, coordination, and what the store keeps of them.
+#include <unistd.h>
+
 #include <array>
+#include <csignal>
+#include <functional>
+#include <optional>
 #include <thread>
 
+#include "agents/limits.h"
 #include "agents/operations/submissions.h"
 #include "support/each_store.h"
 #include "tardy/daemon.h"
@@ -119,6 +125,50 @@ TEST_F(Slots, AFactIsContestedWhileTheKnowledgeDoesNotSupportIt) {
   const Json supported = daemon.read("capital");
   EXPECT_AT(supported, "/status", "ok");
   EXPECT_AT(supported, "/healed/0/action", "reground");
+}
+
+class RemoteSlots : public Slots {
+ protected:
+  // Starts the other server anew, with this table.
+  void serve(std::string_view countries) {
+    stop();
+    scratch.write("far.csv", countries);
+    server.emplace(must(os::Child::start(
+        scratch.program({warrant_binary(), "knowledge", "serve", "--socket", "kb.sock", "-k", "far.csv"}))));
+    for (char said = 0; said != '\n';) ASSERT_EQ(::read(server->errors.get(), &said, 1), 1);
+  }
+  void stop() {
+    if (!server) return;
+    server->send_signal(SIGTERM);
+    server->wait();
+    server.reset();
+  }
+
+  std::optional<os::Child> server;
+  Daemon daemon{scratch,
+                R"(agent A { let s: Fact = receive("What is the capital of France?") grounded_in(far) })",
+                {},
+                {fmt::format("far=unix:{}?timeout=2m", (scratch / "kb.sock").string())}};
+};
+
+TEST_F(RemoteSlots, FreezeOnlyWhatTheServerSupportsAndFollowItsChanges) {
+  EXPECT_AT(daemon.claim("s", kParis), "/detail", HasSubstr("unavailable"));
+  serve(kCountries);
+  EXPECT_AT(daemon.claim("s", kLima), "/reason", "contradiction");
+  EXPECT_AT(daemon.claim("s", "The capital of Peru is Lima."), "/reason", "off_topic");
+  const Json frozen = daemon.claim("s", kParis);
+  EXPECT_AT(frozen, "/status", "verified");
+
+  serve("Country,Capital\nFrance,Lyon\nTexas,Paris\n");
+  EXPECT_AT(daemon.read("s"), "/status", "ok");
+  daemon.time += agents::kRemoteWordLasts;
+  EXPECT_AT(daemon.read("s"), "/verdict/detail", HasSubstr("Lyon"));
+  stop();
+  EXPECT_AT(daemon.read("s"), "/status", "contested");
+  const auto entry = frozen.at_pointer("/provenance/entry_index").to_number<ledger::Index>();
+  EXPECT_TRUE(must(tools::replay_questions(*daemon.ledger, *must(daemon.ledger->read(entry)))).same);
+  serve(kCountries);
+  EXPECT_AT(daemon.read("s"), "/status", "ok");
 }
 
 TEST_F(Slots, AChangedProgramLosesNothing) {

@@ -120,7 +120,7 @@ Status Loader::ground(const Frame& frame, NodeId id, std::string_view text) {
   }
   if (!verdict) return fail_with("verify_failed", "{}", verdict.error().message);
   if (!verdict->verified()) return fail_with("verify_failed", "it was rejected as {}", objection(*verdict));
-  node.open_dossier().grounding = {knowledge, true, verdict_summary(*verdict)};
+  node.open_dossier().grounding = {knowledge, true, verdict_summary(*verdict), world_.options.clock()};
   return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "agents/limits.h"
 #include "base/text.h"
 
 namespace warrant::agents {
@@ -93,10 +94,13 @@ Status Operation::reground(NodeId id) {
   Node& node = tree[id];
   if (node.grounding() == nullptr || node.value.empty()) return {};
   const std::string knowledge = world.options.knowledge_version();
-  // A contested fact is asked about each time, since a remote source may only have been away.
-  if (node.grounding()->knowledge == knowledge && !node.is_contested()) return {};
+  const std::string source = world.question(node, "").source;
   // The record only grows, and belongs to the episode that made the claim.
-  if (world.question(node, "").source == kRecordSource) return {};
+  if (source == kRecordSource) return {};
+  const Timestamp time = world.options.clock();
+  const bool has_lapsed = time - node.grounding()->asked_at >= kRemoteWordLasts && world.options.is_remote(source);
+  // A contested fact is asked about each time, since a remote source may only have been away.
+  if (node.grounding()->knowledge == knowledge && !has_lapsed && !node.is_contested()) return {};
 
   const Question question = world.question(node, WARRANT_TRY(keeper.fetch(id)));
   const claims::Verdict verdict = WARRANT_TRY(judge(question));
@@ -110,7 +114,7 @@ Status Operation::reground(NodeId id) {
                                  : fmt::format("it no longer verifies ({})", claims::name_of(verdict.reason)),
                              verdict.verified() ? "supported" : "contested"});
   }
-  node.dossier->grounding = {knowledge, verdict.verified(), verdict_summary(verdict)};
+  node.dossier->grounding = {knowledge, verdict.verified(), verdict_summary(verdict), time};
   return {};
 }
 

@@ -51,6 +51,7 @@ struct Grounding {
   std::string knowledge;  // the version that was asked; empty if it has to be asked again
   bool supported = true;
   JsonObject verdict;
+  Timestamp asked_at{};
 };
 
 struct Tombstone {

@@ -102,6 +102,7 @@ const std::vector<std::string>& semantics_keys() {
 }
 
 std::optional<std::string_view> why_meaningless(std::string_view key) {
+  if (key == "truth.max_contradictions") return "no setting lets a claim verify that rests on a conflict";
   if (key == "pipeline.skip_for_arithmetic") return "the language has no arithmetic";
   if (key == "hallucination.require_dual_ontology") return "every claim is held against all of its knowledge";
   if (key == "laziness.max_idle_ms") return "a verdict never depends on how long an agent took";

@@ -1,5 +1,6 @@
 #include "tools/agents/program.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <system_error>
@@ -26,6 +27,12 @@ Result<SigningKey> root_key_of(const ledger::Ledger& ledger, std::string_view pr
   const ledger::Signer signer = WARRANT_TRY(ledger::Signer::load(ledger.location().folder, current));
   const Digest seed = Sha256().update("warrant/root-key/v1\n").update(signer.secret.seed()).update(program_id).finish();
   return SigningKey::from_seed(seed.view());
+}
+
+bool takes_in_a_server(const knowledge::Knowledge& known, std::string_view source) {
+  return std::ranges::any_of(known.sources(), [&](const knowledge::SourceInfo& each) {
+    return (source.empty() || each.name == source) && (each.format == "sparql" || each.format == "socket");
+  });
 }
 
 Result<std::string> id_of(const lang::tardy::Program& program, const std::string& chosen) {
@@ -73,6 +80,10 @@ Result<std::shared_ptr<agents::System>> start_program(PreparedProgram prepared, 
           },
       .knowledge_version = [grounds =
                                 setting.grounds] { return grounds->current()->verifier().knowledge()->version(); },
+      .is_remote =
+          [grounds = setting.grounds](std::string_view source) {
+            return takes_in_a_server(*grounds->current()->verifier().knowledge(), source);
+          },
       .clock = setting.clock,
       .warn = setting.warn};
   options.program_id = WARRANT_TRY(id_of(prepared.program, setting.options.id));
