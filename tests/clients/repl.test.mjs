@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { describe, test } from 'node:test';
@@ -200,18 +200,23 @@ test('the rest of the product is at hand', async (t) => {
 describe('repl-eval', () => {
   const grants = (...effects) => ['--episode', 'e1', ...effects.flatMap((effect) => ['--grant', effect.replace('=', '=worktree:')])];
 
+  async function connect(t, stage, token) {
+    const client = new Client({ name: 'test', version: '1' });
+    await client.connect(new StdioClientTransport({ command: WARRANT, args: ['serve', ...PATIENT], env: { ...stage.env, WORLD_SESSION: token }, stderr: 'ignore' }));
+    t.after(() => client.close());
+    await client.listTools();
+    return client;
+  }
+
   test('follows the grants over MCP, and keeps definitions across restarts', async (t) => {
     const stage = staged(t);
     const worktree = stage.episode('e1');
     const token = stage.mint(...grants('Repl.Eval=50', 'Workspace.Read=50', 'Workspace.Write=1'));
-    async function connect() {
-      const client = new Client({ name: 'test', version: '1' });
-      await client.connect(new StdioClientTransport({ command: WARRANT, args: ['serve', ...PATIENT], env: { ...stage.env, WORLD_SESSION: token }, stderr: 'ignore' }));
-      t.after(() => client.close());
-      await client.listTools();
+    async function evaluator() {
+      const client = await connect(t, stage, token);
       return async (code) => (await client.callTool({ name: 'repl-eval', arguments: { code } })).structuredContent;
     }
-    const evaluate = await connect();
+    const evaluate = await evaluator();
     assert.equal((await evaluate('(def wrote (file/append "a.txt" "x")) wrote')).result.value, true);
     assert.equal((await evaluate('(:type (file/write "b.txt" "y"))')).result.value, 'denied/budget');
     assert.deepEqual((await evaluate('(:untracked (git/status))')).result.value, ['a.txt']);
@@ -224,9 +229,34 @@ describe('repl-eval', () => {
     assert.deepEqual((await evaluate('(distinct (map :episode (log/query :episode "")))')).result.value, ['e1']);
     assert.equal((await evaluate('(long-array 1e10)')).error.type, 'limit/memory');
 
-    assert.equal((await (await connect())('wrote')).result.value, true);
+    assert.equal((await (await evaluator())('wrote')).result.value, true);
     assert.equal(readFileSync(join(worktree, 'a.txt'), 'utf8'), 'x');
     assert.equal(stage.run(['audit']).status, 0);
+  });
+
+  test('is replayed from the record alone', async (t) => {
+    const stage = staged(t);
+    const worktree = stage.episode('e1');
+    const [mine, yours] = [1, 2].map(() => stage.mint(...grants('Repl.Eval=50', 'Workspace.Read=50', 'Workspace.Write=50')));
+    const entries = [];
+    for (const [token, ...calls] of [
+      [mine, { code: '(def gone 1)' }, { op: 'clear' }, { code: '(def n (atom (rand))) (file/append "a.txt" "x")' }],
+      [yours, { code: '(def n (atom 5))' }],
+      [mine, { code: '(rand-int 99999)' }, { code: '(println *1) [(swap! n inc) (rand) (System/nanoTime) (file/read "a.txt")]' },
+        { code: 'gone' }, { code: '(def z (nope))', mode: 'check' }, { op: 'get-defs' }],
+    ]) {
+      const client = await connect(t, stage, token);
+      for (const call of calls) entries.push((await client.callTool({ name: 'repl-eval', arguments: call })).structuredContent.provenance.entry_index);
+    }
+    writeFileSync(join(worktree, 'a.txt'), 'changed');
+    const replay = (entry) => stage.run(['replay', `${entry}`]);
+    for (const entry of entries) {
+      const { status, stdout, stderr } = replay(entry);
+      assert.equal(status, 0, stdout + stderr);
+    }
+    assert.equal(readFileSync(join(worktree, 'a.txt'), 'utf8'), 'changed');
+    assert.equal(stage.run(['erase', `${entries[2]}`, '--reason', 'test']).status, 0);
+    assert.equal(replay(entries[5]).status, 1);
   });
 
   test('keeps credentials apart over A2A, and needs its own grant', async (t) => {

@@ -8,10 +8,12 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/lisp/limit_options.h"
+#include "cli/replay.h"
 #include "cli/runtime_options.h"
 #include "serve/repl/conversation.h"
 #include "serve/repl/lines.h"
 #include "tools/repl/local_repl.h"
+#include "tools/repl/replay.h"
 
 namespace warrant::cli {
 namespace {
@@ -61,6 +63,8 @@ const Registration kRepl([] {
                  .run = run_repl,
                  .configurable = true};
 });
+
+const ReplayRegistration kEvaluationReplay({"repl-eval"}, tools::replay_evaluation);
 
 }  // namespace
 }  // namespace warrant::cli

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "tools/repl/door.h"
 #include "tools/repl/lisp_worker.h"
+#include "tools/repl/replay.h"
 #include "tools/repl/saved_session.h"
 
 namespace warrant::tools {
@@ -24,21 +25,6 @@ struct LiveLispSession {
   std::string last_step{};  // Tells whether the store still agrees, since another daemon may have changed it.
 };
 
-// What the sandbox saw, in the shape of the protocol's errors.
-Result<JsonObject> lost_worker_reply(const Error& error) {
-  if (error.code != os::kSandboxTimeout && error.code != os::kSandboxMemory && error.code != os::kSandboxCrashed) {
-    if (error.code == os::kSandboxUnavailable) return broker::refusal(error.message);
-    return fail(error);
-  }
-  const std::string_view type = error.code == os::kSandboxTimeout  ? "limit/time"
-                                : error.code == os::kSandboxMemory ? "limit/memory"
-                                                                   : "runtime/crashed";
-  return JsonObject{
-      {"ok", false},
-      {"status", "error"},
-      {"error", JsonObject{{"type", type}, {"message", error.message + "; the earlier definitions are kept"}}}};
-}
-
 class LispSessions {
  public:
   LispSessions(const std::shared_ptr<ledger::Ledger>& ledger, const WorktreeOptions& options,
@@ -51,9 +37,8 @@ class LispSessions {
     const std::string owner = fmt::format("episode {} credential {}", call.caller().episode, call.caller().credential);
     const SavedSession saved(owner);
     LiveLispSession live = WARRANT_TRY(take(owner, saved, call.ledger()));
-    JsonObject request = call.arguments();
-    request.emplace("op", "eval");
-    const bool clears = request["op"] == "clear";
+    const JsonObject request = lisp_request(call.arguments());
+    const bool clears = request.at("op") == "clear";
     const std::vector<std::string> warnings = WARRANT_TRY(catch_up(live, saved, call.ledger(), !clears));
     JsonObject ending = WARRANT_TRY(
         live.worker.exchange({{"request", request}}, [&](std::string_view operation, const Json& arguments) {
@@ -61,10 +46,8 @@ class LispSessions {
         }));
     save(call, saved, live, ending);
     put_back(std::move(live));
-    JsonObject reply = std::move(ending["reply"].as_object());
-    // Only the broker may say that a call was refused or denied, or where it stands in the record.
-    for (const std::string_view reserved : {"refused", "denial", "world", "provenance"}) reply.erase(reserved);
-    reply["ok"] = string_at(reply, "status") == "ok";
+    attach_evaluation(call, policy_, ending);
+    JsonObject reply = tool_result_of(std::move(ending));
     if (!warnings.empty()) reply["warning"] = join(warnings, "; ");
     return reply;
   }
@@ -94,9 +77,6 @@ class LispSessions {
   // Gives a warning for each step that could not be restored.
   static Result<std::vector<std::string>> catch_up(LiveLispSession& live, const SavedSession& saved,
                                                    const ledger::Ledger& ledger, bool restore) {
-    const auto nothing = [](std::string_view, const Json&) -> Result<Json> {
-      return fail("nothing is done while restoring");
-    };
     std::vector<std::string> warnings;
     for (;; ++live.steps) {
       std::optional<std::string> row = WARRANT_TRY(saved.read(ledger, live.steps));
@@ -104,8 +84,9 @@ class LispSessions {
       live.last_step = *std::move(row);
       if (!restore) continue;
       const JsonObject step = WARRANT_TRY(SavedSession::decode(live.last_step));
-      const JsonObject ending = WARRANT_TRY(live.worker.exchange({{"restore", step}}, nothing));
-      if (const auto warning = string_at(*object_at(ending, "reply"), "warning")) warnings.emplace_back(*warning);
+      if (std::string warning = WARRANT_TRY(live.worker.restore(step)); !warning.empty()) {
+        warnings.push_back(std::move(warning));
+      }
     }
   }
 
@@ -114,9 +95,9 @@ class LispSessions {
     if (bool_at(ending, "cleared") == true) {
       for (ledger::StateWrite& write : saved.removals(std::exchange(live.steps, 0))) call.put(std::move(write));
     }
-    const JsonArray* steps = array_at(ending, "steps");
-    if (steps == nullptr || steps->empty() || !steps->front().is_object()) return;
-    ledger::StateWrite write = saved.addition(live.steps++, steps->front().get_object());
+    const JsonObject* step = object_at(ending, "step");
+    if (step == nullptr || bool_at(ending, "kept") != true) return;
+    ledger::StateWrite write = saved.addition(live.steps++, *step);
     write.content = true;
     live.last_step = *write.value;
     call.put(std::move(write));
@@ -163,7 +144,7 @@ void add_repl_tool(broker::ToolTable& table, const std::shared_ptr<ledger::Ledge
   };
   tool.handle = [sessions = std::make_shared<LispSessions>(ledger, options, std::move(product))](broker::Call& call) {
     Result<JsonObject> reply = sessions->answer(call);
-    return reply ? reply : lost_worker_reply(reply.error());
+    return reply ? reply : lost_worker_result(reply.error());
   };
   table.add(std::move(tool));
 }

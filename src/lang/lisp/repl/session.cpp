@@ -145,29 +145,29 @@ JsonObject Session::begin_step(std::string_view source) {
       return Value();
     });
   }
-  tape_.take();
+  if (!tape_.is_playing()) tape_.take();
   rt_->changed = false;
   return step;
 }
 
 Status Session::keep_step(JsonObject step, std::string_view source, const machine::Outcome& outcome,
                           const Progress& progress) {
-  JsonArray answers = tape_.take();
-  if (!rt_->changed) return {};
-  rt_->next_generation();
+  step["answers"] = tape_.take();
+  if (rt_->changed) rt_->next_generation();
   // A form that ran into a limit would only do so again.
   const bool cut = !outcome && !outcome.error().catchable();
-  if (cut && progress.finished == 0) return {};
+  if (!rt_->changed || (cut && progress.finished == 0)) {
+    if (options_.journal.pass_over) options_.journal.pass_over(std::move(step));
+    return {};
+  }
   step["source"] = cut ? source.substr(0, progress.finished) : source;
   step["printed"] = !cut;
   step["failed"] = !outcome && !cut;
-  step["answers"] = std::move(answers);
   step["then"] = current_namespace();
   return options_.journal.add(step);
 }
 
-Status Session::restore(const JsonObject& step) {
-  const std::string_view source = string_at(step, "source").value_or("");
+void Session::rewind(const JsonObject& step) {
   enter_namespace(string_at(step, "ns").value_or("user"));
   rt_->random_state = static_cast<std::uint64_t>(parse_integer(string_at(step, "seed").value_or("")).value_or(0));
   for (const std::string_view name : kRecentResults) {
@@ -178,6 +178,11 @@ Status Session::restore(const JsonObject& step) {
   }
   const JsonArray* answers = array_at(step, "answers");
   tape_.play(answers == nullptr ? JsonArray() : *answers);
+}
+
+Status Session::restore(const JsonObject& step) {
+  const std::string_view source = string_at(step, "source").value_or("");
+  rewind(step);
   rt_->replaying = true;
   Progress progress{.form = {fmt::format("input-{}", ++evaluations_)}};
   const machine::Outcome outcome = run(source, bool_at(step, "printed").value_or(false), progress);

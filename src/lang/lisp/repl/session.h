@@ -23,6 +23,8 @@ namespace warrant::lang::lisp {
 struct Journal {
   std::function<Status(const JsonObject& step)> add;
   std::function<Status()> clear;
+  // Optional. Hears of each other evaluation, which only a replay needs.
+  std::function<void(JsonObject step)> pass_over;
 };
 
 struct SessionOptions {
@@ -70,6 +72,8 @@ class Session {
   std::vector<JsonObject> check(const std::string& file, std::string_view text);
   // Repeats a step of the journal, printing nothing and reaching nothing outside.
   Status restore(const JsonObject& step);
+  // The next evaluation starts as the step did, and gets its answers in place of any from outside.
+  void rewind(const JsonObject& step);
   // Forgets every definition.
   Status clear();
 

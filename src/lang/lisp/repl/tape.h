@@ -19,6 +19,7 @@ class Tape final : public machine::Effects {
 
   // Until the next `take`, requests are answered from `answers` and reach nothing.
   void play(JsonArray answers);
+  [[nodiscard]] bool is_playing() const { return playing_; }
   // Gives what has been recorded, and starts afresh.
   JsonArray take();
 
