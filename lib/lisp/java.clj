@@ -3,7 +3,11 @@
 (ns warrant.java)
 
 (defn- new-Object [] (reify* Object {}))
-(defn- new-String ([] "") ([x & charset] (if (string? x) x (str/join (map char x)))))
+
+(defn- new-String
+  ([] "")
+  ([x & charset] (cond (string? x) x (every? int? x) (utf8-text x) :else (str/join x))))
+
 (defn- new-StringBuilder ([] (string-builder)) ([x] (builder-append (string-builder) (if (number? x) "" (str x)))))
 (defn- new-StringWriter [] (string-builder))
 (defn- new-StringReader [s] (string-reader s))

@@ -239,6 +239,14 @@
 (def HALF_DOWN "For .setScale: to the nearest, and halves towards zero." :half-down)
 (def HALF_EVEN "For .setScale: to the nearest, and halves to the even digit." :half-even)
 
+(ns Arrays)
+
+(defn- overwrite [array items] (dorun (map-indexed #(aset array %1 %2) items)))
+(defn sort "Sorts an array in place." [array] (overwrite array (vec (clojure.core/sort array))))
+(defn fill "Sets every item of an array to x." [array x] (overwrite array (repeat (count array) x)))
+(defn equals "Whether two arrays have equal items." [a b] (= (seq a) (seq b)))
+(defn toString "The items of an array, as in [1, 2]." [array] (str "[" (str/join ", " array) "]"))
+
 (ns UUID)
 
 (def randomUUID "The same as random-uuid." random-uuid)

@@ -22,3 +22,7 @@
 ;=> error
 (require 'clojure.java.shell)
 ;=> error
+[(String. (.getBytes "é😀" "UTF-8") "UTF-8") (String. (char-array "é"))]
+;=> ["é😀" "é"]
+(let [a (int-array [3 1 2]) b (long-array 2)] (java.util.Arrays/sort a) (Arrays/fill b 7) [(Arrays/toString a) (vec b) (Arrays/equals a b)])
+;=> ["[1, 2, 3]" [7 7] false]

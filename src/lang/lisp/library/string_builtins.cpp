@@ -161,6 +161,12 @@ constexpr std::array kStringBuiltins{
                bytes.slot(i) = Value::integer(static_cast<std::int8_t>(text[i]));
              return bytes;
            }),
+    native("utf8-text", "[bytes]", "",
+           [](Runtime& rt, Args a) {
+             std::string bytes;
+             for (const Value byte : Items(rt, a[0])) bytes += static_cast<char>(long_of(rt, byte));
+             return rt.string(repair_utf8(bytes));
+           }),
     native("char", "[code]", "The character with that code point.",
            [](Runtime& rt, Args a) { return Value::character(code_of(rt, a[0])); }),
 
