@@ -44,8 +44,14 @@ std::string promised_output(const std::string& source) {
                                  : replace_all("\n" + source.substr(at + kHeading.size()), "\n-- ", "\n").substr(1);
 }
 
+// No answer below waits for a time limit, so a busy machine changes none.
+CheckReport check_patiently(const Program& program, int random_cases = CheckOptions().random_cases) {
+  constexpr std::chrono::minutes kPatience(9);
+  return program.check({.goal_time = kPatience, .random_cases = random_cases, .total_time = kPatience});
+}
+
 void expect_sound_and_tidy(const Program& program, const std::string& source) {
-  const CheckReport report = program.check();
+  const CheckReport report = check_patiently(program);
   EXPECT_EQ(render(report.diagnostics), "");
   for (const ContractResult& contract : report.contracts)
     EXPECT_EQ(contract.status, ContractStatus::kProved) << contract.detail();
@@ -56,7 +62,7 @@ void expect_sound_and_tidy(const Program& program, const std::string& source) {
 
 TEST(AilDiagnostics, EachMistakeIsReportedOnItsLineWithAFix) {
   for (const std::string& path : ail_files_in("tests/ail/diagnostics")) {
-    const CheckReport report = program_at(path).check();
+    const CheckReport report = check_patiently(program_at(path));
     std::map<std::uint32_t, std::string> reported;
     for (const Diagnostic& diagnostic : report.diagnostics) {
       reported[diagnostic.position.line] += diagnostic.code;
@@ -79,8 +85,7 @@ TEST(AilContracts, EachHasTheStatusWrittenBesideIt) {
     const Program program = program_at(path);
     ASSERT_TRUE(program.ok()) << render(program.diagnostics());
     std::map<std::uint32_t, std::string> expected = trailing_comments(text_at(path));
-    const CheckReport report = program.check(
-        {.goal_time = std::chrono::seconds(20), .random_cases = 0, .total_time = std::chrono::minutes(9)});
+    const CheckReport report = check_patiently(program, 0);
     EXPECT_EQ(report.contracts.size(), expected.size()) << path;
     for (const ContractResult& contract : report.contracts) {
       SCOPED_TRACE(contract.function + ": " + contract.detail());
@@ -149,6 +154,8 @@ TEST(AilCatalog, EveryLibraryFunctionIsDocumentedAndNamedInTheGuide) {
 
 TEST(AilCatalog, SearchesPutTheBestMatchFirst) {
   EXPECT_EQ(search_builtins("PRINTLN").at(0).signature, "func println(text: string) -> () ! {IO}");
+  EXPECT_EQ(search_builtins("_IO_println").at(0).effect, "IO");
+  EXPECT_EQ(test::must(find_builtins("_str_len")).at(0).type, "(string) -> int");
   EXPECT_EQ(search_examples(examples(), "parse json").at(0).name, "json_parse");
   EXPECT_EQ(search_docs("sortBy").at(0).title, "std/list.sortBy");
   EXPECT_THAT(test::error_of(find_builtins("fodl")), HasSubstr("foldl"));

@@ -18,7 +18,7 @@ const std::vector<Interface>& standard_library();
 // `module` is "std/list" or "list".
 Result<Interface> standard_module(std::string_view module);
 // The library's functions whose module holds `module` and whose name, module or effect holds `query`, ignoring case.
-// Exact names come first.
+// Exact names come first, and the primitives of older programs, such as `_io_println`, after their successors.
 std::vector<Symbol> search_builtins(std::string_view query = {}, std::string_view module = {});
 // The library's symbols called `name`, which may be qualified: "map" or "std/list.map".
 Result<std::vector<Symbol>> find_builtins(std::string_view name);

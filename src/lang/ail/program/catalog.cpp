@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -18,6 +19,7 @@ namespace {
 
 constexpr int kTitleWeight = 10;
 constexpr int kSummaryWeight = 4;
+constexpr std::string_view kPrimitiveDoc = "A primitive of older programs, which is called without an import.";
 
 bool holds(std::string_view text, std::string_view part) { return contains(to_lower(text), to_lower(part)); }
 
@@ -50,21 +52,45 @@ std::vector<DocHit> sections_of(std::string_view page) {
   return sections;
 }
 
+// Listed with the module that has its successor: `_str_len` with std/string.
+Symbol primitive_symbol(const Global& global) {
+  Symbol symbol = symbol_of(global);
+  const std::string area = symbol.name.starts_with('_') ? std::string(split(symbol.name, '_').at(1)) : "prelude";
+  symbol.module = area == "str" ? "std/string" : "std/" + area;
+  symbol.doc = kPrimitiveDoc;
+  return symbol;
+}
+
+struct LibraryCatalog {
+  std::vector<Interface> modules;
+  std::vector<Symbol> symbols;  // Those of the modules, and then the primitives.
+};
+
+const LibraryCatalog& library_catalog() {
+  static const LibraryCatalog kCatalog = [] {
+    LibraryCatalog catalog;
+    const std::shared_ptr<CheckedProgram> library = load_standard_library();
+    std::vector<Symbol> primitives;
+    for (const auto& module : library->modules) {
+      if (module->name == kLegacyModule) {
+        std::ranges::transform(module->globals, std::back_inserter(primitives), primitive_symbol);
+      }
+      if (module->name.starts_with("std/internal/")) continue;
+      std::ranges::sort(catalog.modules.emplace_back(interface_of(*module)).symbols, {}, &Symbol::name);
+    }
+    std::ranges::sort(catalog.modules, {}, &Interface::module);
+    for (const Interface& module : catalog.modules) {
+      std::ranges::copy(module.symbols, std::back_inserter(catalog.symbols));
+    }
+    std::ranges::move(primitives, std::back_inserter(catalog.symbols));
+    return catalog;
+  }();
+  return kCatalog;
+}
+
 }  // namespace
 
-const std::vector<Interface>& standard_library() {
-  static const std::vector<Interface> kModules = [] {
-    std::vector<Interface> modules;
-    const std::shared_ptr<CheckedProgram> library = load_standard_library();
-    for (const auto& module : library->modules) {
-      if (module->name.starts_with("std/internal/")) continue;
-      std::ranges::sort(modules.emplace_back(interface_of(*module)).symbols, {}, &Symbol::name);
-    }
-    std::ranges::sort(modules, {}, &Interface::module);
-    return modules;
-  }();
-  return kModules;
-}
+const std::vector<Interface>& standard_library() { return library_catalog().modules; }
 
 Result<Interface> standard_module(std::string_view module) {
   std::vector<std::string> names;
@@ -77,15 +103,13 @@ Result<Interface> standard_module(std::string_view module) {
 
 std::vector<Symbol> search_builtins(std::string_view query, std::string_view module) {
   std::vector<Symbol> found;
-  for (const Interface& interface : standard_library()) {
-    for (const Symbol& symbol : interface.symbols) {
-      const bool fits = holds(symbol.name, query) || holds(symbol.module, query) || holds(symbol.effect, query);
-      if (fits && symbol.kind == "func" && holds(symbol.module, module)) found.push_back(symbol);
-    }
+  for (const Symbol& symbol : library_catalog().symbols) {
+    const bool fits = holds(symbol.name, query) || holds(symbol.module, query) || holds(symbol.effect, query);
+    if (fits && symbol.kind == "func" && holds(symbol.module, module)) found.push_back(symbol);
   }
   std::ranges::sort(found, {}, [&](const Symbol& symbol) {
-    return std::tuple(!equals_ignoring_case(symbol.name, query), !holds(symbol.name, query), symbol.module,
-                      symbol.name);
+    return std::tuple(!equals_ignoring_case(symbol.name, query), !holds(symbol.name, query),
+                      symbol.doc == kPrimitiveDoc, symbol.module, symbol.name);
   });
   return found;
 }
@@ -93,12 +117,10 @@ std::vector<Symbol> search_builtins(std::string_view query, std::string_view mod
 Result<std::vector<Symbol>> find_builtins(std::string_view name) {
   std::vector<Symbol> found;
   std::vector<std::string> names;
-  for (const Interface& interface : standard_library()) {
-    for (const Symbol& symbol : interface.symbols) {
-      const std::string qualified = symbol.module + "." + symbol.name;
-      if (symbol.name == name || qualified == name || qualified == fmt::format("std/{}", name)) found.push_back(symbol);
-      names.push_back(symbol.name);
-    }
+  for (const Symbol& symbol : library_catalog().symbols) {
+    const std::string qualified = symbol.module + "." + symbol.name;
+    if (symbol.name == name || qualified == name || qualified == fmt::format("std/{}", name)) found.push_back(symbol);
+    names.push_back(symbol.name);
   }
   if (!found.empty()) return found;
   const std::vector<std::string> near = near_names(name, names, 1);

@@ -23,8 +23,6 @@
 namespace warrant::lang::ail {
 namespace {
 
-constexpr std::string_view kLegacyModule = "std/internal/legacy";
-
 constexpr auto kPrimitiveNames = std::to_array<std::pair<std::string_view, Primitive>>({
     {"int", Primitive::kInt},
     {"Int", Primitive::kInt},
@@ -239,6 +237,7 @@ std::shared_ptr<CheckedProgram> load_standard_library() {
   auto program = std::make_shared<CheckedProgram>();
   ProgramLoader loader(*program, {}, {});
   for (const std::string& name : standard_module_names()) loader.standard(name);
+  loader.standard(kLegacyModule);
   if (has_errors(program->diagnostics)) panic(render(program->diagnostics));
   return program;
 }

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 
 #include "base/result.h"
 #include "lang/ail/ail.h"
@@ -10,10 +11,13 @@
 
 namespace warrant::lang::ail {
 
+// Holds the primitives that older programs call without an import.
+inline constexpr std::string_view kLegacyModule = "std/internal/legacy";
+
 // Fails only if `path` itself cannot be read as text.
 Result<std::shared_ptr<CheckedProgram>> load_program(const std::string& path, const Loader& loader,
                                                      const LoadOptions& options);
-// A program of every standard module.
+// A program of every standard module, and that one.
 std::shared_ptr<CheckedProgram> load_standard_library();
 
 }  // namespace warrant::lang::ail
