@@ -70,14 +70,16 @@ MockServer line_server(const Path& path, const std::function<std::string(const J
           }};
 }
 
-std::pair<FileDescriptor, int> loopback_listener() {
-  FileDescriptor listener(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+// A port that refuses connections and is given to nobody else, but that a server may be told to listen on.
+std::pair<FileDescriptor, int> reserved_port() {
+  FileDescriptor holder(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
   socklen_t size = sizeof address;
   auto* const generic = reinterpret_cast<sockaddr*>(&address);
-  WARRANT_CHECK(::bind(listener.get(), generic, size) == 0 && ::listen(listener.get(), 8) == 0);
-  ::getsockname(listener.get(), generic, &size);
-  return {std::move(listener), ntohs(address.sin_port)};
+  WARRANT_CHECK(::bind(holder.get(), generic, size) == 0 && ::getsockname(holder.get(), generic, &size) == 0);
+  const int on = 1;
+  WARRANT_CHECK(::setsockopt(holder.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0);
+  return {std::move(holder), ntohs(address.sin_port)};
 }
 
 class Remote : public testing::Test {
@@ -114,7 +116,7 @@ class Remote : public testing::Test {
   }
 
   test::Scratch scratch;
-  std::string source = "atlas=unix:kb.sock";
+  std::string source = "atlas=unix:kb.sock?timeout=2m";
 };
 
 class OurServer : public Remote {
@@ -332,7 +334,7 @@ TEST_F(Remote, TheConsistencyCheckOfOpenOntologiesLosesNoTriple) {
 }
 
 TEST_F(Remote, TheSketchIsAskedFirstAndEndsOnlyARealContradiction) {
-  source = "unix:kb.sock?sketch=sketch.sock";
+  source = "unix:kb.sock?sketch=sketch.sock&timeout=2m";
   expect_unavailable("cannot connect");
   StandIn complete(scratch / "kb.sock", {{"France", "borders", "Belgium"}});
   EXPECT_EQ(outcome("France borders Belgium."), "verified");
@@ -363,7 +365,7 @@ TEST_F(Remote, ASocketThatIsDownSlowOrSenselessLeavesClaimsUnknown) {
     expect_unavailable(cause);
   }
   const MockServer silent = line_server(scratch / "kb.sock", [](const JsonObject&) { return ""; });
-  source += "?timeout=100ms";
+  source = "unix:kb.sock?timeout=100ms";
   expect_unavailable("did not answer in time");
 }
 
@@ -388,7 +390,8 @@ TEST_F(Remote, AnswersAreRecordedAsReceivedAndReplayedWithoutTheServer) {
 }
 
 TEST_F(Remote, AnEndpointThatIsDownSlowOrSenselessLeavesClaimsUnknown) {
-  source = fmt::format("http://name:secret@127.0.0.1:{}/sparql", loopback_listener().second);
+  const auto [holder, closed_port] = reserved_port();
+  source = fmt::format("http://name:secret@127.0.0.1:{}/sparql#timeout=2m", closed_port);
   expect_unavailable("cannot connect");
   EXPECT_THAT(to_json(verdict("Paris is a city.")), Not(HasSubstr("secret")));
   const auto reply = [](std::string_view head, std::string_view body) {
@@ -402,13 +405,14 @@ TEST_F(Remote, AnEndpointThatIsDownSlowOrSenselessLeavesClaimsUnknown) {
            {"not in the form of SPARQL results", reply("200 OK", R"({"head":{},"boolean":true})")},
            {"not in the form of SPARQL results", reply("200 OK", R"({"results":{"bindings":[{"s":7}]}})")},
            {"cut its answer short", reply("200 OK\r\nX-SPARQL-MaxRows: 10", R"({"results":{"bindings":[]}})")}}) {
-    auto [listener, port] = loopback_listener();
+    auto [listener, port] = reserved_port();
+    ASSERT_EQ(::listen(listener.get(), 8), 0);
     const MockServer server(std::move(listener), [sent = answer](LineSocket& client) {
       while (const Result<std::string> line = client.read_line(kSocketRequestSize, patiently())) {
         if (*line == "\r" && !sent.empty()) std::ignore = client.send_line(sent, patiently());
       }
     });
-    source = fmt::format("http://127.0.0.1:{}/sparql{}", port, answer.empty() ? "#timeout=100ms" : "");
+    source = fmt::format("http://127.0.0.1:{}/sparql#timeout={}", port, answer.empty() ? "100ms" : "2m");
     expect_unavailable(cause);
   }
 }
@@ -419,8 +423,8 @@ TEST(SparqlText, StaysInsideItsQuotesOrBrackets) {
 }
 
 TEST_F(Remote, VirtuosoGivesTheVerdictsOfItsGraph) {
-  const int sql_port = loopback_listener().second;
-  const int http_port = loopback_listener().second;
+  const auto [sql_holder, sql_port] = reserved_port();
+  const auto [http_holder, http_port] = reserved_port();
   scratch.write("virtuoso.ini",
                 fmt::format("[Database]\nDatabaseFile = v.db\nErrorLogFile = v.log\nTransactionFile = v.trx\n"
                             "[Parameters]\nServerPort = 127.0.0.1:{}\nDisableUnixSocket = 1\nDirsAllowed = .\n"
