@@ -30,6 +30,8 @@ Status read_format(Input& input, Sink& sink) {
   if (format == "sqlite") return read_sqlite(WARRANT_TRY(input.all()), sink);
 
   std::string text = WARRANT_TRY(input.all_as_text(LegacyText::kReadAsWindows1252));
+  // Lines that end as on an old Mac would be one line, and one comment would hide every rule after it.
+  if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
   if (format == "json") return read_json(text, sink);
   if (format == "jsonl") return read_json_lines(text, sink);
   if (format == "markdown" || (format == "text" && !looks_tab_separated(text))) return read_document(text, sink);

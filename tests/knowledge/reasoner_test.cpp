@@ -142,6 +142,11 @@ TEST(Datalog, AConstraintIsAConflict) {
               ElementsAre(HasSubstr("the rule at shop.rules:1 forbids it")));
 }
 
+TEST(Datalog, ACommentEndsAtACarriageReturn) {
+  EXPECT_THAT(shop_with("cheap(P) :- price(P, X), X < 1. % Dear:\r:- price(P, X), X > 300.\r")->warnings(),
+              ElementsAre(HasSubstr("the rule at shop.rules:2 forbids it")));
+}
+
 TEST(Datalog, MistakesNameTheirLine) {
   EXPECT_THAT(refusal("r.rules", "a(X) :- b(X).\nc(X) :- d(Y)."),
               HasSubstr("r.rules, line 2: the variable X occurs in no premise"));

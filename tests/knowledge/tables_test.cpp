@@ -165,6 +165,19 @@ TEST(Tables, RowsReferToRowsOfAnotherTable) {
   EXPECT_TRUE(shop->find({ordered.object, term(shop, "Price"), kAny}));
 }
 
+TEST(Tables, AManagersIdRefersToItsOwnTableUnlessItMayComeFromAnother) {
+  const std::string staff = "Employee ID,Name,Manager ID,Department ID\n1,Ann Lee,,2\n2,Bob Ray,1,\n3,Cy Young,1,1\n";
+  const std::set<std::string> facts = facts_of(known("staff.csv", staff));
+  EXPECT_THAT(facts, Contains("Bob Ray, manager, Ann Lee"));
+  EXPECT_THAT(facts, Not(Contains(HasSubstr("department, "))));
+  EXPECT_THAT(facts_of(known({{"staff.csv", staff}, {"managers.csv", "ID,Name\n1,Di Fox\n2,Ed Hay\n"}})),
+              Contains("Bob Ray, manager, Di Fox"));
+  for (const char* rows : {"1,Harbour,2\n2,Hill,1\n", "1,Harbour,\n2,Hill,1\n3,Mall,9\n"}) {
+    EXPECT_THAT(facts_of(known("stores.csv", std::string("Store ID,Name,Manager ID\n") + rows)),
+                Not(Contains(HasSubstr("manager, "))));
+  }
+}
+
 TEST(Tables, NamesakesInUnrelatedTablesStayApart) {
   const KnowledgePtr both = known({{"staff.csv", "Employee,Age\nJordan,31\nAda,40\nBo,22\n"},
                                    {"countries.csv", "Country,Capital\nJordan,Amman\nPeru,Lima\nChad,N'Djamena\n"}});
@@ -211,6 +224,12 @@ TEST(Documents, ASentenceIsFoundWholeWithItsLineAndHeading) {
   EXPECT_EQ(describe(policy->find_quote("“Refunds take five days.”").value().origin), "policy.md (Returns), line 4");
   EXPECT_TRUE(policy->find_quote("For members: Shipping is free."));
   EXPECT_EQ(place_of(policy, "Pro", "Price"), "policy.md (Members), line 21");
+}
+
+TEST(Documents, AHardSpaceIsASpace) {
+  const KnowledgePtr policy = known("policy.md", "Refunds\u00A0take\u00A05\u202Fdays.\u00A0Shipping is free.\n");
+  EXPECT_TRUE(policy->find_quote("Refunds take 5 days."));
+  EXPECT_TRUE(policy->find_quote("Shipping\u00A0is free."));
 }
 
 TEST(Documents, NothingLessThanTheSentenceIsFound) {

@@ -118,7 +118,7 @@ class DocumentReader {
                     : tag.starts_with("<br")                                              ? " "
                                                                                           : "";
     } else {
-      paragraph_ += type == MD_TEXT_BR || type == MD_TEXT_SOFTBR ? " " : text;
+      paragraph_ += type == MD_TEXT_BR || type == MD_TEXT_SOFTBR ? " " : replace_all(text, "\u00A0", " ");
     }
     return 0;
   }

@@ -29,6 +29,7 @@ std::size_t after_closing_marks(std::string_view text, std::size_t offset) {
 }
 
 char32_t plain_mark(char32_t point) {
+  if (point == U'\u00A0' || point == U'\u2009' || point == U'\u202F') return U' ';
   if (point == U'‘' || point == U'’') return U'\'';
   if (point == U'“' || point == U'”') return U'"';
   return point == U'–' || point == U'—' || point == U'‐' || point == U'‑' ? U'-' : point;

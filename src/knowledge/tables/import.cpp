@@ -1,6 +1,7 @@
 #include "knowledge/tables/import.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -19,6 +20,15 @@ namespace {
 
 // Longer text is a description, not the name of something.
 constexpr std::size_t kLongestCellName = 120;
+
+// "Manager ID" in a table of employees is another employee's id, whereas "Department ID" is not.
+bool names_a_row_of_its_own_kind(std::string_view thing, std::string_view noun) {
+  static constexpr auto kRoles =
+      std::to_array<std::string_view>({"boss", "father", "line manager", "manager", "mentor", "mother", "parent",
+                                       "predecessor", "report to", "reports to", "spouse", "successor", "supervisor"});
+  return std::ranges::any_of(
+      kRoles, [&](std::string_view role) { return thing == role || thing == fmt::format("{} {}", role, noun); });
+}
 
 struct Sheet {
   Grid grid;
@@ -227,6 +237,22 @@ class TableImporter {
     return directory_.row_named(is_bare ? fmt::format("{} {}", target, cell.text) : cell.text);
   }
 
+  // Only if no table has such rows and every cell fits, since the ids may come from a table that was not given.
+  [[nodiscard]] bool refers_within(const Sheet& sheet, std::uint32_t column, const std::string& thing) const {
+    const auto has_such_rows = [&](const auto& table) { return table.first == thing || table.second == thing; };
+    if (!names_a_row_of_its_own_kind(thing, sheet.noun()) || std::ranges::any_of(nouns_by_title_, has_such_rows)) {
+      return false;
+    }
+    for (std::size_t i = 0; i < sheet.things.size(); ++i) {
+      const auto cell = std::ranges::find(sheet.grid.rows[i].cells, column, &Cell::column);
+      if (cell == sheet.grid.rows[i].cells.end()) continue;
+      const TermId referred = referred_row(*cell, sheet.noun());
+      if (referred == kAny || referred == sheet.things[i]) return false;
+    }
+    // A tree has a root, which a list of stores with the ids of their managers has not.
+    return sheet.columns[column].filled < sheet.things.size();
+  }
+
   Plan plan_column(const Sheet& sheet, std::uint32_t number, Column& described) {
     const TypedColumn& column = sheet.columns[number];
     const bool identifies = sheet.identifies(number);
@@ -245,6 +271,7 @@ class TableImporter {
     const auto declared = sheet.grid.foreign_keys.find(number);
     plan.target = declared == sheet.grid.foreign_keys.end() ? thing : singular_noun(declared->second);
     if (const auto noun = nouns_by_title_.find(plan.target); noun != nouns_by_title_.end()) plan.target = noun->second;
+    if (declared == sheet.grid.foreign_keys.end() && refers_within(sheet, number, thing)) plan.target = sheet.noun();
     const bool may_refer = column.kind == Value::Kind::kText || has_identifier_word(column.written) ||
                            declared != sheet.grid.foreign_keys.end();
     const auto references = !may_refer ? 0 : std::ranges::count_if(sheet.grid.rows, [&](const Row& row) {
