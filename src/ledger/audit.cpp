@@ -1,6 +1,7 @@
 #include "ledger/audit.h"
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <unordered_set>
 #include <utility>
@@ -301,6 +302,10 @@ Result<AuditReport> audit(const Ledger& ledger, const AuditOptions& options) {
     return fail("an audit against a kept checkpoint must start at the beginning");
   std::optional<Checkpoint> kept;
   if (options.checkpoint) kept = WARRANT_TRY(Checkpoint::peek(*options.checkpoint));
+  std::future<Result<std::vector<std::string>>> storage;
+  if (options.storage && !options.resume)
+    storage = std::async(std::launch::async, check_storage, std::ref(ledger.store()));
+
   Auditor auditor(ledger, options, std::move(kept));
   const auto note_damage = [&](const Error& error) -> Status {
     if (error.code != kDamaged) return fail(error);
@@ -308,9 +313,8 @@ Result<AuditReport> audit(const Ledger& ledger, const AuditOptions& options) {
     return {};
   };
   if (const Status log = auditor.check_log(); !log) WARRANT_TRY(note_damage(log.error()));
-  // The database walks its pages in scattered order, so this comes after the scan has brought them in from the disk.
-  if (options.storage && !options.resume) {
-    const auto faults = check_storage(ledger.store());
+  if (storage.valid()) {
+    const auto faults = storage.get();
     if (!faults) WARRANT_TRY(note_damage(faults.error()));
     for (const std::string& fault : faults.value_or(std::vector<std::string>())) {
       auditor.problem({}, "storage",
