@@ -13,11 +13,26 @@ Array<FactId> sorted_by(TermId Triple::* part, const Array<FactId>& ids, const A
   starts = {};
   starts = Array<std::uint32_t>(std::size_t{term_count} + 2, 0);
   const std::span<std::uint32_t> next = starts.writable();
-  for (const FactId id : ids) ++next[index_of(triples[index_of(id)].*part) + 2];
+  // In a large graph each step would miss the cache three times, so what it needs is fetched ahead.
+  constexpr std::size_t kAhead = 12;
+  const auto term_at = [&](std::size_t place) { return index_of(triples[index_of(ids[place])].*part); };
+  const auto each_term = [&](const auto& visit) {
+    for (std::size_t i = 0; i < ids.size(); ++i) {
+      if (i + (3 * kAhead) < ids.size()) {
+        __builtin_prefetch(&triples[index_of(ids[i + (3 * kAhead)])]);
+        __builtin_prefetch(&next[term_at(i + (2 * kAhead)) + 1]);
+      }
+      visit(i, term_at(i));
+    }
+  };
+  each_term([&](std::size_t /*place*/, std::uint32_t term) { ++next[term + 2]; });
   std::partial_sum(next.begin(), next.end(), next.begin());
   Array<FactId> sorted(ids.size(), FactId{});
   const std::span<FactId> places = sorted.writable();
-  for (const FactId id : ids) places[next[index_of(triples[index_of(id)].*part) + 1]++] = id;
+  each_term([&](std::size_t place, std::uint32_t term) {
+    if (place + kAhead < ids.size()) __builtin_prefetch(&places[next[term_at(place + kAhead) + 1]], 1);
+    places[next[term + 1]++] = ids[place];
+  });
   return sorted;
 }
 
