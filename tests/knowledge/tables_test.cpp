@@ -121,6 +121,44 @@ TEST(Tables, AMalformedFileNamesItsLineAndCause) {
   EXPECT_THAT(refusal("t.pdf", kClean), HasSubstr("unknown format"));
 }
 
+TEST(Tables, AColumnOfUnitsGivesEachNumberItsOwn) {
+  EXPECT_THAT(facts_of(known("t.csv",
+                             "Product,Price,Currency,Stock,Weight,Unit\nTent,310,EUR,4,3,kg\n"
+                             "Lamp,$5,CAD,9,500,g\nPeg,1,,7,12,pack\n")),
+              IsSupersetOf({"Tent, Price, 310 EUR", "Lamp, Price, 5 CAD", "Peg, Price, 1", "Tent, Stock, 4",
+                            "Tent, Weight, 3 kg", "Lamp, Weight, 500 g", "Peg, Weight, 12 pack"}));
+  EXPECT_THAT(facts_of(known("t.json", R"([{"name": "Tent", "price": {"amount": 3.125, "currency": "EUR"}}])")),
+              Contains("Tent, price amount, 3.125 EUR"));
+  EXPECT_THAT(facts_of(known("t.csv", "Country,Population,Currency\nFrance,68,EUR\n")),
+              Contains("France, Population, 68"));
+  EXPECT_THAT(facts_of(known("t.csv", "Firm,Revenue (millions),Currency\nAcme,5,EUR\nBolt,6,GBP\n")),
+              Contains("Bolt, Revenue, 6000000 GBP"));
+  EXPECT_THAT(facts_of(known("t.csv", "Fruit,Price,Unit\nPlum,3,kg\n")), Contains("Plum, Price, 3"));
+  EXPECT_THAT(facts_of(known("t.csv", "Tenant,Age,Unit\nAnn,30,A\nBob,40,B\n")), Contains("Ann, Age, 30"));
+}
+
+TEST(Tables, AHeaderOfTwoLinesNamesEachColumnByBoth) {
+  EXPECT_THAT(
+      facts_of(known("t.csv", "Region,Sales,,Costs,\n,2023,2024,2023,2024\nNorth,10,20,30,40\n")),
+      ElementsAre("North, Costs 2023, 30", "North, Costs 2024, 40", "North, Sales 2023, 10", "North, Sales 2024, 20"));
+}
+
+TEST(Tables, ASecondTableIsNotReadUnderTheHeadersOfTheFirst) {
+  EXPECT_THAT(refusal("t.csv", "Product,Price\nTent,1\n\nCity,Population\nOslo,7\n"),
+              HasSubstr("line 4: \"City\" seems to head another table"));
+  EXPECT_THAT(facts_of(known("t.csv", "Product,Price\nTent,1\n\nStove,TBD\nLamp,7\n")), Contains("Lamp, Price, 7"));
+}
+
+TEST(Tables, AScaleInATitleIsReported) {
+  EXPECT_THAT(known("t.csv", "Figures in millions\nFirm,Revenue\nAcme,5\nBolt,6\n")->warnings(),
+              ElementsAre(HasSubstr("line 1: a scale in a title is not applied")));
+}
+
+TEST(Tables, AYearOfBirthInTwoDigitsIsInThePast) {
+  EXPECT_THAT(facts_of(known("t.csv", "Name,Born,Expires\nAnn,13/2/55,13/2/55\nBob,1/2/05,1/2/05\n")),
+              IsSupersetOf({"Ann, Born, 1955-02-13", "Ann, Expires, 2055-02-13", "Bob, Born, 2005-02-01"}));
+}
+
 TEST(Tables, ALineThatIsNoRowIsReported) {
   EXPECT_THAT(known("products.csv", kClean + "Total,,1581.50,9.55,,\n")->warnings(),
               ElementsAre(HasSubstr("products.csv, line 5: \"Total\" is read as a total")));

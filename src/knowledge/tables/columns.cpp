@@ -15,18 +15,6 @@ namespace {
 
 using Cells = std::vector<Cell*>;
 
-bool says_unknown(std::string_view text) {
-  static constexpr auto kWords =
-      std::to_array<std::string_view>({"n/a", "n.a.", "#n/a", "-", "--", "–", "—", "?", "null", "\\n", "unknown", "tbd",
-                                       "tba", "#ref!", "#value!", "#div/0!", "#name?"});
-  return text.size() < 8 && std::ranges::count(kWords, to_lower(text)) != 0;
-}
-
-// Among text, NA is Namibia and None an answer.
-bool says_no_value(std::string_view text) {
-  return equals_ignoring_case(text, "na") || equals_ignoring_case(text, "nan") || text == "None" || text == ".";
-}
-
 // Which of two conventions a column's cells bear out. Both enums number theirs 0 and 1.
 struct Votes {
   std::array<const Cell*, 2> only = {};  // A cell that can be read this way alone.
@@ -116,6 +104,11 @@ bool spell_out_dates(std::string_view header, const Cells& cells) {
     cell->is_typed = false;
   }
   return true;
+}
+
+bool names_birth(std::string_view header) {
+  const std::string key = name_key(identifier_words(header));
+  return key == "dob" || key.starts_with("born") || contains(key, "birth");
 }
 
 Value::Kind kind_of(const Survey& found, std::string_view header, std::size_t filled) {
@@ -261,7 +254,7 @@ std::optional<Quantity> TypedColumn::quantity(const Cell& cell) const {
   std::optional<Quantity> read = parse_quantity(cell.text, cell.is_typed ? DecimalMark::kPoint : mark);
   if (!read) read = parse_quantity(cell.text, other);
   if (!read) return std::nullopt;
-  if (read->unit.empty() || contains(cell.text, "$") || read->unit == header.unit)
+  if (read->unit.empty() || header.unit.empty() || contains(cell.text, "$") || read->unit == header.unit)
     read->number.exponent += header.exponent;
   // A bare $ under "Price (CAD)" is that dollar.
   const bool is_headers_dollar =
@@ -272,8 +265,16 @@ std::optional<Quantity> TypedColumn::quantity(const Cell& cell) const {
 
 std::optional<Date> TypedColumn::date(const Cell& cell) const {
   if (kind != Value::Kind::kDate) return std::nullopt;
-  if (const std::optional<Date> read = parse_date(cell.text, order)) return read;
-  return parse_date(cell.text, order == DateOrder::kDayFirst ? DateOrder::kMonthFirst : DateOrder::kDayFirst);
+  std::optional<Date> read = parse_date(cell.text, order);
+  if (!read)
+    read = parse_date(cell.text, order == DateOrder::kDayFirst ? DateOrder::kMonthFirst : DateOrder::kDayFirst);
+  // A lease that ends in "55" ends in 2055, but whoever was born in "55" was born in 1955.
+  constexpr int kLastYearOfBirth = 2029;
+  if (read && read->year > kLastYearOfBirth && !contains(cell.text, std::to_string(read->year)) &&
+      names_birth(written)) {
+    read->year -= 100;
+  }
+  return read;
 }
 
 std::optional<bool> TypedColumn::truth(const Cell& cell) const {

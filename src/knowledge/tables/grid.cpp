@@ -1,8 +1,10 @@
 #include "knowledge/tables/grid.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "base/text.h"
 #include "base/unicode.h"
 
 namespace warrant::knowledge {
@@ -27,6 +29,17 @@ void Row::add(std::uint32_t column, std::string_view text, bool is_typed) {
 std::string_view Row::text(std::uint32_t column) const {
   const auto cell = std::ranges::find(cells, column, &Cell::column);
   return cell == cells.end() ? std::string_view() : cell->text;
+}
+
+bool says_unknown(std::string_view text) {
+  static constexpr auto kWords =
+      std::to_array<std::string_view>({"n/a", "n.a.", "#n/a", "-", "--", "–", "—", "?", "null", "\\n", "unknown", "tbd",
+                                       "tba", "#ref!", "#value!", "#div/0!", "#name?"});
+  return text.size() < 8 && std::ranges::count(kWords, to_lower(text)) != 0;
+}
+
+bool says_no_value(std::string_view text) {
+  return equals_ignoring_case(text, "na") || equals_ignoring_case(text, "nan") || text == "None" || text == ".";
 }
 
 }  // namespace warrant::knowledge

@@ -26,6 +26,11 @@ struct Row {
   [[nodiscard]] std::string_view text(std::uint32_t column) const;
 };
 
+// "N/A", "TBD" and the like.
+bool says_unknown(std::string_view text);
+// The same, but only among numbers or dates. Among text, NA is Namibia and None an answer.
+bool says_no_value(std::string_view text);
+
 struct Grid {
   std::size_t file = 0;
   std::string part;

@@ -14,6 +14,7 @@
 #include "knowledge/tables/columns.h"
 #include "knowledge/tables/keys.h"
 #include "knowledge/tables/layout.h"
+#include "knowledge/tables/unit_columns.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -186,6 +187,7 @@ class TableImporter {
     const std::string stem = Path(file.name).filename();
     const bool part_says_nothing = grid.part.empty() || to_lower(grid.part).starts_with("sheet") || grid.part == "data";
     sheet.title = part_says_nothing ? stem.substr(0, stem.find('.', 1)) : grid.part;
+    join_unit_columns(grid, layout.headers);
     sheet.columns = WARRANT_TRY(type_columns(grid, layout.headers, file.options));
     sheet.keys = WARRANT_TRY(find_keys(grid, sheet.columns, sheet.title, file.options));
     sheet.grid = std::move(grid);

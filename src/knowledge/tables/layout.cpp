@@ -98,6 +98,50 @@ void take_units(Grid& grid, std::vector<std::string>& headers) {
   grid.rows.erase(grid.rows.begin());
 }
 
+// A second line of the header, such as "2023" and "2024" under a "Sales" that spans both.
+void take_subheaders(Grid& grid, std::vector<std::string>& headers) {
+  if (grid.rows.size() < 2) return;
+  const Row& row = grid.rows[0];
+  const auto is_spanned = [&](const Cell& cell) {
+    return cell.column > 1 && (cell.column >= headers.size() || headers[cell.column].empty()) &&
+           !row.text(cell.column - 1).empty();
+  };
+  if (row.cells[0].column == 0 || grid.rows[1].cells[0].column != 0 ||
+      std::ranges::any_of(row.cells, looks_like_data) || std::ranges::none_of(row.cells, is_spanned)) {
+    return;
+  }
+  headers.resize(std::max<std::size_t>(headers.size(), row.cells.back().column + 1));
+  std::string above;
+  for (const Cell& cell : row.cells) {
+    if (!headers[cell.column].empty()) above = headers[cell.column];
+    headers[cell.column] = above.empty() ? cell.text : above + " " + cell.text;
+  }
+  grid.notes.push_back(fmt::format("line {} is part of the header", row.line));
+  grid.rows.erase(grid.rows.begin());
+}
+
+// After a gap, words where the rows around have numbers. The rows below would stand under the wrong headers.
+bool heads_another_table(const Row& before, const Row& row, const Row& after) {
+  const auto is_number = [](std::string_view text) {
+    return parse_quantity(text) || parse_quantity(text, DecimalMark::kComma);
+  };
+  const auto is_heading = [](const Cell& cell) {
+    return std::ranges::none_of(cell.text, is_digit) && !says_unknown(cell.text) && !says_no_value(cell.text);
+  };
+  return row.line > before.line + 1 && after.line == row.line + 1 && row.cells.size() > 1 &&
+         std::ranges::all_of(row.cells, is_heading) && std::ranges::any_of(row.cells, [&](const Cell& cell) {
+           return is_number(before.text(cell.column)) && is_number(after.text(cell.column));
+         });
+}
+
+// Such a title does not say to which columns it applies.
+bool gives_a_scale(const Row& title) {
+  return std::ranges::any_of(title.cells, [](const Cell& cell) {
+    const std::string key = " " + name_key(cell.text);
+    return contains(key, " in thousands") || contains(key, " in millions") || contains(key, " in billions");
+  });
+}
+
 bool repeats(const Row& row, const Row& header) {
   return std::ranges::equal(row.cells, header.cells, {}, &Cell::text, &Cell::text);
 }
@@ -126,13 +170,18 @@ Status check_width(const Row& row, const Row& header) {
 Result<Layout> take_layout(Grid& grid, const SourceOptions& options) {
   const std::size_t first = WARRANT_TRY(find_header(grid, options));
   const Row header = grid.rows[first];
+  Layout layout;
   for (std::size_t i = 0; i < first; ++i) {
     grid.notes.push_back(fmt::format("line {} is a title: {}", grid.rows[i].line, grid.rows[i].cells[0].text));
+    if (!gives_a_scale(grid.rows[i])) continue;
+    layout.warnings.push_back(fmt::format(
+        "line {}: a scale in a title is not applied; put it in the headers, as in \"Revenue (EUR millions)\"",
+        grid.rows[i].line));
   }
   grid.rows.erase(grid.rows.begin(), grid.rows.begin() + static_cast<std::ptrdiff_t>(first) + 1);
 
-  Layout layout;
   layout.headers = WARRANT_TRY(read_headers(header, grid.header_first || options.header != 0));
+  if (!grid.header_first) take_subheaders(grid, layout.headers);
   take_units(grid, layout.headers);
   const std::size_t footer = grid.header_first ? grid.rows.size() : find_footer(grid.rows, header);
   std::vector<Row> data;
@@ -146,6 +195,13 @@ Result<Layout> take_layout(Grid& grid, const SourceOptions& options) {
       layout.warnings.push_back(
           fmt::format("line {}: \"{}\" is read as {}, not as a row", row.line, row.cells[0].text, role));
       continue;
+    }
+    if (!grid.header_first && !data.empty() && i + 1 < footer &&
+        heads_another_table(data.back(), row, grid.rows[i + 1])) {
+      return fail(
+          "line {}: \"{}\" seems to head another table; give that a file or sheet of its own, or remove the "
+          "empty line above it",
+          row.line, row.cells[0].text);
     }
     WARRANT_TRY(check_width(row, header));
     for (const Cell& cell : row.cells) {
