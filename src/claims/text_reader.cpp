@@ -103,6 +103,7 @@ bool TextReader::read(const Segment& segment, Decomposed& into) {
     into.is_prose = true;
     decompose(domain_, text_, reading, discourse_, into.decompositions);
     discourse_.remember(reading.topics, std::move(reading.group));
+    discourse_.remember_nouns(std::move(reading.nouns));
     std::ranges::move(reading.parts, std::back_inserter(into.parts));
   }
   return true;

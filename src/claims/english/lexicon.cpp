@@ -24,7 +24,7 @@ constexpr auto kPrepositionNames = std::to_array<std::string_view>(
 constexpr auto kTagNames = std::to_array<std::string_view>(
     {"filler", "opener",      "hedge",      "condition", "question",  "naming",  "becoming",
      "acting", "transparent", "place-noun", "light",     "droppable", "generic", "distinctive",
-     "title",  "more",        "less",       "vague",     "anything",  "periodic"});
+     "title",  "more",        "less",       "vague",     "anything",  "periodic", "ability", "sequence", "final", "several"});
 
 std::optional<unsigned> position_in(std::span<const std::string_view> names, std::string_view name) {
   const auto found = std::ranges::find(names, name);
@@ -140,6 +140,19 @@ bool Lexicon::is_gradable(std::string_view adjective) const {
 std::span<const Idiom> Lexicon::idioms_starting(std::string_view word) const {
   const auto found = idioms_.find(word);
   return found == idioms_.end() ? std::span<const Idiom>() : found->second;
+}
+
+std::vector<std::string> Lexicon::relation_words() const {
+  std::vector<std::string> words;
+  for (const RelationEntry& entry : relations_) {
+    for (const auto* list : {&entry.names, &entry.phrases, &entry.subject_kinds}) {
+      for (const std::string_view phrase : *list) {
+        for (const std::string_view word : split_words(phrase.substr(phrase.starts_with('<') ? 1 : 0)))
+          words.emplace_back(word);
+      }
+    }
+  }
+  return words;
 }
 
 const RelationEntry* Lexicon::relation_named(std::string_view name) const {

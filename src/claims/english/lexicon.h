@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -35,6 +36,7 @@ class Lexicon {
   // The longest first.
   [[nodiscard]] std::span<const Idiom> idioms_starting(std::string_view word) const;
   [[nodiscard]] const RelationEntry* relation_named(std::string_view name) const;
+  [[nodiscard]] std::vector<std::string> relation_words() const;
   // Empty when the word measures nothing.
   [[nodiscard]] std::string_view dimension_of(std::string_view word) const;
 

@@ -17,6 +17,7 @@ constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kWrappedLine = 60;  // A shorter line was not broken for want of room.
 constexpr std::size_t kLookAround = 60;   // Bytes either side of a dot that can bear on it.
 constexpr std::size_t kLongestQuotation = 300;
+constexpr std::size_t kMostNamesRead = 200;
 
 bool is_rule(std::string_view line) { return line.size() >= 3 && line.find_first_not_of("-=*_|: ") == kNone; }
 
@@ -154,11 +155,7 @@ class Segmenter {
 
   // "1. FC Example" is no numbered item.
   [[nodiscard]] bool opens_a_name(std::string_view number, std::string_view word) const {
-    const std::string key = knowledge::name_key(std::string(number) + std::string(word));
-    return knowledge_.may_begin_name(key) &&
-           std::ranges::any_of(knowledge_.with_word(knowledge::name_key(word)), [&](knowledge::TermId term) {
-             return knowledge::name_key(knowledge_.display(term)).starts_with(key);
-           });
+    return begins_a_name(knowledge::name_key(std::string(number) + std::string(word)));
   }
 
   [[nodiscard]] bool joins_a_name(std::size_t gap) const {
@@ -166,10 +163,23 @@ class Segmenter {
     if (next.empty()) return false;
     const std::string words = knowledge::name_key(before(gap)) + " " + next;
     for (std::size_t start = 0; start + next.size() + 1 < words.size(); start = words.find(' ', start) + 1) {
-      const std::string_view key = std::string_view(words).substr(start);
-      if (!knowledge_.named(key).empty() || knowledge_.may_begin_name(key)) return true;
+      if (begins_a_name(std::string_view(words).substr(start))) return true;
     }
     return false;
+  }
+
+  [[nodiscard]] bool begins_a_name(std::string_view key) const {
+    if (!knowledge_.named(key).empty()) return true;
+    if (!knowledge_.may_begin_name(key)) return false;
+    // That is only a "may", so the names with the rarest of the words are read.
+    std::optional<std::span<const knowledge::TermId>> fewest;
+    for (const std::string_view word : split_words(key)) {
+      if (!fewest || knowledge_.with_word(word).size() < fewest->size()) fewest = knowledge_.with_word(word);
+    }
+    const auto begins_so = [&](const std::string& name) { return knowledge::name_key(name).starts_with(key); };
+    return fewest && (fewest->size() > kMostNamesRead || std::ranges::any_of(*fewest, [&](knowledge::TermId term) {
+                        return std::ranges::any_of(knowledge_.names(term), begins_so);
+                      }));
   }
 
   std::string_view text_;

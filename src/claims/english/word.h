@@ -65,6 +65,10 @@ enum class Tag : std::uint8_t {
   kVague,
   kAnything,
   kPeriodic,
+  kAbility,
+  kSequence,
+  kFinal,
+  kSeveral,
 };
 
 enum class Inflection : std::uint8_t { kBase, kS, kPast, kIng };

@@ -1,8 +1,11 @@
 #include "claims/linking/cover.h"
 
+#include "claims/linking/referents.h"
+
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
+#include <optional>
 #include <tuple>
 #include <utility>
 
@@ -25,17 +28,14 @@ class CoverFinder {
     cover_.meanings.assign(nodes_.size(), kAny);
   }
 
-  Cover run() && {
+  Cover run(Search search) && {
     for (const Path& path : paths_) add_links(domain_, sentence_, path, Search::kNarrow, links_);
-    choose(Preference::kLikeliest);
+    choose();
     // The likeliest link for one phrase may leave another with none.
     if (!is_whole()) {
-      CoverFinder second(domain_, sentence_, paths_);
-      second.links_ = std::move(links_);
-      second.choose(Preference::kWordiest);
-      if (second.is_whole()) return std::move(second.cover_);
+      if (std::optional<Cover> other = CoverFinder(domain_, sentence_, paths_).backtrack(std::move(links_))) return std::move(*other);
     }
-    if (!unread().empty()) {
+    if (search == Search::kWide && !unread().empty()) {
       links_.clear();
       for (const Path& path : paths_) {
         const bool likeliest = std::ranges::all_of(path.uses, [](const Use& use) { return use.choice == 0; });
@@ -43,7 +43,7 @@ class CoverFinder {
           add_links(domain_, sentence_, path, Search::kWide, links_);
         }
       }
-      choose(Preference::kLikeliest);
+      choose();
     }
     cover_.unread = unread();
     // What only fits in passing is no finding when the rest does not hold.
@@ -56,36 +56,105 @@ class CoverFinder {
   }
 
  private:
-  enum class Preference : std::uint8_t { kLikeliest, kWordiest };
+  static constexpr std::size_t kMostTrials = 400;
+
+  std::optional<Cover> backtrack(std::vector<Link> links) && {
+    links_ = std::move(links);
+    std::vector<const Link*> usable;
+    for (const std::size_t at : by_likelihood()) {
+      if (links_[at].holds() && !is_overruled(links_[at])) usable.push_back(&links_[at]);
+    }
+    // Most sentences that fail have a word that no link accounts for.
+    CoverFinder all(domain_, sentence_, paths_);
+    for (const Link* link : usable) all.take(*link);
+    for (const Link* link : usable) {
+      for (const Slot& slot : link->spare) all.read_[slot.item] = true;
+    }
+    const auto is_lost = [&](std::size_t item) { return !all.read_[item]; };
+    for (const Node& node : nodes_) {
+      if (!node.dropped && !node.implied && std::ranges::any_of(node.words, is_lost)) return std::nullopt;
+    }
+    return complete(usable) ? std::optional(std::move(cover_)) : std::nullopt;
+  }
+
+  // Takes links until all is accounted for, trying each way to account for the first item that some link does.
+  bool complete(std::span<const Link* const> usable) {
+    const auto before = std::tuple(choices_, touched_, read_, cover_);
+    const auto undo = [&] { std::tie(choices_, touched_, read_, cover_) = before; };
+    const std::vector<std::size_t> left = unread();
+    for (const std::size_t item : left) {
+      bool tried = false;
+      for (const Link* link : usable) {
+        if (!bears_on(*link, item) || !agrees(*link)) continue;
+        if (++trials_ > kMostTrials) return false;
+        take(*link);
+        const bool helps = !std::ranges::binary_search(unread(), item);
+        if (helps && complete(usable)) return true;
+        tried = tried || helps;
+        undo();
+      }
+      if (tried) return false;
+    }
+    take_what_repeats();
+    if (unread().empty()) return true;
+    undo();
+    return false;
+  }
+
+  [[nodiscard]] bool bears_on(const Link& link, std::size_t item) const {
+    const auto spans = [&](NodeId id) { return nodes_[id].first <= item + 1 && item <= nodes_[id].last; };
+    return std::ranges::count(link.words, item) != 0 || std::ranges::any_of(link.uses, spans, &Use::node) ||
+           std::ranges::any_of(link.bindings, spans, &std::pair<NodeId, TermId>::first) ||
+           sentence_.items[item].role() == Role::kWhere || sentence_.items[item].role() == Role::kRelative;
+  }
 
   [[nodiscard]] bool is_whole() const { return std::ranges::all_of(cover_.links, &Link::holds) && unread().empty(); }
 
   [[nodiscard]] bool is_loose(NodeId id) const { return choices_[id] == kNothing && !nodes_[id].implied; }
 
-  // Those that hold come first, unless a likelier reading of the same words makes sense and does not.
-  void choose(Preference preference) {
+  [[nodiscard]] std::vector<std::size_t> by_likelihood() const {
     std::vector<std::size_t> order(links_.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](std::size_t at) {
       const Link& link = links_[at];
       const bool is_aside = link.statement.sense == nullptr;
-      const std::ptrdiff_t reach =
-          preference == Preference::kWordiest ? std::ssize(link.words) + std::ssize(link.uses) : 0;
-      return std::tuple(is_aside, -reach, link.cost, -std::ssize(link.words), link.finding.truth, -link.weight,
+      return std::tuple(is_aside, link.cost, -static_cast<std::ptrdiff_t>(link.reach()), link.finding.truth, -link.weight,
                         !link.finding.comparable, at);
     });
+    return order;
+  }
+
+  // Those that hold come first, unless a likelier reading of the same words makes sense and does not.
+  void choose() {
+    const std::vector<std::size_t> order = by_likelihood();
     for (const std::size_t at : order) {
       if (links_[at].holds() && fits(links_[at]) && !is_overruled(links_[at])) take(links_[at]);
     }
-    for (const Path& path : paths_) take_if_echo(path);
+    take_what_repeats();
     for (const std::size_t at : order) {
       if (!links_[at].holds() && fits(links_[at])) take(links_[at]);
     }
+    take_spare_words();
   }
 
   [[nodiscard]] bool may_mean(NodeId id, TermId term) const {
     return cover_.meanings[id] == kAny ? std::ranges::count(nodes_[id].referents, term, &Referent::term) != 0
                                        : cover_.meanings[id] == term;
+  }
+
+  void take_what_repeats() {
+    take_spare_words();
+    for (const Path& path : paths_) take_if_echo(path);
+  }
+
+  void take_spare_words() {
+    for (const Link& link : cover_.links) {
+      for (const Slot& slot : link.spare) {
+        if (choices_[slot.node] != kNothing && choices_[slot.node] != slot.aside->choice) continue;
+        choices_[slot.node] = slot.aside->choice;
+        read_[slot.item] = true;
+      }
+    }
   }
 
   // The "her" of "X began her career in 1990" and the "has" of "X has Y as its leader" repeat what a link says.
@@ -142,7 +211,7 @@ class CoverFinder {
   [[nodiscard]] bool is_overruled(const Link& link) const {
     if (link.cost == 0 || link.statement.kind == Statement::Kind::kQualifier) return false;
     const auto overrules = [&](const Link& other) {
-      if (other.holds() || !is_likelier(other, link) || other.words.size() < link.words.size()) return false;
+      if (other.holds() || !is_likelier(other, link) || other.reach() < link.reach()) return false;
       if (other.finding.truth == Truth::kFalse || !other.rivals.empty()) return agrees(other);
       return other.statement.sense == link.statement.sense && agrees(other) &&
              (other.finding.comparable || (other.statement.subject != link.statement.subject &&
@@ -179,8 +248,20 @@ class CoverFinder {
 
   // The "Leeds" of "Leeds is where X is made" is accounted for by what "where" means.
   [[nodiscard]] bool is_where_it_is(NodeId id) const {
-    return std::ranges::any_of(nodes_,
-                               [&](const Node& verb) { return verb.copula && verb.implied && verb.parent() == id; });
+    const auto is_its_verb = [&](const Node& verb) { return verb.kind == Node::Kind::kVerb && verb.parent() == id; };
+    const auto verb = std::ranges::find_if(nodes_, is_its_verb);
+    return verb == nodes_.end() ? nodes_[id].kind == Node::Kind::kPronoun : verb->copula && verb->implied;
+  }
+
+  // "Oslo, where Tom works in Sales" says something of Oslo too.
+  [[nodiscard]] bool is_placed(const Node& verb) const {
+    const auto is_the_place = [&](const std::pair<NodeId, TermId>& binding) {
+      return nodes_[binding.first].first >= verb.where && std::ranges::any_of(verb.antecedents, [&](NodeId place) {
+               const MentionPtr& name = nodes_[place].mention;
+               return !nodes_[place].is_named() || may_mean(place, binding.second) || (name && qualifier_of(domain_, *name) == binding.second);
+             });
+    };
+    return std::ranges::any_of(cover_.links, [&](const Link& link) { return std::ranges::any_of(link.bindings, is_the_place); });
   }
 
   void take(const Link& link) {
@@ -205,6 +286,7 @@ class CoverFinder {
     std::vector<std::size_t> items = sentence_.tree.unread;
     for (NodeId id = 0; id < nodes_.size(); ++id) {
       const Node& node = nodes_[id];
+      if (node.where != kNothing && !is_placed(node)) items.push_back(node.where);
       if (node.dropped || node.implied) continue;
       std::ranges::copy_if(node.words, std::back_inserter(items), [&](std::size_t item) { return !read_[item]; });
       const bool placed = node.attachments.empty() ? touched_[id] || node.variable : choices_[id] != kNothing;
@@ -263,12 +345,13 @@ class CoverFinder {
   std::vector<bool> touched_;
   std::vector<bool> read_;
   Cover cover_;
+  std::size_t trials_ = 0;
 };
 
 }  // namespace
 
-Cover cover_of(const Domain& domain, const Sentence& sentence, std::span<const Path> paths) {
-  return CoverFinder(domain, sentence, paths).run();
+Cover cover_of(const Domain& domain, const Sentence& sentence, std::span<const Path> paths, Search search) {
+  return CoverFinder(domain, sentence, paths).run(search);
 }
 
 }  // namespace warrant::claims

@@ -20,7 +20,7 @@ using ValueKind = knowledge::Value::Kind;
 // With more relations than this, one that the subject lacks is not looked for.
 constexpr std::size_t kMostRelationsSearched = 3000;
 
-auto closeness(const Link& link) { return std::pair(link.words.size(), link.weight); }
+auto closeness(const Link& link) { return std::pair(link.reach(), link.weight); }
 
 class LinkFinder {
  public:
@@ -102,8 +102,11 @@ class LinkFinder {
     link.bare = fit.wording->form == Wording::Form::kBare;
     link.weight = fit.weight;
     link.confidence = std::min(link.confidence, fit.confidence);
-    for (const Slot* slot : fit.slots) {
-      if (link.statement.kind != Statement::Kind::kFact || fit.confidence > confidence::kListed ||
+    for (std::size_t i = 0; i < fit.slots.size(); ++i) {
+      const Slot* slot = fit.slots[i];
+      if (i >= fit.terms && slot->aside && std::ranges::count(link.uses, slot->node, &Use::node) == 0) {
+        if (!names_a_flag(link, *slot)) link.spare.push_back(*slot);
+      } else if (link.statement.kind != Statement::Kind::kFact || fit.confidence > confidence::kListed ||
           !names_a_flag(link, *slot))
         cover(link, *slot);
     }
@@ -115,7 +118,20 @@ class LinkFinder {
       if (link.bare && epithet.of_subject && is_relational(*epithet.slot, thing)) return false;
       if (!accept_epithet(link, epithet, thing) && epithet.needed) return false;
     }
+    cover_several(link, fit);
     return true;
+  }
+
+  // "One of several owners" needs the knowledge to have several.
+  void cover_several(Link& link, const Fit& fit) const {
+    for (const Slot& slot : path_.slots) {
+      if (!slot.word->has(Tag::kSeveral) || link.statement.negated || link.of_variable ||
+          std::ranges::count(fit.slots, slot.node, &Slot::node) == 0)
+        continue;
+      const std::size_t wanted = slot.word->key == "many" || slot.word->key == "several" ? 3 : 2;
+      if (knowledge_.match({link.statement.subject, link.statement.sense->relation->id, kAny}, wanted).size() == wanted)
+        cover(link, slot);
+    }
   }
 
   // "Available for $5" states a price, and where a column says so, also that it is available.
@@ -161,10 +177,19 @@ class LinkFinder {
     return std::ranges::any_of(domain_.senses_to(thing), is_named_so);
   }
 
-  [[nodiscard]] std::vector<const RelationSense*> senses_for(TermId subject) const {
+  [[nodiscard]] std::vector<const RelationSense*> senses_for(TermId subject, std::span<const Referent> objects) const {
     if (search_ == Search::kNarrow) return domain_.senses_from(subject);
-    return knowledge_.relations().size() > kMostRelationsSearched ? std::vector<const RelationSense*>()
-                                                                  : domain_.all_senses();
+    if (knowledge_.relations().size() > kMostRelationsSearched) return {};
+    std::vector<const Word*> words;
+    for (const Slot& slot : path_.slots) words.push_back(slot.word);
+    std::vector<const RelationSense*> senses = domain_.senses_headed_by(words);
+    // Of an unknown thing, a bare "is" or "in" may mean any relation that has the value.
+    for (const Referent& object : subject == kAny ? objects : std::span<const Referent>()) {
+      for (const RelationSense* sense : domain_.senses_to(object.term)) {
+        if (std::ranges::count(senses, sense) == 0) senses.push_back(sense);
+      }
+    }
+    return senses;
   }
 
   void link_pair(const Path& path, const Path& back, const Referent& subject, std::span<const Referent> objects) {
@@ -180,7 +205,7 @@ class LinkFinder {
         found.empty())
       return;
     const bool is_value = node(end).mention && node(end).mention->value;
-    for (const RelationSense* sense : senses_for(subject.term)) {
+    for (const RelationSense* sense : senses_for(subject.term, objects)) {
       if ((sense->relation->kind == ValueKind::kBoolean && !is_value) ||
           (search_ == Search::kWide && sense->relation->identifies))
         continue;
@@ -280,7 +305,9 @@ class LinkFinder {
   void link_qualifier(const Path& path, const Link& common) {
     const Hop& hop = path.hops.front();
     const Preposition sense = hop.sense();
-    const bool places = hop.kind == Hop::Kind::kBeside || sense == Preposition::kIn || sense == Preposition::kOf ||
+    const bool is_part = path.hops.back().sense() == Preposition::kOf && hop.kind == Hop::Kind::kSame &&
+                         std::ranges::any_of(path.slots, [](const Slot& slot) { return slot.word->key == "part"; });
+    const bool places = is_part || hop.kind == Hop::Kind::kModifier || hop.kind == Hop::Kind::kBeside || sense == Preposition::kIn || sense == Preposition::kOf ||
                         sense == Preposition::kFrom;
     const MentionPtr& said = node(path.stops.back()).mention;
     const bool details = sense == Preposition::kWith && knowledge_.is_literal(common.statement.subject);
@@ -288,6 +315,9 @@ class LinkFinder {
         common.of_variable || !said)
       return;
     if (!is_its_qualifier(domain_, common.statement.subject, *said)) return;
+    // The "UK" of "a member of the Party (UK), born in Leeds, UK" is not the party's.
+    const bool is_place = knowledge_.is_literal(common.statement.subject) || contains(knowledge_.display(common.statement.subject), ", ");
+    if (!is_place && common.cost > 1) return;
     Link link = common;
     link.statement.said = said;
     for (const Slot& slot : path.slots) {
@@ -295,7 +325,7 @@ class LinkFinder {
       const bool idle = slot.node == hop.verb
                             ? slot.word->base == "locate" || slot.word->base == "situate"
                             : kinship(domain_, link.statement.subject, *slot.word, false) == Kinship::kNamed ||
-                                  slot.word->has(Tag::kPlaceNoun);
+                                  slot.word->has(Tag::kPlaceNoun) || slot.word->key == "part";
       if (!idle || (slot.node != hop.verb && path.hops.back().kind == Hop::Kind::kPreposition &&
                     path.hops.back().sense() != Preposition::kOf))
         return;
@@ -316,7 +346,10 @@ class LinkFinder {
     if (path.hops.size() != 1 || !equates || link.of_variable || link.statement.negated || !hop.forward) return;
     link.statement.kind = Statement::Kind::kIdentity;
     link.finding = examine(domain_, link.statement, Effort::kQuick);
-    if (link.finding.truth != Truth::kTrue) return;
+    // In "Angola Airport is in Luanda, Angola" the country is no short name for the airport.
+    const std::vector<Referent>& meanings = node(path.stops.back()).referents;
+    const auto meant = std::ranges::find(meanings, link.statement.subject, &Referent::term);
+    if (link.finding.truth != Truth::kTrue || (hop.verb == kNothing && (link.cost > 0 || meant->rank > 0))) return;
     for (const Slot& slot : path.slots) {
       if (slot.word->has(Tag::kNaming) && !slot.aside) cover(link, slot);
     }
@@ -433,8 +466,8 @@ class LinkFinder {
     if (verb == kNothing) return head.base == "capital" && noun.determiner == Role::kDefinite;
     if (!node(verb).finite) return false;
     const Role next = noun.last + 1 < sentence_.items.size() ? sentence_.items[noun.last + 1].role() : Role::kContent;
-    const bool is_general = noun.determiner == Role::kIndefinite || next == Role::kRelative || next == Role::kWhere;
-    return !is_general || !node(verb).antecedents.empty();
+    if (next == Role::kRelative || next == Role::kWhere) return false;
+    return noun.determiner != Role::kIndefinite || !node(verb).antecedents.empty();
   }
 
   void link_kind(Link link, std::vector<Link>& found) const {

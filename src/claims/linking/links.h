@@ -18,6 +18,7 @@ struct Link {
   NodeId subject = kNothing;
   Few<Use> uses;
   Few<std::size_t> words;                   // The items that it accounts for.
+  Few<Slot> spare;                   // Asides that it accounts for if no other link needs them.
   Few<std::pair<NodeId, TermId>> bindings;  // What it takes names and pronouns to mean.
   std::size_t cost = 0;                     // How far it departs from the likeliest attachments and referents.
   std::size_t referent_cost = 0;
@@ -29,6 +30,7 @@ struct Link {
   std::vector<TermId> rivals;  // When the name at `doubtful` fits several things.
   NodeId doubtful = kNothing;
 
+  [[nodiscard]] std::size_t reach() const { return words.size() + spare.size(); }
   // What is said of each member of a set is judged later, so it is enough that it is understood.
   [[nodiscard]] bool holds() const { return of_variable || (finding.truth == Truth::kTrue && rivals.empty()); }
 };

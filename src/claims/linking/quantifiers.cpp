@@ -75,7 +75,9 @@ class QuantifierFinder {
         !is_count(node))
       return node.parent();
     return child(id, [&](const Node& other) {
-      return is_tied(other, Tie::kModifier) && is_count(other) && other.first <= node.last;
+      // "A 20 floor building" counts no buildings.
+      const bool describes = node.determiner == Role::kIndefinite && !node.words.empty() && !word(node.words.back()).plural;
+      return is_tied(other, Tie::kModifier) && is_count(other) && other.first <= node.last && !describes;
     });
   }
 

@@ -39,7 +39,10 @@ class Resolver {
       Node& node = nodes_[id];
       if (node.dropped || node.variable) continue;
       if (node.kind == Node::Kind::kPronoun) node.referents = inherited(node.antecedents, !node.relative);
-      if (node.kind == Node::Kind::kPronoun) doubt_gender(node);
+      if (node.kind == Node::Kind::kPronoun && is_personal(node)) {
+        drop(node.referents, Sort::kPlace);
+        doubt_gender(node);
+      }
       if (node.kind == Node::Kind::kNoun && !resolve_description(id)) imply_owner(id);
       if (nodes_[id].kind == Node::Kind::kVerb) imply_for_verb(id);
     }
@@ -150,6 +153,10 @@ class Resolver {
           offer(referent.term, referent.confidence, id, referent.rank);
       }
       rank = found.size();
+      if (const TermId place = node.mention ? qualifier_of(domain_, *node.mention) : kAny; place != kAny) {
+        offer(place, confidence::kListed, kNothing);
+        rank = found.size();
+      }
     }
     for (const Topic& topic : discourse_.topics()) {
       if (topic.empty() || !from_discourse) break;
@@ -167,18 +174,28 @@ class Resolver {
 
   static bool is_thing(const Node& node) { return node.is_named() && !(node.mention && node.mention->is_value()); }
 
+  [[nodiscard]] bool is_personal(const Node& pronoun) const {
+    const WordPtr& word = items_[pronoun.last].word;
+    return word && !pronoun.relative &&
+           (word->key == "he" || word->key == "she" || word->key == "his" || word->key == "her" || word->key == "him");
+  }
+
+  void drop(std::vector<Referent>& referents, Sort sort) const {
+    std::erase_if(referents, [&](const Referent& each) { return sort_of(domain_, each.term) == sort; });
+    const std::size_t first_rank = referents.empty() ? 0 : referents.front().rank;
+    for (Referent& referent : referents) referent.rank -= std::min(referent.rank, first_rank);
+  }
+
   // After "Anna reports to Tom", "he" need not be the subject, and nothing here says who is a he.
   void doubt_gender(Node& pronoun) const {
-    const WordPtr& word = items_[pronoun.last].word;
     std::vector<Referent>& referents = pronoun.referents;
-    if (!word || referents.size() < 2 || pronoun.relative || referents.front().source != referents[1].source) return;
-    const bool personal = word->key == "he" || word->key == "she" || word->key == "his" || word->key == "her";
+    if (referents.size() < 2 || referents.front().source != referents[1].source) return;
     const TermId one = referents[0].term;
     const TermId other = referents[1].term;
     const knowledge::Knowledge& knowledge = domain_.knowledge();
     const bool linked =
         !knowledge.match({one, kAny, other}, 1).empty() || !knowledge.match({other, kAny, one}, 1).empty();
-    if (personal && linked && are_alike(domain_, one, other)) referents[1].rank = referents[0].rank;
+    if (linked && are_alike(domain_, one, other)) referents[1].rank = referents[0].rank;
   }
 
   // The name that a noun is said to be, in "the league that X plays in is Y". Else the noun itself.
@@ -205,23 +222,43 @@ class Resolver {
     return false;
   }
 
+  // The B of "A and B" before `id`, if there is one.
+  [[nodiscard]] std::vector<NodeId> last_listed(NodeId id) const {
+    while (id-- > 0) {
+      if (nodes_[id].kind == Node::Kind::kName && nodes_[id].place_in_list > 0) return {id};
+    }
+    return {};
+  }
+
+  // "the same maker as X"
+  [[nodiscard]] bool is_compared(NodeId id) const {
+    const std::size_t next = nodes_[id].last + 1;
+    return items_[nodes_[id].words.front()].word->key == "same" &&
+           (nodes_[id].words.size() == 1 || std::ranges::any_of(items_.subspan(next), [](const Item& item) {
+              return item.word && item.word->preposition == Preposition::kAs;
+            }));
+  }
+
   // "The company" is whichever thing that was named before is one.
   bool resolve_description(NodeId id) {
     Node& node = nodes_[id];
     const auto says_which = [](const Node& child, Tie tie) {
       return tie == Tie::kOwner || tie == Tie::kModifier || (tie == Tie::kSame && child.is_named());
     };
-    const bool possessor = !node.attachments.empty() && node.attachments.front().tie == Tie::kOwner && node.first > 0 &&
-                           items_[node.first - 1].role() == Role::kDefinite;
+    const Word* before = node.first > 0 ? items_[node.first - 1].word.get() : nullptr;
+    const bool possessor = !node.attachments.empty() && node.attachments.front().tie == Tie::kOwner && before != nullptr &&
+                           (before->role == Role::kDefinite || before->key == "one-of-the");
     const bool definite = node.determiner == Role::kDefinite || node.determiner == Role::kSpeakers || possessor ||
                           items_[node.first].role() == Role::kDefinite;
-    if (!definite || node.words.empty() || has_child(id, says_which)) return false;
+    if (!definite || node.words.empty() || has_child(id, says_which) || is_compared(id)) return false;
     const Kinship needed = is_equated(id) ? Kinship::kNamed : Kinship::kImplied;
-    std::vector<Referent> found = inherited(node.antecedents, true);
+    const bool is_latter = items_[node.words.front()].word->key == "latter";
+    std::vector<Referent> found = is_latter ? inherited(last_listed(id), false) : inherited(node.antecedents, true);
     std::erase_if(found, [&](const Referent& referent) {
-      if (needed == Kinship::kNamed && domain_.knowledge().tables_of(referent.term).empty()) return true;
+      if (!is_latter && needed == Kinship::kNamed && domain_.knowledge().tables_of(referent.term).empty()) return true;
       return std::ranges::any_of(node.words, [&](std::size_t item) {
-        return kinship(domain_, referent.term, *items_[item].word, item == node.words.back()) < needed;
+        const Word& word = *items_[item].word;
+        return word.key != "same" && word.key != "latter" && kinship(domain_, referent.term, word, item == node.words.back()) < needed;
       });
     });
     if (found.empty() || (needed == Kinship::kNamed && !node.attachments.empty())) return false;
@@ -233,12 +270,23 @@ class Resolver {
     return true;
   }
 
+  // For "there" and "where".
+  void put_places_first(std::vector<Referent>& referents) const {
+    const auto is_place = [&](const Referent& each) { return sort_of(domain_, each.term) == Sort::kPlace; };
+    if (referents.empty() || is_place(referents.front()) || !domain_.knowledge().tables_of(referents.front().term).empty()) return;
+    const auto place = std::ranges::find_if(referents, is_place);
+    if (place == referents.end()) return;
+    for (Referent& other : std::span(referents.begin(), place)) other.rank += place->rank + 1;
+    std::rotate(referents.begin(), place, std::next(place));
+  }
+
   void imply(NodeId parent, Tie tie, const std::vector<NodeId>& antecedents) {
     Node pronoun{.kind = Node::Kind::kPronoun,
                  .first = nodes_[parent].first,
                  .last = nodes_[parent].last,
                  .referents = inherited(antecedents, true),
                  .implied = true};
+    if (nodes_[parent].kind == Node::Kind::kVerb && tie == Tie::kImplied) put_places_first(pronoun.referents);
     if (pronoun.referents.empty()) return;
     if (tie == Tie::kPredicate) {
       nodes_[parent].attachments.push_back({nodes_.size(), tie});
@@ -282,6 +330,16 @@ void Discourse::remember(const std::vector<Topic>& topics, std::vector<Topic> gr
   std::ranges::for_each(topics_, keep);
   topics_ = std::move(merged);
   group_ = std::move(group);
+}
+
+TermId qualifier_of(const Domain& domain, const Mention& mention) {
+  const std::size_t comma = mention.text.rfind(',');
+  if (comma == std::string::npos || mention.value || mention.candidates.empty()) return kAny;
+  const knowledge::Knowledge& knowledge = domain.knowledge();
+  for (const TermId term : knowledge.named(knowledge::name_key(mention.text.substr(comma)))) {
+    if (!knowledge.is_literal(term)) return term;
+  }
+  return kAny;
 }
 
 void resolve_names(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse) {

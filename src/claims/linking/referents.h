@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "claims/grounding/statement.h"
@@ -18,13 +19,20 @@ class Discourse {
   // `topics` come likeliest first. `group` is what "they" then means.
   void remember(const std::vector<Topic>& topics, std::vector<Topic> group = {});
 
+  void remember_nouns(std::vector<WordPtr> nouns) { nouns_ = std::move(nouns); }
+
+  [[nodiscard]] const std::vector<WordPtr>& nouns() const { return nouns_; }  // Those of the sentence before.
   [[nodiscard]] const std::vector<Topic>& topics() const { return topics_; }
   [[nodiscard]] const std::vector<Topic>& group() const { return group_; }
 
  private:
   std::vector<Topic> topics_;
   std::vector<Topic> group_;
+  std::vector<WordPtr> nouns_;
 };
+
+// The Texas of "Potter County, Texas", if the knowledge has it as a thing of its own. Else kAny.
+TermId qualifier_of(const Domain& domain, const Mention& mention);
 
 // Fills in Node::referents for names and pronouns.
 void resolve_names(const Domain& domain, Tree& tree, std::span<const Item> items, const Discourse& discourse);

@@ -90,16 +90,20 @@ class Distributor {
   std::vector<std::pair<NodeId, std::vector<Node>>> groups_;
 };
 
+struct ClauseOptions {
+  bool follows_chains = false;  // "X's manager" stands for whoever that is.
+  Search search = Search::kWide;
+};
+
 class ClauseReader {
  public:
-  // With `follows_chains`, "X's manager" stands for whoever that is.
   ClauseReader(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse,
-               bool follows_chains = false)
+ClauseOptions options = {})
       : domain_(domain),
         text_(text),
         clauses_(std::move(clauses)),
         discourse_(discourse),
-        follows_chains_(follows_chains) {}
+        options_(options) {}
 
   SentenceReading run() && {
     if (!clauses_.items.empty()) {
@@ -113,6 +117,7 @@ class ClauseReader {
       add(failed_part(text_, span, PartStatus::kNotUnderstood,
                       fmt::format("The symbol \"{}\" was not understood.", slice(text_, span))));
     }
+    note_slips();
     doubt_never();
     apply_mood();
     std::ranges::sort(reading_.parts, {}, [](const Judged& each) {
@@ -185,14 +190,17 @@ class ClauseReader {
   void read_tree(Tree& tree) {
     resolve_names(domain_, tree, clauses_.items, discourse_);
     const std::optional<Quantifier> quantifier = take_quantifier(domain_, tree, clauses_.items);
-    if (follows_chains_) follow_chains(tree);
+    if (options_.follows_chains) follow_chains(tree);
     resolve_descriptions(domain_, tree, clauses_.items, discourse_);
     const std::optional<std::vector<Path>> paths = paths_of(tree, clauses_.items);
     if (!paths)
       return add(failed_part(text_, whole(), PartStatus::kNotUnderstood,
                              "The sentence can be read in too many ways; split it."));
-    const Sentence sentence{tree, clauses_.items};
-    Cover cover = cover_of(domain_, sentence, *paths);
+    reading_.nouns = nouns_of(tree);
+    std::vector<WordPtr> in_mind = discourse_.nouns();
+    in_mind.insert(in_mind.end(), reading_.nouns.begin(), reading_.nouns.end());
+    const Sentence sentence{tree, clauses_.items, in_mind};
+    Cover cover = cover_of(domain_, sentence, *paths, options_.search);
     std::vector<Link> conditions;
     for (Link& link : cover.links) {
       if (link.of_variable) {
@@ -213,6 +221,20 @@ class ClauseReader {
     note_topics(tree, cover);
   }
 
+  // Those that name a thing or a part of one, and are in the name of some relation.
+  [[nodiscard]] std::vector<WordPtr> nouns_of(const Tree& tree) const {
+    std::vector<WordPtr> nouns;
+    for (const Node& node : tree.nodes) {
+      if (node.kind != Node::Kind::kNoun || node.words.empty()) continue;
+      // The last word, or the "screen" of "screen name".
+      std::size_t head = node.words.size() - 1;
+      if (head > 0 && clauses_.items[node.words[head]].word->has(Tag::kTransparent)) --head;
+      const WordPtr& noun = clauses_.items[node.words[head]].word;
+      if (noun->entry.noun > noun->entry.adjective && domain_.vocabulary().has(*noun)) nouns.push_back(noun);
+    }
+    return nouns;
+  }
+
   void follow_chains(Tree& tree) {
     while (const std::optional<Statement> step = resolve_chain(domain_, tree, clauses_.items)) {
       Judged judged = judge(domain_, *step, examine(domain_, *step, Effort::kQuick), confidence::kListed);
@@ -220,6 +242,17 @@ class ClauseReader {
       judged.part.span = whole();
       judged.part.text = slice(text_, whole());
       add(std::move(judged));
+    }
+  }
+
+  void note_slips() {
+    for (const Item& slip : clauses_.respelled) {
+      for (Judged& judged : reading_.parts) {
+        Part& part = judged.part;
+        if (slip.span.begin < part.span.begin || slip.span.end > part.span.end) continue;
+        part.confidence = std::min(part.confidence, confidence::kAssumed);
+        part.notes.push_back(fmt::format("\"{}\" is read as \"{}\"", slice(text_, slip.span), slip.word->key));
+      }
     }
   }
 
@@ -259,16 +292,48 @@ class ClauseReader {
     if (reading_.topics.size() == before && !cover.links.empty()) note(cover.links.front().subject);
     if (reading_.topics.size() > before) reading_.group.push_back(reading_.topics[before]);
     for (NodeId id = tree.nodes.size(); id > 0; --id) note(id - 1);
+    for (const Node& node : tree.nodes) {
+      const TermId place = node.mention ? qualifier_of(domain_, *node.mention) : kAny;
+      if (place != kAny) reading_.topics.push_back({{place, confidence::kListed}});
+    }
   }
 
   const Domain& domain_;
   std::string_view text_;
   Clauses clauses_;
   const Discourse& discourse_;
-  bool follows_chains_;
+  ClauseOptions options_;
   SentenceReading reading_;
   bool alternatives_ = false;
 };
+
+// Of a sentence's unsure names, so many are tried the other way.
+constexpr std::size_t kMostRecuts = 6;
+
+bool marks_an_owner(const Item& item) {
+  return item.mark == '\'' || item.role() == Role::kPossessive || (item.word && item.word->preposition == Preposition::kOf);
+}
+
+bool is_same_item(const Item& one, const Item& other) {
+  return one.span.begin == other.span.begin && one.span.end == other.span.end && one.word == other.word && one.mark == other.mark;
+}
+
+// The bytes that do not hold.
+std::size_t trouble(const SentenceReading& reading) {
+  std::size_t bytes = 0;
+  for (const Judged& judged : reading.parts) {
+    if (judged.part.status != PartStatus::kGrounded) bytes += judged.part.span.end - judged.part.span.begin;
+  }
+  return bytes;
+}
+
+bool is_near_trouble(const SentenceReading& reading, TextSpan name) {
+  constexpr std::size_t kNear = 30;  // Bytes.
+  return std::ranges::any_of(reading.parts, [&](const Judged& judged) {
+    const TextSpan span = judged.part.span;
+    return judged.part.status != PartStatus::kGrounded && name.begin < span.end + kNear && span.begin < name.end + kNear;
+  });
+}
 
 }  // namespace
 
@@ -287,22 +352,44 @@ SentenceReading read_clauses(const Domain& domain, std::string_view text, Clause
 
 SentenceReading read_sentence(const Domain& domain, std::string_view text, std::span<const Token> tokens,
                               const Discourse& discourse) {
-  Clauses clauses = read_items(tokens, domain.knowledge(), domain.vocabulary());
-  const bool doubtful = clauses.has_doubtful_name;
-  SentenceReading first = read_clauses(domain, text, std::move(clauses), discourse);
+  const auto items_for = [&](const Variation& variation) {
+    return read_items(tokens, domain.knowledge(), domain.vocabulary(), variation);
+  };
+  const Clauses likeliest = items_for({});
+  SentenceReading first = read_clauses(domain, text, likeliest, discourse);
   if (first.holds() || first.has(PartStatus::kContradicted) || first.has(PartStatus::kNotAsserted)) return first;
-  const bool has_owner = std::ranges::any_of(first.items, [](const Item& item) {
-    return item.mark == '\'' || item.role() == Role::kPossessive ||
-           (item.word && item.word->preposition == Preposition::kOf);
-  });
-  for (const DoubtfulNames names : {DoubtfulNames::kWhereLinked, DoubtfulNames::kNever, DoubtfulNames::kAlways}) {
-    const bool follows_chains = names == DoubtfulNames::kWhereLinked;
-    if (follows_chains ? !has_owner : !doubtful) continue;
-    Clauses again = read_items(tokens, domain.knowledge(), domain.vocabulary(), names);
-    SentenceReading other = ClauseReader(domain, text, std::move(again), discourse, follows_chains).run();
-    if (other.holds()) return other;
-    if (first.has(PartStatus::kNotUnderstood) && !other.has(PartStatus::kNotUnderstood)) first = std::move(other);
+
+  // Whether another reading settles it. One that is understood also says better what is wrong.
+  const auto settles = [&](SentenceReading& other) {
+    const bool is_clearer = first.has(PartStatus::kNotUnderstood) && !other.has(PartStatus::kNotUnderstood);
+    if (other.holds() || is_clearer) first = other;
+    return first.holds();
+  };
+  if (std::ranges::any_of(likeliest.items, marks_an_owner)) {
+    SentenceReading chained = ClauseReader(domain, text, likeliest, discourse, {.follows_chains = true}).run();
+    if (settles(chained)) return first;
   }
+
+  // Each change that leaves less unexplained is kept for the next.
+  Variation best;
+  SentenceReading closest = first;
+  const auto vary = [&](Variation variation) {
+    Clauses clauses = items_for(variation);
+    if (std::ranges::equal(clauses.items, closest.items, is_same_item)) return false;
+    SentenceReading other = ClauseReader(domain, text, std::move(clauses), discourse, {.search = Search::kNarrow}).run();
+    if ((other.holds() || other.has(PartStatus::kContradicted)) && !variation.loose && settles(other)) return true;
+    if (other.holds()) return settles(other);
+    if (trouble(other) < trouble(closest)) std::tie(best, closest) = std::tuple(std::move(variation), std::move(other));
+    return false;
+  };
+  std::size_t tries = 0;
+  for (const TextSpan name : likeliest.unsure_names) {
+    if (!is_near_trouble(closest, name) || ++tries > kMostRecuts) continue;
+    Variation variation = best;
+    variation.recut.push_back(name.begin);
+    if (vary(std::move(variation))) return first;
+  }
+  vary({best.recut, true});
   return first;
 }
 

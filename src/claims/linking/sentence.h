@@ -16,6 +16,7 @@ struct SentenceReading {
   std::vector<Item> items;
   std::vector<Topic> topics;  // What later pronouns may mean.
   std::vector<Topic> group;
+  std::vector<WordPtr> nouns;
 
   [[nodiscard]] bool has(PartStatus status) const;
   [[nodiscard]] bool holds() const;

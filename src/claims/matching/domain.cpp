@@ -21,7 +21,12 @@ const Vocabulary& Domain::vocabulary() const {
 
 void Domain::read_vocabulary() const {
   const auto add = [&](std::string_view name) {
-    for (const WordPtr& word : words_of(name)) vocabulary_.words.insert({word->base, word->key});
+    const Word* previous = nullptr;
+    for (const WordPtr& word : words_of(name)) {
+      vocabulary_.words.insert({word->base, word->key});
+      if (previous != nullptr) vocabulary_.pairs.insert(previous->base + " " + word->base);
+      previous = word.get();
+    }
   };
   for (const knowledge::Relation& relation : knowledge_->relations()) {
     if (!relation.vocabulary) std::ranges::for_each(relation.labels, add);
@@ -72,6 +77,28 @@ std::vector<const RelationSense*> Domain::senses_to(TermId object) const {
 std::vector<const RelationSense*> Domain::all_senses() const {
   std::vector<TermId> relations;
   for (const knowledge::Relation& relation : knowledge_->relations()) relations.push_back(relation.id);
+  return senses_of(relations);
+}
+
+std::vector<const RelationSense*> Domain::senses_headed_by(std::span<const Word* const> words) const {
+  constexpr std::size_t kRememberedWords = 20'000;
+  std::vector<TermId> relations;
+  const std::scoped_lock lock(headed_mutex_);
+  if (headed_by_.size() >= kRememberedWords) headed_by_.clear();
+  for (const Word* word : words) {
+    const auto is_headed = [&](const Wording& wording) {
+      if (wording.form == Wording::Form::kBare) return false;
+      const Word& head = *wording.terms[wording.head].word;
+      return likeness(*word, head, word->is_participle() || head.is_participle()) != Likeness::kNone;
+    };
+    const auto [entry, is_new] = headed_by_.try_emplace(word->key);
+    for (const RelationSense* each : is_new ? all_senses() : std::vector<const RelationSense*>()) {
+      if (std::ranges::any_of(each->wordings, is_headed)) entry->second.push_back(each->relation->id);
+    }
+    relations.insert(relations.end(), entry->second.begin(), entry->second.end());
+  }
+  std::ranges::sort(relations);
+  relations.erase(std::unique(relations.begin(), relations.end()), relations.end());
   return senses_of(relations);
 }
 

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <mutex>
+#include <span>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "claims/matching/wording.h"
@@ -29,6 +32,8 @@ class Domain {
   [[nodiscard]] std::vector<const RelationSense*> senses_from(TermId subject) const;
   [[nodiscard]] std::vector<const RelationSense*> senses_to(TermId object) const;
   [[nodiscard]] std::vector<const RelationSense*> all_senses() const;
+  // Those of all relations that have a wording whose head is like one of the words.
+  [[nodiscard]] std::vector<const RelationSense*> senses_headed_by(std::span<const Word* const> words) const;
 
  private:
   struct LazySense {
@@ -44,6 +49,8 @@ class Domain {
   mutable std::vector<LazySense> senses_;
   mutable std::once_flag vocabulary_once_;
   mutable Vocabulary vocabulary_;
+  mutable std::mutex headed_mutex_;
+  mutable std::unordered_map<std::string, std::vector<TermId>> headed_by_;  // By the key of a word.
 };
 
 }  // namespace warrant::claims

@@ -35,8 +35,8 @@ bool is_neutral(Preposition sense) { return sense != Preposition::kMarked && sen
 // The words of a wording, found among those of a path.
 class TermMatch {
  public:
-  TermMatch(std::span<const Slot> slots, const RelationSense& sense, const Wording& wording)
-      : slots_(slots), sense_(sense), wording_(wording) {}
+  TermMatch(std::span<const Slot> slots, const RelationSense& sense, const Wording& wording, std::span<const WordPtr> in_mind = {})
+      : slots_(slots), sense_(sense), wording_(wording), in_mind_(in_mind) {}
 
   bool run(bool may_oppose) {
     fit.wording = &wording_;
@@ -50,10 +50,11 @@ class TermMatch {
     for (std::size_t i = 0; i < wording_.terms.size(); ++i) {
       const Wording::Term& term = wording_.terms[i];
       if ((head != nullptr && i == wording_.head) || take(term, false) != nullptr) continue;
-      if (!term.optional) return false;
+      if (!term.optional && !is_understood(term, i)) return false;
       fit.confidence = std::min(fit.confidence, confidence::kDerivedWord);
       --fit.weight;
     }
+    fit.terms = fit.slots.size();
     return true;
   }
 
@@ -72,6 +73,14 @@ class TermMatch {
   const Slot* head = nullptr;
 
  private:
+  // After "a screen of 6 inches", "its resolution" is the screen resolution.
+  bool is_understood(const Wording::Term& term, std::size_t place) {
+    if (head == nullptr || place > wording_.head || !is_among(*term.word, in_mind_)) return false;
+    fit.loose = true;
+    fit.confidence = std::min(fit.confidence, confidence::kAssumed);
+    return true;
+  }
+
   const Slot* take(const Wording::Term& term, bool may_oppose) {
     const Slot* best = nullptr;
     Likeness closest = Likeness::kNone;
@@ -99,6 +108,7 @@ class TermMatch {
   std::span<const Slot> slots_;
   const RelationSense& sense_;
   const Wording& wording_;
+  std::span<const WordPtr> in_mind_;
 };
 
 // Checks that the grammar of a path puts X and Y where a wording has them, and that nothing else on it matters.
@@ -144,7 +154,7 @@ class PathMatch {
   [[nodiscard]] const Word& named_head() const { return *wording_.terms[wording_.head].word; }
 
   [[nodiscard]] bool leads_to_value(const Hop& hop) const {
-    return hop.sense() == Preposition::kMarked ? spells_out(*hop.preposition) : wording_.takes(hop.sense());
+    return !is_neutral(hop.sense()) ? spells_out(*hop.preposition) : wording_.takes(hop.sense());
   }
 
   [[nodiscard]] bool spells_out(const Word& preposition) const {
@@ -160,14 +170,15 @@ class PathMatch {
       case HopKind::kHas:
         return hop.forward && wording_.have;
       case HopKind::kPreposition:
-        return hop.forward &&
-               (leads_to_value(hop) || (wording_.have && hop.sense() == Preposition::kWith) ||
+        // "There are 40 people per km² in X"
+        if (!hop.forward) return wording_.have && target_ == Target::kValue && hop.sense() == Preposition::kIn && hop.verb == kNothing;
+        return (leads_to_value(hop) || (wording_.have && hop.sense() == Preposition::kWith) ||
                 (is && is_variable() && (hop.sense() == Preposition::kOf || hop.sense() == Preposition::kAmong)));
       case HopKind::kVerb:  // "joined as a pilot", where another link must account for the verb
         return is && !wording_.guessed && target_ == Target::kThing && hop.sense() == Preposition::kAs && is_theme(hop);
       case HopKind::kBeside:
         // "X, a pilot" and "a Canadian, X"
-        if (is && (!hop.forward || node(path_.stops.back()).determiner == Role::kIndefinite))
+        if (is && (!hop.forward || node(path_.stops.back()).determiner == Role::kIndefinite || is_lower_case(path_.stops.back())))
           return target_ == Target::kThing;
         return hop.forward && (target_ == Target::kValue ? is : wording_.takes(Preposition::kIn) && !wording_.inverse);
       case HopKind::kOwner:
@@ -178,6 +189,7 @@ class PathMatch {
     }
   }
 
+  [[nodiscard]] bool is_lower_case(NodeId id) const { return node(id).mention && is_lower(node(id).mention->text.front()); }
   [[nodiscard]] bool is_variable() const { return node(path_.stops.front()).variable; }
 
   [[nodiscard]] std::pair<Seat, Seat> seats(const Hop& hop) const {
@@ -310,7 +322,7 @@ class PathMatch {
     const bool in_and_of = near.sense() == Preposition::kIn && far.sense() == Preposition::kOf;  // "a group of Y in X"
     if (!x || !y || (*x <= *y && !in_and_of) || *x < 0) return false;
     if (*y > 0 && (near.kind == HopKind::kImplied || (named_head().agent && near.kind == HopKind::kVerb))) return false;
-    terms_.fit.loose = *y >= 0 && far.kind != HopKind::kModifier;
+    terms_.fit.loose = terms_.fit.loose || (*y >= 0 && far.kind != HopKind::kModifier);
     return true;
   }
 
@@ -447,11 +459,14 @@ bool is_among(const Word& word, std::span<const WordPtr> words) {
 
 std::optional<Fit> best_fit(const Sentence& sentence, const Path& path, const Path* back, const RelationSense& sense,
                             Target target) {
+  // Who is named outright is not spoken of in part.
+  const Node& subject = sentence.tree.nodes[path.stops.front()];
+  const bool may_mean_a_part = subject.kind == Node::Kind::kPronoun && !subject.variable && target != Target::kAlone && path.negations == 0;
   std::optional<Fit> best;
   for (const Wording& wording : sense.wordings) {
     const Path* way = wording.inverse ? back : &path;
     if (way == nullptr || (target == Target::kAlone && wording.form == Wording::Form::kBare)) continue;
-    TermMatch terms({way->slots.data(), way->slots.size()}, sense, wording);
+    TermMatch terms({way->slots.data(), way->slots.size()}, sense, wording, may_mean_a_part ? sentence.in_mind : std::span<const WordPtr>());
     if (!terms.run(target == Target::kAlone)) continue;
     if (PathMatch(sentence, *way, sense, wording, target, terms).run() && !takes_a_degree(terms.fit) &&
         is_closer(terms.fit, best))

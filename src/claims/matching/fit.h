@@ -32,12 +32,14 @@ struct Fit {
   bool loose = false;    // The words could mean something else, so another value is no contradiction.
   bool opposed = false;  // "unpaid" for "paid"
   Few<const Slot*> slots;
+  std::size_t terms = 0;  // So many of the slots are the wording's own words. The rest only go with it.
   Few<Epithet> epithets;
 };
 
 struct Sentence {
   const Tree& tree;
   std::span<const Item> items;
+  std::span<const WordPtr> in_mind;  // The nouns of this sentence and the one before.
 };
 
 // The closest fit of a wording with the subject at the front of `path`. `back` is the path reversed, if it ends in a

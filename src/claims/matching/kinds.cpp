@@ -89,6 +89,7 @@ bool rules_out(const Domain& domain, TermId thing, const Word& noun) {
   const auto is_a = [&](std::string_view key) { return is_kind_of(entry->above, *word_for(key)); };
   const bool settlement = is_a("city") || is_a("town") || is_a("capital") || is_a("port");
   if (noun.base == "city" || noun.base == "town" || noun.base == "village") return !settlement;
+  if (is_a("country") && !settlement && !is_a("province") && noun.base == "state") return true;
   return (noun.base == "country" || noun.base == "nation") && settlement && !is_a("country");
 }
 
@@ -97,14 +98,19 @@ bool is_its_qualifier(const Domain& domain, TermId thing, const Mention& mention
   const std::size_t cut = std::min(name.find(", "), name.find(" ("));
   if (cut == std::string::npos) return false;
   const std::string key = knowledge::name_key(mention.text);
-  if (domain.knowledge().is_literal(thing))
-    return contains(" " + knowledge::name_key(name.substr(cut)) + " ", " " + key + " ");
+  if (domain.knowledge().is_literal(thing)) {
+    // "MS" is "M.S."
+    const auto undotted = [](std::string_view text) { return " " + knowledge::name_key(replace_all(text, ".", "")) + " "; };
+    return contains(" " + knowledge::name_key(name.substr(cut)) + " ", " " + key + " ") ||
+           contains(undotted(name.substr(cut)), undotted(mention.text));
+  }
   const std::optional<DictionaryEntry> entry = look_up(replace_all(key, " ", contains(mention.text, ".") ? "" : "_"));
   const std::string aliases = " " + std::string(entry ? entry->aliases : "") + " ";
   return std::ranges::any_of(split(std::string_view(name).substr(cut), ','), [&](std::string_view piece) {
     const std::string own = knowledge::name_key(piece);
     return own == key || (piece.starts_with(" (") && own.starts_with(key + " ")) ||
-           contains(aliases, " =" + replace_all(own, " ", "_") + " ");
+           contains(aliases, " =" + replace_all(own, " ", "_") + " ") ||
+           (piece.starts_with(" (") && contains(aliases, " ~" + replace_all(own, " ", "_") + " "));
   });
 }
 
@@ -117,6 +123,23 @@ std::optional<TermId> class_named(const Domain& domain, std::span<const Word* co
     }
   }
   return std::nullopt;
+}
+
+Sort sort_of(const Domain& domain, TermId thing) {
+  const auto is_of_people = [](const RelationSense* sense) {
+    return std::ranges::any_of(sense->subject_kinds, [](const WordPtr& kind) { return kind->key == "person"; });
+  };
+  const auto is_to_places = [](const RelationSense* sense) {
+    return std::ranges::any_of(sense->object_kinds, [](const WordPtr& kind) {
+      return kind->key == "place" || kind->key == "city" || kind->key == "country";
+    });
+  };
+  if (thing == kAny) return Sort::kUnknown;
+  if (std::ranges::any_of(domain.senses_from(thing), is_of_people)) return Sort::kPerson;
+  const std::optional<DictionaryEntry> entry = dictionary_entry(domain.knowledge(), thing);
+  const bool is_row = !domain.knowledge().tables_of(thing).empty();
+  return (entry && entry->place && !is_row) || std::ranges::any_of(domain.senses_to(thing), is_to_places) ? Sort::kPlace
+                                                                                                : Sort::kUnknown;
 }
 
 bool are_alike(const Domain& domain, TermId one, TermId other) {

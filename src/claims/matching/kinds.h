@@ -27,6 +27,9 @@ bool is_its_qualifier(const Domain& domain, TermId thing, const Mention& mention
 // The class that these words name, in the singular or the plural.
 std::optional<TermId> class_named(const Domain& domain, std::span<const Word* const> words);
 
+// What a pronoun can go by: "he" is no place, and "there" is no person.
+enum class Sort : std::uint8_t { kUnknown, kPerson, kPlace };
+Sort sort_of(const Domain& domain, TermId thing);
 // Whether two things share a class or a table.
 bool are_alike(const Domain& domain, TermId one, TermId other);
 

@@ -20,6 +20,7 @@ using Words = std::vector<WordPtr>;
 
 constexpr std::uint32_t bit(Preposition sense) { return 1U << static_cast<unsigned>(sense); }
 
+bool is_marked(const Word& word) { return word.preposition == Preposition::kMarked || word.preposition == Preposition::kThan; }
 bool is_preposition(const WordPtr& word) { return word->role == Role::kPreposition; }
 
 // The last word that cannot be left out, before any preposition: "area" in "total area of land".
@@ -53,7 +54,8 @@ void choose_form(Wording& wording, std::size_t before_preposition, bool is_name)
                                (leads_on || terms.front().word->entry.noun == 0 || wording.head == 0) &&
                                (leads_on || wording.head == 0 || terms.front().word->inflection == Inflection::kS);
     if (first_is_verb) wording.head = 0;
-    if (first_is_verb || reads_as_verb(*terms[wording.head].word, is_name)) wording.form = Form::kVerb;
+    const bool is_passive = wording.takes(Preposition::kBy) && terms[wording.head].word->entry.verb > 0;  // "run by"
+    if (first_is_verb || is_passive || reads_as_verb(*terms[wording.head].word, is_name)) wording.form = Form::kVerb;
   }
   if (!leads_on) wording.prepositions = bit(Preposition::kNone);
 }
@@ -63,7 +65,9 @@ bool says_little(const Word& word, std::span<const WordPtr> name) {
   // A price is still the price when it is monthly, which a dose is not.
   const bool of_money =
       std::ranges::any_of(name, [](const WordPtr& other) { return lexicon().dimension_of(other->base) == "money"; });
-  return ordinal || (of_money && word.has(Tag::kPeriodic)) ||
+  // An "ICAO location code" is a location code.
+  const bool is_initialism = name.size() > 2 && name.front().get() == &word && word.key.size() <= 4 && !word.entry.common && std::ranges::all_of(word.key, is_alpha);
+  return ordinal || is_initialism || (of_money && word.has(Tag::kPeriodic)) ||
          (word.has(Tag::kDroppable) && word.inflection != Inflection::kIng);
 }
 
@@ -72,7 +76,7 @@ Wording wording_of(std::span<const WordPtr> words, double sureness, bool may_dro
   Wording wording{.confidence = sureness};
   for (; !words.empty() && is_preposition(words.back()); words = words.first(words.size() - 1)) {
     wording.prepositions |= bit(words.back()->preposition);
-    if (words.back()->preposition == Preposition::kMarked) wording.marked.push_back(words.back());
+    if (is_marked(*words.back())) wording.marked.push_back(words.back());
   }
   std::size_t before_preposition = 0;
   for (const WordPtr& word : words) {
@@ -172,6 +176,11 @@ class SenseBuilder {
     // "Birth place" is also written "birthplace", and "youthclub" as "youth club".
     if (words.size() == 2 && words[1]->is_content())
       add(wording_of(Words{word_for(words[0]->key + words[1]->key)}, confidence::kDerivedWord, false));
+    // A "distributing company" distributes.
+    if (words.size() == 2 && words[0]->inflection == Inflection::kIng && words[1]->has(Tag::kDroppable) &&
+        is_kind_of(words[1]->entry.above, *word_for("group"))) {
+      sense_.wordings.push_back({.form = Form::kVerb, .terms = {{words[0]}, {words[1], true}}, .prepositions = bit(Preposition::kBy), .confidence = confidence::kDerivedWord});
+    }
     if (words.size() == 1 && !words.front()->is_english()) add_halves(words.front()->key);
   }
 

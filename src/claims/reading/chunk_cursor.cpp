@@ -61,6 +61,13 @@ bool ChunkCursor::finite_verb_follows(std::size_t at) const {
   return false;
 }
 
+bool ChunkCursor::main_verb_comes_later() const {
+  for (std::size_t i = at_ + 1; i < std::min(chunks_.size(), at_ + (2 * kChunkHorizon)) && !is(i, '.'); ++i) {
+    if (is(i, Chunk::Kind::kVerbs) && !chunks_[i].participle && (is(i - 1, ',') || is(i - 1, ')'))) return true;
+  }
+  return false;
+}
+
 bool ChunkCursor::list_goes_on() const {
   std::size_t i = at_ + 1;
   while (i < at_ + (4 * kChunkHorizon) && is(i, ',') && is(i + 1, Chunk::Kind::kNouns)) i += 2;

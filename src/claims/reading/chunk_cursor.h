@@ -27,6 +27,8 @@ class ChunkCursor {
   // "..., who was born in Lyon, is"
   [[nodiscard]] bool aside_then_verb(std::size_t comma) const;
   [[nodiscard]] bool finite_verb_follows(std::size_t at) const;
+  // Whether a verb that cannot be a participle comes after a later comma of this sentence.
+  [[nodiscard]] bool main_verb_comes_later() const;
   // "A, B and C" rather than "Lyon, France".
   [[nodiscard]] bool list_goes_on() const;
   // "..., graduated from A and served in B"

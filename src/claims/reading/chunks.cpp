@@ -77,7 +77,8 @@ class Chunker {
     for (std::size_t i = at + 1; i < at + kVerbHorizon; ++i) {
       const Item& item = item_at(i);
       if (item.role() == Role::kPreposition && is_auxiliary(item_at(i + 1))) break;  // "that X plays for is"
-      if (is_auxiliary(item) || item.mark == ':') return true;
+      const bool only_a_verb = can_be_verb(i) && item.word->entry.noun + item.word->entry.adjective == 0 && !item.word->is_participle();
+      if (is_auxiliary(item) || item.mark == ':' || (only_a_verb && item_at(i - 1).role() != Role::kPreposition)) return true;
       const Role role = item.role();
       if (item.mark == '.' || item.mark == ';' || item.mark == ',' || (role >= Role::kAnd && role <= Role::kWhere))
         break;
@@ -85,10 +86,29 @@ class Chunker {
     return false;
   }
 
+  // The "long" of "3 km long".
+  [[nodiscard]] bool measures_before(std::size_t at) const {
+    const Item& before = item_at(at - 1);
+    return before.mention && before.mention->value && item_at(at).is_content_word() && item_at(at).word->has(Tag::kMore);
+  }
+
+  // "The warranty covers X" under a column called "Warranty covers", where nothing else could be the verb.
+  [[nodiscard]] bool is_label_verb(std::size_t at) const {
+    return can_be_verb(at) && items_[at].word->entry.verb > items_[at].word->entry.noun;
+  }
+
+  // "run by", "put in": the participle is spelled as the verb is.
+  [[nodiscard]] bool is_plain_participle(std::size_t at) const {
+    return can_be_verb(at) && item_at(at).word->inflection == Inflection::kBase &&
+           item_at(at).word->entry.verb > item_at(at).word->entry.noun && item_at(at + 1).word &&
+           item_at(at + 1).word->preposition == Preposition::kBy;
+  }
+
   // `in_phrase`: a noun phrase is open, and would take the word if it is no verb.
   [[nodiscard]] bool starts_verbs(std::size_t start, bool in_phrase) const {
     const std::size_t at = past_adverbs(start);
     const Item& before = item_at(start - 1);
+    if (is_demonstrative(start - 1) || measures_before(start) || (in_phrase && item_at(start).compound && !is_label_verb(start))) return false;
     if (is_determiner(before) || before.mark == '\'' || before.role() == Role::kPreposition ||
         before.role() == Role::kWhose) {
       return before.role() == Role::kBoth && can_be_verb(at) &&
@@ -102,7 +122,7 @@ class Chunker {
     const Item& next = item_at(at + 1);
     const bool before_noun =
         next.is_content_word() && next.word->entry.noun > 0 && !is_adverb(next) && next.word->degree == Degree::kPlain;
-    if (is_pronoun(before) || before.role() == Role::kRelative) return true;
+    if (is_pronoun(before) || before.role() == Role::kRelative || is_plain_participle(at)) return true;
     if (at > start && items_[at - 1].word->key == "formerly") return true;  // From "used to play".
     if (word.inflection == Inflection::kPast && word.entry.noun <= 2)
       return !(before_noun && (verb_lies_ahead(at) || !needs_verb_));
@@ -122,15 +142,25 @@ class Chunker {
     const Item& next = item_at(at + 1);
     if (word.entry.noun == 0 && word.entry.adjective == 0) return true;
     if (next.mark != 0 || (next.word && next.word->preposition == Preposition::kOf) || next.role() == Role::kAnd) {
-      return needs_verb_ && in_phrase && next.mark == '.' && !(before.mention && before.mention->value) &&
-             word.inflection == Inflection::kS && word.entry.verb > word.entry.noun;
+      const bool ends_clause = next.mark == '.' || (word.entry.noun == 0 && (next.mark != 0 || next.role() == Role::kAnd));
+      const bool agrees = word.inflection == Inflection::kS || (before.mention && before.mention->text.ends_with('s'));
+      return needs_verb_ && in_phrase && ends_clause && !(before.mention && before.mention->value) && agrees &&
+             word.entry.verb > word.entry.noun;
     }
+    // In "Acme makes the tent" and "the airport serves Leeds" no noun could stand there.
+    const bool has_object = is_determiner(next) || (next.mention && !next.mention->value);
+    if (needs_verb_ && before.mention && !before.mention->value && word.inflection == Inflection::kS && has_object)
+      return true;
     if (!needs_verb_ || verb_lies_ahead(at) ||
         (before.mention && before.mention->is_value() && !before.mention->value->could_be_year))
       return false;
     const bool noun_then_verb = can_be_verb(at + 1) && next.word->inflection != Inflection::kBase &&
                                 next.word->entry.verb >= next.word->entry.noun - 1;
     if (noun_then_verb && next.word->inflection != Inflection::kIng) return false;
+    // "the ethnic groups include"
+    if (word.plural && can_be_verb(at + 1) && next.word->entry.noun + next.word->entry.adjective == 0 &&
+        next.word->inflection == Inflection::kBase)
+      return false;
     if (before.mention && next.mention && next.mention->is_value()) return true;
     if (word.inflection == Inflection::kS)
       return in_phrase || !next.is_content_word() || word.entry.verb >= word.entry.noun;
@@ -148,7 +178,7 @@ class Chunker {
       chunk.end = at + 1;
     }
     if (auxiliary == Role::kContent || follows_auxiliary(at, auxiliary)) {
-      chunk.participle = auxiliary == Role::kContent && items_[at].word->is_participle();
+      chunk.participle = auxiliary == Role::kContent && (items_[at].word->is_participle() || is_plain_participle(at));
       chunk.end = past_particles(at + 1);
     } else {
       // Keeps "not" and "originally", but leaves "monthly" to the noun after it.
@@ -163,7 +193,7 @@ class Chunker {
     const Word& word = *items_[at].word;
     if (auxiliary == Role::kDo) return true;
     const Item& next = item_at(at + 1);
-    if (next.is_content_word() && word.entry.adjective > 0 && next.word->entry.noun > 0 && auxiliary == Role::kHave)
+    if (next.is_content_word() && word.entry.adjective > std::max(0, word.entry.verb - 4) && next.word->entry.noun > 0 && auxiliary == Role::kHave)
       return false;
     return word.inflection == Inflection::kPast || (auxiliary == Role::kBe && word.inflection == Inflection::kIng) ||
            (word.inflection == Inflection::kBase && word.entry.adjective == 0 && word.entry.verb > word.entry.noun &&

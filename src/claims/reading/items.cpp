@@ -7,6 +7,7 @@
 
 #include "claims/confidence.h"
 #include "claims/english/lexicon.h"
+#include "claims/reading/spelling.h"
 #include "claims/reading/tidy.h"
 #include "knowledge/names.h"
 
@@ -38,22 +39,20 @@ std::optional<Run> run_at(std::span<const Token> tokens, std::size_t at, const k
 
 class ItemReader {
  public:
-  ItemReader(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary)
-      : tokens_(tokens), knowledge_(knowledge), vocabulary_(vocabulary) {}
+  ItemReader(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary, const Variation& variation)
+      : tokens_(tokens), knowledge_(knowledge), vocabulary_(vocabulary), variation_(variation) {}
 
-  Clauses run(DoubtfulNames doubtful) && {
+  Clauses run() && {
     find_runs();
     std::size_t at = 0;
     for (std::size_t i = 0; i < runs_.size(); ++i) {
       const Run& found = runs_[i];
-      clauses_.has_doubtful_name = clauses_.has_doubtful_name || found.doubtful;
-      if (found.doubtful && doubtful != DoubtfulNames::kAlways && (doubtful == DoubtfulNames::kNever || !is_linked(i)))
-        continue;
+      if (found.doubtful && is_linked(i) == is_recut(found)) continue;
       add_words(at, found.begin);
       at = add_mention(found);
     }
     add_words(at, tokens_.size());
-    tidy(clauses_.items);
+    tidy(clauses_.items, variation_.loose);
     leave_differences_unread();
     return std::move(clauses_);
   }
@@ -76,14 +75,38 @@ class ItemReader {
   void find_runs() {
     for (std::size_t at = 0; at < tokens_.size();) {
       std::optional<Run> found = run_at(tokens_, at, knowledge_);
+      if (found && !found->mention->value && !is_grammar_alone(*found)) {
+        found->doubtful = is_ordinary_words(*found);
+        if (found->doubtful || is_short_or_compound(*found))
+          clauses_.unsure_names.push_back({tokens_[at].span.begin, tokens_[found->end - 1].span.end});
+        if (!found->doubtful && is_recut(*found)) found = shorter(*found);
+      }
       if (!found || (!found->mention->value && is_grammar_alone(*found))) {
         ++at;
         continue;
       }
-      found->doubtful = !found->mention->value && is_ordinary_words(*found);
       at = found->end;
       runs_.push_back(std::move(*found));
     }
+  }
+
+  [[nodiscard]] bool is_recut(const Run& found) const {
+    return std::ranges::count(variation_.recut, tokens_[found.begin].span.begin) != 0;
+  }
+
+  [[nodiscard]] std::size_t first_comma(const Run& found) const {
+    const std::span<const Token> tokens = tokens_of(found);
+    return found.begin + static_cast<std::size_t>(std::ranges::find(tokens, ',', &Token::mark) - tokens.begin());
+  }
+
+  // "Lyon, France" may also be two names.
+  [[nodiscard]] bool is_short_or_compound(const Run& found) const {
+    return found.mention->candidates.front().confidence < confidence::kExact || first_comma(found) < found.end;
+  }
+
+  [[nodiscard]] std::optional<Run> shorter(const Run& found) const {
+    const std::size_t end = std::min(first_comma(found), found.end - 1);
+    return end == found.begin ? std::nullopt : run_at(tokens_.first(end), found.begin, knowledge_);
   }
 
   [[nodiscard]] std::span<const Token> tokens_of(const Run& found) const {
@@ -98,8 +121,11 @@ class ItemReader {
 
   [[nodiscard]] bool is_ordinary_words(const Run& found) const {
     const Token& first = tokens_[found.begin];
+    // A capital says little at the start of a sentence.
+    const bool opens = found.begin == 0 && found.mention->candidates.front().confidence <= confidence::kShortName &&
+                       knowledge_.tables().empty();
     const bool plain =
-        found.end == found.begin + 1 && first.word && first.word->entry.common && !first.is_capitalised();
+        found.end == found.begin + 1 && first.word && first.word->entry.common && (!first.is_capitalised() || opens);
     return plain || std::ranges::all_of(tokens_of(found), [&](const Token& token) {
              return token.word && (token.is_grammar() || vocabulary_.has(*token.word));
            });
@@ -185,11 +211,28 @@ class ItemReader {
       } else if (const std::size_t name_end = unknown_name_end(at, end); name_end != at) {
         add_unknown_name(at, name_end);
         at = name_end - 1;
-      } else {
-        add_word(token.word, token.span, at + 1);
+      } else if (!adds_nothing(at)) {
+        add_word(as_meant(token), token.span, at + 1);
       }
       ++at;
     }
+  }
+
+  // What "can seat" or "can be served" says is what such a relation means. And to die is always later.
+  [[nodiscard]] bool adds_nothing(std::size_t at) const {
+    if (!tokens_[at].is("can") && !tokens_[at].word->has(Tag::kSequence)) return false;
+    std::size_t next = at + 1;
+    while (next < tokens_.size() && (tokens_[next].is("also") || tokens_[next].is("be"))) ++next;
+    if (next == tokens_.size() || !tokens_[next].word) return false;
+    return tokens_[next].word->has(tokens_[at].is("can") ? Tag::kAbility : Tag::kFinal);
+  }
+
+  WordPtr as_meant(const Token& token) {
+    constexpr std::size_t kMostSlips = 2;
+    const bool may_slip = variation_.loose && clauses_.respelled.size() < kMostSlips;
+    const WordPtr meant = may_slip ? respelled(*token.word, vocabulary_) : nullptr;
+    if (meant) clauses_.respelled.push_back({token.span, meant});
+    return meant ? meant : token.word;
   }
 
   std::size_t add_idiom(std::size_t at, std::size_t end) {
@@ -207,6 +250,9 @@ class ItemReader {
     return at;
   }
 
+  // "MS" is no form of address.
+  static bool is_initialism(const Token& token) { return token.is_acronym() && token.word->has(Tag::kTitle); }
+
   [[nodiscard]] std::size_t unknown_name_end(std::size_t at, std::size_t end) const {
     const auto in_name = [&](const Token& token) {
       return token.is_capitalised() && (!token.is_grammar() || (token.text == "A" && at > 0)) &&
@@ -214,7 +260,7 @@ class ItemReader {
     };
     std::size_t after = at;
     const auto is_dotted = [&](std::size_t i) {
-      return i > at && i + 1 < end && tokens_[i].is_mark('.') && tokens_[i - 1].text.size() == 1 &&
+      return i > at && i + 1 < end && tokens_[i].is_mark('.') && tokens_[i - 1].text.size() <= 2 &&
              tokens_[i + 1].glued && tokens_[i + 1].text.size() == 1;
     };
     while (after < end && (in_name(tokens_[after]) || is_dotted(after) || (after > at && is_dotted(after - 1))))
@@ -224,7 +270,7 @@ class ItemReader {
     const bool stands_alone = at > 0 && !tokens_[at].word->has(Tag::kTitle) && tokens_[at - 1].word &&
                               tokens_[at - 1].word->role == Role::kPreposition &&
                               (after == tokens_.size() || !tokens_[after].word || tokens_[after].is_grammar());
-    return tokens_[at].word->is_english() && (at == 0 || after == at + 1) && !stands_alone ? at : after;
+    return tokens_[at].word->is_english() && !is_initialism(tokens_[at]) && (at == 0 || after == at + 1) && !stands_alone ? at : after;
   }
 
   void add_unknown_name(std::size_t begin, std::size_t end) {
@@ -267,7 +313,9 @@ class ItemReader {
       if (word->has(Tag::kCondition)) set_mood(Mood::kConditional, span);
       if (word->has(Tag::kQuestion) && items().empty()) set_mood(Mood::kQuestion, span);
     }
-    items().push_back({.span = span, .word = word});
+    const bool compound = !items().empty() && items().back().is_content_word() && !word->is_participle() &&
+                          vocabulary_.has(*word) && vocabulary_.pairs.contains(items().back().word->base + " " + word->base);
+    items().push_back({.span = span, .word = word, .compound = compound});
   }
 
   // What a hedge wraps is still read, since a reply may not misquote even there.
@@ -299,6 +347,7 @@ class ItemReader {
   std::span<const Token> tokens_;
   const knowledge::Knowledge& knowledge_;
   const Vocabulary& vocabulary_;
+  const Variation& variation_;
   std::vector<Run> runs_;
   Clauses clauses_;
 };
@@ -306,8 +355,8 @@ class ItemReader {
 }  // namespace
 
 Clauses read_items(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary,
-                   DoubtfulNames doubtful) {
-  return ItemReader(tokens, knowledge, vocabulary).run(doubtful);
+                   const Variation& variation) {
+  return ItemReader(tokens, knowledge, vocabulary, variation).run();
 }
 
 MentionPtr read_mention(std::span<const Token> tokens, const knowledge::Knowledge& knowledge) {

@@ -32,6 +32,7 @@ struct Item {
   WordPtr word;
   MentionPtr mention;
   char mark = 0;  // One of , ; : . ( ) - and ' for a possessive.
+  bool compound = false;  // It follows the word before it in the name of a relation too: "area codes".
 
   [[nodiscard]] Role role() const { return word ? word->role : Role::kContent; }
   [[nodiscard]] bool is_content_word() const { return word && word->is_content(); }
@@ -45,22 +46,27 @@ struct Clauses {
   Mood mood = Mood::kAsserted;
   TextSpan mood_word;
   std::vector<TextSpan> unread;    // Symbols that mean nothing to us.
-  bool has_doubtful_name = false;  // Some words could be a name or could be ordinary words.
+  std::vector<TextSpan> unsure_names;  // Those that could be ordinary words, or could end sooner.
+  std::vector<Item> respelled;
 };
 
 // The words of the knowledge's relations and tables, in their base forms.
 struct Vocabulary {
   std::unordered_set<std::string, StringHash, std::equal_to<>> words;
+  std::unordered_set<std::string, StringHash, std::equal_to<>> pairs;  // Of neighbours, with a space between.
   MentionPtr speaker;
 
   [[nodiscard]] bool has(const Word& word) const { return words.contains(word.base) || words.contains(word.key); }
 };
 
-// How to take ordinary words that are also a name, such as "paid" where a cell says Paid.
-enum class DoubtfulNames : std::uint8_t { kWhereLinked, kNever, kAlways };
+// A less likely way to read a sentence, for when the likeliest makes no sense.
+struct Variation {
+  std::vector<std::size_t> recut;  // Where the unsure names begin that are taken the other way, in bytes.
+  bool loose = false;              // Allows for slips of spelling and punctuation, and for words left out.
+};
 
 Clauses read_items(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary,
-                   DoubtfulNames doubtful = DoubtfulNames::kWhereLinked);
+                   const Variation& variation = {});
 
 // The one thing or value that all of `tokens` stand for. An unknown name when they stand for none.
 MentionPtr read_mention(std::span<const Token> tokens, const knowledge::Knowledge& knowledge);

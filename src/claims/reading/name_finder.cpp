@@ -80,8 +80,18 @@ std::string_view homeland(const Word& word) {
   return first.starts_with('~') ? first.substr(1) : "";
 }
 
+// "centre" and "harbour" as "center" and "harbor".
+std::string in_american(std::string key) {
+  if (key.ends_with("tre")) std::swap(key.back(), key[key.size() - 2]);
+  if (key.ends_with("our")) key.erase(key.size() - 2, 1);
+  return key;
+}
+
 bool alike(const NameWord& said, const NameWord& named) {
   if (said.key == named.key || (said.key == "junior" && named.key == "jr")) return true;
+  if (said.word->has(Tag::kTitle) != named.word->has(Tag::kTitle) && likeness(*said.word, *named.word) == Likeness::kSynonym)
+    return said.key.front() == named.key.front();  // "Ave" and "Avenue"
+  if (said.key.size() > 4 && in_american(said.key) == in_american(named.key)) return true;
   return said.key.size() > 2 && named.key.size() > 2 && said.word->plural != named.word->plural &&
          said.word->base == named.word->base;
 }
@@ -100,7 +110,8 @@ class NameFinder {
     if (tokens_.front().is_acronym() || is_initial(0)) find_exact(true);
     if (tokens_.front().is_capitalised()) find_aliases();
     if (best_.length < 2) find_compound();
-    if (!tokens_.front().is_grammar() || is_initial(0) || tokens_.front().is_acronym()) find_short_forms();
+    const bool marked_out = tokens_.front().is_capitalised() && previous_ != nullptr && previous_->word && !tokens_.front().is("the");
+    if (!tokens_.front().is_grammar() || is_initial(0) || tokens_.front().is_acronym() || marked_out) find_short_forms();
     std::ranges::sort(best_.candidates, {}, [&](const Candidate& each) {
       return std::tuple(-each.confidence, knowledge_.is_literal(each.term), each.term);
     });
@@ -265,8 +276,8 @@ class NameFinder {
   void find_short_forms() {
     std::vector<NameWord> said;
     for (const TermId term : namesakes()) {
-      const bool found = std::ranges::find(best_.candidates, term, &Candidate::term) != best_.candidates.end();
-      if (found) continue;
+      const auto found = std::ranges::find(best_.candidates, term, &Candidate::term);
+      if (found != best_.candidates.end() && found->confidence == confidence::kExact) continue;
       for (const std::vector<NameWord>& name : spellings_of(knowledge_, term)) {
         if (said.size() < name.size() + 3) said = said_words(name.size() + 4);
         align(term, said, name);
@@ -275,10 +286,10 @@ class NameFinder {
   }
 
   // The "US" of "US Navy".
-  [[nodiscard]] bool spells_initials(const NameWord& word, const std::vector<NameWord>& name) const {
-    if ((!word.initials && !tokens_.front().is_acronym()) || word.key.size() < 2 || word.key.size() >= name.size())
+  [[nodiscard]] bool spells_initials(const NameWord& word, std::span<const NameWord> name) const {
+    if ((!word.initials && !tokens_[word.end - 1].is_acronym()) || word.key.size() < 2 || word.key.size() > name.size())
       return false;
-    return std::ranges::equal(word.key, std::span(name).first(word.key.size()), {}, {},
+    return std::ranges::equal(word.key, name.first(word.key.size()), {}, {},
                               [](const NameWord& named) { return named.initials ? ' ' : named.key.front(); });
   }
 
@@ -288,9 +299,11 @@ class NameFinder {
     std::size_t next = 0;
     for (std::size_t i = 0; i < said.size(); ++i) {
       const NameWord& word = said[i];
-      if (i == 0 && spells_initials(word, name)) {
-        next = word.key.size();
-        std::fill_n(matched.begin(), next, true);
+      if (spells_initials(word, std::span(name).subspan(next)) && word.key.size() < name.size()) {
+        std::fill_n(matched.begin() + static_cast<std::ptrdiff_t>(next), word.key.size(), true);
+        next += word.key.size();
+        const auto sureness = i == 0 ? std::nullopt : stands_for(term, name, matched, word.end);
+        if (sureness) offer(term, word.end, *sureness);
         continue;
       }
       const auto fits = [&](const NameWord& named) {
@@ -320,7 +333,10 @@ class NameFinder {
     bool says_something = false;
     for (std::size_t i = 0; i < name.size() && !name[i].qualifier; ++i) {
       const WordPtr& word = name[i].word;
-      if (!matched[i] && (word->has(Tag::kDistinctive) || has_digit(word->key))) return std::nullopt;
+      // A number in front is often left off, as in "1. FC Example".
+      const bool numbers_it = i == 0 && std::ranges::all_of(word->key, is_digit) && word->key.size() != 4 &&
+                              std::ranges::count(matched, false) == 1 && name.size() > 2;
+      if (!matched[i] && (word->has(Tag::kDistinctive) || (has_digit(word->key) && !numbers_it))) return std::nullopt;
       // A letter at the end tells things apart: "Serie A", "Vitamin D".
       const bool ends_name = i + 1 == name.size() || name[i + 1].qualifier;
       if (!matched[i] && ends_name && word->key.size() == 1) return std::nullopt;
@@ -334,6 +350,8 @@ class NameFinder {
     const bool whole = std::ranges::count(matched, false) == 0;
     const bool beside_another = best_.length == length && best_.candidates.front().confidence == confidence::kExact;
     if (!shortened) return whole || !beside_another ? confidence::kListed : confidence::kShortName;
+    // "The youth team" is any youth team, whatever name ends so.
+    if (!matched[*first] && !tokens_.front().is_capitalised() && knowledge_.tables_of(term).empty()) return std::nullopt;
     if (beside_another || !(matched[last] || matched[*first]) || !may_be_shortened(term, length)) return std::nullopt;
     return confidence::kShortName;
   }
@@ -344,11 +362,11 @@ class NameFinder {
     // "Virginia" is a place of its own, whatever else has the word in its name.
     const auto entry = look_up(replace_all(knowledge::name_key(text_between(first, tokens_[length - 1])), " ", "_"));
     if (entry && (entry->place || !entry->aliases.empty()) && !entry->common) return false;
-    if (first.is_capitalised() && (length > 1 || previous_ != nullptr || !first.word->entry.common)) return true;
+    if (first.is_capitalised()) return length > 1 || previous_ != nullptr || !first.word->plural || !first.word->entry.common || knowledge_.tables().empty();
     if (knowledge_.tables_of(term).empty()) return length > 1 && first.kind == Token::Kind::kWord;
     if (first.kind == Token::Kind::kNumber)
       return previous_ != nullptr && (previous_->is_mark('#') || names_rows(term));
-    if (length > 1 || first.is_capitalised()) return !tokens_[length - 1].word || !tokens_[length - 1].word->plural;
+    if (length > 1) return !tokens_[length - 1].word || !tokens_[length - 1].word->plural;
     return previous_ != nullptr && !first.word->plural && previous_->is_grammar() &&
            (previous_->word->role == Role::kDefinite || previous_->word->role == Role::kSpeakers);
   }

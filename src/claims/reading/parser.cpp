@@ -1,7 +1,10 @@
 // One pass over the chunks, left to right, with a stack of the clauses that are still open.
 #include <algorithm>
+#include <iterator>
+#include <tuple>
 #include <utility>
 
+#include "base/text.h"
 #include "claims/reading/chunk_cursor.h"
 #include "claims/reading/noun_phrase.h"
 #include "claims/reading/tree.h"
@@ -19,6 +22,8 @@ struct Clause {
   bool has_own_verb = false;  // A participle may yet turn out to describe the subject.
   bool existential = false;
   std::vector<NodeId> gap;  // What "which" means in "which X owns".
+  std::size_t where = kNothing;        // The "where" or "in which" that opens it.
+  std::size_t preposition = kNothing;  // The "from" of "from which".
 };
 
 // What has been seen since the last phrase.
@@ -29,6 +34,17 @@ struct Pending {
   bool comma = false;
   bool whose = false;
   bool negation = false;
+};
+
+// Phrases that wait for their subject or verb.
+using Fronted = std::vector<std::pair<NodeId, Attachment>>;
+
+// The state outside an open bracket.
+struct Outside {
+  std::vector<Clause> clauses;
+  NounPhrase last;
+  Fronted fronted;
+  std::vector<NodeId> setting;
 };
 
 class Parser : ChunkCursor {
@@ -65,17 +81,23 @@ class Parser : ChunkCursor {
     if (mark == '.' || mark == ';') {
       end_sentence();
     } else if (mark == '(') {
-      outside_ = {clauses_, last_};
+      outside_ = {clauses_, last_, std::exchange(fronted_, {}), setting_};
       pending_.comma = true;
-    } else if (mark == ')' && !outside_.first.empty()) {
-      std::tie(clauses_, last_) = std::exchange(outside_, {});
+    } else if (mark == ')' && !outside_.clauses.empty()) {
+      close_gap();
+      clauses_ = std::exchange(outside_.clauses, {});
+      std::tie(last_, setting_) = std::tie(outside_.last, outside_.setting);
+      std::ranges::move(std::exchange(outside_.fronted, {}), std::back_inserter(fronted_));
       pending_ = {};
+    } else if (mark == ':' && !outside_.clauses.empty()) {
+      pending_.comma = true;  // "(maker: Acme)"
     } else if ((mark == ':' || mark == '-') && label && !is(at_ + 1, Chunk::Kind::kVerbs) &&
                pending_.preposition == kNothing) {
       on_verb({.kind = Node::Kind::kVerb, .first = item, .last = item, .copula = true}, false);
     } else if (mark == '\'') {
       tree_.unread.push_back(item);
     } else if (!is(at_ - 1, Chunk::Kind::kVerbs) || !is(at_ + 1, Chunk::Kind::kNouns)) {
+      if (!is(at_ + 1, Chunk::Kind::kNouns)) close_gap();
       pending_.comma = true;
     }
   }
@@ -94,10 +116,9 @@ class Parser : ChunkCursor {
         return;
       case Role::kRelative:
         if (pending_.preposition == kNothing) return void(pending_.relative = item);
-        pending_.preposition = kNothing;  // "in which" is "where".
-        [[fallthrough]];
+        [[fallthrough]];  // "in which" is "where".
       case Role::kWhere:
-        return open_relative_clause();
+        return open_where_clause(item);
       case Role::kWhose:
         pending_.whose = true;
         return open_relative_clause();
@@ -120,17 +141,34 @@ class Parser : ChunkCursor {
 
   // Clauses.
 
+  void open_where_clause(std::size_t item) {
+    const std::size_t preposition = std::exchange(pending_.preposition, kNothing);
+    open_relative_clause();
+    const bool places = preposition == kNothing || items_[preposition].word->preposition == Preposition::kIn;
+    (places ? clause().where : clause().preposition) = places ? item : preposition;
+  }
+
   void open_relative_clause() {
     close_gap();
+    // "where A is spoken and where B lives" is about one place.
+    const bool goes_on = pending_.conjunction != kNothing && !setting_.empty();
+    const NodeId place = goes_on ? setting_.front() : kNothing;
     setting_ = antecedents();
+    if (goes_on) setting_.insert(setting_.begin(), place);
+    if (!is(at_ - 1, Chunk::Kind::kVerbs) && !setting_.empty()) relative_heads_ = setting_;
     // "Leeds is where X is made"
     if (is(at_ - 1, Chunk::Kind::kVerbs) && node(clause().verb).copula && node(clause().verb).words.empty() &&
         !node(clause().verb).negated) {
       node(clause().verb).implied = true;
-      if (clause().subject.name != kNothing) setting_ = {clause().subject.name};
+      if (clause().subject.top != kNothing) setting_ = relative_heads_of(clause().verb);
     }
     clauses_.emplace_back();
     pending_ = {.whose = pending_.whose};
+  }
+
+  std::vector<NodeId> relative_heads_of(NodeId verb) {
+    if (node(verb).finite) return {clause().subject.head()};
+    return relative_heads_;
   }
 
   void open_main_clause() {
@@ -152,6 +190,9 @@ class Parser : ChunkCursor {
     for (const std::size_t item : {pending_.preposition, pending_.relative, pending_.conjunction}) {
       if (item != kNothing) tree_.unread.push_back(item);
     }
+    if (clause().preposition != kNothing) tree_.unread.push_back(clause().preposition);
+    std::ranges::move(std::exchange(outside_, {}).fronted, std::back_inserter(fronted_));
+    gapped_ = kNothing;
     for (const auto& [id, attachment] : std::exchange(fronted_, {})) {
       if (attachment.preposition != kNothing) fragment(id, attachment);
     }
@@ -170,6 +211,10 @@ class Parser : ChunkCursor {
 
   // "which X owns", "that X plays for": the missing object is what the clause describes.
   void close_gap() {
+    // "where X comes from"
+    const auto is_placed = [](const Clause& open) { return open.where != kNothing; };
+    const bool stranded = pending_.preposition != kNothing && is(at_ - 2, Chunk::Kind::kVerbs);
+    if (stranded && clause().gap.empty() && std::ranges::any_of(clauses_, is_placed)) clause().gap = setting_;
     if (clause().gap.empty() || clause().verb == kNothing) return;
     const std::size_t item = node(clause().verb).last;
     const std::size_t preposition = std::exchange(pending_.preposition, kNothing);
@@ -196,6 +241,12 @@ class Parser : ChunkCursor {
   [[nodiscard]] Attachment by(std::size_t preposition, NodeId parent) const {
     return {parent, items_[preposition].word->preposition == Preposition::kOf ? Tie::kOwner : Tie::kPreposition,
             preposition};
+  }
+
+  bool is_place(const NounPhrase& phrase) {
+    const MentionPtr& mention = node(phrase.head()).mention;
+    const auto entry = mention ? look_up(replace_all(to_lower(mention->text), " ", "_")) : std::nullopt;
+    return entry && entry->place;
   }
 
   bool is_value(NodeId id) { return node(id).mention && node(id).mention->is_value(); }
@@ -240,26 +291,61 @@ class Parser : ChunkCursor {
     const bool opens_question =
         at_ == 0 && !participle && verb.words.empty() && is(at_ + 1, Chunk::Kind::kNouns) && !verb.have;
     tree_.question = tree_.question || opens_question;
+    // "In Leeds is the maker"
+    const bool inverted = verb.copula && !participle && clause().subject.top == kNothing && !fronted_.empty() &&
+                          fronted_.front().second.preposition != kNothing;
+    clause().existential = clause().existential || inverted;
     const NodeId id = add(std::move(verb));
     for (const NodeId subject : subjects_for(id, participle))
       node(id).attachments.push_back({subject, Tie::kPredicate});
     if (clause().subject.top == kNothing && !clause().existential)
       fronted_.emplace_back(id, Attachment{.tie = Tie::kPredicate});
-    if (node(id).finite) hang_fronted_phrases(id);
-    if (node(id).finite) node(id).antecedents = setting_;  // "where English is spoken"
+    if (node(id).finite || (pending_.conjunction != kNothing && clause().subject.top != kNothing)) hang_fronted_phrases(id);
+    if (node(id).finite) place_in_setting(id);
     clause().verb = id;
     last_ = {};
     pending_ = {};
   }
 
+  // "where English is spoken", "from which X comes"
+  void place_in_setting(NodeId verb) {
+    const std::size_t preposition = std::exchange(clause().preposition, kNothing);
+    if (preposition == kNothing) {
+      node(verb).antecedents = setting_;
+      if (clause().verb == kNothing || clause().existential) node(verb).where = clause().where;
+      return;
+    }
+    Node pronoun{.kind = Node::Kind::kPronoun, .first = preposition, .last = preposition, .antecedents = setting_, .relative = true};
+    pronoun.attachments = {by(preposition, verb), by(preposition, clause().subject.top)};
+    gapped_ = add(std::move(pronoun));
+  }
+
+  // Whether a word that could be a participle is the verb that the clause still lacks.
+  bool is_own_verb(NodeId verb) {
+    if (clause().has_own_verb || clause().verb != kNothing) return false;
+    // "in which X fought"
+    if (!pending_.comma) return !finite_verb_follows(at_) || (clauses_.size() > 1 && is(at_ + 1, Chunk::Kind::kVerbs) && clause().subject.name != kNothing);
+    return is_active_after_aside(verb);
+  }
+
+  // "X, a graduate of Y, discovered Z"
+  bool is_active_after_aside(NodeId verb) {
+    const bool has_object = takes_direct_object(at_) && items_[node(verb).last].word->key != "born" &&
+                            (!items_[chunks_[at_ + 1].begin].mention || !items_[chunks_[at_ + 1].begin].mention->is_value());
+    return !node(verb).copula && !node(verb).passive && node(verb).past && has_object &&
+           !main_verb_comes_later() && !finite_verb_follows(at_);
+  }
+
   std::vector<NodeId> subjects_for(NodeId verb, bool participle) {
-    if (clause().subject.top == kNothing) return {};
+    // "(born in Lyon)"
+    if (participle && is(at_ - 1, '(') && last_.top != kNothing) return describe(verb, antecedents());
+    if (clause().subject.top == kNothing) return pending_.relative != kNothing && last_.top != kNothing ? describe(verb, antecedents()) : std::vector<NodeId>();
     if (pending_.relative != kNothing)
       return describe(verb, pending_.conjunction != kNothing ? relative_heads_ : antecedents());
     if (pending_.conjunction != kNothing) return coordinate(verb, participle);
     if (participle) {
-      const bool own =
-          !clause().has_own_verb && !pending_.comma && !finite_verb_follows(at_) && clause().verb == kNothing;
+      const bool resumes = pending_.comma && !clauses_.front().has_own_verb && is_active_after_aside(verb);
+      const bool own = resumes || is_own_verb(verb);
       if (!own && (clause().has_own_verb && pending_.comma && clauses_.size() == 1 && list_of_verbs()))
         return coordinate(verb, true);
       if (!own) return describe_or_resume(verb);
@@ -270,7 +356,19 @@ class Parser : ChunkCursor {
     clauses_.erase(waiting.base(), clauses_.end());
     if (clause().subject.top == kNothing) return {};
     clause().has_own_verb = node(verb).finite = true;
+    if (const NodeId name = name_described_by(clause().subject.top); name != kNothing) return {name, clause().subject.top};
     return {clause().subject.top};
+  }
+
+  // The X of "Pilot, X, was born".
+  NodeId name_described_by(NodeId subject) {
+    const NodeId next = subject + 1;
+    if (!node(subject).mention || node(next).kind != Node::Kind::kName || node(next).parent() != subject ||
+        node(next).attachments.front().tie != Tie::kBeside || is_value(next))
+      return kNothing;
+    const std::vector<WordPtr> words = words_of(node(subject).mention->text);
+    const bool describes = !words.empty() && words.back()->entry.person && !words.back()->entry.place && words.size() == 1;
+    return describes ? next : kNothing;
   }
 
   // After "X, born in A," a past tense such as "died" is X's own verb, but nothing marks it as that.
@@ -333,6 +431,7 @@ class Parser : ChunkCursor {
       node(phrase.top).negated = true;
       tree_.unread.pop_back();
     }
+    const std::size_t waiting = fronted_.size();
     attach(phrase);
     share_attachments(phrase, first_new);
     for (NodeId id = first_new; id < tree_.nodes.size(); ++id) {
@@ -342,7 +441,8 @@ class Parser : ChunkCursor {
       if (thing) names_.push_back(id);
     }
     last_ = phrase;
-    pending_ = {};
+    // In "and in 1963 was hired" the verb is still to be joined on.
+    pending_ = {.conjunction = fronted_.size() > waiting && clause().has_own_verb ? pending_.conjunction : kNothing};
   }
 
   // Whoever is "an American pilot" is American too.
@@ -350,8 +450,11 @@ class Parser : ChunkCursor {
     if (phrase.top != phrase.name || node(phrase.top).negated) return;
     for (NodeId id = first; id < tree_.nodes.size(); ++id) {
       if (node(id).parent() != phrase.top || node(id).attachments.front().tie != Tie::kModifier) continue;
+      // Whatever is led by President X is led by a president.
+      const std::vector<WordPtr> words = node(id).mention ? words_of(node(id).mention->text) : std::vector<WordPtr>();
+      const bool is_title = words.size() == 1 && words.front()->entry.common && words.front()->entry.person;
       for (const Attachment& attachment : node(phrase.top).attachments) {
-        if (attachment.tie == Tie::kBeside || (attachment.tie == Tie::kObject && node(attachment.parent).copula))
+        if (is_title || attachment.tie == Tie::kBeside || (attachment.tie == Tie::kObject && node(attachment.parent).copula))
           node(id).attachments.push_back(attachment);
       }
     }
@@ -375,7 +478,10 @@ class Parser : ChunkCursor {
       open_main_clause();
       return make_subject(phrase);
     }
-    if (pending_.conjunction != kNothing || (pending_.comma && list_goes_on())) return attach_to_list(phrase);
+    // "the bands, A and B"
+    const bool names_the_noun = phrase.name == phrase.top && last_.top != kNothing && last_.name == kNothing &&
+                                node(last_.top).determiner == Role::kDefinite && node(last_.top).first + 1 == node(last_.top).last;
+    if (pending_.conjunction != kNothing || (pending_.comma && list_goes_on() && !names_the_noun)) return attach_to_list(phrase);
     attach_beside(phrase);
   }
 
@@ -384,7 +490,8 @@ class Parser : ChunkCursor {
     if (clause().existential) return make_existential_subject(phrase);
     if (clause().verb != kNothing && last_.top == kNothing && !pending_.comma && !tree_.question)
       return attach_object(phrase);
-    const bool more_follows = is(at_ + 1, ',') && is(at_ + 2, Chunk::Kind::kNouns) && is_subject(at_ + 2);
+    const bool more_follows = is(at_ + 1, ',') && is(at_ + 2, Chunk::Kind::kNouns) &&
+                              (is_subject(at_ + 2) || (is_place(phrase) && is(at_ + 3, ',')));
     if (last_.top != kNothing && !fronted_.empty() && (pending_.conjunction != kNothing || more_follows) &&
         !is_subject(at_)) {
       return pending_.conjunction != kNothing ? attach_to_list(phrase) : attach_beside(phrase);
@@ -407,6 +514,9 @@ class Parser : ChunkCursor {
            .relative = true});
     }
     for (auto& [id, attachment] : fronted_) {
+      // "In his youth, X"
+      if (id > 0 && node(id - 1).kind == Node::Kind::kPronoun && node(id - 1).parent() == id && phrase.name != kNothing)
+        node(id - 1).antecedents = {phrase.name};
       if (attachment.tie == Tie::kPredicate || !node(phrase.head()).is_named()) {
         node(id).attachments.push_back({phrase.top, attachment.tie, attachment.preposition});
       }
@@ -420,6 +530,7 @@ class Parser : ChunkCursor {
     if (verb == kNothing) return;
     node(verb).attachments.push_back({phrase.top, Tie::kPredicate});
     node(verb).antecedents = setting_;
+    node(verb).where = clause().where;
     node(verb).implied = !node(verb).negated && node(verb).copula && node(verb).words.empty();
     clause().verb = verb;
     clause().has_own_verb = node(verb).finite = true;
@@ -434,15 +545,22 @@ class Parser : ChunkCursor {
   void attach_object(const NounPhrase& phrase) {
     node(phrase.top).attachments.push_back({clause().verb, Tie::kObject});
     clause().gap.clear();
+    // "of which X is a part"
+    if (const NodeId pronoun = std::exchange(gapped_, kNothing); pronoun != kNothing) {
+      std::vector<Attachment>& attachments = node(pronoun).attachments;
+      attachments.insert(attachments.begin(), by(attachments.front().preposition, phrase.head()));
+    }
   }
 
   void attach_by_preposition(const NounPhrase& phrase) {
     const std::size_t preposition = pending_.preposition;
     const Preposition sense = items_[preposition].word->preposition;
     std::vector<Attachment>& attachments = node(phrase.top).attachments;
-    const bool opens_clause = pending_.conjunction != kNothing && clause().has_own_verb && is(at_ + 1, ',') &&
-                              is(at_ + 2, Chunk::Kind::kNouns) && is_subject(at_ + 2);
-    if (opens_clause) open_main_clause();
+    const bool follows_and = pending_.conjunction != kNothing && clause().has_own_verb && items_[pending_.conjunction].role() != Role::kOr;
+    const std::size_t next = is(at_ + 1, ',') ? at_ + 2 : at_ + 1;
+    if (follows_and && is(next, Chunk::Kind::kNouns) && is_subject(next)) open_main_clause();
+    if (follows_and && is(at_ + 1, Chunk::Kind::kVerbs) && is_value(phrase.head()))
+      return void(fronted_.emplace_back(phrase.top, by(preposition, kNothing)));
     if (clause().subject.top == kNothing && clause().verb == kNothing && (fronted_.empty() || last_.top == kNothing)) {
       return void(fronted_.emplace_back(phrase.top, by(preposition, kNothing)));
     }
@@ -490,6 +608,13 @@ class Parser : ChunkCursor {
   void attach_to_list(const NounPhrase& phrase) {
     if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
     if (last_.top == kNothing) return clause().verb == kNothing ? void() : attach_object(phrase);
+    // "Pilot and senator X"
+    if (clause().verb == kNothing && clause().subject.top == last_.top && last_.name == kNothing &&
+        phrase.name != kNothing && node(phrase.top).first < node(phrase.top).last && node(phrase.top).determiner == Role::kContent) {
+      node(last_.top).attachments.push_back({phrase.name, Tie::kSame});
+      if (clauses_.size() == 1) tree_.subjects.pop_back();
+      return make_subject(phrase);
+    }
     if (clause().verb == kNothing && clause().subject.top != kNothing && last_.name != kNothing &&
         phrase.name != kNothing) {
       // Among the subjects, or the owners of the subject.
@@ -539,6 +664,9 @@ class Parser : ChunkCursor {
     std::vector<Attachment> attachments;
     if (!is_value(last_.head()))
       attachments.push_back({last_.head(), named && last_.name != kNothing ? Tie::kBeside : Tie::kSame});
+    // "France (capital Paris)"
+    const bool is_label = phrase.name != kNothing && node(phrase.top).determiner == Role::kContent;
+    if (!named && last_.name != kNothing && (is_label || !outside_.clauses.empty())) attachments.push_back({last_.name, Tie::kImplied});
     if (named) {
       // "the capital of France, Paris"
       const NodeId above = node(last_.top).parent();
@@ -567,8 +695,9 @@ class Parser : ChunkCursor {
   std::vector<NodeId> relative_heads_;  // What the latest "which" may be about.
   NodeId earlier_subject_ = kNothing;
   NodeId list_head_ = kNothing;
-  std::vector<std::pair<NodeId, Attachment>> fronted_;  // Phrases that wait for their subject or verb.
-  std::pair<std::vector<Clause>, NounPhrase> outside_;  // The state outside an open bracket.
+  NodeId gapped_ = kNothing;  // The "which" of "of which", until the clause has its object.
+  Fronted fronted_;
+  Outside outside_;
 };
 
 }  // namespace

@@ -298,6 +298,8 @@ class ValueReader {
   std::span<const knowledge::Unit* const> read_unit() {
     const std::size_t start = at_;
     const bool bracketed = take('(');
+    // "40 per km²" counts inhabitants.
+    const bool per = !bracketed && (take("per") || take('/'));
     take_if(peek().is_mark('-') && peek().glued && peek(1).glued);
     std::size_t length = 0;
     while (length < kLongestUnit && may_be_in_unit(length)) ++length;
@@ -305,7 +307,9 @@ class ValueReader {
       const bool opens_amount = peek(length).kind == Token::Kind::kNumber && peek(length).glued &&
                                 peek(length - 1).kind == Token::Kind::kMark;
       if (opens_amount || peek(length - 1).is_mark('.') || (bracketed && !peek(length).is_mark(')'))) continue;
-      const auto units = knowledge::units_named(text_between(peek(), peek(length - 1)));
+      const std::string_view written = text_between(peek(), peek(length - 1));
+      auto units = knowledge::units_named(written);
+      if (per) units = !units.empty() && units.front()->dimension == "area" ? knowledge::units_named("people per " + std::string(written)) : decltype(units)();
       // "500 residents" names a relation, and so does the period in "$5 per hour".
       if (units.empty() || units.front()->dimension == "people") continue;
       if (length > 1 && units.front()->symbol == units.front()->dimension && contains(units.front()->symbol, "/"))

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string_view>
 
 #include "base/text.h"
@@ -11,7 +13,7 @@ namespace {
 
 class Tidier {
  public:
-  explicit Tidier(std::vector<Item>& items) : items_(items) {}
+  Tidier(std::vector<Item>& items, bool loose) : items_(items), loose_(loose) {}
 
   void run() {
     read_as_yes_or_no();
@@ -29,10 +31,23 @@ class Tidier {
                  item(at + 1).word->entry.noun + item(at + 1).word->entry.adjective > 0 &&
                  item(at - 1).role() != Role::kDefinite && !item(at - 1).is_content_word()) {
         items_[static_cast<std::size_t>(at)].word = word_for("a");
-      } else if (is(at, "as") && is_thing(at - 1) && item(at + 1).role() == Role::kPossessive) {
+      } else if ((is(at, "as") || is(at, "for")) && is_thing(at - 1)) {
         read_as_title(at);
-      } else if (item(at).role() == Role::kWhere) {
-        read_as_which(at);
+      } else if (item(at).mark == ';' && !opens_clause(at + 1)) {
+        items_[static_cast<std::size_t>(at)].mark = ',';
+      } else if (is(at, "under") && is_titled(at + 1)) {
+        items_[static_cast<std::size_t>(at)].word = word_for("with");
+      } else if (is(at, "like") && item(at - 1).is_content_word() && item(at - 1).word->plural) {
+        items_[static_cast<std::size_t>(at)].word = word_for("including");
+      } else if (gives_another_name(at)) {
+        items_[static_cast<std::size_t>(at)].word = word_for("called");
+      } else if (loose_ && item(at).word && !item(at).is_content_word() && item(at).word == item(at + 1).word && item(at).role() != Role::kNot) {
+        items_.erase(items_.begin() + at--);
+      } else if (counts_its_list(at)) {
+        items_[static_cast<std::size_t>(at)] = {item(at).span, word_for("some")};
+        if (is(at + 1, "of")) items_.erase(items_.begin() + at, items_.begin() + at + 2);
+      } else if (loose_ && lacks_its_copula(at)) {
+        insert(at, "is");
       } else if (item(at).role() == Role::kJoiner) {
         read_as_with(at);
       } else if (at == 0 && opens_with_one()) {
@@ -62,6 +77,61 @@ class Tidier {
 
   void insert(std::ptrdiff_t at, std::string_view key) {
     items_.insert(items_.begin() + at, {item(at).span, word_for(key)});
+  }
+
+  [[nodiscard]] std::ptrdiff_t past_article(std::ptrdiff_t at) const {
+    return item(at).role() == Role::kDefinite || item(at).role() == Role::kIndefinite ? at + 1 : at;
+  }
+  [[nodiscard]] bool joins(std::ptrdiff_t at) const { return item(at).mark != 0 || item(at).role() == Role::kAnd; }
+  [[nodiscard]] bool is_auxiliary(std::ptrdiff_t at) const {
+    return item(at).role() == Role::kBe || item(at).role() == Role::kHave;
+  }
+
+  [[nodiscard]] bool opens_clause(std::ptrdiff_t at) const {
+    const Role role = item(at).role();
+    return !is_auxiliary(at) && role != Role::kRelative && role != Role::kWhere && role != Role::kWhose &&
+           role != Role::kAnd;
+  }
+
+  // "X, or Y, is" leaves nothing open.
+  [[nodiscard]] bool gives_another_name(std::ptrdiff_t at) const {
+    const std::ptrdiff_t name = past_article(at + 1);
+    const bool is_aside = (item(at - 1).mark == '(' && item(name + 1).mark == ')') ||
+                          (item(at - 1).mark == ',' && item(name + 1).mark == ',' && past_article(0) == at - 2);
+    return is(at, "or") && is_thing(at - 2) && is_thing(name) && is_aside;
+  }
+
+  // "the manager X"
+  [[nodiscard]] bool is_titled(std::ptrdiff_t at) const {
+    for (at = past_article(at); item(at + 1).is_content_word();) ++at;
+    return item(at).is_content_word() && item(at).word->agent && is_thing(item(at + 1).mark == ',' ? at + 2 : at + 1);
+  }
+
+  // In "two of the owners are A and B" the number says only what the list does.
+  [[nodiscard]] bool counts_its_list(std::ptrdiff_t at) const {
+    const MentionPtr& number = item(at).mention;
+    if (!number || !number->value || !is_alpha(number->text.front()) || number->value->bound != Bound::kExact ||
+        number->value->is_date || !number->value->units.empty() || (at > 0 && !joins(at - 1) && item(at - 1).role() != Role::kWhere))
+      return false;
+    std::ptrdiff_t next = at + 1;
+    while (item(next).role() != Role::kBe && !joins(next)) ++next;
+    if (next == at + 1 || !is(next, "are")) return false;
+    std::int64_t listed = 0;
+    while (is_thing(past_article(next + 1))) {
+      ++listed;
+      next = past_article(next + 1) + 1;
+      if (item(next).mark == ',' && item(next + 1).role() == Role::kAnd) ++next;
+      if (item(next).mark != ',' && item(next).role() != Role::kAnd) break;
+    }
+    return listed > 1 && number->value->number == knowledge::Decimal{listed, 0} && item(next).mark == '.';
+  }
+
+  // "A is the capital and B the currency"
+  [[nodiscard]] bool lacks_its_copula(std::ptrdiff_t at) const {
+    const bool opens_noun = past_article(at) != at || item(at).role() == Role::kPossessive;
+    const std::ptrdiff_t before = item(at - 2).role() == Role::kDefinite ? at - 3 : at - 2;
+    return opens_noun && item(at + 1).is_content_word() && is_thing(at - 1) && before > 0 && item(before).role() == Role::kAnd &&
+           std::ranges::count(std::span(items_).first(static_cast<std::size_t>(before)), Role::kBe, &Item::role) != 0;
   }
 
   // "In stock: no" is "it is not in stock".
@@ -111,22 +181,32 @@ class Tidier {
     if (!item(at).is_content_word() || (item(at).word->inflection != Inflection::kPast && !is(at, "speaking")) ||
         !is_thing(at - 1) || is_thing(at - 2))
       return -1;
-    const bool of_place = is(at, "born") || is(at, "based") || is(at, "speaking");
+    const bool of_place = tells_where(at) || is(at, "speaking");
     // Elsewhere, "the Acme made X" may as well be a clause.
-    const bool is_object = item(at - 2).role() == Role::kDefinite &&
-                           (item(at - 3).role() == Role::kPreposition || item(at - 3).role() == Role::kBe);
+    const auto leads_to_object = [&](std::ptrdiff_t i) {
+      return item(i).role() == Role::kPreposition || item(i).role() == Role::kBe;
+    };
+    const bool is_object = item(at - 2).role() == Role::kDefinite
+                               ? leads_to_object(at - 3) || loose_
+                               : loose_ && (at == 1 || leads_to_object(at - 2) || joins(at - 2));
     std::ptrdiff_t name = at + 1;
     while (name < at + 3 && item(name).is_content_word()) ++name;
-    if (of_place && item(name).mark == ',') ++name;
-    if (of_place && item(name).role() == Role::kDefinite) ++name;
-    return (of_place || is_object) && is_thing(name) ? name : -1;
+    if ((of_place || loose_) && item(name).mark == ',') ++name;
+    if ((of_place || loose_) && item(name).role() == Role::kDefinite) ++name;
+    // A clause that opens the sentence or follows "and" needs the verb for itself, unless another comes.
+    const bool needs_verb = item(at - 2).role() == Role::kDefinite ? !leads_to_object(at - 3) : at == 1;
+    const std::ptrdiff_t after = item(name + 1).mark == ',' ? name + 2 : name + 1;
+    const bool has_verb = is_auxiliary(after) || (item(after).is_content_word() && item(after).word->entry.verb > 0);
+    return (of_place || (is_object && (!needs_verb || has_verb))) && is_thing(name) ? name : -1;
   }
+
+  [[nodiscard]] bool tells_where(std::ptrdiff_t at) const { return is(at, "born") || is(at, "based"); }
 
   // "X (based in Leeds)"
   void put_participle_after(std::ptrdiff_t at, std::ptrdiff_t name) {
     const Item source = item(at - 1);
     const Item participle = item(at);
-    const WordPtr preposition = word_for(is(at, "speaking") ? "the" : is(at, "born") || is(at, "based") ? "in" : "by");
+    const WordPtr preposition = word_for(is(at, "speaking") ? "the" : tells_where(at) ? "in" : "by");
     const TextSpan span = item(name).span;
     items_.insert(
         items_.begin() + name + 1,
@@ -136,25 +216,26 @@ class Tidier {
     items_.erase(items_.begin() + at - 1, items_.begin() + at + 1);
   }
 
-  // "has X as its owner" is "has the owner X".
+  // "has X as its owner and Y as the maker" is "has the owner X and the maker Y".
   void read_as_title(std::ptrdiff_t at) {
     const std::ptrdiff_t start = item(at - 2).role() == Role::kDefinite ? at - 2 : at - 1;
+    const bool owned = item(at + 1).role() == Role::kPossessive;
+    std::ptrdiff_t before = start - 1;
+    while (before > 0 && (item(before).mark == ',' || item(before).role() == Role::kAnd)) --before;
+    const bool uses = (owned || loose_) && item(start - 1).word && item(start - 1).word->base == "use";
+    const bool has = item(start - 1).role() == Role::kHave || (before == last_title_ && before < start - 1);
+    if ((!has && !uses) || (!owned && (is(at, "for") || !loose_ ))) return;
+    if (!owned && past_article(at + 1) == at + 1) insert(at + 1, "the");
     std::ptrdiff_t end = at + 2;
     while (item(end).is_content_word() && item(end).word->entry.noun + item(end).word->entry.adjective > 0 &&
            !item(end).word->is_participle())
       ++end;
-    if (item(start - 1).role() != Role::kHave || end == at + 2) return;
+    if (end == at + 2) return;
+    if (uses) items_[static_cast<std::size_t>(start - 1)].word = word_for("has");
+    last_title_ = end - (at + 1 - start);
     items_[static_cast<std::size_t>(at + 1)].word = word_for("the");
     items_.insert(items_.begin() + end, Item(item(at - 1)));
     items_.erase(items_.begin() + start, items_.begin() + at + 1);
-  }
-
-  // "where X comes from"
-  void read_as_which(std::ptrdiff_t at) {
-    std::ptrdiff_t end = at;
-    while (item(end).mark == 0) ++end;
-    if (is(end - 1, "from") && is_thing(item(at - 1).mark == ',' ? at - 2 : at - 1))
-      items_[static_cast<std::size_t>(at)].word = word_for("which");
   }
 
   // "while X was president" is "with president X".
@@ -199,7 +280,7 @@ class Tidier {
     std::ptrdiff_t article = at - 1;
     while (item(article).is_content_word()) --article;
     if ((item(article).role() != Role::kDefinite && item(article).role() != Role::kIndefinite) ||
-        item(article - 1).mark != ',')
+        (item(article - 1).mark != ',' && item(article - 1).mark != '('))
       return;
     items_[static_cast<std::size_t>(article)].word = word_for("whose");
     items_.erase(items_.begin() + at, items_.begin() + at + 2);
@@ -208,7 +289,6 @@ class Tidier {
   // Where the verb is that "A costs $5 and B $9" leaves out before the value at `at`, or -1.
   [[nodiscard]] std::ptrdiff_t gapped_verb(std::ptrdiff_t at) const {
     const auto is_value = [&](std::ptrdiff_t i) { return item(i).mention && item(i).mention->is_value(); };
-    const auto joins = [&](std::ptrdiff_t i) { return item(i).mark != 0 || item(i).role() == Role::kAnd; };
     if (!is_value(at) || !is_thing(at - 1) || !joins(at + 1)) return -1;
     std::ptrdiff_t before = item(at - 2).role() == Role::kDefinite ? at - 3 : at - 2;
     if (before < 0 || !joins(before)) return -1;
@@ -220,18 +300,22 @@ class Tidier {
 
   // "the country X comes from"
   [[nodiscard]] bool lacks_its_relative(std::ptrdiff_t at) const {
-    if (!is_thing(at) || !item(at - 1).is_content_word() || item(at - 2).role() != Role::kDefinite) return false;
+    const std::ptrdiff_t article = item(at - 2).is_content_word() ? at - 3 : at - 2;
+    if (!is_thing(at) || !item(at - 1).is_content_word() || item(article).role() != Role::kDefinite) return false;
     const std::ptrdiff_t verb = item(at + 1).role() == Role::kBe ? at + 2 : at + 1;
     return item(verb).is_content_word() && item(verb).word->entry.verb > 0 &&
            item(verb + 1).role() == Role::kPreposition &&
-           (item(verb + 2).mark != 0 || item(verb + 2).role() == Role::kBe);
+           (item(verb + 2).mark != 0 || item(verb + 2).role() == Role::kBe || item(verb + 2).role() == Role::kPreposition ||
+            item(verb + 2).role() == Role::kAnd);
   }
 
   std::vector<Item>& items_;
+  bool loose_;
+  std::ptrdiff_t last_title_ = -1;  // Where the name is that read_as_title() moved last.
 };
 
 }  // namespace
 
-void tidy(std::vector<Item>& items) { Tidier(items).run(); }
+void tidy(std::vector<Item>& items, bool loose) { Tidier(items, loose).run(); }
 
 }  // namespace warrant::claims

@@ -7,6 +7,7 @@
 
 namespace warrant::claims {
 
-void tidy(std::vector<Item>& items);
+// With `loose`, also those that could as well be read as they stand.
+void tidy(std::vector<Item>& items, bool loose);
 
 }  // namespace warrant::claims
