@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "claims/confidence.h"
 #include "claims/english/tokens.h"
 
@@ -203,6 +204,13 @@ class NumberComparison {
   Agreement agreement_{.confidence = confidence::kExact};
 };
 
+// Figures that were kept as text because each of them counts: version 1.10 is not 1.1, nor 02134 the code 2134.
+bool is_code(std::string_view text, const RelationSense& sense) {
+  if (text.size() < 2 || text.find_first_not_of("0123456789.") != std::string_view::npos) return false;
+  const bool padded = text[0] == '0' && is_digit(text[1]);
+  return std::ranges::count(text, '.') < 2 && (padded || (sense.relation->from_table && contains(text, ".")));
+}
+
 std::optional<StatedValue> value_in_text(std::string_view text) {
   const std::vector<Token> tokens = tokenise(text, {0, text.size()}, kLongestValueText);
   if (tokens.empty() || tokens.size() > kLongestValueText) return std::nullopt;
@@ -220,7 +228,10 @@ std::optional<StatedValue> known_value(const knowledge::Knowledge& knowledge, kn
   const knowledge::Value value = knowledge.value(term);
   if (value.kind == Kind::kDate) return StatedValue{.is_date = true, .date = value.date};
   if (value.kind == Kind::kBoolean) return std::nullopt;
-  if (value.kind != Kind::kNumber) return value_in_text(knowledge.display(term));
+  if (value.kind != Kind::kNumber) {
+    const std::string text = knowledge.display(term);
+    return is_code(text, sense) ? std::nullopt : value_in_text(text);
+  }
   StatedValue known{.number = value.number};
   const std::string& unit = value.unit_text.empty() ? sense.unit : value.unit_text;
   if (!unit.empty()) known.units = knowledge::units_named(unit);
@@ -233,6 +244,25 @@ Agreement compare(const StatedValue& stated, const StatedValue& known, const Rel
   if (!stated.is_date && !known.is_date) return NumberComparison(stated, known).run(sense);
   if ((!stated.is_date && !is_year(stated)) || (!known.is_date && !is_year(known))) return {};
   return compare_dates(as_date(stated), as_date(known));
+}
+
+bool is_same_range(const StatedValue& stated, std::string_view text, const RelationSense& sense) {
+  if (stated.bound != Bound::kBetween) return false;
+  StatedValue low = stated;
+  low.bound = Bound::kExact;
+  StatedValue high = low;
+  std::tie(high.number, high.date) = std::tie(stated.upper, stated.upper_date);
+  for (const std::string_view dash : {" - ", "–", " to ", "-"}) {
+    const std::size_t cut = text.find(dash);
+    if (cut == std::string_view::npos) continue;
+    std::optional<StatedValue> first = value_in_text(text.substr(0, cut));
+    std::optional<StatedValue> last = value_in_text(text.substr(cut + dash.size()));
+    if (!first || !last) continue;
+    if (last->units.empty()) last->units = first->units.empty() ? knowledge::units_named(sense.unit) : first->units;
+    if (first->units.empty()) first->units = last->units;
+    return compare(low, *first, sense).truth == Truth::kTrue && compare(high, *last, sense).truth == Truth::kTrue;
+  }
+  return false;
 }
 
 std::optional<int> order_of(const StatedValue& left, const StatedValue& right) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "claims/matching/wording.h"
 #include "claims/reading/stated_value.h"
@@ -29,5 +30,8 @@ Agreement compare(const StatedValue& stated, const StatedValue& known, const Rel
 
 // -1, 0 or 1, or nothing when the two cannot be put in order.
 std::optional<int> order_of(const StatedValue& left, const StatedValue& right);
+
+// Whether `text`, such as "10-20 days" or "May 2020 - June 2021", is the very range that is stated.
+bool is_same_range(const StatedValue& stated, std::string_view text, const RelationSense& sense);
 
 }  // namespace warrant::claims

@@ -43,6 +43,8 @@ class Resolver {
         drop(node.referents, Sort::kPlace);
         doubt_gender(node);
       }
+      if (node.kind == Node::Kind::kPronoun && items_[node.last].word && items_[node.last].word->key == "it")
+        drop(node.referents, Sort::kPerson);
       if (node.kind == Node::Kind::kNoun && !resolve_description(id)) imply_owner(id);
       if (nodes_[id].kind == Node::Kind::kVerb) imply_for_verb(id);
     }

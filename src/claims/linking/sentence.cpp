@@ -373,12 +373,12 @@ SentenceReading read_sentence(const Domain& domain, std::string_view text, std::
   // Each change that leaves less unexplained is kept for the next.
   Variation best;
   SentenceReading closest = first;
-  const auto vary = [&](Variation variation) {
+  const auto vary = [&](Variation variation, bool may_conflict) {
     Clauses clauses = items_for(variation);
     if (std::ranges::equal(clauses.items, closest.items, is_same_item)) return false;
     SentenceReading other = ClauseReader(domain, text, std::move(clauses), discourse, {.search = Search::kNarrow}).run();
-    if ((other.holds() || other.has(PartStatus::kContradicted)) && !variation.loose && settles(other)) return true;
     if (other.holds()) return settles(other);
+    if (may_conflict && other.has(PartStatus::kContradicted)) settles(other);
     if (trouble(other) < trouble(closest)) std::tie(best, closest) = std::tuple(std::move(variation), std::move(other));
     return false;
   };
@@ -387,9 +387,13 @@ SentenceReading read_sentence(const Domain& domain, std::string_view text, std::
     if (!is_near_trouble(closest, name) || ++tries > kMostRecuts) continue;
     Variation variation = best;
     variation.recut.push_back(name.begin);
-    if (vary(std::move(variation))) return first;
+    if (vary(std::move(variation), true)) return first;
   }
-  vary({best.recut, true});
+  for (const auto liberty : {&Liberties::slips, &Liberties::participles, &Liberties::commas}) {
+    Variation variation = best;
+    variation.liberties.*liberty = true;
+    if (vary(std::move(variation), false)) break;
+  }
   return first;
 }
 

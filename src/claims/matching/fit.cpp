@@ -50,7 +50,7 @@ class TermMatch {
     for (std::size_t i = 0; i < wording_.terms.size(); ++i) {
       const Wording::Term& term = wording_.terms[i];
       if ((head != nullptr && i == wording_.head) || take(term, false) != nullptr) continue;
-      if (!term.optional && !is_understood(term, i)) return false;
+      if (!term.optional && !is_understood(term)) return false;
       fit.confidence = std::min(fit.confidence, confidence::kDerivedWord);
       --fit.weight;
     }
@@ -74,8 +74,8 @@ class TermMatch {
 
  private:
   // After "a screen of 6 inches", "its resolution" is the screen resolution.
-  bool is_understood(const Wording::Term& term, std::size_t place) {
-    if (head == nullptr || place > wording_.head || !is_among(*term.word, in_mind_)) return false;
+  bool is_understood(const Wording::Term& term) {
+    if (head == nullptr || !is_among(*term.word, in_mind_)) return false;
     fit.loose = true;
     fit.confidence = std::min(fit.confidence, confidence::kAssumed);
     return true;
@@ -178,7 +178,7 @@ class PathMatch {
         return is && !wording_.guessed && target_ == Target::kThing && hop.sense() == Preposition::kAs && is_theme(hop);
       case HopKind::kBeside:
         // "X, a pilot" and "a Canadian, X"
-        if (is && (!hop.forward || node(path_.stops.back()).determiner == Role::kIndefinite || is_lower_case(path_.stops.back())))
+        if (is && (!hop.forward || node(path_.stops.back()).determiner == Role::kIndefinite || describes(path_.stops.back())))
           return target_ == Target::kThing;
         return hop.forward && (target_ == Target::kValue ? is : wording_.takes(Preposition::kIn) && !wording_.inverse);
       case HopKind::kOwner:
@@ -189,7 +189,12 @@ class PathMatch {
     }
   }
 
-  [[nodiscard]] bool is_lower_case(NodeId id) const { return node(id).mention && is_lower(node(id).mention->text.front()); }
+  // "retired" or "Mayor of Leeds", as against the "France" of "Lyon, France".
+  [[nodiscard]] bool describes(NodeId id) const {
+    if (!node(id).mention || node(id).mention->text.empty()) return false;
+    const auto is_title = [](const WordPtr& word) { return word->entry.person && word->entry.common && !word->entry.place; };
+    return is_lower(node(id).mention->text.front()) || std::ranges::any_of(words_of(node(id).mention->text), is_title);
+  }
   [[nodiscard]] bool is_variable() const { return node(path_.stops.front()).variable; }
 
   [[nodiscard]] std::pair<Seat, Seat> seats(const Hop& hop) const {
@@ -228,6 +233,9 @@ class PathMatch {
     const bool done_by_value = x == Seat::kPatient && y == Seat::kAgent;
     if (wording_.form == Wording::Form::kNoun) {
       if (named_head().agent) return done_by_value;
+      // "X is rated AAA"
+      if (hop.preposition == nullptr && hop.forward && !hop.from_object && same_lemma(*head_->word, named_head()))
+        return node(hop.verb).passive;
       return is_theme(hop) &&
              (hop.sense() == Preposition::kIn || hop.sense() == Preposition::kWith || hop.sense() == Preposition::kAs);
     }
@@ -461,7 +469,8 @@ std::optional<Fit> best_fit(const Sentence& sentence, const Path& path, const Pa
                             Target target) {
   // Who is named outright is not spoken of in part.
   const Node& subject = sentence.tree.nodes[path.stops.front()];
-  const bool may_mean_a_part = subject.kind == Node::Kind::kPronoun && !subject.variable && target != Target::kAlone && path.negations == 0;
+  const bool hangs_from_a_part = path.hops.front().verb != kNothing && sentence.tree.nodes[path.hops.front().verb].parent() != path.stops.front() && !sentence.tree.nodes[path.hops.front().verb].finite && path.hops.front().forward;
+  const bool may_mean_a_part = (subject.kind == Node::Kind::kPronoun || hangs_from_a_part) && !subject.variable && target != Target::kAlone && path.negations == 0;
   std::optional<Fit> best;
   for (const Wording& wording : sense.wordings) {
     const Path* way = wording.inverse ? back : &path;

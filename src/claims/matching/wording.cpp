@@ -169,19 +169,31 @@ class SenseBuilder {
   void add_label(std::string_view label) {
     const Words words = label_words(label);
     if (words.empty()) return;
-    add(wording_of(words, confidence::kExact, true));
+    if (words.size() == 2 && words[0]->inflection == Inflection::kIng && words[1]->is_content()) {
+      add_gerund_label(words[0], words[1]);
+    } else {
+      add(wording_of(words, confidence::kExact, true));
+    }
     for (const WordPtr& word : words) {
       if (!lexicon().dimension_of(word->base).empty()) sense_.dimension = lexicon().dimension_of(word->base);
     }
     // "Birth place" is also written "birthplace", and "youthclub" as "youth club".
     if (words.size() == 2 && words[1]->is_content())
       add(wording_of(Words{word_for(words[0]->key + words[1]->key)}, confidence::kDerivedWord, false));
-    // A "distributing company" distributes.
-    if (words.size() == 2 && words[0]->inflection == Inflection::kIng && words[1]->has(Tag::kDroppable) &&
-        is_kind_of(words[1]->entry.above, *word_for("group"))) {
-      sense_.wordings.push_back({.form = Form::kVerb, .terms = {{words[0]}, {words[1], true}}, .prepositions = bit(Preposition::kBy), .confidence = confidence::kDerivedWord});
-    }
     if (words.size() == 1 && !words.front()->is_english()) add_halves(words.front()->key);
+  }
+
+  // The verb of such a name is the value's: a "distributing company" distributes, and a "filming location" is where X
+  // is filmed.
+  void add_gerund_label(const WordPtr& verb, const WordPtr& noun) {
+    Wording own = wording_of(Words{verb, noun}, confidence::kExact, true);
+    own.form = Form::kNoun;
+    add(std::move(own));
+    const auto is_a = [&](std::string_view kind) { return noun->base == kind || is_kind_of(noun->entry.above, *word_for(kind)); };
+    const bool acts = noun->entry.person || is_a("organization") || is_a("body") || noun->base == "company";
+    const bool sets = is_a("location") || is_a("place") || is_a("date") || is_a("year") || is_a("time");
+    if (!acts && !sets) return;
+    sense_.wordings.push_back({.form = Form::kVerb, .terms = {{verb}, {noun, true}}, .prepositions = bit(acts ? Preposition::kBy : Preposition::kIn), .confidence = confidence::kDerivedWord});
   }
 
   void add_halves(std::string_view compound) {
@@ -215,6 +227,7 @@ class SenseBuilder {
       if (const RelationEntry* entry = entry_for(words)) add_entry(*entry, whole);  // Columns called "From" and "To".
       return;
     }
+    if (add_listed_opening(words)) return;
     for (std::size_t length = words.size(); length > 0; --length) {
       for (std::size_t begin = 0; begin + length <= words.size(); ++begin) {
         const auto part = words.subspan(begin, length);
@@ -229,6 +242,19 @@ class SenseBuilder {
     }
   }
 
+  // "Is part of project" is worded as "part of" is, and says what kind of thing its value is.
+  bool add_listed_opening(std::span<const WordPtr> words) {
+    const auto preposition = std::ranges::find_if(words, is_preposition);
+    if (preposition == words.begin() || words.end() - preposition < 2 || entry_for(words) != nullptr) return false;
+    const std::span<const WordPtr> kind(preposition + 1, words.end());
+    const RelationEntry* entry = entry_for({words.begin(), preposition + 1});
+    if (entry == nullptr || !std::ranges::all_of(kind, [](const WordPtr& word) { return word->entry.common && word->is_content(); })) return false;
+    add_entry(*entry, {});
+    sense_.object_kinds.insert(sense_.object_kinds.end(), kind.begin(), kind.end());
+    sense_.companions.insert(sense_.companions.end(), kind.begin(), kind.end());
+    return true;
+  }
+
   void add_entry(const RelationEntry& entry, const Wording& rest) {
     for (const std::string_view name : entry.names) add_phrase(name, rest, confidence::kListed, true);
     add_phrases(entry, rest);
@@ -237,6 +263,11 @@ class SenseBuilder {
     };
     append(sense_.subject_kinds, entry.subject_kinds);
     append(sense_.companions, entry.companions);
+    // A graph may list every team that someone ever had, but a cell says how things are.
+    if (sense_.relation->from_table || sense_.relation->functional || contains(to_lower(sense_.relation->name), "current")) {
+      const WordPtr former = word_for("former");
+      std::erase_if(sense_.companions, [&](const WordPtr& word) { return likeness(*word, *former) != Likeness::kNone; });
+    }
     if (std::ranges::all_of(rest.terms, &Wording::Term::optional)) append(sense_.object_kinds, entry.object_kinds);
   }
 

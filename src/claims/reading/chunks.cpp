@@ -32,7 +32,8 @@ class Chunker {
   std::vector<Chunk> run() && {
     for (std::size_t at = 0; at < items_.size(); at = chunks_.back().end) {
       const Item& item = items_[at];
-      if (is_auxiliary(item) || starts_verbs(at, false)) {
+      const bool ends_phrase = !chunks_.empty() && chunks_.back().kind == Chunk::Kind::kNouns && item.is_content_word() && !is_pronoun(item_at(at - 1));
+      if (is_auxiliary(item) || starts_verbs(at, ends_phrase)) {
         chunks_.push_back(read_verbs(at));
         needs_verb_ = needs_verb_ && chunks_.back().participle;
       } else if (item.mention || item.is_content_word() || is_determiner(item) || is_pronoun(item) ||
@@ -149,7 +150,7 @@ class Chunker {
     }
     // In "Acme makes the tent" and "the airport serves Leeds" no noun could stand there.
     const bool has_object = is_determiner(next) || (next.mention && !next.mention->value);
-    if (needs_verb_ && before.mention && !before.mention->value && word.inflection == Inflection::kS && has_object)
+    if (needs_verb_ && before.mention && !before.mention->value && has_object && (word.inflection == Inflection::kS || (word.entry.noun == 0 && !is_adverb(items_[at]))))
       return true;
     if (!needs_verb_ || verb_lies_ahead(at) ||
         (before.mention && before.mention->is_value() && !before.mention->value->could_be_year))

@@ -52,7 +52,7 @@ class ItemReader {
       at = add_mention(found);
     }
     add_words(at, tokens_.size());
-    tidy(clauses_.items, variation_.loose);
+    tidy(clauses_.items, variation_.liberties);
     leave_differences_unread();
     return std::move(clauses_);
   }
@@ -213,6 +213,8 @@ class ItemReader {
         at = name_end - 1;
       } else if (!adds_nothing(at)) {
         add_word(as_meant(token), token.span, at + 1);
+      } else if (token.is("can") && tokens_[at + 1].word->has(Tag::kAbility)) {
+        add_word(word_for("does"), token.span, at + 1);
       }
       ++at;
     }
@@ -229,7 +231,7 @@ class ItemReader {
 
   WordPtr as_meant(const Token& token) {
     constexpr std::size_t kMostSlips = 2;
-    const bool may_slip = variation_.loose && clauses_.respelled.size() < kMostSlips;
+    const bool may_slip = variation_.liberties.slips && clauses_.respelled.size() < kMostSlips;
     const WordPtr meant = may_slip ? respelled(*token.word, vocabulary_) : nullptr;
     if (meant) clauses_.respelled.push_back({token.span, meant});
     return meant ? meant : token.word;
@@ -241,8 +243,15 @@ class ItemReader {
     };
     for (const Idiom& idiom : lexicon().idioms_starting(word_at(at))) {
       std::size_t i = 0;
-      while (i < idiom.words.size() && at + i < end && word_at(at + i) == idiom.words[i]) ++i;
-      if (i < idiom.words.size()) continue;
+      std::size_t matched = 0;
+      for (; matched < idiom.words.size() && at + i < end; ++i) {
+        if (word_at(at + i) == idiom.words[matched]) {
+          ++matched;
+        } else if (!tokens_[at + i].is("also")) {
+          break;
+        }
+      }
+      if (matched < idiom.words.size()) continue;
       const TextSpan span{tokens_[at].span.begin, tokens_[at + i - 1].span.end};
       for (const std::string_view word : idiom.replacement) add_word(word_for(word), span, at + i);
       return at + i;

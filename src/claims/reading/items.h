@@ -59,10 +59,17 @@ struct Vocabulary {
   [[nodiscard]] bool has(const Word& word) const { return words.contains(word.base) || words.contains(word.key); }
 };
 
+// What a reading may allow for.
+struct Liberties {
+  bool slips = false;        // A word misspelled, doubled or left out.
+  bool participles = false;  // "Acme made lamps" as the lamps that Acme made.
+  bool commas = false;       // One left out between two names.
+};
+
 // A less likely way to read a sentence, for when the likeliest makes no sense.
 struct Variation {
   std::vector<std::size_t> recut;  // Where the unsure names begin that are taken the other way, in bytes.
-  bool loose = false;              // Allows for slips of spelling and punctuation, and for words left out.
+  Liberties liberties;
 };
 
 Clauses read_items(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary,

@@ -212,7 +212,11 @@ class NameFinder {
       if (aliases.empty() && i == 0 && token.word->plural) aliases = word_for(token.word->base)->entry.aliases;
       // "In" and "Me" are words before they are states.
       if (i == 0 && token.word->entry.common && !token.is_acronym() && !aliases.starts_with('~')) continue;
-      for (const std::string_view alias : split_words(aliases)) offer_alias(alias, i + 1);
+      // What the knowledge has under this very name is not what WordNet takes it for.
+      const bool is_named = best_.length == i + 1 && !knowledge_.is_literal(best_.candidates.front().term);
+      for (const std::string_view alias : split_words(aliases)) {
+        if (!is_named || alias.starts_with('~')) offer_alias(alias, i + 1);
+      }
     }
   }
 
@@ -363,7 +367,8 @@ class NameFinder {
     const auto entry = look_up(replace_all(knowledge::name_key(text_between(first, tokens_[length - 1])), " ", "_"));
     if (entry && (entry->place || !entry->aliases.empty()) && !entry->common) return false;
     if (first.is_capitalised()) return length > 1 || previous_ != nullptr || !first.word->plural || !first.word->entry.common || knowledge_.tables().empty();
-    if (knowledge_.tables_of(term).empty()) return length > 1 && first.kind == Token::Kind::kWord;
+    // "the mayor" for the Mayor of Leeds
+    if (knowledge_.tables_of(term).empty()) return first.kind == Token::Kind::kWord && (length > 1 || (first.word->entry.person && !first.word->plural));
     if (first.kind == Token::Kind::kNumber)
       return previous_ != nullptr && (previous_->is_mark('#') || names_rows(term));
     if (length > 1) return !tokens_[length - 1].word || !tokens_[length - 1].word->plural;

@@ -176,7 +176,8 @@ class Parser : ChunkCursor {
     // After "where A is B and", the next clause is still within the "where".
     clauses_.resize(clauses_.front().has_own_verb ? 1 : std::min<std::size_t>(clauses_.size(), 2));
     if (clauses_.size() == 1) earlier_subject_ = clause().subject.head();
-    clause() = {};
+    // "which A wrote and B translated"
+    clause() = {.gap = std::exchange(filled_gap_, {})};
   }
 
   void open_existential() {
@@ -193,9 +194,11 @@ class Parser : ChunkCursor {
     if (clause().preposition != kNothing) tree_.unread.push_back(clause().preposition);
     std::ranges::move(std::exchange(outside_, {}).fronted, std::back_inserter(fronted_));
     gapped_ = kNothing;
+    filled_gap_.clear();
     for (const auto& [id, attachment] : std::exchange(fronted_, {})) {
       if (attachment.preposition != kNothing) fragment(id, attachment);
     }
+    if (clauses_.front().subject.top != kNothing) earlier_subject_ = clauses_.front().subject.head();
     clauses_.assign(1, {});
     pending_ = {};
     last_ = {};
@@ -227,6 +230,7 @@ class Parser : ChunkCursor {
            .attachments = {attachment},
            .antecedents = clause().gap,
            .relative = true});
+      if (is_conjunction(at_) && is(at_ + 1, Chunk::Kind::kNouns)) filled_gap_ = clause().gap;
     }
     clause().gap.clear();
   }
@@ -241,6 +245,15 @@ class Parser : ChunkCursor {
   [[nodiscard]] Attachment by(std::size_t preposition, NodeId parent) const {
     return {parent, items_[preposition].word->preposition == Preposition::kOf ? Tie::kOwner : Tie::kPreposition,
             preposition};
+  }
+
+  [[nodiscard]] bool is_in_aside() const { return !outside_.clauses.empty() && last_.top != kNothing; }
+
+  // A name that is also a word for a person: "President", "Painter".
+  bool is_title(NodeId id) {
+    if (!node(id).mention) return false;
+    const WordPtr word = word_for(to_lower(node(id).mention->text));
+    return word->entry.common && word->entry.person;
   }
 
   bool is_place(const NounPhrase& phrase) {
@@ -292,8 +305,7 @@ class Parser : ChunkCursor {
         at_ == 0 && !participle && verb.words.empty() && is(at_ + 1, Chunk::Kind::kNouns) && !verb.have;
     tree_.question = tree_.question || opens_question;
     // "In Leeds is the maker"
-    const bool inverted = verb.copula && !participle && clause().subject.top == kNothing && !fronted_.empty() &&
-                          fronted_.front().second.preposition != kNothing;
+    const bool inverted = verb.copula && !participle && clause().subject.top == kNothing && !fronted_.empty() && last_.top != kNothing;
     clause().existential = clause().existential || inverted;
     const NodeId id = add(std::move(verb));
     for (const NodeId subject : subjects_for(id, participle))
@@ -366,9 +378,8 @@ class Parser : ChunkCursor {
     if (!node(subject).mention || node(next).kind != Node::Kind::kName || node(next).parent() != subject ||
         node(next).attachments.front().tie != Tie::kBeside || is_value(next))
       return kNothing;
-    const std::vector<WordPtr> words = words_of(node(subject).mention->text);
-    const bool describes = !words.empty() && words.back()->entry.person && !words.back()->entry.place && words.size() == 1;
-    return describes ? next : kNothing;
+    const bool is_nationality = word_for(to_lower(node(subject).mention->text))->entry.aliases.starts_with('~');
+    return is_nationality || is_title(subject) ? next : kNothing;
   }
 
   // After "X, born in A," a past tense such as "died" is X's own verb, but nothing marks it as that.
@@ -413,6 +424,7 @@ class Parser : ChunkCursor {
     }
     // "The leader of X is Y and was born in Z", where the subject has since been named.
     if (!subjects.empty() && !node(subjects.front()).is_named()) offer_recent_names(subjects);
+    if (participle && pending_.conjunction == kNothing && node(verb).passive) offer(subjects, last_.name);
     if (main_first) clauses_.resize(1);
     node(verb).finite = clauses_.size() == 1;
     return subjects;
@@ -451,10 +463,8 @@ class Parser : ChunkCursor {
     for (NodeId id = first; id < tree_.nodes.size(); ++id) {
       if (node(id).parent() != phrase.top || node(id).attachments.front().tie != Tie::kModifier) continue;
       // Whatever is led by President X is led by a president.
-      const std::vector<WordPtr> words = node(id).mention ? words_of(node(id).mention->text) : std::vector<WordPtr>();
-      const bool is_title = words.size() == 1 && words.front()->entry.common && words.front()->entry.person;
       for (const Attachment& attachment : node(phrase.top).attachments) {
-        if (is_title || attachment.tie == Tie::kBeside || (attachment.tie == Tie::kObject && node(attachment.parent).copula))
+        if (is_title(id) || attachment.tie == Tie::kBeside || (attachment.tie == Tie::kObject && node(attachment.parent).copula))
           node(id).attachments.push_back(attachment);
       }
     }
@@ -463,7 +473,7 @@ class Parser : ChunkCursor {
   void attach(const NounPhrase& phrase) {
     const bool joined = pending_.conjunction != kNothing || pending_.comma;
     if (pending_.preposition != kNothing) return attach_by_preposition(phrase);
-    if (clause().subject.top == kNothing) return attach_in_front(phrase);
+    if (clause().subject.top == kNothing) return is_in_aside() && clauses_.size() == outside_.clauses.size() && !is_subject(at_) ? attach_beside(phrase) : attach_in_front(phrase);
     if (pending_.relative != kNothing) {
       std::vector<NodeId> gap = antecedents();
       open_relative_clause();
@@ -474,7 +484,8 @@ class Parser : ChunkCursor {
     const bool awaited = std::ranges::any_of(clauses_, [](const Clause& open) { return !open.has_own_verb; });
     const bool complete = clause().has_own_verb && (!awaited || pending_.conjunction != kNothing);
     const bool pronoun = node(phrase.top).kind == Node::Kind::kPronoun;
-    if ((complete && is_subject(at_)) || (pronoun && clause().verb != kNothing && is(at_ + 1, Chunk::Kind::kVerbs))) {
+    const bool is_label = is(at_ - 1, '(') && is(at_ + 1, ':');
+    if ((complete && is_subject(at_) && !is_label) || (pronoun && clause().verb != kNothing && is(at_ + 1, Chunk::Kind::kVerbs))) {
       open_main_clause();
       return make_subject(phrase);
     }
@@ -561,7 +572,7 @@ class Parser : ChunkCursor {
     if (follows_and && is(next, Chunk::Kind::kNouns) && is_subject(next)) open_main_clause();
     if (follows_and && is(at_ + 1, Chunk::Kind::kVerbs) && is_value(phrase.head()))
       return void(fronted_.emplace_back(phrase.top, by(preposition, kNothing)));
-    if (clause().subject.top == kNothing && clause().verb == kNothing && (fronted_.empty() || last_.top == kNothing)) {
+    if (clause().subject.top == kNothing && clause().verb == kNothing && (fronted_.empty() || last_.top == kNothing) && !is_in_aside()) {
       return void(fronted_.emplace_back(phrase.top, by(preposition, kNothing)));
     }
     if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
@@ -573,10 +584,11 @@ class Parser : ChunkCursor {
         phrase.name == kNothing) {
       attachments.push_back({last_.name, Tie::kSame});
     }
-    for (const NodeId parent : preposition_hosts(sense)) attachments.push_back(by(preposition, parent));
+    const bool is_date = is_value(phrase.head()) && node(phrase.head()).mention->value->is_date;
+    for (const NodeId parent : preposition_hosts(sense, is_date)) attachments.push_back(by(preposition, parent));
   }
 
-  std::vector<NodeId> preposition_hosts(Preposition sense) {
+  std::vector<NodeId> preposition_hosts(Preposition sense, bool is_date) {
     std::vector<NodeId> hosts;
     const NodeId verb = clause().verb;
     const bool denied = verb != kNothing && node(verb).negated && clause().existential;
@@ -593,7 +605,7 @@ class Parser : ChunkCursor {
     // In "X is published by Y" the phrase is the verb's, and does not say that X is by Y.
     const bool has_main_verb = verb != kNothing && !node(verb).copula && !node(verb).have;
     const bool is_the_verbs =
-        has_main_verb && (sense == Preposition::kBy || (last_.top == kNothing && pending_.conjunction == kNothing));
+        has_main_verb && (sense == Preposition::kBy || is_date || (last_.top == kNothing && pending_.conjunction == kNothing));
     if (verb == kNothing || (!node(verb).negated && !is_the_verbs)) offer_recent_names(hosts);
     return hosts;
   }
@@ -609,9 +621,9 @@ class Parser : ChunkCursor {
     if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
     if (last_.top == kNothing) return clause().verb == kNothing ? void() : attach_object(phrase);
     // "Pilot and senator X"
-    if (clause().verb == kNothing && clause().subject.top == last_.top && last_.name == kNothing &&
+    if (clause().verb == kNothing && clause().subject.top == last_.top && (last_.name == kNothing || is_title(last_.name)) &&
         phrase.name != kNothing && node(phrase.top).first < node(phrase.top).last && node(phrase.top).determiner == Role::kContent) {
-      node(last_.top).attachments.push_back({phrase.name, Tie::kSame});
+      node(last_.top).attachments.push_back({phrase.name, last_.name == kNothing ? Tie::kSame : Tie::kModifier});
       if (clauses_.size() == 1) tree_.subjects.pop_back();
       return make_subject(phrase);
     }
@@ -695,6 +707,7 @@ class Parser : ChunkCursor {
   std::vector<NodeId> relative_heads_;  // What the latest "which" may be about.
   NodeId earlier_subject_ = kNothing;
   NodeId list_head_ = kNothing;
+  std::vector<NodeId> filled_gap_;      // That of the clause before an "and".
   NodeId gapped_ = kNothing;  // The "which" of "of which", until the clause has its object.
   Fronted fronted_;
   Outside outside_;

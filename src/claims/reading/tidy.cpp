@@ -13,7 +13,7 @@ namespace {
 
 class Tidier {
  public:
-  Tidier(std::vector<Item>& items, bool loose) : items_(items), loose_(loose) {}
+  Tidier(std::vector<Item>& items, Liberties liberties) : items_(items), liberties_(liberties) {}
 
   void run() {
     read_as_yes_or_no();
@@ -41,17 +41,21 @@ class Tidier {
         items_[static_cast<std::size_t>(at)].word = word_for("including");
       } else if (gives_another_name(at)) {
         items_[static_cast<std::size_t>(at)].word = word_for("called");
-      } else if (loose_ && item(at).word && !item(at).is_content_word() && item(at).word == item(at + 1).word && item(at).role() != Role::kNot) {
+      } else if (liberties_.slips && item(at).word && !item(at).is_content_word() && item(at).word == item(at + 1).word && item(at).role() != Role::kNot) {
         items_.erase(items_.begin() + at--);
+      } else if (liberties_.commas && item(at - 1).mention && is_thing(at)) {
+        items_.insert(items_.begin() + at, {.span = item(at).span, .mark = ','});
+      } else if (liberties_.slips && is_thing(at - 2) && item(at - 1).mark == '(' && is_thing(at) && item(at + 1).mark == ')') {
+        insert(at, "called");
       } else if (counts_its_list(at)) {
         items_[static_cast<std::size_t>(at)] = {item(at).span, word_for("some")};
         if (is(at + 1, "of")) items_.erase(items_.begin() + at, items_.begin() + at + 2);
-      } else if (loose_ && lacks_its_copula(at)) {
+      } else if (liberties_.slips && lacks_its_copula(at)) {
         insert(at, "is");
       } else if (item(at).role() == Role::kJoiner) {
         read_as_with(at);
-      } else if (at == 0 && opens_with_one()) {
-        items_.front() = {items_.front().span, word_for("a")};
+      } else if (opens_with_one(at)) {
+        items_[static_cast<std::size_t>(at)] = {item(at).span, word_for("a")};
       } else if (item(at).role() == Role::kAnd) {
         read_as_mutual(at);
       } else if (is(at, "of") && is(at + 1, "which") && item(at - 1).is_content_word()) {
@@ -187,12 +191,12 @@ class Tidier {
       return item(i).role() == Role::kPreposition || item(i).role() == Role::kBe;
     };
     const bool is_object = item(at - 2).role() == Role::kDefinite
-                               ? leads_to_object(at - 3) || loose_
-                               : loose_ && (at == 1 || leads_to_object(at - 2) || joins(at - 2));
+                               ? leads_to_object(at - 3) || liberties_.participles
+                               : liberties_.participles && (at == 1 || leads_to_object(at - 2) || joins(at - 2));
     std::ptrdiff_t name = at + 1;
     while (name < at + 3 && item(name).is_content_word()) ++name;
-    if ((of_place || loose_) && item(name).mark == ',') ++name;
-    if ((of_place || loose_) && item(name).role() == Role::kDefinite) ++name;
+    if ((of_place || liberties_.participles) && item(name).mark == ',') ++name;
+    if ((of_place || liberties_.participles) && item(name).role() == Role::kDefinite) ++name;
     // A clause that opens the sentence or follows "and" needs the verb for itself, unless another comes.
     const bool needs_verb = item(at - 2).role() == Role::kDefinite ? !leads_to_object(at - 3) : at == 1;
     const std::ptrdiff_t after = item(name + 1).mark == ',' ? name + 2 : name + 1;
@@ -222,9 +226,9 @@ class Tidier {
     const bool owned = item(at + 1).role() == Role::kPossessive;
     std::ptrdiff_t before = start - 1;
     while (before > 0 && (item(before).mark == ',' || item(before).role() == Role::kAnd)) --before;
-    const bool uses = (owned || loose_) && item(start - 1).word && item(start - 1).word->base == "use";
+    const bool uses = (owned || liberties_.slips) && item(start - 1).word && item(start - 1).word->base == "use";
     const bool has = item(start - 1).role() == Role::kHave || (before == last_title_ && before < start - 1);
-    if ((!has && !uses) || (!owned && (is(at, "for") || !loose_ ))) return;
+    if ((!has && !uses) || (!owned && (is(at, "for") || !liberties_.slips ))) return;
     if (!owned && past_article(at + 1) == at + 1) insert(at + 1, "the");
     std::ptrdiff_t end = at + 2;
     while (item(end).is_content_word() && item(end).word->entry.noun + item(end).word->entry.adjective > 0 &&
@@ -246,32 +250,43 @@ class Tidier {
     const std::ptrdiff_t noun = item(at + 3).role() == Role::kDefinite ? at + 4 : at + 3;
     std::ptrdiff_t end = noun;
     while (item(end).is_content_word()) ++end;
-    if (end == noun || !item(end - 1).word->agent || (item(end).mark == 0 && item(end).role() != Role::kAnd)) return;
+    if (end == noun || !item(end - 1).word->agent || (!joins(end) && item(end).role() != Role::kRelative)) return;
     items_[static_cast<std::size_t>(at)].word = word_for("with");
     std::rotate(items_.begin() + at + 1, items_.begin() + noun, items_.begin() + end);
     items_.erase(items_.begin() + end - (noun - at - 2), items_.begin() + end);
   }
 
   // "One ingredient of X is Y" counts nothing.
-  [[nodiscard]] bool opens_with_one() const {
-    if (!item(0).mention || !equals_ignoring_case(item(0).mention->text, "one") || !item(1).is_content_word())
+  [[nodiscard]] bool opens_with_one(std::ptrdiff_t at) const {
+    if (!item(at).mention || !equals_ignoring_case(item(at).mention->text, "one") || !item(at + 1).is_content_word() || !joins(at - 1))
       return false;
-    const std::ptrdiff_t verb = std::ranges::find(items_, Role::kBe, &Item::role) - items_.begin();
-    return verb > 2 && is_thing(item(verb + 1).role() == Role::kDefinite ? verb + 2 : verb + 1);
+    std::ptrdiff_t verb = at;
+    while (item(verb).role() != Role::kBe && item(verb).mark != '.') ++verb;
+    return verb > at + 2 && item(verb).mark == 0 && is_thing(past_article(is(verb + 1, "called") ? verb + 2 : verb + 1));
+  }
+
+  // Whether all that comes before `at` in its sentence is one name, with an aside at most.
+  [[nodiscard]] bool follows_the_subject(std::ptrdiff_t at) const {
+    std::ptrdiff_t start = at;
+    while (item(start - 1).mark != '.') --start;
+    const std::ptrdiff_t name = past_article(start);
+    const bool opens_aside = item(name + 1).mark != 0 || item(name + 1).role() == Role::kRelative;
+    return is_thing(name) && (name + 1 == at || (opens_aside && item(at - 1).mark != 0 && !is_thing(past_article(name + 2))));
   }
 
   // "A and B are married" is "A are married to B".
   void read_as_mutual(std::ptrdiff_t at) {
     const std::ptrdiff_t second = item(at + 1).role() == Role::kDefinite ? at + 2 : at + 1;
-    const std::ptrdiff_t start = item(at - 2).role() == Role::kDefinite ? at - 2 : at - 1;
-    if (start != 0 || !is_thing(at - 1) || !is_thing(second) || item(second + 1).role() != Role::kBe) return;
+    if (!is_thing(second) || !is(second + 1, "are") || !follows_the_subject(at)) return;
     std::ptrdiff_t end = second + 2;
     if (item(end).role() == Role::kIndefinite) ++end;
-    if (!is(end, "married") && !is(end, "related") && !is(end, "similar") && !is(end, "comparable")) return;
+    if (!is(end, "married") && !is(end, "related") && !is(end, "similar") && !is(end, "comparable") && !is(end, "associated")) return;
     while (item(end).is_content_word() || (is(end, "of") && item(end + 1).is_content_word())) ++end;
-    if (item(end).mark == 0) return;
+    const bool each_other = item(end).role() == Role::kPreposition && is(end + 1, "each") && is(end + 2, "other");
+    if (each_other) items_.erase(items_.begin() + end, items_.begin() + end + 3);
+    if (item(end).mark == 0 && item(end).role() != Role::kAnd) return;
     const Item other = item(second);
-    items_.insert(items_.begin() + end, {{other.span, word_for("to")}, other});
+    items_.insert(items_.begin() + end, {{other.span, word_for(is(second + 2, "associated") ? "with" : "to")}, other});
     items_.erase(items_.begin() + at, items_.begin() + second + 1);
   }
 
@@ -310,12 +325,12 @@ class Tidier {
   }
 
   std::vector<Item>& items_;
-  bool loose_;
+  Liberties liberties_;
   std::ptrdiff_t last_title_ = -1;  // Where the name is that read_as_title() moved last.
 };
 
 }  // namespace
 
-void tidy(std::vector<Item>& items, bool loose) { Tidier(items, loose).run(); }
+void tidy(std::vector<Item>& items, Liberties liberties) { Tidier(items, liberties).run(); }
 
 }  // namespace warrant::claims

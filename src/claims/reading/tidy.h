@@ -7,7 +7,6 @@
 
 namespace warrant::claims {
 
-// With `loose`, also those that could as well be read as they stand.
-void tidy(std::vector<Item>& items, bool loose);
+void tidy(std::vector<Item>& items, Liberties liberties);
 
 }  // namespace warrant::claims
