@@ -70,8 +70,8 @@ class CoverFinder {
     for (const Link* link : usable) {
       for (const Slot& slot : link->spare) all.read_[slot.item] = true;
     }
-    const auto is_lost = [&](std::size_t item) { return !all.read_[item]; };
     for (const Node& node : nodes_) {
+      const auto is_lost = [&](std::size_t item) { return all.is_unread(node, item); };
       if (!node.dropped && !node.implied && std::ranges::any_of(node.words, is_lost)) return std::nullopt;
     }
     return complete(usable) ? std::optional(std::move(cover_)) : std::nullopt;
@@ -282,13 +282,18 @@ class CoverFinder {
     }
   }
 
+  // "Current" is kept when some relation is named with it, and adds nothing to the others.
+  [[nodiscard]] bool is_unread(const Node& node, std::size_t item) const {
+    return !read_[item] && (item == node.words.back() || sentence_.items[item].word->key != "current");
+  }
+
   [[nodiscard]] std::vector<std::size_t> unread() const {
     std::vector<std::size_t> items = sentence_.tree.unread;
     for (NodeId id = 0; id < nodes_.size(); ++id) {
       const Node& node = nodes_[id];
       if (node.where != kNothing && !is_placed(node)) items.push_back(node.where);
       if (node.dropped || node.implied) continue;
-      std::ranges::copy_if(node.words, std::back_inserter(items), [&](std::size_t item) { return !read_[item]; });
+      std::ranges::copy_if(node.words, std::back_inserter(items), [&](std::size_t item) { return is_unread(node, item); });
       const bool placed = node.attachments.empty() ? touched_[id] || node.variable : choices_[id] != kNothing;
       const bool quantified =
           node.determiner == Role::kEvery || node.determiner == Role::kOnly || node.determiner == Role::kBoth;
@@ -306,7 +311,7 @@ class CoverFinder {
   // "The old price was $5" does not conflict with the price, nor "not made in Leeds by X" with the maker alone.
   void drop_doubtful_conflicts() {
     for (Link& link : cover_.links) {
-      const auto is_unread = [&](const Slot& slot) {
+      const auto is_left_over = [&](const Slot& slot) {
         return !read_[slot.item] && !slot.aside && is_core(link, slot.node);
       };
       const auto shares_denial = [&](const Link& other) {
@@ -314,7 +319,7 @@ class CoverFinder {
                other.subject == link.subject && other.path->hops.front().verb == link.path->hops.front().verb;
       };
       link.statement.loose = link.statement.loose || may_be_another(link.subject) ||
-                             std::ranges::any_of(link.path->slots, is_unread) ||
+                             std::ranges::any_of(link.path->slots, is_left_over) ||
                              (link.statement.negated && std::ranges::any_of(cover_.links, shares_denial));
     }
   }

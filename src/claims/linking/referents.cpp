@@ -214,6 +214,9 @@ class Resolver {
   // As in "The capital is Paris".
   [[nodiscard]] bool is_equated(NodeId id) const {
     const Node& node = nodes_[id];
+    // "X is the name of the owner"
+    const Node* above = node.parent() == kNothing ? nullptr : &nodes_[node.parent()];
+    if (above != nullptr && above->words.size() == 1 && items_[above->words.front()].word->has(Tag::kTransparent)) return true;
     if (!node.attachments.empty() && (node.attachments.front().tie == Tie::kSame ||
                                       (node.attachments.front().tie == Tie::kObject && nodes_[node.parent()].copula)))
       return true;

@@ -166,6 +166,8 @@ class PathMatch {
     const bool is = wording_.takes(Preposition::kNone) && !wording_.have;
     switch (hop.kind) {
       case HopKind::kSame:
+        // "X is Norwegian" says where X is from.
+        if (hop.forward && wording_.takes(Preposition::kFrom) && is_nationality(path_.stops.back())) return true;
         return is && (hop.forward || hop.verb == kNothing || target_ == Target::kValue);
       case HopKind::kHas:
         return hop.forward && wording_.have;
@@ -194,6 +196,9 @@ class PathMatch {
     if (!node(id).mention || node(id).mention->text.empty()) return false;
     const auto is_title = [](const WordPtr& word) { return word->entry.person && word->entry.common && !word->entry.place; };
     return is_lower(node(id).mention->text.front()) || std::ranges::any_of(words_of(node(id).mention->text), is_title);
+  }
+  [[nodiscard]] bool is_nationality(NodeId id) const {
+    return node(id).mention && word_for(to_lower(node(id).mention->text))->entry.aliases.starts_with('~');
   }
   [[nodiscard]] bool is_variable() const { return node(path_.stops.front()).variable; }
 
@@ -387,7 +392,7 @@ class PathMatch {
           hop.kind == HopKind::kSame && (word.has(Tag::kNaming) || word.has(Tag::kBecoming) || word.has(Tag::kActing));
       // To have used 28 days is not to have them.
       const bool spent = target_ != Target::kThing && node(hop.verb).past && !node(hop.verb).passive &&
-                         !word.has(Tag::kDroppable) && word.base != "include";
+                         !word.has(Tag::kDroppable) && word.base != "include" && word.base != "make";
       const bool beside_wording = head_ != nullptr && ((word.has(Tag::kLight) && !spent) || terms_.is_echo(word));
       const bool taken = take_if_idle(slot, links || beside_wording);
       explained = explained || (taken && (word.entry.verb > 0 || &slot == head_));

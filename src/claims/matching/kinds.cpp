@@ -74,6 +74,9 @@ Kinship kinship(const Domain& domain, TermId thing, const Word& word, bool is_he
   if (is_so_named(knowledge.display(thing), word, is_head)) return Kinship::kNamed;
   const std::optional<DictionaryEntry> entry = dictionary_entry(knowledge, thing);
   if (is_head && entry && is_kind_of(entry->above, word)) return Kinship::kImplied;
+  // "Hotel Bella" is a hotel, but the row "Tent Pegs" is no tent.
+  if (knowledge.tables_of(thing).empty() && is_kind_of(word.entry.above, *word_for("structure")) && is_among(word, words_of(knowledge.display(thing))))
+    return Kinship::kImplied;
   return is_implied_by_relations(domain, thing, word) ? Kinship::kImplied : Kinship::kNone;
 }
 

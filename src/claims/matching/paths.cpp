@@ -144,7 +144,7 @@ class PathFinder {
 
   // "the language spoken"
   [[nodiscard]] bool is_lone_participle(NodeId id) const {
-    return nodes_[id].kind == Node::Kind::kVerb && !nodes_[id].finite &&
+    return nodes_[id].kind == Node::Kind::kVerb && (!nodes_[id].finite || nodes_[id].passive) &&
            std::ranges::all_of(edges_[id],
                                [&](const Edge& edge) { return edge.use.node == id || nodes_[edge.other].implied; });
   }

@@ -180,6 +180,9 @@ class SenseBuilder {
     // "Birth place" is also written "birthplace", and "youthclub" as "youth club".
     if (words.size() == 2 && words[1]->is_content())
       add(wording_of(Words{word_for(words[0]->key + words[1]->key)}, confidence::kDerivedWord, false));
+    // An "EAN code" is a code.
+    if (words.size() == 2 && !words[0]->is_english() && (words[1]->base == "code" || words[1]->base == "identifier"))
+      add(wording_of(std::span(words).last(1), confidence::kAssumed, false));
     if (words.size() == 1 && !words.front()->is_english()) add_halves(words.front()->key);
   }
 

@@ -144,7 +144,7 @@ class Chunker {
     if (word.entry.noun == 0 && word.entry.adjective == 0) return true;
     if (next.mark != 0 || (next.word && next.word->preposition == Preposition::kOf) || next.role() == Role::kAnd) {
       const bool ends_clause = next.mark == '.' || (word.entry.noun == 0 && (next.mark != 0 || next.role() == Role::kAnd));
-      const bool agrees = word.inflection == Inflection::kS || (before.mention && before.mention->text.ends_with('s'));
+      const bool agrees = word.inflection == Inflection::kS || (before.mention && (before.mention->text.ends_with('s') || word.entry.noun == 0));
       return needs_verb_ && in_phrase && ends_clause && !(before.mention && before.mention->value) && agrees &&
              word.entry.verb > word.entry.noun;
     }

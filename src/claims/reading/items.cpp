@@ -206,6 +206,9 @@ class ItemReader {
         add_unknown_name(at, at + 1);
       } else if (const std::size_t after = add_idiom(at, end); after != at) {
         at = after - 1;
+      } else if (token.text == "I" && at + 2 < end && text_between(token, tokens_[at + 2]) == "I.D") {
+        add_word(word_for("id"), {token.span.begin, tokens_[at + 2].span.end}, at + 3);
+        at += 2;
       } else if (token.kind == Token::Kind::kMark) {
         add_mark(at);
       } else if (const std::size_t name_end = unknown_name_end(at, end); name_end != at) {
@@ -297,7 +300,9 @@ class ItemReader {
     } else if (token.mark == '.' || token.mark == '!') {
       const bool abbreviation = at > 0 && tokens_[at - 1].word && tokens_[at - 1].word->has(Tag::kTitle) &&
                                 !items().empty() && !items().back().mention;
-      if (next != nullptr && next->is_capitalised() && !abbreviation)
+      // "the U.S. Navy"
+      const bool ends_initials = variation_.liberties.slips && at > 0 && tokens_[at - 1].text.size() == 1 && next != nullptr && !next->is_grammar();
+      if (next != nullptr && next->is_capitalised() && !abbreviation && !ends_initials)
         items().push_back({.span = token.span, .mark = '.'});
     } else if (std::string_view(",;:()").find(token.mark) != std::string_view::npos ||
                (token.mark == '-' && !within_word)) {

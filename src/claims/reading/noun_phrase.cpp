@@ -90,6 +90,9 @@ class PhraseBuilder {
     const NounPhrase phrase{add(std::move(noun)), items_[end - 1].mention ? names.back() : kNothing};
     for (std::size_t i = 0; i < names.size(); ++i) {
       hang(names[i], phrase.top, names[i] == phrase.name ? Tie::kSame : Tie::kModifier);
+      // "the Greek Labour party"
+      const bool adjoins = i + 1 < names.size() && tree_.nodes[names[i]].last + 1 == tree_.nodes[names[i + 1]].first;
+      if (adjoins && names[i + 1] != phrase.name) hang(names[i], names[i + 1], Tie::kModifier);
     }
     return phrase;
   }

@@ -252,8 +252,10 @@ class Parser : ChunkCursor {
   // A name that is also a word for a person: "President", "Painter".
   bool is_title(NodeId id) {
     if (!node(id).mention) return false;
-    const WordPtr word = word_for(to_lower(node(id).mention->text));
-    return word->entry.common && word->entry.person;
+    const std::vector<WordPtr> words = words_of(node(id).mention->text);
+    const auto is_common = [](const WordPtr& word) { return word->entry.common; };
+    return !words.empty() && words.back()->entry.person && std::ranges::all_of(words, is_common) &&
+           (words.size() == 1 || words.front()->entry.adjective > 0);
   }
 
   bool is_place(const NounPhrase& phrase) {
@@ -274,9 +276,35 @@ class Parser : ChunkCursor {
       offer(list, names_[names_.size() - 1 - i]);
   }
 
+  // In "X is an engineer who" and "X, an engineer who", the clause is about X, also where Engineer is a name.
+  NodeId whom_it_describes(NodeId id) {
+    if (id == kNothing || node(id).kind != Node::Kind::kName || node(id).determiner != Role::kIndefinite || node(id).parent() == kNothing)
+      return kNothing;
+    const Node& above = node(node(id).parent());
+    if (node(id).attachments.front().tie == Tie::kBeside) return node(id).parent();
+    return node(id).attachments.front().tie == Tie::kObject && above.copula && !above.negated ? above.parent() : kNothing;
+  }
+
+  // The X of "X's price" and "the price of X".
+  NodeId owner_of(NodeId noun) {
+    if (noun == kNothing) return kNothing;
+    for (NodeId id = noun - std::min(noun, kMostAttachments); id < std::min(tree_.nodes.size(), noun + kMostAttachments); ++id) {
+      if (node(id).is_named() && node(id).parent() == noun && node(id).attachments.front().tie == Tie::kOwner) return id;
+    }
+    return kNothing;
+  }
+
+  // What a pronoun may go back to when this is the subject: itself, or the name that it belongs to.
+  void offer_subject(std::vector<NodeId>& list, NodeId subject) {
+    if (subject == kNothing || is_value(subject)) return;
+    const NodeId owner = node(subject).is_named() ? kNothing : owner_of(subject);
+    offer(list, owner == kNothing ? subject : owner);
+  }
+
   // What a relative word may mean: the phrase before it, or else an earlier name.
   std::vector<NodeId> antecedents() {
     std::vector<NodeId> list;
+    offer(list, whom_it_describes(last_.top));
     if (last_.top != kNothing && !is_value(last_.head())) offer(list, last_.head());
     offer_recent_names(list);
     return list;
@@ -289,8 +317,8 @@ class Parser : ChunkCursor {
       if (list.empty()) offer(list, id);
     }
     for (auto open = clauses_.rbegin(); open != clauses_.rend() && list.size() < kMostAttachments; ++open)
-      offer(list, open->subject.name);
-    if (earlier_subject_ != kNothing && node(earlier_subject_).is_named()) offer(list, earlier_subject_);
+      offer_subject(list, open->subject.head());
+    offer_subject(list, earlier_subject_);
     offer_recent_names(list);
     return list;
   }
@@ -530,6 +558,9 @@ class Parser : ChunkCursor {
         node(id - 1).antecedents = {phrase.name};
       if (attachment.tie == Tie::kPredicate || !node(phrase.head()).is_named()) {
         node(id).attachments.push_back({phrase.top, attachment.tie, attachment.preposition});
+      }
+      if (attachment.tie == Tie::kPredicate && owner_of(phrase.top) != kNothing) {
+        node(id).attachments.push_back({owner_of(phrase.top), Tie::kPredicate});
       }
     }
     std::erase_if(fronted_, [](const auto& waiting) { return waiting.second.tie == Tie::kPredicate; });

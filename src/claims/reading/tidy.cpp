@@ -25,6 +25,9 @@ class Tidier {
       } else if (is(at, "each") && item(at - 1).mention && item(at - 1).mention->value &&
                  !item(at + 1).is_content_word()) {
         items_[static_cast<std::size_t>(at)].word = word_for("apiece");
+      } else if (is_compound_predicate(at)) {
+        std::swap(items_[static_cast<std::size_t>(at - 1)], items_[static_cast<std::size_t>(at)]);
+        insert(at, tells_where(at - 1) ? "in" : "by");
       } else if (const std::ptrdiff_t name = name_after_participle(at); name >= 0) {
         put_participle_after(at, name);
       } else if (is(at, "one") && item(at + 1).is_content_word() &&
@@ -180,6 +183,12 @@ class Tidier {
     return (is(at, "mr") || is(at, "mrs") || is(at, "ms")) && is_thing(at + 1);
   }
 
+  // "X is Acme-made" and "X is Leeds-based"
+  [[nodiscard]] bool is_compound_predicate(std::ptrdiff_t at) const {
+    return item(at).is_content_word() && item(at).word->inflection == Inflection::kPast && is_thing(at - 1) &&
+           item(at - 2).role() == Role::kBe && at > 2 && (item(at + 1).mark == '.' || item(at + 1).role() == Role::kAnd);
+  }
+
   // Where X is in "the Leeds-based firm X" or "Leeds-born X", or -1.
   [[nodiscard]] std::ptrdiff_t name_after_participle(std::ptrdiff_t at) const {
     if (!item(at).is_content_word() || (item(at).word->inflection != Inflection::kPast && !is(at, "speaking")) ||
@@ -262,7 +271,7 @@ class Tidier {
       return false;
     std::ptrdiff_t verb = at;
     while (item(verb).role() != Role::kBe && item(verb).mark != '.') ++verb;
-    return verb > at + 2 && item(verb).mark == 0 && is_thing(past_article(is(verb + 1, "called") ? verb + 2 : verb + 1));
+    return verb > at + 1 && item(verb).mark == 0 && is_thing(past_article(is(verb + 1, "called") ? verb + 2 : verb + 1));
   }
 
   // Whether all that comes before `at` in its sentence is one name, with an aside at most.
