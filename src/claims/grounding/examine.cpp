@@ -113,7 +113,8 @@ class Examiner {
       if (!statement_.said) return false;
       const std::optional<StatedValue>& value = statement_.said->value;
       return is_listed_in(statement_.said->text, fact.object) ||
-             (value && value->bound == Bound::kBetween && is_same_range(*value, knowledge_.display(fact.object), *statement_.sense));
+             (value && value->bound == Bound::kBetween &&
+              is_same_range(*value, knowledge_.display(fact.object), *statement_.sense));
     };
     if (const auto list = std::ranges::find_if(facts, lists_it); list != facts.end()) {
       finding_.confidence = confidence::kListed;
@@ -144,7 +145,8 @@ class Examiner {
     if (knowledge_.value(term).kind > knowledge::Value::Kind::kText) return false;
     const std::string text = knowledge_.display(term);
     const bool by_commas = contains(text, ", ") &&
-                           (std::ranges::none_of(text, is_alpha) || relation().name.ends_with('s') || is_lower(text.at(std::min(text.find(", ") + 2, text.size() - 1)))) &&
+                           (std::ranges::none_of(text, is_alpha) || relation().name.ends_with('s') ||
+                            is_lower(text.at(std::min(text.find(", ") + 2, text.size() - 1)))) &&
                            !relation().name.ends_with("ss");
     if (!by_commas && !contains(text, ";")) return false;
     const std::string key = knowledge::name_key(said);

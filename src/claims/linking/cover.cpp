@@ -1,7 +1,5 @@
 #include "claims/linking/cover.h"
 
-#include "claims/linking/referents.h"
-
 #include <algorithm>
 #include <cstdint>
 #include <numeric>
@@ -10,6 +8,7 @@
 #include <utility>
 
 #include "claims/confidence.h"
+#include "claims/linking/referents.h"
 #include "claims/matching/kinds.h"
 
 namespace warrant::claims {
@@ -33,7 +32,8 @@ class CoverFinder {
     choose();
     // The likeliest link for one phrase may leave another with none.
     if (!is_whole()) {
-      if (std::optional<Cover> other = CoverFinder(domain_, sentence_, paths_).backtrack(std::move(links_))) return std::move(*other);
+      if (std::optional<Cover> other = CoverFinder(domain_, sentence_, paths_).backtrack(std::move(links_)))
+        return std::move(*other);
     }
     if (search == Search::kWide && !unread().empty()) {
       links_.clear();
@@ -118,8 +118,8 @@ class CoverFinder {
     std::ranges::sort(order, {}, [&](std::size_t at) {
       const Link& link = links_[at];
       const bool is_aside = link.statement.sense == nullptr;
-      return std::tuple(is_aside, link.cost, -static_cast<std::ptrdiff_t>(link.reach()), link.finding.truth, -link.weight,
-                        !link.finding.comparable, at);
+      return std::tuple(is_aside, link.cost, -static_cast<std::ptrdiff_t>(link.reach()), link.finding.truth,
+                        -link.weight, !link.finding.comparable, at);
     });
     return order;
   }
@@ -258,10 +258,12 @@ class CoverFinder {
     const auto is_the_place = [&](const std::pair<NodeId, TermId>& binding) {
       return nodes_[binding.first].first >= verb.where && std::ranges::any_of(verb.antecedents, [&](NodeId place) {
                const MentionPtr& name = nodes_[place].mention;
-               return !nodes_[place].is_named() || may_mean(place, binding.second) || (name && qualifier_of(domain_, *name) == binding.second);
+               return !nodes_[place].is_named() || may_mean(place, binding.second) ||
+                      (name && qualifier_of(domain_, *name) == binding.second);
              });
     };
-    return std::ranges::any_of(cover_.links, [&](const Link& link) { return std::ranges::any_of(link.bindings, is_the_place); });
+    return std::ranges::any_of(cover_.links,
+                               [&](const Link& link) { return std::ranges::any_of(link.bindings, is_the_place); });
   }
 
   void take(const Link& link) {
@@ -293,7 +295,8 @@ class CoverFinder {
       const Node& node = nodes_[id];
       if (node.where != kNothing && !is_placed(node)) items.push_back(node.where);
       if (node.dropped || node.implied) continue;
-      std::ranges::copy_if(node.words, std::back_inserter(items), [&](std::size_t item) { return is_unread(node, item); });
+      std::ranges::copy_if(node.words, std::back_inserter(items),
+                           [&](std::size_t item) { return is_unread(node, item); });
       const bool placed = node.attachments.empty() ? touched_[id] || node.variable : choices_[id] != kNothing;
       const bool quantified =
           node.determiner == Role::kEvery || node.determiner == Role::kOnly || node.determiner == Role::kBoth;

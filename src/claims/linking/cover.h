@@ -16,6 +16,7 @@ struct Cover {
 };
 
 // With kWide, what is left over is also tried as a relation that its subject lacks, to say what is wrong.
-Cover cover_of(const Domain& domain, const Sentence& sentence, std::span<const Path> paths, Search search = Search::kWide);
+Cover cover_of(const Domain& domain, const Sentence& sentence, std::span<const Path> paths,
+               Search search = Search::kWide);
 
 }  // namespace warrant::claims

@@ -107,7 +107,7 @@ class LinkFinder {
       if (i >= fit.terms && slot->aside && std::ranges::count(link.uses, slot->node, &Use::node) == 0) {
         if (!names_a_flag(link, *slot)) link.spare.push_back(*slot);
       } else if (link.statement.kind != Statement::Kind::kFact || fit.confidence > confidence::kListed ||
-          !names_a_flag(link, *slot))
+                 !names_a_flag(link, *slot))
         cover(link, *slot);
     }
     link.finding = examine(domain_, link.statement, Effort::kQuick);
@@ -307,8 +307,8 @@ class LinkFinder {
     const Preposition sense = hop.sense();
     const bool is_part = path.hops.back().sense() == Preposition::kOf && hop.kind == Hop::Kind::kSame &&
                          std::ranges::any_of(path.slots, [](const Slot& slot) { return slot.word->key == "part"; });
-    const bool places = is_part || hop.kind == Hop::Kind::kModifier || hop.kind == Hop::Kind::kBeside || sense == Preposition::kIn || sense == Preposition::kOf ||
-                        sense == Preposition::kFrom;
+    const bool places = is_part || hop.kind == Hop::Kind::kModifier || hop.kind == Hop::Kind::kBeside ||
+                        sense == Preposition::kIn || sense == Preposition::kOf || sense == Preposition::kFrom;
     const MentionPtr& said = node(path.stops.back()).mention;
     const bool details = sense == Preposition::kWith && knowledge_.is_literal(common.statement.subject);
     if ((!places && !details) || !hop.forward || path.hops.size() > 2 || common.statement.negated ||
@@ -316,7 +316,8 @@ class LinkFinder {
       return;
     if (!is_its_qualifier(domain_, common.statement.subject, *said)) return;
     // The "UK" of "a member of the Party (UK), born in Leeds, UK" is not the party's.
-    const bool is_place = knowledge_.is_literal(common.statement.subject) || contains(knowledge_.display(common.statement.subject), ", ");
+    const bool is_place =
+        knowledge_.is_literal(common.statement.subject) || contains(knowledge_.display(common.statement.subject), ", ");
     if (!is_place && common.cost > 1) return;
     Link link = common;
     link.statement.said = said;

@@ -18,7 +18,7 @@ struct Link {
   NodeId subject = kNothing;
   Few<Use> uses;
   Few<std::size_t> words;                   // The items that it accounts for.
-  Few<Slot> spare;                   // Asides that it accounts for if no other link needs them.
+  Few<Slot> spare;                          // Asides that it accounts for if no other link needs them.
   Few<std::pair<NodeId, TermId>> bindings;  // What it takes names and pronouns to mean.
   std::size_t cost = 0;                     // How far it departs from the likeliest attachments and referents.
   std::size_t referent_cost = 0;

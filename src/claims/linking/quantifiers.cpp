@@ -76,7 +76,8 @@ class QuantifierFinder {
       return node.parent();
     return child(id, [&](const Node& other) {
       // "A 20 floor building" counts no buildings.
-      const bool describes = node.determiner == Role::kIndefinite && !node.words.empty() && !word(node.words.back()).plural;
+      const bool describes =
+          node.determiner == Role::kIndefinite && !node.words.empty() && !word(node.words.back()).plural;
       return is_tied(other, Tie::kModifier) && is_count(other) && other.first <= node.last && !describes;
     });
   }

@@ -216,7 +216,8 @@ class Resolver {
     const Node& node = nodes_[id];
     // "X is the name of the owner"
     const Node* above = node.parent() == kNothing ? nullptr : &nodes_[node.parent()];
-    if (above != nullptr && above->words.size() == 1 && items_[above->words.front()].word->has(Tag::kTransparent)) return true;
+    if (above != nullptr && above->words.size() == 1 && items_[above->words.front()].word->has(Tag::kTransparent))
+      return true;
     if (!node.attachments.empty() && (node.attachments.front().tie == Tie::kSame ||
                                       (node.attachments.front().tie == Tie::kObject && nodes_[node.parent()].copula)))
       return true;
@@ -251,8 +252,8 @@ class Resolver {
       return tie == Tie::kOwner || tie == Tie::kModifier || (tie == Tie::kSame && child.is_named());
     };
     const Word* before = node.first > 0 ? items_[node.first - 1].word.get() : nullptr;
-    const bool possessor = !node.attachments.empty() && node.attachments.front().tie == Tie::kOwner && before != nullptr &&
-                           (before->role == Role::kDefinite || before->key == "one-of-the");
+    const bool possessor = !node.attachments.empty() && node.attachments.front().tie == Tie::kOwner &&
+                           before != nullptr && (before->role == Role::kDefinite || before->key == "one-of-the");
     const bool definite = node.determiner == Role::kDefinite || node.determiner == Role::kSpeakers || possessor ||
                           items_[node.first].role() == Role::kDefinite;
     if (!definite || node.words.empty() || has_child(id, says_which) || is_compared(id)) return false;
@@ -263,7 +264,8 @@ class Resolver {
       if (!is_latter && needed == Kinship::kNamed && domain_.knowledge().tables_of(referent.term).empty()) return true;
       return std::ranges::any_of(node.words, [&](std::size_t item) {
         const Word& word = *items_[item].word;
-        return word.key != "same" && word.key != "latter" && kinship(domain_, referent.term, word, item == node.words.back()) < needed;
+        return word.key != "same" && word.key != "latter" &&
+               kinship(domain_, referent.term, word, item == node.words.back()) < needed;
       });
     });
     if (found.empty() || (needed == Kinship::kNamed && !node.attachments.empty())) return false;
@@ -278,7 +280,9 @@ class Resolver {
   // For "there" and "where".
   void put_places_first(std::vector<Referent>& referents) const {
     const auto is_place = [&](const Referent& each) { return sort_of(domain_, each.term) == Sort::kPlace; };
-    if (referents.empty() || is_place(referents.front()) || !domain_.knowledge().tables_of(referents.front().term).empty()) return;
+    if (referents.empty() || is_place(referents.front()) ||
+        !domain_.knowledge().tables_of(referents.front().term).empty())
+      return;
     const auto place = std::ranges::find_if(referents, is_place);
     if (place == referents.end()) return;
     for (Referent& other : std::span(referents.begin(), place)) other.rank += place->rank + 1;

@@ -98,12 +98,8 @@ struct ClauseOptions {
 class ClauseReader {
  public:
   ClauseReader(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse,
-ClauseOptions options = {})
-      : domain_(domain),
-        text_(text),
-        clauses_(std::move(clauses)),
-        discourse_(discourse),
-        options_(options) {}
+               ClauseOptions options = {})
+      : domain_(domain), text_(text), clauses_(std::move(clauses)), discourse_(discourse), options_(options) {}
 
   SentenceReading run() && {
     if (!clauses_.items.empty()) {
@@ -311,11 +307,13 @@ ClauseOptions options = {})
 constexpr std::size_t kMostRecuts = 6;
 
 bool marks_an_owner(const Item& item) {
-  return item.mark == '\'' || item.role() == Role::kPossessive || (item.word && item.word->preposition == Preposition::kOf);
+  return item.mark == '\'' || item.role() == Role::kPossessive ||
+         (item.word && item.word->preposition == Preposition::kOf);
 }
 
 bool is_same_item(const Item& one, const Item& other) {
-  return one.span.begin == other.span.begin && one.span.end == other.span.end && one.word == other.word && one.mark == other.mark;
+  return one.span.begin == other.span.begin && one.span.end == other.span.end && one.word == other.word &&
+         one.mark == other.mark;
 }
 
 // The bytes that do not hold.
@@ -331,7 +329,8 @@ bool is_near_trouble(const SentenceReading& reading, TextSpan name) {
   constexpr std::size_t kNear = 30;  // Bytes.
   return std::ranges::any_of(reading.parts, [&](const Judged& judged) {
     const TextSpan span = judged.part.span;
-    return judged.part.status != PartStatus::kGrounded && name.begin < span.end + kNear && span.begin < name.end + kNear;
+    return judged.part.status != PartStatus::kGrounded && name.begin < span.end + kNear &&
+           span.begin < name.end + kNear;
   });
 }
 
@@ -376,7 +375,8 @@ SentenceReading read_sentence(const Domain& domain, std::string_view text, std::
   const auto vary = [&](Variation variation, bool may_conflict) {
     Clauses clauses = items_for(variation);
     if (std::ranges::equal(clauses.items, closest.items, is_same_item)) return false;
-    SentenceReading other = ClauseReader(domain, text, std::move(clauses), discourse, {.search = Search::kNarrow}).run();
+    SentenceReading other =
+        ClauseReader(domain, text, std::move(clauses), discourse, {.search = Search::kNarrow}).run();
     if (other.holds()) return settles(other);
     if (may_conflict && other.has(PartStatus::kContradicted)) settles(other);
     if (trouble(other) < trouble(closest)) std::tie(best, closest) = std::tuple(std::move(variation), std::move(other));

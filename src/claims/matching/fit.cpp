@@ -35,7 +35,8 @@ bool is_neutral(Preposition sense) { return sense != Preposition::kMarked && sen
 // The words of a wording, found among those of a path.
 class TermMatch {
  public:
-  TermMatch(std::span<const Slot> slots, const RelationSense& sense, const Wording& wording, std::span<const WordPtr> in_mind = {})
+  TermMatch(std::span<const Slot> slots, const RelationSense& sense, const Wording& wording,
+            std::span<const WordPtr> in_mind = {})
       : slots_(slots), sense_(sense), wording_(wording), in_mind_(in_mind) {}
 
   bool run(bool may_oppose) {
@@ -173,14 +174,16 @@ class PathMatch {
         return hop.forward && wording_.have;
       case HopKind::kPreposition:
         // "There are 40 people per km² in X"
-        if (!hop.forward) return wording_.have && target_ == Target::kValue && hop.sense() == Preposition::kIn && hop.verb == kNothing;
+        if (!hop.forward)
+          return wording_.have && target_ == Target::kValue && hop.sense() == Preposition::kIn && hop.verb == kNothing;
         return (leads_to_value(hop) || (wording_.have && hop.sense() == Preposition::kWith) ||
                 (is && is_variable() && (hop.sense() == Preposition::kOf || hop.sense() == Preposition::kAmong)));
       case HopKind::kVerb:  // "joined as a pilot", where another link must account for the verb
         return is && !wording_.guessed && target_ == Target::kThing && hop.sense() == Preposition::kAs && is_theme(hop);
       case HopKind::kBeside:
         // "X, a pilot" and "a Canadian, X"
-        if (is && (!hop.forward || node(path_.stops.back()).determiner == Role::kIndefinite || describes(path_.stops.back())))
+        if (is &&
+            (!hop.forward || node(path_.stops.back()).determiner == Role::kIndefinite || describes(path_.stops.back())))
           return target_ == Target::kThing;
         return hop.forward && (target_ == Target::kValue ? is : wording_.takes(Preposition::kIn) && !wording_.inverse);
       case HopKind::kOwner:
@@ -194,7 +197,9 @@ class PathMatch {
   // "retired" or "Mayor of Leeds", as against the "France" of "Lyon, France".
   [[nodiscard]] bool describes(NodeId id) const {
     if (!node(id).mention || node(id).mention->text.empty()) return false;
-    const auto is_title = [](const WordPtr& word) { return word->entry.person && word->entry.common && !word->entry.place; };
+    const auto is_title = [](const WordPtr& word) {
+      return word->entry.person && word->entry.common && !word->entry.place;
+    };
     return is_lower(node(id).mention->text.front()) || std::ranges::any_of(words_of(node(id).mention->text), is_title);
   }
   [[nodiscard]] bool is_nationality(NodeId id) const {
@@ -474,13 +479,17 @@ std::optional<Fit> best_fit(const Sentence& sentence, const Path& path, const Pa
                             Target target) {
   // Who is named outright is not spoken of in part.
   const Node& subject = sentence.tree.nodes[path.stops.front()];
-  const bool hangs_from_a_part = path.hops.front().verb != kNothing && sentence.tree.nodes[path.hops.front().verb].parent() != path.stops.front() && !sentence.tree.nodes[path.hops.front().verb].finite && path.hops.front().forward;
-  const bool may_mean_a_part = (subject.kind == Node::Kind::kPronoun || hangs_from_a_part) && !subject.variable && target != Target::kAlone && path.negations == 0;
+  const bool hangs_from_a_part = path.hops.front().verb != kNothing &&
+                                 sentence.tree.nodes[path.hops.front().verb].parent() != path.stops.front() &&
+                                 !sentence.tree.nodes[path.hops.front().verb].finite && path.hops.front().forward;
+  const bool may_mean_a_part = (subject.kind == Node::Kind::kPronoun || hangs_from_a_part) && !subject.variable &&
+                               target != Target::kAlone && path.negations == 0;
   std::optional<Fit> best;
   for (const Wording& wording : sense.wordings) {
     const Path* way = wording.inverse ? back : &path;
     if (way == nullptr || (target == Target::kAlone && wording.form == Wording::Form::kBare)) continue;
-    TermMatch terms({way->slots.data(), way->slots.size()}, sense, wording, may_mean_a_part ? sentence.in_mind : std::span<const WordPtr>());
+    TermMatch terms({way->slots.data(), way->slots.size()}, sense, wording,
+                    may_mean_a_part ? sentence.in_mind : std::span<const WordPtr>());
     if (!terms.run(target == Target::kAlone)) continue;
     if (PathMatch(sentence, *way, sense, wording, target, terms).run() && !takes_a_degree(terms.fit) &&
         is_closer(terms.fit, best))

@@ -75,7 +75,8 @@ Kinship kinship(const Domain& domain, TermId thing, const Word& word, bool is_he
   const std::optional<DictionaryEntry> entry = dictionary_entry(knowledge, thing);
   if (is_head && entry && is_kind_of(entry->above, word)) return Kinship::kImplied;
   // "Hotel Bella" is a hotel, but the row "Tent Pegs" is no tent.
-  if (knowledge.tables_of(thing).empty() && is_kind_of(word.entry.above, *word_for("structure")) && is_among(word, words_of(knowledge.display(thing))))
+  if (knowledge.tables_of(thing).empty() && is_kind_of(word.entry.above, *word_for("structure")) &&
+      is_among(word, words_of(knowledge.display(thing))))
     return Kinship::kImplied;
   return is_implied_by_relations(domain, thing, word) ? Kinship::kImplied : Kinship::kNone;
 }
@@ -103,7 +104,9 @@ bool is_its_qualifier(const Domain& domain, TermId thing, const Mention& mention
   const std::string key = knowledge::name_key(mention.text);
   if (domain.knowledge().is_literal(thing)) {
     // "MS" is "M.S."
-    const auto undotted = [](std::string_view text) { return " " + knowledge::name_key(replace_all(text, ".", "")) + " "; };
+    const auto undotted = [](std::string_view text) {
+      return " " + knowledge::name_key(replace_all(text, ".", "")) + " ";
+    };
     return contains(" " + knowledge::name_key(name.substr(cut)) + " ", " " + key + " ") ||
            contains(undotted(name.substr(cut)), undotted(mention.text));
   }
@@ -141,8 +144,9 @@ Sort sort_of(const Domain& domain, TermId thing) {
   if (std::ranges::any_of(domain.senses_from(thing), is_of_people)) return Sort::kPerson;
   const std::optional<DictionaryEntry> entry = dictionary_entry(domain.knowledge(), thing);
   const bool is_row = !domain.knowledge().tables_of(thing).empty();
-  return (entry && entry->place && !is_row) || std::ranges::any_of(domain.senses_to(thing), is_to_places) ? Sort::kPlace
-                                                                                                : Sort::kUnknown;
+  return (entry && entry->place && !is_row) || std::ranges::any_of(domain.senses_to(thing), is_to_places)
+             ? Sort::kPlace
+             : Sort::kUnknown;
 }
 
 bool are_alike(const Domain& domain, TermId one, TermId other) {

@@ -20,7 +20,9 @@ using Words = std::vector<WordPtr>;
 
 constexpr std::uint32_t bit(Preposition sense) { return 1U << static_cast<unsigned>(sense); }
 
-bool is_marked(const Word& word) { return word.preposition == Preposition::kMarked || word.preposition == Preposition::kThan; }
+bool is_marked(const Word& word) {
+  return word.preposition == Preposition::kMarked || word.preposition == Preposition::kThan;
+}
 bool is_preposition(const WordPtr& word) { return word->role == Role::kPreposition; }
 
 // The last word that cannot be left out, before any preposition: "area" in "total area of land".
@@ -66,7 +68,8 @@ bool says_little(const Word& word, std::span<const WordPtr> name) {
   const bool of_money =
       std::ranges::any_of(name, [](const WordPtr& other) { return lexicon().dimension_of(other->base) == "money"; });
   // An "ICAO location code" is a location code.
-  const bool is_initialism = name.size() > 2 && name.front().get() == &word && word.key.size() <= 4 && !word.entry.common && std::ranges::all_of(word.key, is_alpha);
+  const bool is_initialism = name.size() > 2 && name.front().get() == &word && word.key.size() <= 4 &&
+                             !word.entry.common && std::ranges::all_of(word.key, is_alpha);
   return ordinal || is_initialism || (of_money && word.has(Tag::kPeriodic)) ||
          (word.has(Tag::kDroppable) && word.inflection != Inflection::kIng);
 }
@@ -192,11 +195,16 @@ class SenseBuilder {
     Wording own = wording_of(Words{verb, noun}, confidence::kExact, true);
     own.form = Form::kNoun;
     add(std::move(own));
-    const auto is_a = [&](std::string_view kind) { return noun->base == kind || is_kind_of(noun->entry.above, *word_for(kind)); };
+    const auto is_a = [&](std::string_view kind) {
+      return noun->base == kind || is_kind_of(noun->entry.above, *word_for(kind));
+    };
     const bool acts = noun->entry.person || is_a("organization") || is_a("body") || noun->base == "company";
     const bool sets = is_a("location") || is_a("place") || is_a("date") || is_a("year") || is_a("time");
     if (!acts && !sets) return;
-    sense_.wordings.push_back({.form = Form::kVerb, .terms = {{verb}, {noun, true}}, .prepositions = bit(acts ? Preposition::kBy : Preposition::kIn), .confidence = confidence::kDerivedWord});
+    sense_.wordings.push_back({.form = Form::kVerb,
+                               .terms = {{verb}, {noun, true}},
+                               .prepositions = bit(acts ? Preposition::kBy : Preposition::kIn),
+                               .confidence = confidence::kDerivedWord});
   }
 
   void add_halves(std::string_view compound) {
@@ -251,7 +259,9 @@ class SenseBuilder {
     if (preposition == words.begin() || words.end() - preposition < 2 || entry_for(words) != nullptr) return false;
     const std::span<const WordPtr> kind(preposition + 1, words.end());
     const RelationEntry* entry = entry_for({words.begin(), preposition + 1});
-    if (entry == nullptr || !std::ranges::all_of(kind, [](const WordPtr& word) { return word->entry.common && word->is_content(); })) return false;
+    if (entry == nullptr ||
+        !std::ranges::all_of(kind, [](const WordPtr& word) { return word->entry.common && word->is_content(); }))
+      return false;
     add_entry(*entry, {});
     sense_.object_kinds.insert(sense_.object_kinds.end(), kind.begin(), kind.end());
     sense_.companions.insert(sense_.companions.end(), kind.begin(), kind.end());
@@ -267,9 +277,11 @@ class SenseBuilder {
     append(sense_.subject_kinds, entry.subject_kinds);
     append(sense_.companions, entry.companions);
     // A graph may list every team that someone ever had, but a cell says how things are.
-    if (sense_.relation->from_table || sense_.relation->functional || contains(to_lower(sense_.relation->name), "current")) {
+    if (sense_.relation->from_table || sense_.relation->functional ||
+        contains(to_lower(sense_.relation->name), "current")) {
       const WordPtr former = word_for("former");
-      std::erase_if(sense_.companions, [&](const WordPtr& word) { return likeness(*word, *former) != Likeness::kNone; });
+      std::erase_if(sense_.companions,
+                    [&](const WordPtr& word) { return likeness(*word, *former) != Likeness::kNone; });
     }
     if (std::ranges::all_of(rest.terms, &Wording::Term::optional)) append(sense_.object_kinds, entry.object_kinds);
   }

@@ -20,7 +20,8 @@ bool ChunkCursor::is_conjunction(std::size_t at) const { return is(at, Role::kAn
 bool ChunkCursor::is_subject(std::size_t at) const {
   // "Peru, a country led by X"
   const bool is_apposed = is(at - 1, ',') && items_[chunks_[at].begin].role() == Role::kIndefinite;
-  if (is_apposed && is(at + 1, Chunk::Kind::kVerbs) && chunks_[at + 1].participle && !takes_direct_object(at + 1)) return false;
+  if (is_apposed && is(at + 1, Chunk::Kind::kVerbs) && chunks_[at + 1].participle && !takes_direct_object(at + 1))
+    return false;
   bool aside = false;
   for (std::size_t i = at + 1; i < std::min(chunks_.size(), at + kChunkHorizon); ++i) {
     if (is(i, ':') && i == at + 1) return true;

@@ -32,7 +32,8 @@ class Chunker {
   std::vector<Chunk> run() && {
     for (std::size_t at = 0; at < items_.size(); at = chunks_.back().end) {
       const Item& item = items_[at];
-      const bool ends_phrase = !chunks_.empty() && chunks_.back().kind == Chunk::Kind::kNouns && item.is_content_word() && !is_pronoun(item_at(at - 1));
+      const bool ends_phrase = !chunks_.empty() && chunks_.back().kind == Chunk::Kind::kNouns &&
+                               item.is_content_word() && !is_pronoun(item_at(at - 1));
       if (is_auxiliary(item) || starts_verbs(at, ends_phrase)) {
         chunks_.push_back(read_verbs(at));
         needs_verb_ = needs_verb_ && chunks_.back().participle;
@@ -78,8 +79,10 @@ class Chunker {
     for (std::size_t i = at + 1; i < at + kVerbHorizon; ++i) {
       const Item& item = item_at(i);
       if (item.role() == Role::kPreposition && is_auxiliary(item_at(i + 1))) break;  // "that X plays for is"
-      const bool only_a_verb = can_be_verb(i) && item.word->entry.noun + item.word->entry.adjective == 0 && !item.word->is_participle();
-      if (is_auxiliary(item) || item.mark == ':' || (only_a_verb && item_at(i - 1).role() != Role::kPreposition)) return true;
+      const bool only_a_verb =
+          can_be_verb(i) && item.word->entry.noun + item.word->entry.adjective == 0 && !item.word->is_participle();
+      if (is_auxiliary(item) || item.mark == ':' || (only_a_verb && item_at(i - 1).role() != Role::kPreposition))
+        return true;
       const Role role = item.role();
       if (item.mark == '.' || item.mark == ';' || item.mark == ',' || (role >= Role::kAnd && role <= Role::kWhere))
         break;
@@ -90,7 +93,8 @@ class Chunker {
   // The "long" of "3 km long".
   [[nodiscard]] bool measures_before(std::size_t at) const {
     const Item& before = item_at(at - 1);
-    return before.mention && before.mention->value && item_at(at).is_content_word() && item_at(at).word->has(Tag::kMore);
+    return before.mention && before.mention->value && item_at(at).is_content_word() &&
+           item_at(at).word->has(Tag::kMore);
   }
 
   // "The warranty covers X" under a column called "Warranty covers", where nothing else could be the verb.
@@ -109,7 +113,9 @@ class Chunker {
   [[nodiscard]] bool starts_verbs(std::size_t start, bool in_phrase) const {
     const std::size_t at = past_adverbs(start);
     const Item& before = item_at(start - 1);
-    if (is_demonstrative(start - 1) || measures_before(start) || (in_phrase && item_at(start).compound && !is_label_verb(start))) return false;
+    if (is_demonstrative(start - 1) || measures_before(start) ||
+        (in_phrase && item_at(start).compound && !is_label_verb(start)))
+      return false;
     if (is_determiner(before) || before.mark == '\'' || before.role() == Role::kPreposition ||
         before.role() == Role::kWhose) {
       return before.role() == Role::kBoth && can_be_verb(at) &&
@@ -143,14 +149,17 @@ class Chunker {
     const Item& next = item_at(at + 1);
     if (word.entry.noun == 0 && word.entry.adjective == 0) return true;
     if (next.mark != 0 || (next.word && next.word->preposition == Preposition::kOf) || next.role() == Role::kAnd) {
-      const bool ends_clause = next.mark == '.' || (word.entry.noun == 0 && (next.mark != 0 || next.role() == Role::kAnd));
-      const bool agrees = word.inflection == Inflection::kS || (before.mention && (before.mention->text.ends_with('s') || word.entry.noun == 0));
+      const bool ends_clause =
+          next.mark == '.' || (word.entry.noun == 0 && (next.mark != 0 || next.role() == Role::kAnd));
+      const bool agrees = word.inflection == Inflection::kS ||
+                          (before.mention && (before.mention->text.ends_with('s') || word.entry.noun == 0));
       return needs_verb_ && in_phrase && ends_clause && !(before.mention && before.mention->value) && agrees &&
              word.entry.verb > word.entry.noun;
     }
     // In "Acme makes the tent" and "the airport serves Leeds" no noun could stand there.
     const bool has_object = is_determiner(next) || (next.mention && !next.mention->value);
-    if (needs_verb_ && before.mention && !before.mention->value && has_object && (word.inflection == Inflection::kS || (word.entry.noun == 0 && !is_adverb(items_[at]))))
+    if (needs_verb_ && before.mention && !before.mention->value && has_object &&
+        (word.inflection == Inflection::kS || (word.entry.noun == 0 && !is_adverb(items_[at]))))
       return true;
     if (!needs_verb_ || verb_lies_ahead(at) ||
         (before.mention && before.mention->is_value() && !before.mention->value->could_be_year))
@@ -194,7 +203,8 @@ class Chunker {
     const Word& word = *items_[at].word;
     if (auxiliary == Role::kDo) return true;
     const Item& next = item_at(at + 1);
-    if (next.is_content_word() && word.entry.adjective > std::max(0, word.entry.verb - 4) && next.word->entry.noun > 0 && auxiliary == Role::kHave)
+    if (next.is_content_word() && word.entry.adjective > std::max(0, word.entry.verb - 4) &&
+        next.word->entry.noun > 0 && auxiliary == Role::kHave)
       return false;
     return word.inflection == Inflection::kPast || (auxiliary == Role::kBe && word.inflection == Inflection::kIng) ||
            (word.inflection == Inflection::kBase && word.entry.adjective == 0 && word.entry.verb > word.entry.noun &&

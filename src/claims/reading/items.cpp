@@ -39,7 +39,8 @@ std::optional<Run> run_at(std::span<const Token> tokens, std::size_t at, const k
 
 class ItemReader {
  public:
-  ItemReader(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary, const Variation& variation)
+  ItemReader(std::span<const Token> tokens, const knowledge::Knowledge& knowledge, const Vocabulary& vocabulary,
+             const Variation& variation)
       : tokens_(tokens), knowledge_(knowledge), vocabulary_(vocabulary), variation_(variation) {}
 
   Clauses run() && {
@@ -282,7 +283,10 @@ class ItemReader {
     const bool stands_alone = at > 0 && !tokens_[at].word->has(Tag::kTitle) && tokens_[at - 1].word &&
                               tokens_[at - 1].word->role == Role::kPreposition &&
                               (after == tokens_.size() || !tokens_[after].word || tokens_[after].is_grammar());
-    return tokens_[at].word->is_english() && !is_initialism(tokens_[at]) && (at == 0 || after == at + 1) && !stands_alone ? at : after;
+    return tokens_[at].word->is_english() && !is_initialism(tokens_[at]) && (at == 0 || after == at + 1) &&
+                   !stands_alone
+               ? at
+               : after;
   }
 
   void add_unknown_name(std::size_t begin, std::size_t end) {
@@ -301,7 +305,8 @@ class ItemReader {
       const bool abbreviation = at > 0 && tokens_[at - 1].word && tokens_[at - 1].word->has(Tag::kTitle) &&
                                 !items().empty() && !items().back().mention;
       // "the U.S. Navy"
-      const bool ends_initials = variation_.liberties.slips && at > 0 && tokens_[at - 1].text.size() == 1 && next != nullptr && !next->is_grammar();
+      const bool ends_initials = variation_.liberties.slips && at > 0 && tokens_[at - 1].text.size() == 1 &&
+                                 next != nullptr && !next->is_grammar();
       if (next != nullptr && next->is_capitalised() && !abbreviation && !ends_initials)
         items().push_back({.span = token.span, .mark = '.'});
     } else if (std::string_view(",;:()").find(token.mark) != std::string_view::npos ||
@@ -328,7 +333,8 @@ class ItemReader {
       if (word->has(Tag::kQuestion) && items().empty()) set_mood(Mood::kQuestion, span);
     }
     const bool compound = !items().empty() && items().back().is_content_word() && !word->is_participle() &&
-                          vocabulary_.has(*word) && vocabulary_.pairs.contains(items().back().word->base + " " + word->base);
+                          vocabulary_.has(*word) &&
+                          vocabulary_.pairs.contains(items().back().word->base + " " + word->base);
     items().push_back({.span = span, .word = word, .compound = compound});
   }
 

@@ -31,7 +31,7 @@ struct Item {
   TextSpan span;
   WordPtr word;
   MentionPtr mention;
-  char mark = 0;  // One of , ; : . ( ) - and ' for a possessive.
+  char mark = 0;          // One of , ; : . ( ) - and ' for a possessive.
   bool compound = false;  // It follows the word before it in the name of a relation too: "area codes".
 
   [[nodiscard]] Role role() const { return word ? word->role : Role::kContent; }
@@ -45,7 +45,7 @@ struct Clauses {
   std::vector<Item> items;
   Mood mood = Mood::kAsserted;
   TextSpan mood_word;
-  std::vector<TextSpan> unread;    // Symbols that mean nothing to us.
+  std::vector<TextSpan> unread;        // Symbols that mean nothing to us.
   std::vector<TextSpan> unsure_names;  // Those that could be ordinary words, or could end sooner.
   std::vector<Item> respelled;
 };

@@ -89,7 +89,8 @@ std::string in_american(std::string key) {
 
 bool alike(const NameWord& said, const NameWord& named) {
   if (said.key == named.key || (said.key == "junior" && named.key == "jr")) return true;
-  if (said.word->has(Tag::kTitle) != named.word->has(Tag::kTitle) && likeness(*said.word, *named.word) == Likeness::kSynonym)
+  if (said.word->has(Tag::kTitle) != named.word->has(Tag::kTitle) &&
+      likeness(*said.word, *named.word) == Likeness::kSynonym)
     return said.key.front() == named.key.front();  // "Ave" and "Avenue"
   if (said.key.size() > 4 && in_american(said.key) == in_american(named.key)) return true;
   return said.key.size() > 2 && named.key.size() > 2 && said.word->plural != named.word->plural &&
@@ -110,8 +111,10 @@ class NameFinder {
     if (tokens_.front().is_acronym() || is_initial(0)) find_exact(true);
     if (tokens_.front().is_capitalised()) find_aliases();
     if (best_.length < 2) find_compound();
-    const bool marked_out = tokens_.front().is_capitalised() && previous_ != nullptr && previous_->word && !tokens_.front().is("the");
-    if (!tokens_.front().is_grammar() || is_initial(0) || tokens_.front().is_acronym() || marked_out) find_short_forms();
+    const bool marked_out =
+        tokens_.front().is_capitalised() && previous_ != nullptr && previous_->word && !tokens_.front().is("the");
+    if (!tokens_.front().is_grammar() || is_initial(0) || tokens_.front().is_acronym() || marked_out)
+      find_short_forms();
     std::ranges::sort(best_.candidates, {}, [&](const Candidate& each) {
       return std::tuple(-each.confidence, knowledge_.is_literal(each.term), each.term);
     });
@@ -355,7 +358,8 @@ class NameFinder {
     const bool beside_another = best_.length == length && best_.candidates.front().confidence == confidence::kExact;
     if (!shortened) return whole || !beside_another ? confidence::kListed : confidence::kShortName;
     // "The youth team" is any youth team, whatever name ends so.
-    if (!matched[*first] && !tokens_.front().is_capitalised() && knowledge_.tables_of(term).empty()) return std::nullopt;
+    if (!matched[*first] && !tokens_.front().is_capitalised() && knowledge_.tables_of(term).empty())
+      return std::nullopt;
     if (beside_another || !(matched[last] || matched[*first]) || !may_be_shortened(term, length)) return std::nullopt;
     return confidence::kShortName;
   }
@@ -366,9 +370,12 @@ class NameFinder {
     // "Virginia" is a place of its own, whatever else has the word in its name.
     const auto entry = look_up(replace_all(knowledge::name_key(text_between(first, tokens_[length - 1])), " ", "_"));
     if (entry && (entry->place || !entry->aliases.empty()) && !entry->common) return false;
-    if (first.is_capitalised()) return length > 1 || previous_ != nullptr || !first.word->plural || !first.word->entry.common || knowledge_.tables().empty();
+    if (first.is_capitalised())
+      return length > 1 || previous_ != nullptr || !first.word->plural || !first.word->entry.common ||
+             knowledge_.tables().empty();
     // "the mayor" for the Mayor of Leeds
-    if (knowledge_.tables_of(term).empty()) return first.kind == Token::Kind::kWord && (length > 1 || (first.word->entry.person && !first.word->plural));
+    if (knowledge_.tables_of(term).empty())
+      return first.kind == Token::Kind::kWord && (length > 1 || (first.word->entry.person && !first.word->plural));
     if (first.kind == Token::Kind::kNumber)
       return previous_ != nullptr && (previous_->is_mark('#') || names_rows(term));
     if (length > 1) return !tokens_[length - 1].word || !tokens_[length - 1].word->plural;

@@ -21,7 +21,7 @@ struct Clause {
   NodeId verb = kNothing;
   bool has_own_verb = false;  // A participle may yet turn out to describe the subject.
   bool existential = false;
-  std::vector<NodeId> gap;  // What "which" means in "which X owns".
+  std::vector<NodeId> gap;             // What "which" means in "which X owns".
   std::size_t where = kNothing;        // The "where" or "in which" that opens it.
   std::size_t preposition = kNothing;  // The "from" of "from which".
 };
@@ -278,18 +278,22 @@ class Parser : ChunkCursor {
 
   // In "X is an engineer who" and "X, an engineer who", the clause is about X, also where Engineer is a name.
   NodeId whom_it_describes(NodeId id) {
-    if (id == kNothing || node(id).kind != Node::Kind::kName || node(id).determiner != Role::kIndefinite || node(id).parent() == kNothing)
+    if (id == kNothing || node(id).kind != Node::Kind::kName || node(id).determiner != Role::kIndefinite ||
+        node(id).parent() == kNothing)
       return kNothing;
     const Node& above = node(node(id).parent());
     if (node(id).attachments.front().tie == Tie::kBeside) return node(id).parent();
-    return node(id).attachments.front().tie == Tie::kObject && above.copula && !above.negated ? above.parent() : kNothing;
+    return node(id).attachments.front().tie == Tie::kObject && above.copula && !above.negated ? above.parent()
+                                                                                              : kNothing;
   }
 
   // The X of "X's price" and "the price of X".
   NodeId owner_of(NodeId noun) {
     if (noun == kNothing) return kNothing;
-    for (NodeId id = noun - std::min(noun, kMostAttachments); id < std::min(tree_.nodes.size(), noun + kMostAttachments); ++id) {
-      if (node(id).is_named() && node(id).parent() == noun && node(id).attachments.front().tie == Tie::kOwner) return id;
+    for (NodeId id = noun - std::min(noun, kMostAttachments);
+         id < std::min(tree_.nodes.size(), noun + kMostAttachments); ++id) {
+      if (node(id).is_named() && node(id).parent() == noun && node(id).attachments.front().tie == Tie::kOwner)
+        return id;
     }
     return kNothing;
   }
@@ -333,14 +337,16 @@ class Parser : ChunkCursor {
         at_ == 0 && !participle && verb.words.empty() && is(at_ + 1, Chunk::Kind::kNouns) && !verb.have;
     tree_.question = tree_.question || opens_question;
     // "In Leeds is the maker"
-    const bool inverted = verb.copula && !participle && clause().subject.top == kNothing && !fronted_.empty() && last_.top != kNothing;
+    const bool inverted =
+        verb.copula && !participle && clause().subject.top == kNothing && !fronted_.empty() && last_.top != kNothing;
     clause().existential = clause().existential || inverted;
     const NodeId id = add(std::move(verb));
     for (const NodeId subject : subjects_for(id, participle))
       node(id).attachments.push_back({subject, Tie::kPredicate});
     if (clause().subject.top == kNothing && !clause().existential)
       fronted_.emplace_back(id, Attachment{.tie = Tie::kPredicate});
-    if (node(id).finite || (pending_.conjunction != kNothing && clause().subject.top != kNothing)) hang_fronted_phrases(id);
+    if (node(id).finite || (pending_.conjunction != kNothing && clause().subject.top != kNothing))
+      hang_fronted_phrases(id);
     if (node(id).finite) place_in_setting(id);
     clause().verb = id;
     last_ = {};
@@ -355,7 +361,11 @@ class Parser : ChunkCursor {
       if (clause().verb == kNothing || clause().existential) node(verb).where = clause().where;
       return;
     }
-    Node pronoun{.kind = Node::Kind::kPronoun, .first = preposition, .last = preposition, .antecedents = setting_, .relative = true};
+    Node pronoun{.kind = Node::Kind::kPronoun,
+                 .first = preposition,
+                 .last = preposition,
+                 .antecedents = setting_,
+                 .relative = true};
     pronoun.attachments = {by(preposition, verb), by(preposition, clause().subject.top)};
     gapped_ = add(std::move(pronoun));
   }
@@ -364,22 +374,27 @@ class Parser : ChunkCursor {
   bool is_own_verb(NodeId verb) {
     if (clause().has_own_verb || clause().verb != kNothing) return false;
     // "in which X fought"
-    if (!pending_.comma) return !finite_verb_follows(at_) || (clauses_.size() > 1 && is(at_ + 1, Chunk::Kind::kVerbs) && clause().subject.name != kNothing);
+    if (!pending_.comma)
+      return !finite_verb_follows(at_) ||
+             (clauses_.size() > 1 && is(at_ + 1, Chunk::Kind::kVerbs) && clause().subject.name != kNothing);
     return is_active_after_aside(verb);
   }
 
   // "X, a graduate of Y, discovered Z"
   bool is_active_after_aside(NodeId verb) {
-    const bool has_object = takes_direct_object(at_) && items_[node(verb).last].word->key != "born" &&
-                            (!items_[chunks_[at_ + 1].begin].mention || !items_[chunks_[at_ + 1].begin].mention->is_value());
-    return !node(verb).copula && !node(verb).passive && node(verb).past && has_object &&
-           !main_verb_comes_later() && !finite_verb_follows(at_);
+    const bool has_object =
+        takes_direct_object(at_) && items_[node(verb).last].word->key != "born" &&
+        (!items_[chunks_[at_ + 1].begin].mention || !items_[chunks_[at_ + 1].begin].mention->is_value());
+    return !node(verb).copula && !node(verb).passive && node(verb).past && has_object && !main_verb_comes_later() &&
+           !finite_verb_follows(at_);
   }
 
   std::vector<NodeId> subjects_for(NodeId verb, bool participle) {
     // "(born in Lyon)"
     if (participle && is(at_ - 1, '(') && last_.top != kNothing) return describe(verb, antecedents());
-    if (clause().subject.top == kNothing) return pending_.relative != kNothing && last_.top != kNothing ? describe(verb, antecedents()) : std::vector<NodeId>();
+    if (clause().subject.top == kNothing)
+      return pending_.relative != kNothing && last_.top != kNothing ? describe(verb, antecedents())
+                                                                    : std::vector<NodeId>();
     if (pending_.relative != kNothing)
       return describe(verb, pending_.conjunction != kNothing ? relative_heads_ : antecedents());
     if (pending_.conjunction != kNothing) return coordinate(verb, participle);
@@ -396,7 +411,8 @@ class Parser : ChunkCursor {
     clauses_.erase(waiting.base(), clauses_.end());
     if (clause().subject.top == kNothing) return {};
     clause().has_own_verb = node(verb).finite = true;
-    if (const NodeId name = name_described_by(clause().subject.top); name != kNothing) return {name, clause().subject.top};
+    if (const NodeId name = name_described_by(clause().subject.top); name != kNothing)
+      return {name, clause().subject.top};
     return {clause().subject.top};
   }
 
@@ -492,7 +508,8 @@ class Parser : ChunkCursor {
       if (node(id).parent() != phrase.top || node(id).attachments.front().tie != Tie::kModifier) continue;
       // Whatever is led by President X is led by a president.
       for (const Attachment& attachment : node(phrase.top).attachments) {
-        if (is_title(id) || attachment.tie == Tie::kBeside || (attachment.tie == Tie::kObject && node(attachment.parent).copula))
+        if (is_title(id) || attachment.tie == Tie::kBeside ||
+            (attachment.tie == Tie::kObject && node(attachment.parent).copula))
           node(id).attachments.push_back(attachment);
       }
     }
@@ -501,7 +518,9 @@ class Parser : ChunkCursor {
   void attach(const NounPhrase& phrase) {
     const bool joined = pending_.conjunction != kNothing || pending_.comma;
     if (pending_.preposition != kNothing) return attach_by_preposition(phrase);
-    if (clause().subject.top == kNothing) return is_in_aside() && clauses_.size() == outside_.clauses.size() && !is_subject(at_) ? attach_beside(phrase) : attach_in_front(phrase);
+    if (clause().subject.top == kNothing)
+      return is_in_aside() && clauses_.size() == outside_.clauses.size() && !is_subject(at_) ? attach_beside(phrase)
+                                                                                             : attach_in_front(phrase);
     if (pending_.relative != kNothing) {
       std::vector<NodeId> gap = antecedents();
       open_relative_clause();
@@ -513,14 +532,17 @@ class Parser : ChunkCursor {
     const bool complete = clause().has_own_verb && (!awaited || pending_.conjunction != kNothing);
     const bool pronoun = node(phrase.top).kind == Node::Kind::kPronoun;
     const bool is_label = is(at_ - 1, '(') && is(at_ + 1, ':');
-    if ((complete && is_subject(at_) && !is_label) || (pronoun && clause().verb != kNothing && is(at_ + 1, Chunk::Kind::kVerbs))) {
+    if ((complete && is_subject(at_) && !is_label) ||
+        (pronoun && clause().verb != kNothing && is(at_ + 1, Chunk::Kind::kVerbs))) {
       open_main_clause();
       return make_subject(phrase);
     }
     // "the bands, A and B"
     const bool names_the_noun = phrase.name == phrase.top && last_.top != kNothing && last_.name == kNothing &&
-                                node(last_.top).determiner == Role::kDefinite && node(last_.top).first + 1 == node(last_.top).last;
-    if (pending_.conjunction != kNothing || (pending_.comma && list_goes_on() && !names_the_noun)) return attach_to_list(phrase);
+                                node(last_.top).determiner == Role::kDefinite &&
+                                node(last_.top).first + 1 == node(last_.top).last;
+    if (pending_.conjunction != kNothing || (pending_.comma && list_goes_on() && !names_the_noun))
+      return attach_to_list(phrase);
     attach_beside(phrase);
   }
 
@@ -598,12 +620,14 @@ class Parser : ChunkCursor {
     const std::size_t preposition = pending_.preposition;
     const Preposition sense = items_[preposition].word->preposition;
     std::vector<Attachment>& attachments = node(phrase.top).attachments;
-    const bool follows_and = pending_.conjunction != kNothing && clause().has_own_verb && items_[pending_.conjunction].role() != Role::kOr;
+    const bool follows_and =
+        pending_.conjunction != kNothing && clause().has_own_verb && items_[pending_.conjunction].role() != Role::kOr;
     const std::size_t next = is(at_ + 1, ',') ? at_ + 2 : at_ + 1;
     if (follows_and && is(next, Chunk::Kind::kNouns) && is_subject(next)) open_main_clause();
     if (follows_and && is(at_ + 1, Chunk::Kind::kVerbs) && is_value(phrase.head()))
       return void(fronted_.emplace_back(phrase.top, by(preposition, kNothing)));
-    if (clause().subject.top == kNothing && clause().verb == kNothing && (fronted_.empty() || last_.top == kNothing) && !is_in_aside()) {
+    if (clause().subject.top == kNothing && clause().verb == kNothing && (fronted_.empty() || last_.top == kNothing) &&
+        !is_in_aside()) {
       return void(fronted_.emplace_back(phrase.top, by(preposition, kNothing)));
     }
     if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
@@ -635,8 +659,8 @@ class Parser : ChunkCursor {
     for (auto open = clauses_.rbegin(); open != clauses_.rend(); ++open) offer(hosts, open->verb);
     // In "X is published by Y" the phrase is the verb's, and does not say that X is by Y.
     const bool has_main_verb = verb != kNothing && !node(verb).copula && !node(verb).have;
-    const bool is_the_verbs =
-        has_main_verb && (sense == Preposition::kBy || is_date || (last_.top == kNothing && pending_.conjunction == kNothing));
+    const bool is_the_verbs = has_main_verb && (sense == Preposition::kBy || is_date ||
+                                                (last_.top == kNothing && pending_.conjunction == kNothing));
     if (verb == kNothing || (!node(verb).negated && !is_the_verbs)) offer_recent_names(hosts);
     return hosts;
   }
@@ -652,8 +676,9 @@ class Parser : ChunkCursor {
     if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
     if (last_.top == kNothing) return clause().verb == kNothing ? void() : attach_object(phrase);
     // "Pilot and senator X"
-    if (clause().verb == kNothing && clause().subject.top == last_.top && (last_.name == kNothing || is_title(last_.name)) &&
-        phrase.name != kNothing && node(phrase.top).first < node(phrase.top).last && node(phrase.top).determiner == Role::kContent) {
+    if (clause().verb == kNothing && clause().subject.top == last_.top &&
+        (last_.name == kNothing || is_title(last_.name)) && phrase.name != kNothing &&
+        node(phrase.top).first < node(phrase.top).last && node(phrase.top).determiner == Role::kContent) {
       node(last_.top).attachments.push_back({phrase.name, last_.name == kNothing ? Tie::kSame : Tie::kModifier});
       if (clauses_.size() == 1) tree_.subjects.pop_back();
       return make_subject(phrase);
@@ -709,7 +734,8 @@ class Parser : ChunkCursor {
       attachments.push_back({last_.head(), named && last_.name != kNothing ? Tie::kBeside : Tie::kSame});
     // "France (capital Paris)"
     const bool is_label = phrase.name != kNothing && node(phrase.top).determiner == Role::kContent;
-    if (!named && last_.name != kNothing && (is_label || !outside_.clauses.empty())) attachments.push_back({last_.name, Tie::kImplied});
+    if (!named && last_.name != kNothing && (is_label || !outside_.clauses.empty()))
+      attachments.push_back({last_.name, Tie::kImplied});
     if (named) {
       // "the capital of France, Paris"
       const NodeId above = node(last_.top).parent();
@@ -738,8 +764,8 @@ class Parser : ChunkCursor {
   std::vector<NodeId> relative_heads_;  // What the latest "which" may be about.
   NodeId earlier_subject_ = kNothing;
   NodeId list_head_ = kNothing;
-  std::vector<NodeId> filled_gap_;      // That of the clause before an "and".
-  NodeId gapped_ = kNothing;  // The "which" of "of which", until the clause has its object.
+  std::vector<NodeId> filled_gap_;  // That of the clause before an "and".
+  NodeId gapped_ = kNothing;        // The "which" of "of which", until the clause has its object.
   Fronted fronted_;
   Outside outside_;
 };

@@ -19,7 +19,8 @@ WordPtr respelled(const Word& word, const Vocabulary& vocabulary) {
   static const std::vector<std::string> kListed = lexicon().relation_words();
   std::vector<WordPtr> near;
   const auto offer = [&](const std::string& other) {
-    const bool may_be_near = other.starts_with(key.front()) && other.size() + 1 >= key.size() && other.size() <= key.size() + 1;
+    const bool may_be_near =
+        other.starts_with(key.front()) && other.size() + 1 >= key.size() && other.size() <= key.size() + 1;
     if (may_be_near && edit_distance(key, other) == 1) near.push_back(word_for(other));
   };
   std::ranges::for_each(vocabulary.words, offer);

@@ -309,7 +309,10 @@ class ValueReader {
       if (opens_amount || peek(length - 1).is_mark('.') || (bracketed && !peek(length).is_mark(')'))) continue;
       const std::string_view written = text_between(peek(), peek(length - 1));
       auto units = knowledge::units_named(written);
-      if (per) units = !units.empty() && units.front()->dimension == "area" ? knowledge::units_named("people per " + std::string(written)) : decltype(units)();
+      if (per)
+        units = !units.empty() && units.front()->dimension == "area"
+                    ? knowledge::units_named("people per " + std::string(written))
+                    : decltype(units)();
       // "500 residents" names a relation, and so does the period in "$5 per hour".
       if (units.empty() || units.front()->dimension == "people") continue;
       if (length > 1 && units.front()->symbol == units.front()->dimension && contains(units.front()->symbol, "/"))

@@ -44,11 +44,13 @@ class Tidier {
         items_[static_cast<std::size_t>(at)].word = word_for("including");
       } else if (gives_another_name(at)) {
         items_[static_cast<std::size_t>(at)].word = word_for("called");
-      } else if (liberties_.slips && item(at).word && !item(at).is_content_word() && item(at).word == item(at + 1).word && item(at).role() != Role::kNot) {
+      } else if (liberties_.slips && item(at).word && !item(at).is_content_word() &&
+                 item(at).word == item(at + 1).word && item(at).role() != Role::kNot) {
         items_.erase(items_.begin() + at--);
       } else if (liberties_.commas && item(at - 1).mention && is_thing(at)) {
         items_.insert(items_.begin() + at, {.span = item(at).span, .mark = ','});
-      } else if (liberties_.slips && is_thing(at - 2) && item(at - 1).mark == '(' && is_thing(at) && item(at + 1).mark == ')') {
+      } else if (liberties_.slips && is_thing(at - 2) && item(at - 1).mark == '(' && is_thing(at) &&
+                 item(at + 1).mark == ')') {
         insert(at, "called");
       } else if (counts_its_list(at)) {
         items_[static_cast<std::size_t>(at)] = {item(at).span, word_for("some")};
@@ -118,7 +120,8 @@ class Tidier {
   [[nodiscard]] bool counts_its_list(std::ptrdiff_t at) const {
     const MentionPtr& number = item(at).mention;
     if (!number || !number->value || !is_alpha(number->text.front()) || number->value->bound != Bound::kExact ||
-        number->value->is_date || !number->value->units.empty() || (at > 0 && !joins(at - 1) && item(at - 1).role() != Role::kWhere))
+        number->value->is_date || !number->value->units.empty() ||
+        (at > 0 && !joins(at - 1) && item(at - 1).role() != Role::kWhere))
       return false;
     std::ptrdiff_t next = at + 1;
     while (item(next).role() != Role::kBe && !joins(next)) ++next;
@@ -137,7 +140,8 @@ class Tidier {
   [[nodiscard]] bool lacks_its_copula(std::ptrdiff_t at) const {
     const bool opens_noun = past_article(at) != at || item(at).role() == Role::kPossessive;
     const std::ptrdiff_t before = item(at - 2).role() == Role::kDefinite ? at - 3 : at - 2;
-    return opens_noun && item(at + 1).is_content_word() && is_thing(at - 1) && before > 0 && item(before).role() == Role::kAnd &&
+    return opens_noun && item(at + 1).is_content_word() && is_thing(at - 1) && before > 0 &&
+           item(before).role() == Role::kAnd &&
            std::ranges::count(std::span(items_).first(static_cast<std::size_t>(before)), Role::kBe, &Item::role) != 0;
   }
 
@@ -186,7 +190,8 @@ class Tidier {
   // "X is Acme-made" and "X is Leeds-based"
   [[nodiscard]] bool is_compound_predicate(std::ptrdiff_t at) const {
     return item(at).is_content_word() && item(at).word->inflection == Inflection::kPast && is_thing(at - 1) &&
-           item(at - 2).role() == Role::kBe && at > 2 && (item(at + 1).mark == '.' || item(at + 1).role() == Role::kAnd);
+           item(at - 2).role() == Role::kBe && at > 2 &&
+           (item(at + 1).mark == '.' || item(at + 1).role() == Role::kAnd);
   }
 
   // Where X is in "the Leeds-based firm X" or "Leeds-born X", or -1.
@@ -237,7 +242,7 @@ class Tidier {
     while (before > 0 && (item(before).mark == ',' || item(before).role() == Role::kAnd)) --before;
     const bool uses = (owned || liberties_.slips) && item(start - 1).word && item(start - 1).word->base == "use";
     const bool has = item(start - 1).role() == Role::kHave || (before == last_title_ && before < start - 1);
-    if ((!has && !uses) || (!owned && (is(at, "for") || !liberties_.slips ))) return;
+    if ((!has && !uses) || (!owned && (is(at, "for") || !liberties_.slips))) return;
     if (!owned && past_article(at + 1) == at + 1) insert(at + 1, "the");
     std::ptrdiff_t end = at + 2;
     while (item(end).is_content_word() && item(end).word->entry.noun + item(end).word->entry.adjective > 0 &&
@@ -267,11 +272,13 @@ class Tidier {
 
   // "One ingredient of X is Y" counts nothing.
   [[nodiscard]] bool opens_with_one(std::ptrdiff_t at) const {
-    if (!item(at).mention || !equals_ignoring_case(item(at).mention->text, "one") || !item(at + 1).is_content_word() || !joins(at - 1))
+    if (!item(at).mention || !equals_ignoring_case(item(at).mention->text, "one") || !item(at + 1).is_content_word() ||
+        !joins(at - 1))
       return false;
     std::ptrdiff_t verb = at;
     while (item(verb).role() != Role::kBe && item(verb).mark != '.') ++verb;
-    return verb > at + 1 && item(verb).mark == 0 && is_thing(past_article(is(verb + 1, "called") ? verb + 2 : verb + 1));
+    return verb > at + 1 && item(verb).mark == 0 &&
+           is_thing(past_article(is(verb + 1, "called") ? verb + 2 : verb + 1));
   }
 
   // Whether all that comes before `at` in its sentence is one name, with an aside at most.
@@ -280,7 +287,8 @@ class Tidier {
     while (item(start - 1).mark != '.') --start;
     const std::ptrdiff_t name = past_article(start);
     const bool opens_aside = item(name + 1).mark != 0 || item(name + 1).role() == Role::kRelative;
-    return is_thing(name) && (name + 1 == at || (opens_aside && item(at - 1).mark != 0 && !is_thing(past_article(name + 2))));
+    return is_thing(name) &&
+           (name + 1 == at || (opens_aside && item(at - 1).mark != 0 && !is_thing(past_article(name + 2))));
   }
 
   // "A and B are married" is "A are married to B".
@@ -289,7 +297,9 @@ class Tidier {
     if (!is_thing(second) || !is(second + 1, "are") || !follows_the_subject(at)) return;
     std::ptrdiff_t end = second + 2;
     if (item(end).role() == Role::kIndefinite) ++end;
-    if (!is(end, "married") && !is(end, "related") && !is(end, "similar") && !is(end, "comparable") && !is(end, "associated")) return;
+    if (!is(end, "married") && !is(end, "related") && !is(end, "similar") && !is(end, "comparable") &&
+        !is(end, "associated"))
+      return;
     while (item(end).is_content_word() || (is(end, "of") && item(end + 1).is_content_word())) ++end;
     const bool each_other = item(end).role() == Role::kPreposition && is(end + 1, "each") && is(end + 2, "other");
     if (each_other) items_.erase(items_.begin() + end, items_.begin() + end + 3);
@@ -329,8 +339,8 @@ class Tidier {
     const std::ptrdiff_t verb = item(at + 1).role() == Role::kBe ? at + 2 : at + 1;
     return item(verb).is_content_word() && item(verb).word->entry.verb > 0 &&
            item(verb + 1).role() == Role::kPreposition &&
-           (item(verb + 2).mark != 0 || item(verb + 2).role() == Role::kBe || item(verb + 2).role() == Role::kPreposition ||
-            item(verb + 2).role() == Role::kAnd);
+           (item(verb + 2).mark != 0 || item(verb + 2).role() == Role::kBe ||
+            item(verb + 2).role() == Role::kPreposition || item(verb + 2).role() == Role::kAnd);
   }
 
   std::vector<Item>& items_;

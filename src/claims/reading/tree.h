@@ -64,7 +64,7 @@ struct Node {
   bool have = false;
   bool passive = false;
   bool past = false;
-  bool finite = false;  // The verb of a main clause.
+  bool finite = false;           // The verb of a main clause.
   std::size_t where = kNothing;  // The item of the "where" that opens its clause.
 
   // Set after parsing.
