@@ -13,99 +13,24 @@
 
 #include "claims/confidence.h"
 #include "claims/english/segments.h"
+#include "claims/linking/distribution.h"
 #include "claims/linking/parts.h"
 #include "claims/linking/sets.h"
 
 namespace warrant::claims {
 namespace {
 
-// "A and B are gas giants" is read once for each of them.
-class Distributor {
- public:
-  Distributor(Tree tree, const Discourse& discourse) : tree_(std::move(tree)), discourse_(discourse) {}
-
-  std::vector<Tree> run() && {
-    for (NodeId id = 0; id < tree_.nodes.size(); ++id) gather(id);
-    std::size_t longest = 1;
-    for (const auto& [id, members] : groups_) longest = std::max(longest, members.size());
-    std::vector<Tree> trees;
-    for (std::size_t turn = 1; turn < longest; ++turn) trees.push_back(variant(tree_, turn));
-    trees.insert(trees.begin(), variant(std::move(tree_), 0));
-    return trees;
-  }
-
- private:
-  void gather(NodeId id) {
-    Node& node = tree_.nodes[id];
-    std::vector<Node> members;
-    if (!node.partners.empty()) members.push_back(node);
-    for (const NodeId partner : node.partners) {
-      members.push_back(tree_.nodes[partner]);
-      tree_.nodes[partner].dropped = true;
-    }
-    if (node.kind == Node::Kind::kPronoun && node.determiner == Role::kPluralPronoun && groups_.empty()) {
-      for (const Topic& topic : discourse_.group()) {
-        Node& member = members.emplace_back(node);
-        member.kind = Node::Kind::kName;
-        member.mention = std::make_shared<Mention>(Mention{.text = "they", .candidates = topic});
-      }
-    }
-    if (members.empty()) return;
-    if (node.determiner == Role::kBoth && members.size() == 2) node.determiner = Role::kContent;
-    groups_.emplace_back(id, std::move(members));
-  }
-
-  [[nodiscard]] Tree variant(Tree tree, std::size_t turn) const {
-    for (const auto& [id, members] : groups_) {
-      const Node& member = members[std::min(turn, members.size() - 1)];
-      Node& node = tree.nodes[id];
-      std::tie(node.kind, node.mention, node.first, node.last) =
-          std::tie(member.kind, member.mention, member.first, member.last);
-      node.negated = node.negated || member.negated;
-      if (member.determiner == Role::kOnly || member.determiner == Role::kEvery) tree.unread.push_back(member.first);
-    }
-    if (tree.respectively && !tree.nodes.empty()) keep_place(tree, turn);
-    return tree;
-  }
-
-  void keep_place(Tree& tree, std::size_t turn) const {
-    const auto last = std::ranges::max_element(tree.nodes, {}, &Node::place_in_list);
-    if (groups_.size() != 1 || last->place_in_list + 1 != groups_.front().second.size())
-      return tree.unread.push_back(last->last);
-    const NodeId host = last->parent();
-    const Tie tie = last->attachments.empty() ? Tie::kSame : last->attachments.front().tie;
-    for (NodeId id = 0; id < tree.nodes.size(); ++id) {
-      Node& node = tree.nodes[id];
-      const bool listed = node.parent() == host && host != kNothing && node.attachments.front().tie == tie &&
-                          id != groups_.front().first;
-      if (listed && node.place_in_list != turn) node.dropped = true;
-    }
-    for (Node& node : tree.nodes) {
-      if (node.parent() != kNothing && tree.nodes[node.parent()].dropped) node.dropped = true;
-    }
-  }
-
-  Tree tree_;
-  const Discourse& discourse_;
-  std::vector<std::pair<NodeId, std::vector<Node>>> groups_;
-};
-
-struct ClauseOptions {
-  bool follows_chains = false;  // "X's manager" stands for whoever that is.
-  Search search = Search::kWide;
-};
-
 class ClauseReader {
  public:
   ClauseReader(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse,
-               ClauseOptions options = {})
+               ClauseOptions options)
       : domain_(domain), text_(text), clauses_(std::move(clauses)), discourse_(discourse), options_(options) {}
 
   SentenceReading run() && {
     if (!clauses_.items.empty()) {
       Tree tree = parse(clauses_.items, domain_.vocabulary().speaker);
       note_mood(tree);
-      std::vector<Tree> trees = Distributor(std::move(tree), discourse_).run();
+      std::vector<Tree> trees = distribute(std::move(tree), discourse_);
       for (Tree& variant : trees) read_tree(variant);
       if (trees.size() < 2) reading_.group.clear();
     }
@@ -303,37 +228,6 @@ class ClauseReader {
   bool alternatives_ = false;
 };
 
-// Of a sentence's unsure names, so many are tried the other way.
-constexpr std::size_t kMostRecuts = 6;
-
-bool marks_an_owner(const Item& item) {
-  return item.mark == '\'' || item.role() == Role::kPossessive ||
-         (item.word && item.word->preposition == Preposition::kOf);
-}
-
-bool is_same_item(const Item& one, const Item& other) {
-  return one.span.begin == other.span.begin && one.span.end == other.span.end && one.word == other.word &&
-         one.mark == other.mark;
-}
-
-// The bytes that do not hold.
-std::size_t trouble(const SentenceReading& reading) {
-  std::size_t bytes = 0;
-  for (const Judged& judged : reading.parts) {
-    if (judged.part.status != PartStatus::kGrounded) bytes += judged.part.span.end - judged.part.span.begin;
-  }
-  return bytes;
-}
-
-bool is_near_trouble(const SentenceReading& reading, TextSpan name) {
-  constexpr std::size_t kNear = 30;  // Bytes.
-  return std::ranges::any_of(reading.parts, [&](const Judged& judged) {
-    const TextSpan span = judged.part.span;
-    return judged.part.status != PartStatus::kGrounded && name.begin < span.end + kNear &&
-           span.begin < name.end + kNear;
-  });
-}
-
 }  // namespace
 
 bool SentenceReading::has(PartStatus status) const {
@@ -345,56 +239,9 @@ bool SentenceReading::holds() const {
          std::ranges::all_of(parts, [](const Judged& each) { return each.part.status == PartStatus::kGrounded; });
 }
 
-SentenceReading read_clauses(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse) {
-  return ClauseReader(domain, text, std::move(clauses), discourse).run();
-}
-
-SentenceReading read_sentence(const Domain& domain, std::string_view text, std::span<const Token> tokens,
-                              const Discourse& discourse) {
-  const auto items_for = [&](const Variation& variation) {
-    return read_items(tokens, domain.knowledge(), domain.vocabulary(), variation);
-  };
-  const Clauses likeliest = items_for({});
-  SentenceReading first = read_clauses(domain, text, likeliest, discourse);
-  if (first.holds() || first.has(PartStatus::kContradicted) || first.has(PartStatus::kNotAsserted)) return first;
-
-  // Whether another reading settles it. One that is understood also says better what is wrong.
-  const auto settles = [&](SentenceReading& other) {
-    const bool is_clearer = first.has(PartStatus::kNotUnderstood) && !other.has(PartStatus::kNotUnderstood);
-    if (other.holds() || is_clearer) first = other;
-    return first.holds();
-  };
-  if (std::ranges::any_of(likeliest.items, marks_an_owner)) {
-    SentenceReading chained = ClauseReader(domain, text, likeliest, discourse, {.follows_chains = true}).run();
-    if (settles(chained)) return first;
-  }
-
-  // Each change that leaves less unexplained is kept for the next.
-  Variation best;
-  SentenceReading closest = first;
-  const auto vary = [&](Variation variation, bool may_conflict) {
-    Clauses clauses = items_for(variation);
-    if (std::ranges::equal(clauses.items, closest.items, is_same_item)) return false;
-    SentenceReading other =
-        ClauseReader(domain, text, std::move(clauses), discourse, {.search = Search::kNarrow}).run();
-    if (other.holds()) return settles(other);
-    if (may_conflict && other.has(PartStatus::kContradicted)) settles(other);
-    if (trouble(other) < trouble(closest)) std::tie(best, closest) = std::tuple(std::move(variation), std::move(other));
-    return false;
-  };
-  std::size_t tries = 0;
-  for (const TextSpan name : likeliest.unsure_names) {
-    if (!is_near_trouble(closest, name) || ++tries > kMostRecuts) continue;
-    Variation variation = best;
-    variation.recut.push_back(name.begin);
-    if (vary(std::move(variation), true)) return first;
-  }
-  for (const auto liberty : {&Liberties::slips, &Liberties::participles, &Liberties::commas}) {
-    Variation variation = best;
-    variation.liberties.*liberty = true;
-    if (vary(std::move(variation), false)) break;
-  }
-  return first;
+SentenceReading read_clauses(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse,
+                             ClauseOptions options) {
+  return ClauseReader(domain, text, std::move(clauses), discourse, options).run();
 }
 
 }  // namespace warrant::claims

@@ -7,6 +7,7 @@
 
 #include "claims/english/tokens.h"
 #include "claims/grounding/statement.h"
+#include "claims/linking/links.h"
 #include "claims/linking/referents.h"
 
 namespace warrant::claims {
@@ -25,6 +26,14 @@ struct SentenceReading {
 // The spans of the tokens and items refer to `text`.
 SentenceReading read_sentence(const Domain& domain, std::string_view text, std::span<const Token> tokens,
                               const Discourse& discourse);
-SentenceReading read_clauses(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse);
+
+struct ClauseOptions {
+  bool follows_chains = false;  // "X's manager" stands for whoever that is.
+  Search search = Search::kWide;
+};
+
+// One reading, of items that are already made.
+SentenceReading read_clauses(const Domain& domain, std::string_view text, Clauses clauses, const Discourse& discourse,
+                             ClauseOptions options = {});
 
 }  // namespace warrant::claims
