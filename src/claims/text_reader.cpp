@@ -12,6 +12,7 @@
 #include "base/unicode.h"
 #include "claims/confidence.h"
 #include "claims/limits.h"
+#include "claims/linking/context.h"
 #include "claims/linking/parts.h"
 #include "claims/linking/stated_triples.h"
 
@@ -45,34 +46,8 @@ std::string foreignness(std::span<const Token> tokens, const SentenceReading& re
 
 TextReader::TextReader(const Domain& domain, std::string_view text, const VerifyOptions& options)
     : domain_(domain), text_(text), options_(options) {
-  if (!options.prompt.empty()) read_context(options.prompt);
-  if (!options.context.empty()) read_context(options.context);
-}
-
-// Where one sentence of the context names several rows, "it" could be any of them.
-void TextReader::read_context(std::string_view context) {
-  const knowledge::Knowledge& knowledge = domain_.knowledge();
-  for (const Segment& segment : segments_of(context, knowledge)) {
-    const std::vector<Token> tokens = tokenise(context, segment.span, kSentenceLength.value);
-    std::vector<Topic> rows;
-    std::vector<Topic> others;
-    for (const Item& item : read_items(tokens, knowledge, domain_.vocabulary()).items) {
-      if (!item.mention || item.mention->value) continue;
-      const Topic& topic = item.mention->candidates;
-      const bool has_facts = !topic.empty() && !domain_.senses_from(topic.front().term).empty();
-      if (has_facts || (topic.empty() && item.span.begin != tokens.front().span.begin))
-        (has_facts ? rows : others).push_back(topic);
-    }
-    Topic any;
-    for (const Topic& row : rows) {
-      const auto is_new = [&](const Candidate& each) {
-        return each.confidence == row.front().confidence && std::ranges::count(any, each.term, &Candidate::term) == 0;
-      };
-      std::ranges::copy_if(row, std::back_inserter(any), is_new);
-    }
-    if (!rows.empty()) others = {any};
-    discourse_.remember(others, rows.size() > 1 ? rows : std::vector<Topic>());
-  }
+  if (!options.prompt.empty()) read_context(domain, options.prompt, discourse_);
+  if (!options.context.empty()) read_context(domain, options.context, discourse_);
 }
 
 bool TextReader::read(const Segment& segment, Decomposed& into) {

@@ -19,7 +19,6 @@ class TextReader {
   bool read(const Segment& segment, Decomposed& into);
 
  private:
-  void read_context(std::string_view context);
   bool read_quotation(TextSpan span, Decomposed& into);
   bool read_witnessed(TextSpan span, Decomposed& into) const;
   bool read_title(std::span<const Token> tokens, Segment::Kind kind);

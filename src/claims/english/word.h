@@ -69,6 +69,10 @@ enum class Tag : std::uint8_t {
   kSequence,
   kFinal,
   kSeveral,
+  kEvent,
+  kPosition,
+  kIntransitive,
+  kAboutIt,
 };
 
 enum class Inflection : std::uint8_t { kBase, kS, kPast, kIng };

@@ -93,6 +93,11 @@ Truth date_truth(const StatedValue& stated, const Date& date, const StatedValue&
 Agreement compare_dates(const StatedValue& stated, const StatedValue& known) {
   Agreement agreement{date_truth(stated, stated.date, known), confidence::kExact};
   agreement.comparable = agreement.truth != Truth::kUnknown || (stated.date.year != 0 && known.date.year != 0);
+  constexpr int kHalfDay = 12 * 3600;
+  if (stated.half_day && agreement.truth == Truth::kFalse && known.date.second == stated.date.second + kHalfDay) {
+    agreement.truth = Truth::kUnknown;
+    agreement.note = "the time does not say that it is after noon";
+  }
   if (stated.month_first && date_truth(stated, *stated.month_first, known) != agreement.truth) {
     agreement.truth = Truth::kAmbiguous;
     agreement.note = "the day and the month could be either way round";
@@ -120,6 +125,8 @@ class NumberComparison {
       agreement_.truth = is_rounded();
     } else {
       agreement_.truth = within(stated_.bound, order(stated_.number), order(stated_.upper));
+      const bool misleads = stated_.ceiling ? order(stated_.number) != 0 : stated_.near && !is_within(kAboutRound);
+      if (misleads && agreement_.truth == Truth::kTrue) agreement_.truth = Truth::kUnknown;
     }
     // Nothing says that the known number counts the same thing: 10 users are not 50 GB.
     if (agreement_.truth == Truth::kFalse && known_.units.empty() && !stated_.units.empty() &&

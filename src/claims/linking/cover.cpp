@@ -315,7 +315,8 @@ class CoverFinder {
   void drop_doubtful_conflicts() {
     for (Link& link : cover_.links) {
       const auto is_left_over = [&](const Slot& slot) {
-        return !read_[slot.item] && !slot.aside && is_core(link, slot.node);
+        // In "earns $5 in bonus" another relation may be meant.
+        return !read_[slot.item] && (slot.aside ? domain_.vocabulary().has(*slot.word) && link.statement.said && link.statement.said->is_value() : is_core(link, slot.node));
       };
       const auto shares_denial = [&](const Link& other) {
         return other.statement.negated && other.holds() && other.statement.sense != link.statement.sense &&

@@ -36,19 +36,25 @@ class LinkFinder {
   [[nodiscard]] std::vector<const RelationSense*> senses_for(TermId subject, std::span<const Referent> objects) const;
   void link_pair(const Path& path, const Path& back, const Referent& subject, std::span<const Referent> objects);
   [[nodiscard]] bool makes_sense(Link& link, const Wording& wording) const;
+  [[nodiscard]] bool answers_otherwise(const Link& link) const;
+  [[nodiscard]] bool counts_what_is_no_count(const Link& link) const;
+  [[nodiscard]] bool passes_over_the_maker(const Link& link) const;
   [[nodiscard]] bool equates_things(const Link& link) const;
   [[nodiscard]] bool is_another_cell(const Link& link) const;
   static void keep_closest(std::vector<Link>& found);
   void note_rivals(Link& link, NodeId id, const Referent& meant) const;
+
   void link_qualifier(const Path& path, const Link& common);
   void link_identity(const Path& path, Link link, std::vector<Link>& found) const;
   bool link_comparison(const Path& path, Link link, std::vector<Link>& found) const;
   static bool state_comparison(Statement& statement, const Measure& measure);
+
   void link_alone(const Referent& subject);
   [[nodiscard]] bool asks_for_some() const;
   [[nodiscard]] bool has_another_name(Tie tie) const;
   [[nodiscard]] bool asks_whose(const Node& noun, const Word& head) const;
   void link_kind(Link link, std::vector<Link>& found) const;
+
   const Domain& domain_;
   const knowledge::Knowledge& knowledge_;
   const Sentence& sentence_;

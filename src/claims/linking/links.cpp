@@ -102,7 +102,9 @@ bool LinkFinder::adopt(Link& link, const Fit& fit, const RelationSense& sense) c
   for (const Epithet& epithet : fit.epithets) {
     const TermId thing = epithet.of_subject ? link.statement.subject : value;
     if (link.bare && epithet.of_subject && is_relational(*epithet.slot, thing)) return false;
-    if (!accept_epithet(link, epithet, thing) && epithet.needed) return false;
+    // In "waterproof for 3 years" the time is the adjective's.
+    const bool hosts_the_value = link.bare && link.statement.said && link.statement.said->is_value() && path_.hops.back().preposition != nullptr;
+    if (!accept_epithet(link, epithet, thing) && (epithet.needed || hosts_the_value)) return false;
   }
   cover_several(link, fit);
   return true;
@@ -216,6 +218,7 @@ void LinkFinder::link_pair(const Path& path, const Path& back, const Referent& s
 // A bare "is" or "in" names no relation, so the value must be of the sort that this one has.
 bool LinkFinder::makes_sense(Link& link, const Wording& wording) const {
   const knowledge::Relation& relation = *link.statement.sense->relation;
+  if (answers_otherwise(link) || counts_what_is_no_count(link) || (link.bare && passes_over_the_maker(link))) return false;
   const bool in_range = std::ranges::any_of(
       link.statement.objects, [&](TermId object) { return !knowledge_.match({kAny, relation.id, object}, 1).empty(); });
   const bool by_value = link.statement.said && link.statement.said->value && !in_range;
@@ -237,6 +240,45 @@ bool LinkFinder::makes_sense(Link& link, const Wording& wording) const {
   if (wording.guessed) return agrees && !link.finding.assumed_unit && !link.statement.said->value->units.empty();
   return link.finding.comparable &&
          (agrees || !link.finding.assumed_unit || !link.statement.said->value->units.empty());
+}
+
+// After "What is the shipping cost of X?", "it is $499" is not about X's price.
+bool LinkFinder::answers_otherwise(const Link& link) const {
+  const RelationSense* asked = sentence_.asked;
+  const RelationSense& said = *link.statement.sense;
+  if (asked == nullptr || asked == &said || node(link.subject).kind != Node::Kind::kPronoun || !link.statement.said || !link.statement.said->value) return false;
+  const bool names_its_own = std::ranges::any_of(path_.stops, [&](NodeId stop) { return node(stop).kind == Node::Kind::kNoun; });
+  const bool is_alike = (!asked->unit.empty() && asked->unit == said.unit) || (!asked->dimension.empty() && asked->dimension == said.dimension);
+  return is_alike && !names_its_own;
+}
+
+// A dose of 200 mg is not "200 doses", nor floor 3 "three floors".
+bool LinkFinder::counts_what_is_no_count(const Link& link) const {
+  const MentionPtr& said = link.statement.said;
+  if (!said || !said->value || !said->value->units.empty() || said->value->is_date) return false;
+  const auto number = std::ranges::find(path_.uses, true, [&](const Use& use) { return node(use.node).mention == said; });
+  if (number == path_.uses.end()) return false;
+  const Attachment& attachment = node(number->node).attachments[number->choice];
+  const std::size_t next = node(number->node).last + 1;
+  if (attachment.tie != Tie::kModifier || next >= sentence_.items.size() || !sentence_.items[next].word) return false;
+  const RelationSense& sense = *link.statement.sense;
+  const Wording& own = sense.wordings.front();
+  if (own.terms.size() == 1 && own.terms[0].word->has(Tag::kPosition) && !own.terms[0].word->plural) return true;
+  const knowledge::Unit* unit = knowledge::find_unit(sense.unit);
+  const std::vector<std::size_t>& counted = node(attachment.parent).words;
+  return unit != nullptr && unit->dimension != "people" && !counted.empty() && sentence_.items[counted.back()].word->plural;
+}
+
+// "A Globex drone" is made by Globex, if the row says who makes it, and not just supplied by it.
+bool LinkFinder::passes_over_the_maker(const Link& link) const {
+  const auto is_by = [](const RelationSense* sense) {
+    return std::ranges::any_of(sense->wordings, [](const Wording& each) { return each.form == Wording::Form::kBare && each.takes(Preposition::kBy); });
+  };
+  const auto qualifies = [](const Hop& hop) { return hop.kind == Hop::Kind::kModifier || hop.kind == Hop::Kind::kOwner; };
+  const Wording& own = link.statement.sense->wordings.front();
+  const bool names_a_party = !own.terms.empty() && own.terms[own.head].word->agent;
+  return names_a_party && std::ranges::any_of(path_.hops, qualifies) && !is_by(link.statement.sense) &&
+         std::ranges::any_of(domain_.senses_from(link.statement.subject), is_by);
 }
 
 // "Anna is Tom" does not say who her manager is.

@@ -328,6 +328,7 @@ class Resolver {
 
 void Discourse::remember(const std::vector<Topic>& topics, std::vector<Topic> group) {
   if (topics.empty()) return;
+  asked_ = nullptr;
   std::vector<Topic> merged;
   const auto keep = [&](const Topic& topic) {
     const auto same = [&](const Topic& other) {

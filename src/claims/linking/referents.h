@@ -21,6 +21,10 @@ class Discourse {
 
   void remember_nouns(std::vector<WordPtr> nouns) { nouns_ = std::move(nouns); }
 
+  // After "What is the shipping cost of X?", until the next sentence is read.
+  void remember_asked(const RelationSense* sense) { asked_ = sense; }
+
+  [[nodiscard]] const RelationSense* asked() const { return asked_; }
   [[nodiscard]] const std::vector<WordPtr>& nouns() const { return nouns_; }  // Those of the sentence before.
   [[nodiscard]] const std::vector<Topic>& topics() const { return topics_; }
   [[nodiscard]] const std::vector<Topic>& group() const { return group_; }
@@ -29,6 +33,7 @@ class Discourse {
   std::vector<Topic> topics_;
   std::vector<Topic> group_;
   std::vector<WordPtr> nouns_;
+  const RelationSense* asked_ = nullptr;
 };
 
 // The Texas of "Potter County, Texas", if the knowledge has it as a thing of its own. Else kAny.

@@ -120,7 +120,7 @@ class ClauseReader {
     reading_.nouns = nouns_of(tree);
     std::vector<WordPtr> in_mind = discourse_.nouns();
     in_mind.insert(in_mind.end(), reading_.nouns.begin(), reading_.nouns.end());
-    const Sentence sentence{tree, clauses_.items, in_mind};
+    const Sentence sentence{tree, clauses_.items, discourse_.asked(), in_mind};
     Cover cover = cover_of(domain_, sentence, *paths, options_.search);
     std::vector<Link> conditions;
     for (Link& link : cover.links) {

@@ -39,6 +39,11 @@ class PathMatch {
 
   bool run() {
     if (head_ != nullptr && head_->aside && target_ != Target::kValue) return false;
+    // A charger is no charge.
+    if (head_ != nullptr && target_ != Target::kThing && head_->word->agent && !named_head().agent &&
+        node(head_->node).kind == Node::Kind::kNoun && !same_lemma(*head_->word, named_head()))
+      return false;
+    if (wording_.guessed && !may_be_guessed()) return false;
     if (wording_.form == Wording::Form::kBare) {
       const Fit untried = terms_.fit;
       // From the far end: in "X is a Y product" the noun describes X.
@@ -73,6 +78,17 @@ class PathMatch {
   [[nodiscard]] bool spells_out(const Word& preposition) const {
     return is_among(preposition, wording_.marked) || is_among(preposition, sense_.wordings.front().marked) ||
            (preposition.key == "without" && target_ == Target::kAlone);
+  }
+
+  // With no column named, "Milo is a fish" must not be read as his allergy, nor "Dr Amin's dog" as his vet.
+  [[nodiscard]] bool may_be_guessed() const {
+    const Node& value = node(path_.stops.back());
+    if (target_ != Target::kThing || !value.mention) return true;
+    const Hop::Kind kind = path_.hops.back().kind;
+    if (kind == HopKind::kOwner || is_nationality(path_.stops.back())) return false;
+    const std::vector<WordPtr> words = words_of(value.mention->text);
+    const bool is_noun = !words.empty() && words.back()->entry.common && words.back()->entry.adjective == 0 && !words.back()->is_participle();
+    return kind == HopKind::kModifier || node(path_.stops.front()).variable || (value.determiner != Role::kIndefinite && (!is_noun || !is_lower(value.mention->text.front())));
   }
 
   [[nodiscard]] bool is_bare_core(const Hop& hop) const {
@@ -154,10 +170,11 @@ class PathMatch {
     const auto [x, y] = seats(hop);
     const bool done_by_value = x == Seat::kPatient && y == Seat::kAgent;
     if (wording_.form == Wording::Form::kNoun) {
+      if (wording_.only_as_noun || named_head().has(Tag::kIntransitive)) return false;
       if (named_head().agent) return done_by_value;
       // "X is rated AAA"
       if (hop.preposition == nullptr && hop.forward && !hop.from_object && same_lemma(*head_->word, named_head()))
-        return node(hop.verb).passive;
+        return node(hop.verb).passive && named_head().inflection == Inflection::kBase;
       return is_theme(hop) &&
              (hop.sense() == Preposition::kIn || hop.sense() == Preposition::kWith || hop.sense() == Preposition::kAs);
     }
@@ -299,6 +316,13 @@ class PathMatch {
     return terms_.has(slot);
   }
 
+  [[nodiscard]] bool gives_it_up(const Word& verb) const {
+    const auto is = [&](std::string_view key) { return same_lemma(verb, *word_for(key)); };
+    const MentionPtr& said = node(path_.stops.back()).mention;
+    if (!said || !said->value || said->value->units.empty()) return false;
+    return is("use") || (said->value->units.front()->is_money() && (is("pay") || is("give")));
+  }
+
   bool explains_hop(const Hop& hop) {
     if (!is_neutral(hop.sense()) && !spells_out(*hop.preposition)) return false;
     bool explained = hop.kind != HopKind::kVerb;
@@ -309,8 +333,10 @@ class PathMatch {
           hop.kind == HopKind::kSame && (word.has(Tag::kNaming) || word.has(Tag::kBecoming) || word.has(Tag::kActing));
       // To have used 28 days is not to have them.
       const bool spent = target_ != Target::kThing && node(hop.verb).past && !node(hop.verb).passive &&
-                         !word.has(Tag::kDroppable) && word.base != "include" && word.base != "make";
-      const bool beside_wording = head_ != nullptr && ((word.has(Tag::kLight) && !spent) || terms_.is_echo(word));
+                         !word.has(Tag::kDroppable) && word.base != "include" && word.base != "make" && word.base != "get" && word.base != "receive";
+      // Nor is to pay a salary, or to use 5 GB.
+      const bool parts_with_it = target_ == Target::kValue && !node(hop.verb).passive && gives_it_up(word);
+      const bool beside_wording = head_ != nullptr && !parts_with_it && ((word.has(Tag::kLight) && !spent) || terms_.is_echo(word));
       const bool taken = take_if_idle(slot, links || beside_wording);
       explained = explained || (taken && (word.entry.verb > 0 || &slot == head_));
     }
@@ -328,8 +354,10 @@ class PathMatch {
       const bool idle = word.has(Tag::kLight) &&
                         (word.has(Tag::kDroppable) || word.entry.noun == 0 || (target_ == Target::kThing && !last) ||
                          (target_ == Target::kThing && (word.base == "part" || word.base == "member")));
+      // A "used" X is another thing than X.
+      const bool qualifies = epithet && !has_head && word.is_participle();
       const bool light = word.has(Tag::kTransparent) ||
-                         (head_ != nullptr && idle && (has_head || !epithet || target_ != Target::kThing));
+                         (head_ != nullptr && idle && !qualifies && (has_head || !epithet || target_ != Target::kThing));
       const bool repeats =
           head_ != nullptr && terms_.is_echo(word) &&
           (target_ != Target::kThing || has_head || (epithet && !epithet->of_subject && !wording_.inverse));

@@ -39,6 +39,7 @@ struct Fit {
 struct Sentence {
   const Tree& tree;
   std::span<const Item> items;
+  const RelationSense* asked = nullptr;  // What the question before it asks for.
   std::span<const WordPtr> in_mind;  // The nouns of this sentence and the one before.
 };
 

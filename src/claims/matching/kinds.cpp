@@ -87,6 +87,8 @@ bool rules_out(const Domain& domain, TermId thing, const Word& noun) {
   const std::optional<TermId> kind = class_named(domain, {&word, 1});
   if (kind && knowledge.find({thing, Knowledge::type_relation(), *kind})) return false;
   if (kind && knowledge.refute({thing, Knowledge::type_relation(), *kind})) return true;
+  const bool is_wider = noun.base == "region" || noun.base == "county" || noun.base == "province" || noun.base == "state";
+  if (is_wider && is_of_class(knowledge, thing, *word_for("municipality"), true)) return true;
   const std::optional<DictionaryEntry> entry = dictionary_entry(knowledge, thing);
   if (!entry || !entry->place) return false;
   // WordNet is sure of this much about a place: whether it is a settlement.

@@ -119,6 +119,7 @@ class SenseBuilder {
     }
     for (const std::string_view label : labels) add_listed(label_words(label));
     add_guess();
+    if (sense_.unit.empty() && !sense_.wordings.empty() && is_age(sense_.wordings.front())) sense_.unit = "years";
     add_unit_words();
     return std::move(sense_);
   }
@@ -139,6 +140,8 @@ class SenseBuilder {
     if (words.back()->key == "in") words.pop_back();
     return words;
   }
+
+  static bool is_age(const Wording& own) { return !own.terms.empty() && own.terms[own.head].word->key == "age"; }
 
   // "Costs $5 for shipping", "lasts 14 days", "has 40 seats"
   void add_unit_words() {
@@ -166,6 +169,7 @@ class SenseBuilder {
                            wording.takes(Preposition::kNone);
     sense_.wordings.push_back(wording);
     wording.form = Form::kNoun;
+    wording.only_as_noun = true;
     if (also_noun) sense_.wordings.push_back(std::move(wording));
   }
 
@@ -304,6 +308,7 @@ class SenseBuilder {
     if (words.empty()) return;
     Wording wording = wording_of(words, sureness, false);
     if (is_name && words.size() == 1 && words.front()->agent) wording.form = Form::kNoun;
+    wording.only_as_noun = is_name && words.front()->has(Tag::kIntransitive);
     wording.inverse = inverse;
     if (wording.form == Form::kBare) wording.confidence = confidence::kAssumed;
     wording.terms.insert(wording.terms.end(), rest.terms.begin(), rest.terms.end());

@@ -33,6 +33,7 @@ struct Wording {
   std::vector<WordPtr> marked;     // The prepositions of its own that have a meaning: "above", "after".
   bool have = false;               // kBare
   bool inverse = false;            // X and Y change places.
+  bool only_as_noun = false;  // Its verb would say something else: a buyer does not buy the seller.
   bool guessed = false;            // Any column may be read so, when nothing else fits.
   double confidence = 0;
 

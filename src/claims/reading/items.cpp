@@ -1,6 +1,7 @@
 #include "claims/reading/items.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <string_view>
 #include <utility>
@@ -173,6 +174,16 @@ class ItemReader {
     return true;
   }
 
+  static bool is_legal_form(const Word& word) { return word.has(Tag::kTitle) && word.has(Tag::kGeneric); }
+
+  // Acme Inc is not Acme Ltd.
+  [[nodiscard]] bool has_another_form(const Mention& mention, const Word& form) const {
+    return std::ranges::any_of(mention.candidates, [&](const Candidate& each) {
+      const std::vector<WordPtr> words = words_of(knowledge_.display(each.term));
+      return !words.empty() && is_legal_form(*words.back()) && likeness(*words.back(), form) == Likeness::kNone;
+    });
+  }
+
   // Takes in the brackets that belong to the name, and returns the next token.
   std::size_t add_mention(Run found) {
     const auto count = [&](char mark) {
@@ -180,7 +191,7 @@ class ItemReader {
     };
     if (count('(') > count(')') && found.end < tokens_.size() && tokens_[found.end].is_mark(')')) ++found.end;
     const Token* next = found.end < tokens_.size() ? &tokens_[found.end] : nullptr;
-    if (next != nullptr && next->is_capitalised() && next->word->has(Tag::kTitle) && next->word->has(Tag::kGeneric))
+    if (next != nullptr && next->is_capitalised() && is_legal_form(*next->word) && !has_another_form(*found.mention, *next->word))
       ++found.end;  // "Ltd"
     if (found.end < tokens_.size() &&
         is_row_noun(tokens_[found.end].word, *found.mention, found.begin > 0 && tokens_[found.begin - 1].is("and"))) {
@@ -190,6 +201,9 @@ class ItemReader {
       items().pop_back();
       --found.begin;
     }
+    // "up to 5 users" may be the column "Max users".
+    if (variation_.liberties.slips && found.mention->value && found.mention->value->ceiling)
+      items().push_back({.span = tokens_[found.begin].span, .word = word_for("maximum")});
     if (count(')') > count('(') && !items().empty() && items().back().mark == '(') items().pop_back();
     items().push_back(
         {.span = {tokens_[found.begin].span.begin, tokens_[found.end - 1].span.end}, .mention = found.mention});
@@ -207,6 +221,12 @@ class ItemReader {
         add_unknown_name(at, at + 1);
       } else if (const std::size_t after = add_idiom(at, end); after != at) {
         at = after - 1;
+      } else if (token.is("non") && at + 2 < end && tokens_[at + 1].is_mark('-') && tokens_[at + 2].word && vocabulary_.has(*tokens_[at + 2].word) && !vocabulary_.has(*token.word)) {
+        add_word(word_for("not"), token.span, at + 1);
+      } else if (const std::optional<StatedValue> place = place_in_order(at, end)) {
+        add_word(tokens_[at + 1].word, tokens_[at + 1].span, at + 2);
+        items().push_back({.span = token.span, .mention = std::make_shared<Mention>(Mention{.text = std::string(token.text), .value = place})});
+        ++at;
       } else if (token.text == "I" && at + 2 < end && text_between(token, tokens_[at + 2]) == "I.D") {
         add_word(word_for("id"), {token.span.begin, tokens_[at + 2].span.end}, at + 3);
         at += 2;
@@ -222,6 +242,18 @@ class ItemReader {
       }
       ++at;
     }
+  }
+
+  // "The third floor" is floor 3.
+  [[nodiscard]] std::optional<StatedValue> place_in_order(std::size_t at, std::size_t end) const {
+    static constexpr auto kOrdinals = std::to_array<std::string_view>({"first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"});
+    const WordPtr noun = at + 1 < end ? tokens_[at + 1].word : nullptr;
+    if (!noun || !tokens_[at].word || !noun->has(Tag::kPosition) || !vocabulary_.has(*noun) || vocabulary_.has(*tokens_[at].word)) return std::nullopt;
+    const std::string_view key = tokens_[at].word->key;
+    const auto* spelled = std::ranges::find(kOrdinals, key);
+    const std::optional<std::int64_t> place = spelled != kOrdinals.end() ? std::optional<std::int64_t>(spelled - kOrdinals.begin() + 1)
+                                              : key.size() > 2 ? parse_integer(key.substr(0, key.size() - 2)) : std::nullopt;
+    return place ? std::optional(StatedValue{.number = {*place, 0}}) : std::nullopt;
   }
 
   // What "can seat" or "can be served" says is what such a relation means. And to die is always later.
@@ -295,6 +327,12 @@ class ItemReader {
     add_mention({begin, end, mention});
   }
 
+  // "Paris-Berlin"
+  [[nodiscard]] bool joins_names(std::size_t dash) const {
+    const auto before = std::ranges::find(runs_, dash, &Run::end);
+    return before != runs_.end() && before + 1 != runs_.end() && before[1].begin == dash + 1 && !before->mention->value && !before[1].mention->value && !before->doubtful && !before[1].doubtful;
+  }
+
   void add_mark(std::size_t at) {
     const Token& token = tokens_[at];
     const Token* next = at + 1 < tokens_.size() ? &tokens_[at + 1] : nullptr;
@@ -310,7 +348,7 @@ class ItemReader {
       if (next != nullptr && next->is_capitalised() && !abbreviation && !ends_initials)
         items().push_back({.span = token.span, .mark = '.'});
     } else if (std::string_view(",;:()").find(token.mark) != std::string_view::npos ||
-               (token.mark == '-' && !within_word)) {
+               (token.mark == '-' && (!within_word || joins_names(at)))) {
       items().push_back({.span = token.span, .mark = token.mark});
     } else if (token.mark != '-' && (token.mark != '#' || next == nullptr || next->kind != Token::Kind::kNumber)) {
       clauses_.unread.push_back(token.span);
@@ -324,7 +362,9 @@ class ItemReader {
       return;
     if (word->role == Role::kSpeaker || word->role == Role::kSpeakers) return add_speaker(word, span);
     if (!vocabulary_.has(*word) || !word->is_content()) {
-      if (word->has(Tag::kFiller) || (word->key == "that" && items().empty() && clauses_.mood != Mood::kAsserted))
+      // "Just after" says more than "after".
+      const bool is_degree = word->key == "just" && next < tokens_.size() && (tokens_[next].is("after") || tokens_[next].is("before"));
+      if ((word->has(Tag::kFiller) && !is_degree) || (word->key == "that" && items().empty() && clauses_.mood != Mood::kAsserted))
         return;
       if (word->key == "untrue")
         return set_mood(items().empty() && clauses_.mood == Mood::kAsserted ? Mood::kDenied : Mood::kHedged, span);

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 
 namespace warrant::claims {
@@ -90,7 +92,9 @@ class ValueReader {
   }
 
   std::optional<StatedValue> read_bounded() {
+    const bool just = take("just") || take("slightly");
     const BoundWords* words = read_bound_words();
+    if (just && (words == nullptr || words->for_dates)) return std::nullopt;
     const bool tilde = words == nullptr && take('~');
     std::optional<StatedValue> value = read_plain();
     if (!value) return value;
@@ -99,6 +103,8 @@ class ValueReader {
     const bool fits = words->for_dates ? value->is_date || value->could_be_year : !value->is_date;
     if (!fits || value->bound != Bound::kExact) return std::nullopt;
     value->bound = words->bound;
+    value->near = just;
+    value->ceiling = words->words.front() == "up";
     if (words->for_dates) make_date(*value);
     return value;
   }
@@ -155,7 +161,7 @@ class ValueReader {
 
   std::optional<StatedValue> read_plain() {
     if (auto date = read_date()) return date;
-    if (const auto second = read_time()) return StatedValue{.is_date = true, .date = {.second = *second}};
+    if (const auto second = read_time()) return StatedValue{.is_date = true, .half_day = half_day_, .date = {.second = *second}};
     std::optional<StatedValue> amount = read_amount();
     const std::size_t end = at_;
     if (!amount || !(take("to") || (peek().glued && take('-') && peek().glued))) return at_ = end, amount;
@@ -184,6 +190,7 @@ class ValueReader {
       const auto agrees = [&](const knowledge::Unit* unit) { return unit == written_after.front(); };
       if (!value.units.empty() && std::ranges::none_of(value.units, agrees)) return back_to(start);
       value.units = written_after;
+      read_remainder(value);
     }
     const bool pronoun =
         first.is("one") && at_ == start + 1 &&
@@ -197,6 +204,36 @@ class ValueReader {
     if (pronoun || article) return back_to(start);
     value.could_be_year = at_ == start + 1 && first.text.size() == 4 && std::ranges::all_of(first.text, is_digit);
     return value;
+  }
+
+  // The rest of "an hour and a half", "1 hour 45 minutes" or "5 ft 10 in".
+  void read_remainder(StatedValue& value) {
+    const std::size_t end = at_;
+    const knowledge::Unit& unit = *value.units.front();
+    const bool joined = take("and");
+    if (joined && peek().is("a") && peek(1).is("half") && value.number.exponent == 0) {
+      at_ += 2;
+      value.number = {(value.number.digits * 10) + 5, -1};
+      return;
+    }
+    const auto smaller = peek().kind == Token::Kind::kNumber ? read_figures() : read_number_words();
+    const auto units = smaller ? read_unit() : std::span<const knowledge::Unit* const>();
+    const auto ratio = units.empty() || unit.is_money() ? std::nullopt : knowledge::convert(1, unit, *units.front());
+    const auto sum = ratio && *ratio > 1 && smaller->to_double() < *ratio && value.number.exponent == 0 && value.number.digits > 0
+                         ? Decimal::parse(fmt::format("{:.10g}", (value.number.to_double() * *ratio) + smaller->to_double())) : std::nullopt;
+    if (!sum) return void(at_ = end);
+    std::tie(value.number, value.units) = std::tie(*sum, units);
+  }
+
+  // "1/2 kg", but not the date or the name "1/2".
+  std::optional<Decimal> read_fraction() {
+    if (!peek(1).is_mark('/') || !peek(1).glued || !peek(2).glued || peek(3).key.empty() || knowledge::find_unit(peek(3).text) == nullptr) return std::nullopt;
+    const std::int64_t above = parse_integer(peek().text).value_or(0);
+    const std::int64_t below = parse_integer(peek(2).text).value_or(0);
+    constexpr std::int64_t kThousandths = 1000;
+    if (above <= 0 || below <= above || kThousandths % below != 0) return std::nullopt;
+    at_ += 3;
+    return Decimal{above * (kThousandths / below), -3};
   }
 
   bool read_minus() {
@@ -219,6 +256,7 @@ class ValueReader {
   }
 
   std::optional<Decimal> read_figures() {
+    if (const std::optional<Decimal> fraction = read_fraction()) return fraction;
     const std::string text = (peek().text.starts_with('.') ? "0" : "") + std::string(peek().text);
     const bool signed_exponent = peek(1).is("e") && (peek(2).is_mark('-') || peek(2).is_mark('+'));
     const std::size_t more = signed_exponent ? 3 : peek(1).key.starts_with('e') ? 1 : 0;
@@ -420,11 +458,13 @@ class ValueReader {
       fields.at(count++) = *field;
     } while (count < fields.size() && take_if(peek().is_mark(':') && peek().glued && peek(1).glued));
     const bool dotted = peek(1).is_mark('.') && peek(2).is("m");
-    const bool morning = peek().is(dotted ? "a" : "am");
-    if (morning || peek().is(dotted ? "p" : "pm")) {
+    const bool in_words = peek().is("in") && peek(1).is("the") && (peek(2).is("morning") || peek(2).is("afternoon") || peek(2).is("evening"));
+    const bool morning = in_words ? peek(2).is("morning") : peek().is(dotted ? "a" : "am");
+    half_day_ = !in_words && !morning && !peek().is(dotted ? "p" : "pm") && fields[0] < 12 && !tokens_[start].text.starts_with('0');
+    if (in_words || morning || peek().is(dotted ? "p" : "pm")) {
       if (fields[0] == 0 || fields[0] > 12) return back_to(start);
       fields[0] = (fields[0] % 12) + (morning ? 0 : 12);
-      at_ += dotted ? 3 : 1;
+      at_ += dotted || in_words ? 3 : 1;
     } else if (count == 1) {
       return back_to(start);
     }
@@ -435,6 +475,7 @@ class ValueReader {
   std::span<const Token> tokens_;
   std::size_t start_;
   std::size_t at_;
+  bool half_day_ = false;  // Of the last time that was read.
 };
 
 }  // namespace

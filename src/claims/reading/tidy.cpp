@@ -25,6 +25,10 @@ class Tidier {
       } else if (is(at, "each") && item(at - 1).mention && item(at - 1).mention->value &&
                  !item(at + 1).is_content_word()) {
         items_[static_cast<std::size_t>(at)].word = word_for("apiece");
+      } else if (is_route(at)) {
+        read_as_route(at);
+      } else if (is(at, "yet") && (item(at + 1).mark == '.' || item(at - 1).role() == Role::kNot) && std::ranges::count(items_, Role::kNot, &Item::role) != 0) {
+        items_.erase(items_.begin() + at--);
       } else if (is_compound_predicate(at)) {
         std::swap(items_[static_cast<std::size_t>(at - 1)], items_[static_cast<std::size_t>(at)]);
         insert(at, tells_where(at - 1) ? "in" : "by");
@@ -185,6 +189,18 @@ class Tidier {
 
   [[nodiscard]] bool is_form_of_address(std::ptrdiff_t at) const {
     return (is(at, "mr") || is(at, "mrs") || is(at, "ms")) && is_thing(at + 1);
+  }
+
+  // "a Paris-Berlin flight", "the Paris to Berlin flight"
+  [[nodiscard]] bool is_route(std::ptrdiff_t at) const {
+    return (item(at).mark == '-' || is(at, "to")) && is_thing(at - 1) && is_thing(at + 1) && past_article(at - 2) == at - 1 &&
+           item(at + 2).is_content_word() && item(at + 2).word->entry.noun > item(at + 2).word->entry.verb;
+  }
+
+  void read_as_route(std::ptrdiff_t at) {
+    items_[static_cast<std::size_t>(at)] = {item(at).span, word_for("to")};
+    std::rotate(items_.begin() + at - 1, items_.begin() + at + 2, items_.begin() + at + 3);
+    insert(at, "from");
   }
 
   // "X is Acme-made" and "X is Leeds-based"

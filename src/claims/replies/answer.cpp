@@ -167,6 +167,9 @@ std::vector<std::string> statements_for(std::string_view question) {
 
 // The verdict on what was asked, if its readings agree that it is true or that it is false.
 std::optional<Verdict> settle_question(const Verifier& verifier, const Question& question, const Policy& policy) {
+  // "Yes" to "Is it not in stock?" can mean either.
+  const std::string asked = " " + to_lower(question.text);
+  if (contains(asked, " not ") || contains(asked, "n't ") || contains(asked, "n’t ")) return std::nullopt;
   std::optional<Verdict> settled;
   for (const std::string& statement : statements_for(question.text)) {
     Result<Verdict> verdict = verifier.verify(statement + ".", policy, {.context = std::string(question.earlier)});

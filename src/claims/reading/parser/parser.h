@@ -60,6 +60,7 @@ class Parser : ChunkCursor {
 
   void on_mark(std::size_t item);
   void on_grammar_word(std::size_t item);
+
   // Clauses.
 
   void open_where_clause(std::size_t item);
@@ -90,6 +91,7 @@ class Parser : ChunkCursor {
   void offer_subject(std::vector<NodeId>& list, NodeId subject);
   std::vector<NodeId> antecedents();
   std::vector<NodeId> topics();
+
   // Verbs.
 
   void on_verb(Node verb, bool participle);
@@ -101,6 +103,7 @@ class Parser : ChunkCursor {
   std::vector<NodeId> describe_or_resume(NodeId verb);
   std::vector<NodeId> describe(NodeId verb, std::vector<NodeId> heads);
   std::vector<NodeId> coordinate(NodeId verb, bool participle);
+
   // Noun phrases.
 
   void on_nouns(const Chunk& chunk);
@@ -113,11 +116,14 @@ class Parser : ChunkCursor {
   void attach_object(const NounPhrase& phrase);
   void attach_by_preposition(const NounPhrase& phrase);
   std::vector<NodeId> preposition_hosts(Preposition sense, bool is_date);
+  bool is_event(NodeId verb);
+  bool is_circumstance(Preposition sense);
   void note_alternative();
   void attach_to_list(const NounPhrase& phrase);
   bool is_partner(NodeId id);
   std::vector<NodeId> siblings_for(const NounPhrase& phrase);
   void attach_beside(const NounPhrase& phrase);
+
   const MentionPtr& speaker_;
   Tree tree_;
 

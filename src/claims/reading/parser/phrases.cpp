@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "claims/reading/parser/parser.h"
 
 namespace warrant::claims::parsing {
@@ -185,6 +186,14 @@ std::vector<NodeId> Parser::preposition_hosts(Preposition sense, bool is_date) {
     if (node(id).kind == Node::Kind::kVerb) break;
   }
   if (sense == Preposition::kOf && !hosts.empty()) return hosts;
+  if (is_circumstance(sense)) {
+    // In "founded X in Oslo" the place is the founding's, whatever else X has there.
+    std::erase_if(hosts, [&](NodeId id) { return node(id).kind == Node::Kind::kVerb ? node(id).words.empty() : is_event(verb) && node(id).is_named() && node(id).parent() == verb && node(id).attachments.front().tie == Tie::kObject; });
+    for (auto open = clauses_.rbegin(); open != clauses_.rend(); ++open) {
+      if (open->verb != kNothing && !node(open->verb).words.empty()) offer(hosts, open->verb);
+    }
+    return hosts;
+  }
   for (auto open = clauses_.rbegin(); open != clauses_.rend(); ++open) offer(hosts, open->verb);
   // In "X is published by Y" the phrase is the verb's, and does not say that X is by Y.
   const bool has_main_verb = verb != kNothing && !node(verb).copula && !node(verb).have;
@@ -192,6 +201,24 @@ std::vector<NodeId> Parser::preposition_hosts(Preposition sense, bool is_date) {
                                               (last_.top == kNothing && pending_.conjunction == kNothing));
   if (verb == kNothing || (!node(verb).negated && !is_the_verbs)) offer_recent_names(hosts);
   return hosts;
+}
+
+bool Parser::is_event(NodeId verb) {
+  return verb != kNothing && std::ranges::any_of(node(verb).words, [&](std::size_t item) { return items_[item].word->has(Tag::kEvent); });
+}
+
+// Whether a phrase says when or how the words before it hold, and so is no fact about the subject by itself: "has a
+// warranty for $5", "is refundable within an hour", "joined at the age of 34".
+bool Parser::is_circumstance(Preposition sense) {
+  const NodeId verb = clause().verb;
+  if (verb == kNothing || pending_.conjunction != kNothing || (pending_.comma && !is_event(verb))) return false;
+  if (is_event(verb)) return true;
+  if (last_.top == kNothing || sense == Preposition::kWith || sense == Preposition::kAs || node(last_.top).parent() != verb) return false;
+  const Node& object = node(last_.top);
+  if (object.attachments.front().tie != Tie::kObject) return false;
+  if (!node(verb).copula) return object.kind == Node::Kind::kNoun || (object.mention && is_lower(object.mention->text.front()));
+  return object.kind == Node::Kind::kNoun && object.determiner == Role::kContent && object.first == object.last &&
+         items_[object.last].word && items_[object.last].word->entry.adjective > items_[object.last].word->entry.noun;
 }
 
 void Parser::note_alternative() {
