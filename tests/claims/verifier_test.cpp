@@ -12,6 +12,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "claims/limits.h"
+#include "claims/replies/reply.h"
 #include "knowledge/load.h"
 #include "support/results.h"
 #include "support/scratch.h"
@@ -51,8 +52,8 @@ void expect_label(const std::string& knowledge, std::string_view claim, std::str
   EXPECT_TRUE(is_as_labelled(verdict, label)) << claim << "\nshould be " << label << ", but is " << render(verdict);
 }
 
-TEST(English, EveryCaseGetsItsLabel) {
-  const std::string cases = must(read_text_file(case_file("english.txt")));
+void expect_labels_of(std::string_view file) {
+  const std::string cases = must(read_text_file(case_file(file)));
   std::string knowledge;
   for (const std::string_view line : split_lines(cases)) {
     if (line.starts_with('@')) knowledge = line.substr(2);
@@ -60,6 +61,24 @@ TEST(English, EveryCaseGetsItsLabel) {
     const std::size_t colon = line.find(": ");
     expect_label(knowledge, replace_all(line.substr(colon + 2), "\\n", "\n"), line.substr(0, colon));
   }
+}
+
+TEST(English, EveryCaseGetsItsLabel) { expect_labels_of("english.txt"); }
+
+TEST(English, NearMissesAreRejected) { expect_labels_of("near.txt"); }
+
+TEST(English, AReplyIsAboutWhatWasAsked) {
+  const auto decision = [](std::string_view context, std::string_view text) {
+    return name_of(must(check_reply(verifier_for("near/shop.csv"), text, context, {})).decision);
+  };
+  EXPECT_EQ(decision("What is the price of the Falcon Drone?", "It is $499."), "send");
+  EXPECT_EQ(decision("What do I pay for the Falcon Drone?", "It is $499."), "send");
+  EXPECT_EQ(decision("What is the shipping cost of the Falcon Drone?", "It is $15."), "send");
+  EXPECT_EQ(decision("What is the shipping cost of the Falcon Drone?", "It is $499."), "review");
+  EXPECT_EQ(decision("How much is shipping for the Falcon Drone?", "It is $499."), "review");
+  EXPECT_EQ(decision("How much does the Falcon Drone's battery weigh?", "It weighs 1.2 kg."), "review");
+  EXPECT_EQ(decision("How much is the Falcon Drone Pro?", "It costs $499."), "review");
+  EXPECT_EQ(decision("Is the Sparrow Drone not in stock?", "Yes, it is."), "review");
 }
 
 TEST(English, EverydayCasesAgree) {

@@ -22,9 +22,10 @@ constexpr auto kRoleNames = std::to_array<std::string_view>(
 constexpr auto kPrepositionNames = std::to_array<std::string_view>(
     {"", "in", "among", "of", "to", "from", "for", "with", "by", "as", "than", "marked"});
 constexpr auto kTagNames = std::to_array<std::string_view>(
-    {"filler",      "opener",     "hedge",    "condition", "question", "naming",      "becoming", "acting",
-     "transparent", "place-noun", "light",    "droppable", "generic",  "distinctive", "title",    "more",
-     "less",        "vague",      "anything", "periodic",  "ability",  "sequence",    "final",    "several", "event", "position", "intransitive", "about-it"});
+    {"filler",   "opener",      "hedge",      "condition", "question",  "naming",       "becoming",
+     "acting",   "transparent", "place-noun", "light",     "droppable", "generic",      "distinctive",
+     "title",    "more",        "less",       "vague",     "anything",  "periodic",     "ability",
+     "sequence", "final",       "several",    "event",     "position",  "intransitive", "about-it"});
 
 std::optional<unsigned> position_in(std::span<const std::string_view> names, std::string_view name) {
   const auto found = std::ranges::find(names, name);

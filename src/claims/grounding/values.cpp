@@ -240,7 +240,8 @@ std::optional<StatedValue> known_value(const knowledge::Knowledge& knowledge, kn
     return is_code(text, sense) ? std::nullopt : value_in_text(text);
   }
   StatedValue known{.number = value.number};
-  const std::string& unit = value.unit_text.empty() ? sense.unit : value.unit_text;
+  const std::string& unit =
+      value.unit_text.empty() || value.unit_text == sense.unit + sense.period ? sense.unit : value.unit_text;
   if (!unit.empty()) known.units = knowledge::units_named(unit);
   known.could_be_year =
       unit.empty() && value.number.exponent == 0 && value.number.digits >= 1000 && value.number.digits <= 2999;

@@ -28,11 +28,21 @@ std::vector<Slot> nouns_around(std::span<const Item> items, std::size_t at) {
     return nouns;
   }
   std::size_t before = at - 1;
-  if (before < items.size() && items[before].word && items[before].role() <= Role::kIndefinite && !items[before].is_content_word()) --before;
-  const Preposition sense = before < items.size() && items[before].word ? items[before].word->preposition : Preposition::kNone;
+  if (before < items.size() && items[before].word && items[before].role() <= Role::kIndefinite &&
+      !items[before].is_content_word())
+    --before;
+  const Preposition sense =
+      before < items.size() && items[before].word ? items[before].word->preposition : Preposition::kNone;
   if (sense != Preposition::kFor && sense != Preposition::kOf) return nouns;
   while (is_noun(--before)) nouns.insert(nouns.begin(), {before, items[before].word.get()});
-  return nouns;
+  // In "what do I pay for X" it is a verb.
+  const auto is_doer = [](const Word& word) {
+    return word.key == "i" || word.key == "you" || word.key == "we" || word.key == "to";
+  };
+  const bool opens_with_doer = !nouns.empty() && is_doer(*nouns.front().word);
+  return opens_with_doer || (before < items.size() && items[before].word && is_doer(*items[before].word))
+             ? std::vector<Slot>()
+             : nouns;
 }
 
 // What a sentence is about when it names `thing` at `at`.
@@ -44,10 +54,13 @@ struct Focus {
 Focus focus_of(const Domain& domain, std::span<const Item> items, std::size_t at, TermId thing) {
   // "The X Pro" is another model.
   const Item* next = at + 1 < items.size() ? &items[at + 1] : nullptr;
-  if (next != nullptr && (next->mention ? next->mention->candidates.empty() && !next->mention->value : next->word && next->word->has(Tag::kDistinctive)))
+  if (next != nullptr && (next->mention ? next->mention->candidates.empty() && !next->mention->value
+                                        : next->word && next->word->has(Tag::kDistinctive)))
     return {.is_elsewhere = true};
   const std::vector<Slot> nouns = nouns_around(items, at);
-  if (nouns.empty() || nouns.back().word->has(Tag::kAboutIt) || kinship(domain, thing, *nouns.back().word) != Kinship::kNone) return {};
+  if (nouns.empty() || nouns.back().word->has(Tag::kAboutIt) ||
+      kinship(domain, thing, *nouns.back().word) != Kinship::kNone)
+    return {};
   Focus focus{.is_elsewhere = true};
   int heaviest = 0;
   for (const RelationSense* sense : domain.senses_from(thing)) {

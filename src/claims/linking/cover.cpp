@@ -316,7 +316,9 @@ class CoverFinder {
     for (Link& link : cover_.links) {
       const auto is_left_over = [&](const Slot& slot) {
         // In "earns $5 in bonus" another relation may be meant.
-        return !read_[slot.item] && (slot.aside ? domain_.vocabulary().has(*slot.word) && link.statement.said && link.statement.said->is_value() : is_core(link, slot.node));
+        return !read_[slot.item] && (slot.aside ? domain_.vocabulary().has(*slot.word) && link.statement.said &&
+                                                      link.statement.said->is_value()
+                                                : is_core(link, slot.node));
       };
       const auto shares_denial = [&](const Link& other) {
         return other.statement.negated && other.holds() && other.statement.sense != link.statement.sense &&

@@ -103,7 +103,8 @@ bool LinkFinder::adopt(Link& link, const Fit& fit, const RelationSense& sense) c
     const TermId thing = epithet.of_subject ? link.statement.subject : value;
     if (link.bare && epithet.of_subject && is_relational(*epithet.slot, thing)) return false;
     // In "waterproof for 3 years" the time is the adjective's.
-    const bool hosts_the_value = link.bare && link.statement.said && link.statement.said->is_value() && path_.hops.back().preposition != nullptr;
+    const bool hosts_the_value = link.bare && link.statement.said && link.statement.said->is_value() &&
+                                 epithet.slot->item == node(epithet.slot->node).words.back();
     if (!accept_epithet(link, epithet, thing) && (epithet.needed || hosts_the_value)) return false;
   }
   cover_several(link, fit);
@@ -135,6 +136,11 @@ bool LinkFinder::accept_epithet(Link& link, const Epithet& epithet, TermId thing
   const RelationSense& sense = *link.statement.sense;
   const bool is_head = epithet.slot->item == node(epithet.slot->node).words.back();
   const Kinship found = kinship(domain_, thing, word, is_head);
+  // An analyst who manages someone is no "analyst manager".
+  const std::vector<WordPtr> value = link.statement.said ? words_of(link.statement.said->text) : std::vector<WordPtr>();
+  if (link.bare && epithet.of_subject && found == Kinship::kImplied && word.entry.person && !value.empty() &&
+      value.back()->entry.person && value.back()->entry.common && value.back()->entry.adjective == 0)
+    return false;
 
   if (found == Kinship::kNone) {
     const bool of_place = !epithet.of_subject && word.has(Tag::kPlaceNoun) && (epithet.needed || thing == kAny);
@@ -218,7 +224,8 @@ void LinkFinder::link_pair(const Path& path, const Path& back, const Referent& s
 // A bare "is" or "in" names no relation, so the value must be of the sort that this one has.
 bool LinkFinder::makes_sense(Link& link, const Wording& wording) const {
   const knowledge::Relation& relation = *link.statement.sense->relation;
-  if (answers_otherwise(link) || counts_what_is_no_count(link) || (link.bare && passes_over_the_maker(link))) return false;
+  if (answers_otherwise(link) || counts_what_is_no_count(link) || (link.bare && passes_over_the_maker(link)))
+    return false;
   const bool in_range = std::ranges::any_of(
       link.statement.objects, [&](TermId object) { return !knowledge_.match({kAny, relation.id, object}, 1).empty(); });
   const bool by_value = link.statement.said && link.statement.said->value && !in_range;
@@ -246,9 +253,13 @@ bool LinkFinder::makes_sense(Link& link, const Wording& wording) const {
 bool LinkFinder::answers_otherwise(const Link& link) const {
   const RelationSense* asked = sentence_.asked;
   const RelationSense& said = *link.statement.sense;
-  if (asked == nullptr || asked == &said || node(link.subject).kind != Node::Kind::kPronoun || !link.statement.said || !link.statement.said->value) return false;
-  const bool names_its_own = std::ranges::any_of(path_.stops, [&](NodeId stop) { return node(stop).kind == Node::Kind::kNoun; });
-  const bool is_alike = (!asked->unit.empty() && asked->unit == said.unit) || (!asked->dimension.empty() && asked->dimension == said.dimension);
+  if (asked == nullptr || asked == &said || node(link.subject).kind != Node::Kind::kPronoun || !link.statement.said ||
+      !link.statement.said->value)
+    return false;
+  const bool names_its_own =
+      std::ranges::any_of(path_.stops, [&](NodeId stop) { return node(stop).kind == Node::Kind::kNoun; });
+  const bool is_alike = (!asked->unit.empty() && asked->unit == said.unit) ||
+                        (!asked->dimension.empty() && asked->dimension == said.dimension);
   return is_alike && !names_its_own;
 }
 
@@ -256,7 +267,8 @@ bool LinkFinder::answers_otherwise(const Link& link) const {
 bool LinkFinder::counts_what_is_no_count(const Link& link) const {
   const MentionPtr& said = link.statement.said;
   if (!said || !said->value || !said->value->units.empty() || said->value->is_date) return false;
-  const auto number = std::ranges::find(path_.uses, true, [&](const Use& use) { return node(use.node).mention == said; });
+  const auto number =
+      std::ranges::find(path_.uses, true, [&](const Use& use) { return node(use.node).mention == said; });
   if (number == path_.uses.end()) return false;
   const Attachment& attachment = node(number->node).attachments[number->choice];
   const std::size_t next = node(number->node).last + 1;
@@ -266,15 +278,20 @@ bool LinkFinder::counts_what_is_no_count(const Link& link) const {
   if (own.terms.size() == 1 && own.terms[0].word->has(Tag::kPosition) && !own.terms[0].word->plural) return true;
   const knowledge::Unit* unit = knowledge::find_unit(sense.unit);
   const std::vector<std::size_t>& counted = node(attachment.parent).words;
-  return unit != nullptr && unit->dimension != "people" && !counted.empty() && sentence_.items[counted.back()].word->plural;
+  return unit != nullptr && unit->dimension != "people" && !counted.empty() &&
+         sentence_.items[counted.back()].word->plural;
 }
 
 // "A Globex drone" is made by Globex, if the row says who makes it, and not just supplied by it.
 bool LinkFinder::passes_over_the_maker(const Link& link) const {
   const auto is_by = [](const RelationSense* sense) {
-    return std::ranges::any_of(sense->wordings, [](const Wording& each) { return each.form == Wording::Form::kBare && each.takes(Preposition::kBy); });
+    return std::ranges::any_of(sense->wordings, [](const Wording& each) {
+      return each.form == Wording::Form::kBare && each.takes(Preposition::kBy);
+    });
   };
-  const auto qualifies = [](const Hop& hop) { return hop.kind == Hop::Kind::kModifier || hop.kind == Hop::Kind::kOwner; };
+  const auto qualifies = [](const Hop& hop) {
+    return hop.kind == Hop::Kind::kModifier || hop.kind == Hop::Kind::kOwner;
+  };
   const Wording& own = link.statement.sense->wordings.front();
   const bool names_a_party = !own.terms.empty() && own.terms[own.head].word->agent;
   return names_a_party && std::ranges::any_of(path_.hops, qualifies) && !is_by(link.statement.sense) &&

@@ -25,6 +25,8 @@ class QuantifierFinder {
                        : node.determiner == Role::kOnly  ? read_only(id)
                        : node.determiner == Role::kEvery ? read_plain(id, QuantifierKind::kAll)
                        : node.determiner == Role::kNone  ? read_plain(id, QuantifierKind::kNone)
+                       : node.determiner == Role::kBoth  ? read_all_of(id, 2)
+                       : is_described(id)                ? read_all_of(id, 1)
                                                          : read_count(id);
     if (!found) return std::nullopt;
     Node& variable = nodes_[made_.variable];
@@ -41,7 +43,7 @@ class QuantifierFinder {
     if (node.dropped || node.kind == Node::Kind::kVerb) return false;
     if (node.determiner == Role::kEvery || node.determiner == Role::kOnly || node.determiner == Role::kNone)
       return true;
-    return is_superlative(node) || number_of(id) != kNothing;
+    return node.determiner == Role::kBoth || is_superlative(node) || is_described(id) || number_of(id) != kNothing;
   }
 
  private:
@@ -61,6 +63,22 @@ class QuantifierFinder {
 
   static bool is_tied(const Node& node, Tie tie) {
     return !node.attachments.empty() && node.attachments.front().tie == tie;
+  }
+
+  // "The flight to Rome" names a row by its values.
+  [[nodiscard]] bool is_described(NodeId id) const {
+    const Node& node = nodes_[id];
+    if (node.kind != Node::Kind::kNoun || node.determiner != Role::kDefinite || !node.attachments.empty() ||
+        node.words.empty() || word(node.words.back()).plural || knowledge_.tables().empty())
+      return false;
+    const auto is_a_row = [&](const Node& other) {
+      return is_tied(other, Tie::kSame) ||
+             (!other.referents.empty() && !knowledge_.tables_of(other.referents.front().term).empty());
+    };
+    const auto is_a_value = [](const Node& other) {
+      return other.kind == Node::Kind::kName && !other.referents.empty() && !is_count(other);
+    };
+    return child(id, is_a_value) != kNothing && child(id, is_a_row) == kNothing;
   }
 
   static bool is_count(const Node& node) {
@@ -195,6 +213,11 @@ class QuantifierFinder {
     if (kind == QuantifierKind::kNone) drop_existential();
     split_off_adjectives();
     return true;
+  }
+
+  bool read_all_of(NodeId id, std::size_t size) {
+    made_.size = size;
+    return !nodes_[id].negated && read_plain(id, QuantifierKind::kAll) && made_.table != nullptr;
   }
 
   bool read_count(NodeId id) {

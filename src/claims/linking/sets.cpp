@@ -187,6 +187,10 @@ class SetJudge {
     judged_.part.triple = {"every " + set_name(), "has", in_words(predicates_)};
     if (predicates_.empty() || members_.empty())
       return unknown(fmt::format("The knowledge has no {} of which this is said.", set_name()));
+    if (quantifier_.size != 0 && !is_complete()) return incomplete();
+    if (quantifier_.size != 0 && members_.size() != quantifier_.size)
+      return unknown(
+          fmt::format("The count of {} is {}: {}. Say which.", set_name(), members_.size(), names(members_)));
     std::erase_if(undecided_, [&](TermId member) { return satisfies(member, predicates_) == Truth::kTrue; });
     std::vector<TermId> exceptions;
     for (const TermId member : members_) {

@@ -20,6 +20,7 @@ struct Quantifier {
   TermId of_class = kAny;
   std::vector<Statement> conditions;  // Those that the set's own name makes: "gas giants".
   MentionPtr count;                   // kCount
+  std::size_t size = 0;               // kAll: how many "the" or "both" says that there are.
   Measure measure;                    // kExtreme
   Referent holder;                    // kOnly and kExtreme: the thing that is said to be the one, if any.
   bool negated = false;

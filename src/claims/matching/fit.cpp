@@ -87,8 +87,10 @@ class PathMatch {
     const Hop::Kind kind = path_.hops.back().kind;
     if (kind == HopKind::kOwner || is_nationality(path_.stops.back())) return false;
     const std::vector<WordPtr> words = words_of(value.mention->text);
-    const bool is_noun = !words.empty() && words.back()->entry.common && words.back()->entry.adjective == 0 && !words.back()->is_participle();
-    return kind == HopKind::kModifier || node(path_.stops.front()).variable || (value.determiner != Role::kIndefinite && (!is_noun || !is_lower(value.mention->text.front())));
+    const bool is_noun = !words.empty() && words.back()->entry.common && words.back()->entry.adjective == 0 &&
+                         !words.back()->is_participle();
+    return kind == HopKind::kModifier || node(path_.stops.front()).variable ||
+           (value.determiner != Role::kIndefinite && (!is_noun || !is_lower(value.mention->text.front())));
   }
 
   [[nodiscard]] bool is_bare_core(const Hop& hop) const {
@@ -164,7 +166,7 @@ class PathMatch {
     // Who is paid $5 does not pay it.
     const bool must_be_passive = wording_.confidence == confidence::kListed &&
                                  named_head().inflection == Inflection::kPast && wording_.takes(Preposition::kNone) &&
-                                 !sense_.dimension.empty() && hop.preposition == nullptr;
+                                 !sense_.dimension.empty();
     if (target_ == Target::kValue)
       return is_theme(hop) && suits_a_value() && (!must_be_passive || node(hop.verb).passive);
     const auto [x, y] = seats(hop);
@@ -333,10 +335,12 @@ class PathMatch {
           hop.kind == HopKind::kSame && (word.has(Tag::kNaming) || word.has(Tag::kBecoming) || word.has(Tag::kActing));
       // To have used 28 days is not to have them.
       const bool spent = target_ != Target::kThing && node(hop.verb).past && !node(hop.verb).passive &&
-                         !word.has(Tag::kDroppable) && word.base != "include" && word.base != "make" && word.base != "get" && word.base != "receive";
+                         !word.has(Tag::kDroppable) && word.base != "include" && word.base != "make" &&
+                         word.base != "get" && word.base != "receive";
       // Nor is to pay a salary, or to use 5 GB.
       const bool parts_with_it = target_ == Target::kValue && !node(hop.verb).passive && gives_it_up(word);
-      const bool beside_wording = head_ != nullptr && !parts_with_it && ((word.has(Tag::kLight) && !spent) || terms_.is_echo(word));
+      const bool beside_wording =
+          head_ != nullptr && !parts_with_it && ((word.has(Tag::kLight) && !spent) || terms_.is_echo(word));
       const bool taken = take_if_idle(slot, links || beside_wording);
       explained = explained || (taken && (word.entry.verb > 0 || &slot == head_));
     }
@@ -356,8 +360,8 @@ class PathMatch {
                          (target_ == Target::kThing && (word.base == "part" || word.base == "member")));
       // A "used" X is another thing than X.
       const bool qualifies = epithet && !has_head && word.is_participle();
-      const bool light = word.has(Tag::kTransparent) ||
-                         (head_ != nullptr && idle && !qualifies && (has_head || !epithet || target_ != Target::kThing));
+      const bool light = word.has(Tag::kTransparent) || (head_ != nullptr && idle && !qualifies &&
+                                                         (has_head || !epithet || target_ != Target::kThing));
       const bool repeats =
           head_ != nullptr && terms_.is_echo(word) &&
           (target_ != Target::kThing || has_head || (epithet && !epithet->of_subject && !wording_.inverse));
@@ -429,7 +433,8 @@ std::optional<Fit> best_fit(const Sentence& sentence, const Path& path, const Pa
     const Path* way = wording.inverse ? back : &path;
     if (way == nullptr || (target == Target::kAlone && wording.form == Wording::Form::kBare)) continue;
     TermMatch terms({way->slots.data(), way->slots.size()}, sense, wording,
-                    may_mean_a_part ? sentence.in_mind : std::span<const WordPtr>());
+                    may_mean_a_part ? sentence.in_mind : std::span<const WordPtr>(),
+                    may_mean_a_part && &sense == sentence.asked);
     if (!terms.run(target == Target::kAlone)) continue;
     if (PathMatch(sentence, *way, sense, wording, target, terms).run() && !takes_a_degree(terms.fit) &&
         is_closer(terms.fit, best))

@@ -40,7 +40,7 @@ struct Sentence {
   const Tree& tree;
   std::span<const Item> items;
   const RelationSense* asked = nullptr;  // What the question before it asks for.
-  std::span<const WordPtr> in_mind;  // The nouns of this sentence and the one before.
+  std::span<const WordPtr> in_mind;      // The nouns of this sentence and the one before.
 };
 
 // The closest fit of a wording with the subject at the front of `path`. `back` is the path reversed, if it ends in a

@@ -34,6 +34,13 @@ bool is_of_class(const Knowledge& knowledge, TermId thing, const Word& word, boo
       [&](const knowledge::Fact& fact) { return names_a_kind(knowledge.display(fact.object), word, is_head); });
 }
 
+// WordNet has a city as a kind of region, but "the Oslo region" is not Oslo.
+bool is_wider_than_its_class(const Knowledge& knowledge, TermId thing, const Word& noun) {
+  const bool is_wide = noun.base == "region" || noun.base == "area" || noun.base == "district" || noun.base == "county";
+  return is_wide && (is_of_class(knowledge, thing, *word_for("city"), false) ||
+                     is_of_class(knowledge, thing, *word_for("town"), false));
+}
+
 // "Summit Tent" is a tent, "Mercury (planet)" a planet, and "Museum of Art" a museum.
 bool is_so_named(const std::string& name, const Word& word, bool is_head) {
   const std::size_t bracket = std::min(name.find(" ("), name.size());
@@ -69,7 +76,8 @@ bool is_implied_by_relations(const Domain& domain, TermId thing, const Word& wor
 Kinship kinship(const Domain& domain, TermId thing, const Word& word, bool is_head) {
   if (thing == kAny) return Kinship::kNone;
   const Knowledge& knowledge = domain.knowledge();
-  if (is_of_class(knowledge, thing, word, is_head)) return Kinship::kNamed;
+  if (is_of_class(knowledge, thing, word, is_head) && !is_wider_than_its_class(knowledge, thing, word))
+    return Kinship::kNamed;
   if (is_head && rules_out(domain, thing, word)) return Kinship::kNone;
   if (is_so_named(knowledge.display(thing), word, is_head)) return Kinship::kNamed;
   const std::optional<DictionaryEntry> entry = dictionary_entry(knowledge, thing);
@@ -87,8 +95,7 @@ bool rules_out(const Domain& domain, TermId thing, const Word& noun) {
   const std::optional<TermId> kind = class_named(domain, {&word, 1});
   if (kind && knowledge.find({thing, Knowledge::type_relation(), *kind})) return false;
   if (kind && knowledge.refute({thing, Knowledge::type_relation(), *kind})) return true;
-  const bool is_wider = noun.base == "region" || noun.base == "county" || noun.base == "province" || noun.base == "state";
-  if (is_wider && is_of_class(knowledge, thing, *word_for("municipality"), true)) return true;
+  if (is_wider_than_its_class(knowledge, thing, noun)) return true;
   const std::optional<DictionaryEntry> entry = dictionary_entry(knowledge, thing);
   if (!entry || !entry->place) return false;
   // WordNet is sure of this much about a place: whether it is a settlement.

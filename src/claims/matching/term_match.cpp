@@ -52,7 +52,7 @@ bool TermMatch::is_echo(const Word& word) const {
 
 // After "a screen of 6 inches", "its resolution" is the screen resolution.
 bool TermMatch::is_understood(const Wording::Term& term) {
-  if (head == nullptr || !is_among(*term.word, in_mind_)) return false;
+  if (!is_asked_ && (head == nullptr || !is_among(*term.word, in_mind_))) return false;
   fit.loose = true;
   fit.confidence = std::min(fit.confidence, confidence::kAssumed);
   return true;

@@ -11,8 +11,8 @@ namespace warrant::claims {
 class TermMatch {
  public:
   TermMatch(std::span<const Slot> slots, const RelationSense& sense, const Wording& wording,
-            std::span<const WordPtr> in_mind = {})
-      : slots_(slots), sense_(sense), wording_(wording), in_mind_(in_mind) {}
+            std::span<const WordPtr> in_mind = {}, bool is_asked = false)
+      : slots_(slots), sense_(sense), wording_(wording), in_mind_(in_mind), is_asked_(is_asked) {}
 
   bool run(bool may_oppose);
   [[nodiscard]] bool has(const Slot& slot) const { return std::ranges::count(fit.slots, &slot) != 0; }
@@ -28,6 +28,7 @@ class TermMatch {
   const RelationSense& sense_;
   const Wording& wording_;
   std::span<const WordPtr> in_mind_;
+  bool is_asked_;  // The question has said the words already.
 };
 
 }  // namespace warrant::claims

@@ -120,6 +120,7 @@ class SenseBuilder {
     for (const std::string_view label : labels) add_listed(label_words(label));
     add_guess();
     if (sense_.unit.empty() && !sense_.wordings.empty() && is_age(sense_.wordings.front())) sense_.unit = "years";
+    split_off_period();
     add_unit_words();
     return std::move(sense_);
   }
@@ -139,6 +140,18 @@ class SenseBuilder {
     words.pop_back();
     if (words.back()->key == "in") words.pop_back();
     return words;
+  }
+
+  void split_off_period() {
+    const std::size_t slash = sense_.unit.find('/');
+    const knowledge::Unit* amount =
+        slash == std::string::npos ? nullptr : knowledge::find_unit(sense_.unit.substr(0, slash));
+    if (amount == nullptr || !amount->is_money()) return;
+    const Words period = phrase_words("per " + sense_.unit.substr(slash + 1));
+    if (period.size() != 1 || !period.front()->has(Tag::kPeriodic)) return;
+    sense_.companions.push_back(period.front());
+    sense_.period = sense_.unit.substr(slash);
+    sense_.unit.resize(slash);
   }
 
   static bool is_age(const Wording& own) { return !own.terms.empty() && own.terms[own.head].word->key == "age"; }

@@ -33,7 +33,7 @@ struct Wording {
   std::vector<WordPtr> marked;     // The prepositions of its own that have a meaning: "above", "after".
   bool have = false;               // kBare
   bool inverse = false;            // X and Y change places.
-  bool only_as_noun = false;  // Its verb would say something else: a buyer does not buy the seller.
+  bool only_as_noun = false;       // Its verb would say something else: a buyer does not buy the seller.
   bool guessed = false;            // Any column may be read so, when nothing else fits.
   double confidence = 0;
 
@@ -47,7 +47,8 @@ struct RelationSense {
   std::vector<WordPtr> object_kinds;
   std::vector<WordPtr> companions;  // Words that add nothing beside one of its wordings.
   std::string unit;                 // From the header, or from a name such as "length in feet".
-  std::string_view dimension;       // What it measures, where its name says so.
+  std::string period;          // The "/month" of "USD/month", which a claim says in a word of its own or leaves out.
+  std::string_view dimension;  // What it measures, where its name says so.
 };
 
 RelationSense sense_of(const knowledge::Relation& relation, const Phrasings& phrasings);

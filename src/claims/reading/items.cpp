@@ -191,7 +191,8 @@ class ItemReader {
     };
     if (count('(') > count(')') && found.end < tokens_.size() && tokens_[found.end].is_mark(')')) ++found.end;
     const Token* next = found.end < tokens_.size() ? &tokens_[found.end] : nullptr;
-    if (next != nullptr && next->is_capitalised() && is_legal_form(*next->word) && !has_another_form(*found.mention, *next->word))
+    if (next != nullptr && next->is_capitalised() && is_legal_form(*next->word) &&
+        !has_another_form(*found.mention, *next->word))
       ++found.end;  // "Ltd"
     if (found.end < tokens_.size() &&
         is_row_noun(tokens_[found.end].word, *found.mention, found.begin > 0 && tokens_[found.begin - 1].is("and"))) {
@@ -221,11 +222,14 @@ class ItemReader {
         add_unknown_name(at, at + 1);
       } else if (const std::size_t after = add_idiom(at, end); after != at) {
         at = after - 1;
-      } else if (token.is("non") && at + 2 < end && tokens_[at + 1].is_mark('-') && tokens_[at + 2].word && vocabulary_.has(*tokens_[at + 2].word) && !vocabulary_.has(*token.word)) {
+      } else if (token.is("non") && at + 2 < end && tokens_[at + 1].is_mark('-') && tokens_[at + 2].word &&
+                 vocabulary_.has(*tokens_[at + 2].word) && !vocabulary_.has(*token.word)) {
         add_word(word_for("not"), token.span, at + 1);
       } else if (const std::optional<StatedValue> place = place_in_order(at, end)) {
         add_word(tokens_[at + 1].word, tokens_[at + 1].span, at + 2);
-        items().push_back({.span = token.span, .mention = std::make_shared<Mention>(Mention{.text = std::string(token.text), .value = place})});
+        items().push_back(
+            {.span = token.span,
+             .mention = std::make_shared<Mention>(Mention{.text = std::string(token.text), .value = place})});
         ++at;
       } else if (token.text == "I" && at + 2 < end && text_between(token, tokens_[at + 2]) == "I.D") {
         add_word(word_for("id"), {token.span.begin, tokens_[at + 2].span.end}, at + 3);
@@ -246,13 +250,18 @@ class ItemReader {
 
   // "The third floor" is floor 3.
   [[nodiscard]] std::optional<StatedValue> place_in_order(std::size_t at, std::size_t end) const {
-    static constexpr auto kOrdinals = std::to_array<std::string_view>({"first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"});
+    static constexpr auto kOrdinals = std::to_array<std::string_view>(
+        {"first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"});
     const WordPtr noun = at + 1 < end ? tokens_[at + 1].word : nullptr;
-    if (!noun || !tokens_[at].word || !noun->has(Tag::kPosition) || !vocabulary_.has(*noun) || vocabulary_.has(*tokens_[at].word)) return std::nullopt;
+    if (!noun || !tokens_[at].word || !noun->has(Tag::kPosition) || !vocabulary_.has(*noun) ||
+        vocabulary_.has(*tokens_[at].word))
+      return std::nullopt;
     const std::string_view key = tokens_[at].word->key;
     const auto* spelled = std::ranges::find(kOrdinals, key);
-    const std::optional<std::int64_t> place = spelled != kOrdinals.end() ? std::optional<std::int64_t>(spelled - kOrdinals.begin() + 1)
-                                              : key.size() > 2 ? parse_integer(key.substr(0, key.size() - 2)) : std::nullopt;
+    const std::optional<std::int64_t> place = spelled != kOrdinals.end()
+                                                  ? std::optional<std::int64_t>(spelled - kOrdinals.begin() + 1)
+                                              : key.size() > 2 ? parse_integer(key.substr(0, key.size() - 2))
+                                                               : std::nullopt;
     return place ? std::optional(StatedValue{.number = {*place, 0}}) : std::nullopt;
   }
 
@@ -330,7 +339,8 @@ class ItemReader {
   // "Paris-Berlin"
   [[nodiscard]] bool joins_names(std::size_t dash) const {
     const auto before = std::ranges::find(runs_, dash, &Run::end);
-    return before != runs_.end() && before + 1 != runs_.end() && before[1].begin == dash + 1 && !before->mention->value && !before[1].mention->value && !before->doubtful && !before[1].doubtful;
+    return before != runs_.end() && before + 1 != runs_.end() && before[1].begin == dash + 1 &&
+           !before->mention->value && !before[1].mention->value && !before->doubtful && !before[1].doubtful;
   }
 
   void add_mark(std::size_t at) {
@@ -363,8 +373,10 @@ class ItemReader {
     if (word->role == Role::kSpeaker || word->role == Role::kSpeakers) return add_speaker(word, span);
     if (!vocabulary_.has(*word) || !word->is_content()) {
       // "Just after" says more than "after".
-      const bool is_degree = word->key == "just" && next < tokens_.size() && (tokens_[next].is("after") || tokens_[next].is("before"));
-      if ((word->has(Tag::kFiller) && !is_degree) || (word->key == "that" && items().empty() && clauses_.mood != Mood::kAsserted))
+      const bool is_degree =
+          word->key == "just" && next < tokens_.size() && (tokens_[next].is("after") || tokens_[next].is("before"));
+      if ((word->has(Tag::kFiller) && !is_degree) ||
+          (word->key == "that" && items().empty() && clauses_.mood != Mood::kAsserted))
         return;
       if (word->key == "untrue")
         return set_mood(items().empty() && clauses_.mood == Mood::kAsserted ? Mood::kDenied : Mood::kHedged, span);

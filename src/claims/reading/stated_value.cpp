@@ -161,7 +161,8 @@ class ValueReader {
 
   std::optional<StatedValue> read_plain() {
     if (auto date = read_date()) return date;
-    if (const auto second = read_time()) return StatedValue{.is_date = true, .half_day = half_day_, .date = {.second = *second}};
+    if (const auto second = read_time())
+      return StatedValue{.is_date = true, .half_day = half_day_, .date = {.second = *second}};
     std::optional<StatedValue> amount = read_amount();
     const std::size_t end = at_;
     if (!amount || !(take("to") || (peek().glued && take('-') && peek().glued))) return at_ = end, amount;
@@ -219,15 +220,19 @@ class ValueReader {
     const auto smaller = peek().kind == Token::Kind::kNumber ? read_figures() : read_number_words();
     const auto units = smaller ? read_unit() : std::span<const knowledge::Unit* const>();
     const auto ratio = units.empty() || unit.is_money() ? std::nullopt : knowledge::convert(1, unit, *units.front());
-    const auto sum = ratio && *ratio > 1 && smaller->to_double() < *ratio && value.number.exponent == 0 && value.number.digits > 0
-                         ? Decimal::parse(fmt::format("{:.10g}", (value.number.to_double() * *ratio) + smaller->to_double())) : std::nullopt;
+    const auto sum =
+        ratio && *ratio > 1 && smaller->to_double() < *ratio && value.number.exponent == 0 && value.number.digits > 0
+            ? Decimal::parse(fmt::format("{:.10g}", (value.number.to_double() * *ratio) + smaller->to_double()))
+            : std::nullopt;
     if (!sum) return void(at_ = end);
     std::tie(value.number, value.units) = std::tie(*sum, units);
   }
 
   // "1/2 kg", but not the date or the name "1/2".
   std::optional<Decimal> read_fraction() {
-    if (!peek(1).is_mark('/') || !peek(1).glued || !peek(2).glued || peek(3).key.empty() || knowledge::find_unit(peek(3).text) == nullptr) return std::nullopt;
+    if (!peek(1).is_mark('/') || !peek(1).glued || !peek(2).glued || peek(3).key.empty() ||
+        knowledge::find_unit(peek(3).text) == nullptr)
+      return std::nullopt;
     const std::int64_t above = parse_integer(peek().text).value_or(0);
     const std::int64_t below = parse_integer(peek(2).text).value_or(0);
     constexpr std::int64_t kThousandths = 1000;
@@ -458,9 +463,11 @@ class ValueReader {
       fields.at(count++) = *field;
     } while (count < fields.size() && take_if(peek().is_mark(':') && peek().glued && peek(1).glued));
     const bool dotted = peek(1).is_mark('.') && peek(2).is("m");
-    const bool in_words = peek().is("in") && peek(1).is("the") && (peek(2).is("morning") || peek(2).is("afternoon") || peek(2).is("evening"));
+    const bool in_words = peek().is("in") && peek(1).is("the") &&
+                          (peek(2).is("morning") || peek(2).is("afternoon") || peek(2).is("evening"));
     const bool morning = in_words ? peek(2).is("morning") : peek().is(dotted ? "a" : "am");
-    half_day_ = !in_words && !morning && !peek().is(dotted ? "p" : "pm") && fields[0] < 12 && !tokens_[start].text.starts_with('0');
+    half_day_ = !in_words && !morning && !peek().is(dotted ? "p" : "pm") && fields[0] < 12 &&
+                !tokens_[start].text.starts_with('0');
     if (in_words || morning || peek().is(dotted ? "p" : "pm")) {
       if (fields[0] == 0 || fields[0] > 12) return back_to(start);
       fields[0] = (fields[0] % 12) + (morning ? 0 : 12);

@@ -22,8 +22,8 @@ struct StatedValue {
   std::span<const knowledge::Unit* const> units;  // All that the written unit can mean.
   bool scaled = false;                            // "1.2 million" says how precise it is.
   bool could_be_year = false;
-  bool near = false;     // "just under" also says that it is close.
-  bool ceiling = false;  // "up to" gives the limit itself.
+  bool near = false;      // "just under" also says that it is close.
+  bool ceiling = false;   // "up to" gives the limit itself.
   bool half_day = false;  // A time of 12:59 or less, with nothing to say which half of the day.
 
   knowledge::Date date;  // Any of its fields may be unstated: "in June", "at 9:30".

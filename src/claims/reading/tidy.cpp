@@ -25,9 +25,12 @@ class Tidier {
       } else if (is(at, "each") && item(at - 1).mention && item(at - 1).mention->value &&
                  !item(at + 1).is_content_word()) {
         items_[static_cast<std::size_t>(at)].word = word_for("apiece");
+      } else if (is(at, "off") && item(at - 1).mention && item(at - 1).mention->text.ends_with('%')) {
+        items_[static_cast<std::size_t>(at)].word = word_for("discount");
       } else if (is_route(at)) {
         read_as_route(at);
-      } else if (is(at, "yet") && (item(at + 1).mark == '.' || item(at - 1).role() == Role::kNot) && std::ranges::count(items_, Role::kNot, &Item::role) != 0) {
+      } else if (is(at, "yet") && (item(at + 1).mark == '.' || item(at - 1).role() == Role::kNot) &&
+                 std::ranges::count(items_, Role::kNot, &Item::role) != 0) {
         items_.erase(items_.begin() + at--);
       } else if (is_compound_predicate(at)) {
         std::swap(items_[static_cast<std::size_t>(at - 1)], items_[static_cast<std::size_t>(at)]);
@@ -95,7 +98,9 @@ class Tidier {
   [[nodiscard]] std::ptrdiff_t past_article(std::ptrdiff_t at) const {
     return item(at).role() == Role::kDefinite || item(at).role() == Role::kIndefinite ? at + 1 : at;
   }
-  [[nodiscard]] bool joins(std::ptrdiff_t at) const { return item(at).mark != 0 || item(at).role() == Role::kAnd; }
+  [[nodiscard]] bool joins(std::ptrdiff_t at) const {
+    return (item(at).mark != 0 && item(at).mark != '\'') || item(at).role() == Role::kAnd;
+  }
   [[nodiscard]] bool is_auxiliary(std::ptrdiff_t at) const {
     return item(at).role() == Role::kBe || item(at).role() == Role::kHave;
   }
@@ -193,8 +198,9 @@ class Tidier {
 
   // "a Paris-Berlin flight", "the Paris to Berlin flight"
   [[nodiscard]] bool is_route(std::ptrdiff_t at) const {
-    return (item(at).mark == '-' || is(at, "to")) && is_thing(at - 1) && is_thing(at + 1) && past_article(at - 2) == at - 1 &&
-           item(at + 2).is_content_word() && item(at + 2).word->entry.noun > item(at + 2).word->entry.verb;
+    return (item(at).mark == '-' || is(at, "to")) && is_thing(at - 1) && is_thing(at + 1) &&
+           past_article(at - 2) == at - 1 && item(at + 2).is_content_word() &&
+           item(at + 2).word->entry.noun > item(at + 2).word->entry.verb;
   }
 
   void read_as_route(std::ptrdiff_t at) {

@@ -166,7 +166,7 @@ void Parser::attach_by_preposition(const NounPhrase& phrase) {
     return attachments.push_back({verb, Tie::kObject});
   }
   if ((sense == Preposition::kAs || sense == Preposition::kAmong) && last_.name != kNothing &&
-      phrase.name == kNothing) {
+      phrase.name == kNothing && !is_event(verb)) {
     attachments.push_back({last_.name, Tie::kSame});
   }
   const bool is_date = is_value(phrase.head()) && node(phrase.head()).mention->value->is_date;
@@ -188,7 +188,11 @@ std::vector<NodeId> Parser::preposition_hosts(Preposition sense, bool is_date) {
   if (sense == Preposition::kOf && !hosts.empty()) return hosts;
   if (is_circumstance(sense)) {
     // In "founded X in Oslo" the place is the founding's, whatever else X has there.
-    std::erase_if(hosts, [&](NodeId id) { return node(id).kind == Node::Kind::kVerb ? node(id).words.empty() : is_event(verb) && node(id).is_named() && node(id).parent() == verb && node(id).attachments.front().tie == Tie::kObject; });
+    std::erase_if(hosts, [&](NodeId id) {
+      return node(id).kind == Node::Kind::kVerb ? node(id).words.empty()
+                                                : is_event(verb) && node(id).is_named() && node(id).parent() == verb &&
+                                                      node(id).attachments.front().tie == Tie::kObject;
+    });
     for (auto open = clauses_.rbegin(); open != clauses_.rend(); ++open) {
       if (open->verb != kNothing && !node(open->verb).words.empty()) offer(hosts, open->verb);
     }
@@ -204,7 +208,8 @@ std::vector<NodeId> Parser::preposition_hosts(Preposition sense, bool is_date) {
 }
 
 bool Parser::is_event(NodeId verb) {
-  return verb != kNothing && std::ranges::any_of(node(verb).words, [&](std::size_t item) { return items_[item].word->has(Tag::kEvent); });
+  return verb != kNothing &&
+         std::ranges::any_of(node(verb).words, [&](std::size_t item) { return items_[item].word->has(Tag::kEvent); });
 }
 
 // Whether a phrase says when or how the words before it hold, and so is no fact about the subject by itself: "has a
@@ -213,10 +218,13 @@ bool Parser::is_circumstance(Preposition sense) {
   const NodeId verb = clause().verb;
   if (verb == kNothing || pending_.conjunction != kNothing || (pending_.comma && !is_event(verb))) return false;
   if (is_event(verb)) return true;
-  if (last_.top == kNothing || sense == Preposition::kWith || sense == Preposition::kAs || node(last_.top).parent() != verb) return false;
+  if (last_.top == kNothing || sense == Preposition::kWith || sense == Preposition::kAs ||
+      node(last_.top).parent() != verb)
+    return false;
   const Node& object = node(last_.top);
   if (object.attachments.front().tie != Tie::kObject) return false;
-  if (!node(verb).copula) return object.kind == Node::Kind::kNoun || (object.mention && is_lower(object.mention->text.front()));
+  if (!node(verb).copula)
+    return object.kind == Node::Kind::kNoun || (object.mention && is_lower(object.mention->text.front()));
   return object.kind == Node::Kind::kNoun && object.determiner == Role::kContent && object.first == object.last &&
          items_[object.last].word && items_[object.last].word->entry.adjective > items_[object.last].word->entry.noun;
 }
