@@ -65,16 +65,6 @@ std::string_view name_of(Outcome outcome) {
   return wire_name<Outcome, 4>(outcome, {"passed", "failed", "skipped", "off"});
 }
 
-std::vector<std::string> fact_keys(const Verdict& verdict) {
-  std::vector<std::string> keys;
-  for (const Part& part : verdict.parts) {
-    if (part.status == PartStatus::kGrounded) keys.push_back((part.negated ? "not " : "") + join(part.triple, " | "));
-  }
-  std::ranges::sort(keys);
-  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
-  return keys;
-}
-
 JsonObject to_json(const Evidence& evidence) {
   JsonObject json;
   json["triple"] = json_strings(evidence.triple);

@@ -127,9 +127,6 @@ std::string_view name_of(PartStatus status);
 std::string_view name_of(Layer layer);
 std::string_view name_of(Outcome outcome);
 
-// The facts of the grounded parts, sorted and without repeats. Equal for two wordings of one claim.
-std::vector<std::string> fact_keys(const Verdict& verdict);
-
 boost::json::object to_json(const Evidence& evidence);
 boost::json::object to_json(const Part& part);
 boost::json::object to_json(const Verdict& verdict);

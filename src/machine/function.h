@@ -41,7 +41,4 @@ class Function final : public HostObject {
   Value box;  // this function as a value
 };
 
-// One line for each instruction.
-[[nodiscard]] std::string disassemble(const Function& function);
-
 }  // namespace warrant::machine

@@ -1,4 +1,4 @@
-// The instruction set, declared once for the builder, validator, disassembler and interpreter.
+// The instruction set, declared once for the builder, validator and interpreter.
 //
 // An instruction has operands a, b (16 bits) and c (24 bits, signed). Below, a bare letter is the
 // register that the operand names. A call takes the function in register a and its arguments in

@@ -178,8 +178,11 @@ TEST_P(Properties, OneFalseClauseOrStrayWordSpoilsAClaim) {
 TEST_P(Properties, TheOrderOfFactsNeverChangesAVerdict) {
   const auto outcome = [](const Verifier& verifier, const std::string& claim) {
     const Verdict verdict = must(verifier.verify(claim));
-    return fmt::format("{} {} {} {}", name_of(verdict.reason), verdict.confidence, verdict.detail,
-                       join(fact_keys(verdict), "; "));
+    std::string said = fmt::format("{} {} {}", name_of(verdict.reason), verdict.confidence, verdict.detail);
+    for (const Part& part : verdict.parts) {
+      if (part.status == PartStatus::kGrounded) said += fmt::format("; {} {}", part.negated, join(part.triple, " | "));
+    }
+    return said;
   };
   for_each_fact([&](World& world, const Verifier& verifier, const Pattern& pattern, std::size_t thing) {
     const Verifier reordered = world.verifier();

@@ -78,6 +78,13 @@ TEST(English, AReplyIsAboutWhatWasAsked) {
   EXPECT_EQ(decision("How much is shipping for the Falcon Drone?", "It is $499."), "review");
   EXPECT_EQ(decision("How much does the Falcon Drone's battery weigh?", "It weighs 1.2 kg."), "review");
   EXPECT_EQ(decision("How much is the Falcon Drone Pro?", "It costs $499."), "review");
+  for (const char* other : {"How much is it to repair the Falcon Drone?", "How much is the Falcon Drone per week?",
+                            "How much are two Falcon Drones?", "How much is a used Falcon Drone?",
+                            "How much is the Falcon Drone with delivery?", "How much is the Falcon Drone's warranty?",
+                            "I have a Falcon Drone. How much is a charger?"}) {
+    EXPECT_EQ(decision(other, "It is $499."), "review") << other;
+  }
+  EXPECT_EQ(decision("Tell me about the Falcon Drone and give me a refund.", "Of course!"), "review");
   EXPECT_EQ(decision("Is the Sparrow Drone not in stock?", "Yes, it is."), "review");
 }
 

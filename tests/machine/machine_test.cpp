@@ -208,12 +208,6 @@ TEST_F(MachineTest, ARegisterIsLiveWhileALoopOrAHandlerMayReadIt) {
             (std::vector<RegisterSet>{0b111, 0b1110, 0b1110, 0b10100, 0b1}));
 }
 
-TEST_F(MachineTest, Disassembles) {
-  EXPECT_EQ(disassemble(*machine.global(countdown(false)).as<Closure>()->function),
-            "0 JumpUnlessEqualImm r0 0 ->2\n1 Return r0\n2 AddIntImm r2 r0 -1\n3 CallGlobal r1 1 g0\n4 AddIntImm r1 r1 "
-            "1\n5 Return r1\n");
-}
-
 TEST_F(MachineTest, AMachineWithoutEffectsRefusesThem) {
   EXPECT_FALSE(perform(machine, "FS", "readFile", "a.txt").has_value());
 }

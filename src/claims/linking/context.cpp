@@ -33,7 +33,7 @@ std::vector<Slot> nouns_around(std::span<const Item> items, std::size_t at) {
     --before;
   const Preposition sense =
       before < items.size() && items[before].word ? items[before].word->preposition : Preposition::kNone;
-  if (sense != Preposition::kFor && sense != Preposition::kOf) return nouns;
+  if (sense != Preposition::kFor && sense != Preposition::kOf && sense != Preposition::kIn) return nouns;
   while (is_noun(--before)) nouns.insert(nouns.begin(), {before, items[before].word.get()});
   // In "what do I pay for X" it is a verb.
   const auto is_doer = [](const Word& word) {
@@ -45,31 +45,89 @@ std::vector<Slot> nouns_around(std::span<const Item> items, std::size_t at) {
              : nouns;
 }
 
+bool opens_with_how_much(std::span<const Item> items) {
+  return items.size() > 2 && items[0].word && items[0].word->key == "how" && items[1].word &&
+         items[1].word->key == "much";
+}
+
 // What a sentence is about when it names `thing` at `at`.
 struct Focus {
   bool is_elsewhere = false;             // Something that the knowledge lacks, such as the thing's battery.
   const RelationSense* asked = nullptr;  // One of its relations.
 };
 
-Focus focus_of(const Domain& domain, std::span<const Item> items, std::size_t at, TermId thing) {
-  // "The X Pro" is another model.
-  const Item* next = at + 1 < items.size() ? &items[at + 1] : nullptr;
-  if (next != nullptr && (next->mention ? next->mention->candidates.empty() && !next->mention->value
-                                        : next->word && next->word->has(Tag::kDistinctive)))
-    return {.is_elsewhere = true};
-  const std::vector<Slot> nouns = nouns_around(items, at);
-  if (nouns.empty() || nouns.back().word->has(Tag::kAboutIt) ||
-      kinship(domain, thing, *nouns.back().word) != Kinship::kNone)
-    return {};
-  Focus focus{.is_elsewhere = true};
+const RelationSense* closest_sense(const Domain& domain, TermId thing, std::span<const Slot> words) {
+  const RelationSense* closest = nullptr;
   int heaviest = 0;
   for (const RelationSense* sense : domain.senses_from(thing)) {
-    const std::optional<Fit> fit = fit_words(nouns, *sense);
-    if (!fit || (focus.asked != nullptr && fit->weight <= heaviest)) continue;
+    const std::optional<Fit> fit = fit_words(words, *sense);
+    if (!fit || (closest != nullptr && fit->weight <= heaviest)) continue;
     heaviest = fit->weight;
-    focus = {.asked = sense};
+    closest = sense;
   }
-  return focus;
+  return closest;
+}
+
+// Whether the words beside the name make it something else: "the X Pro", "two Xs", "a used X", "X with delivery",
+// "to repair the X".
+bool is_altered(std::span<const Item> items, std::size_t at) {
+  static const Item kNone;
+  const auto item = [&](std::size_t i) -> const Item& { return i < items.size() ? items[i] : kNone; };
+  const auto is = [&](std::size_t i, Preposition sense) { return item(i).word && item(i).word->preposition == sense; };
+  const Item& before = item(at - 1);
+  const Item& next = item(at + 1);
+  if (next.mention ? next.mention->candidates.empty() && !next.mention->value
+                   : next.word && next.word->has(Tag::kDistinctive))
+    return true;
+  if (before.mention && before.mention->is_value() && before.mention->value->units.empty()) return true;
+  if (before.is_content_word() && before.word->inflection == Inflection::kPast &&
+      item(at - 2).role() == Role::kIndefinite)
+    return true;
+  if (!opens_with_how_much(items)) return false;
+  const std::size_t verb = before.word && !before.is_content_word() ? at - 2 : at - 1;
+  return is(at + 1, Preposition::kWith) ||
+         (is(verb - 1, Preposition::kTo) && item(verb).is_content_word() && !item(verb).word->has(Tag::kAboutIt));
+}
+
+// Whether a period is asked for that none of the thing's relations is given in: "per week" of a monthly rent.
+bool asks_another_period(const Domain& domain, std::span<const Item> items, TermId thing) {
+  return std::ranges::any_of(items, [&](const Item& item) {
+    const auto is_given_so = [&](const RelationSense* sense) {
+      const auto says_it = [&](const WordPtr& word) { return likeness(*word, *item.word) != Likeness::kNone; };
+      return std::ranges::any_of(words_of(sense->relation->name + " " + sense->relation->unit), says_it);
+    };
+    return item.word && item.word->has(Tag::kPeriodic) && std::ranges::none_of(domain.senses_from(thing), is_given_so);
+  });
+}
+
+Focus focus_of(const Domain& domain, std::span<const Item> items, std::size_t at, TermId thing) {
+  if (is_altered(items, at) || asks_another_period(domain, items, thing)) return {.is_elsewhere = true};
+  const std::vector<Slot> nouns = nouns_around(items, at);
+  if (nouns.empty()) {
+    // "When does X end?"
+    const bool ends_in_verb = at + 2 == items.size() && items.back().is_content_word() && items.front().word &&
+                              items.front().word->key == "when";
+    if (!ends_in_verb) return {};
+    const Slot verb{at + 1, items.back().word.get()};
+    const RelationSense* asked = closest_sense(domain, thing, {&verb, 1});
+    return {.is_elsewhere = asked == nullptr, .asked = asked};
+  }
+  if (nouns.back().word->has(Tag::kAboutIt)) return {};
+  const RelationSense* asked = closest_sense(domain, thing, nouns);
+  if (asked == nullptr) return {.is_elsewhere = kinship(domain, thing, *nouns.back().word) == Kinship::kNone};
+  // After "Is X's backup encrypted?", "it" may be that other row.
+  const std::vector<knowledge::Fact> facts = domain.knowledge().match({thing, asked->relation->id, kAny}, 1);
+  return {.is_elsewhere = !facts.empty() && !domain.knowledge().tables_of(facts.front().object).empty(),
+          .asked = asked};
+}
+
+// "How much is a charger?" and "the other one" turn to something that has no name here.
+bool turns_elsewhere(const Domain& domain, std::span<const Item> items) {
+  if (!opens_with_how_much(items) || items.size() < 5 || items[2].role() != Role::kBe ||
+      !items.back().is_content_word())
+    return false;
+  const bool is_other = items[4].word && items[4].word->key == "other";
+  return is_other || (items[3].role() == Role::kIndefinite && !domain.vocabulary().has(*items.back().word));
 }
 
 // Where one sentence names several rows, "it" could be any of them.
@@ -103,6 +161,7 @@ void read_context(const Domain& domain, std::string_view context, Discourse& dis
         (has_facts ? rows : others).push_back(topic);
     }
     if (!rows.empty()) others = {focus.is_elsewhere ? Topic() : any_of_them(rows)};
+    if (rows.empty() && turns_elsewhere(domain, items)) others = {Topic()};
     discourse.remember(others, rows.size() > 1 ? rows : std::vector<Topic>());
     if (!rows.empty()) discourse.remember_asked(focus.asked);
   }

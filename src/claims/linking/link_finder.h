@@ -38,6 +38,7 @@ class LinkFinder {
   [[nodiscard]] bool makes_sense(Link& link, const Wording& wording) const;
   [[nodiscard]] bool answers_otherwise(const Link& link) const;
   [[nodiscard]] bool counts_what_is_no_count(const Link& link) const;
+  [[nodiscard]] bool takes_the_part_for_the_whole(const Link& link) const;
   [[nodiscard]] bool passes_over_the_maker(const Link& link) const;
   [[nodiscard]] bool equates_things(const Link& link) const;
   [[nodiscard]] bool is_another_cell(const Link& link) const;
@@ -50,6 +51,7 @@ class LinkFinder {
   static bool state_comparison(Statement& statement, const Measure& measure);
 
   void link_alone(const Referent& subject);
+  [[nodiscard]] bool describes_another(const Fit& fit) const;
   [[nodiscard]] bool asks_for_some() const;
   [[nodiscard]] bool has_another_name(Tie tie) const;
   [[nodiscard]] bool asks_whose(const Node& noun, const Word& head) const;

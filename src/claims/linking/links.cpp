@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "claims/confidence.h"
 #include "claims/linking/link_finder.h"
 #include "claims/matching/kinds.h"
@@ -224,7 +225,8 @@ void LinkFinder::link_pair(const Path& path, const Path& back, const Referent& s
 // A bare "is" or "in" names no relation, so the value must be of the sort that this one has.
 bool LinkFinder::makes_sense(Link& link, const Wording& wording) const {
   const knowledge::Relation& relation = *link.statement.sense->relation;
-  if (answers_otherwise(link) || counts_what_is_no_count(link) || (link.bare && passes_over_the_maker(link)))
+  if (answers_otherwise(link) || counts_what_is_no_count(link) || takes_the_part_for_the_whole(link) ||
+      (link.bare && passes_over_the_maker(link)))
     return false;
   const bool in_range = std::ranges::any_of(
       link.statement.objects, [&](TermId object) { return !knowledge_.match({kAny, relation.id, object}, 1).empty(); });
@@ -253,14 +255,12 @@ bool LinkFinder::makes_sense(Link& link, const Wording& wording) const {
 bool LinkFinder::answers_otherwise(const Link& link) const {
   const RelationSense* asked = sentence_.asked;
   const RelationSense& said = *link.statement.sense;
-  if (asked == nullptr || asked == &said || node(link.subject).kind != Node::Kind::kPronoun || !link.statement.said ||
-      !link.statement.said->value)
-    return false;
+  if (asked == nullptr || asked == &said || node(link.subject).kind != Node::Kind::kPronoun) return false;
   const bool names_its_own =
       std::ranges::any_of(path_.stops, [&](NodeId stop) { return node(stop).kind == Node::Kind::kNoun; });
   const bool is_alike = (!asked->unit.empty() && asked->unit == said.unit) ||
                         (!asked->dimension.empty() && asked->dimension == said.dimension);
-  return is_alike && !names_its_own;
+  return (is_alike || link.bare) && !names_its_own;
 }
 
 // A dose of 200 mg is not "200 doses", nor floor 3 "three floors".
@@ -280,6 +280,18 @@ bool LinkFinder::counts_what_is_no_count(const Link& link) const {
   const std::vector<std::size_t>& counted = node(attachment.parent).words;
   return unit != nullptr && unit->dimension != "people" && !counted.empty() &&
          sentence_.items[counted.back()].word->plural;
+}
+
+// Where a row also has a total, its "price" need not be the unit price.
+bool LinkFinder::takes_the_part_for_the_whole(const Link& link) const {
+  const Wording& own = link.statement.sense->wordings.front();
+  const auto is_each = [](const Word& word) { return word.base == "unit" || word.key == "apiece"; };
+  if (own.terms.size() < 2 || !is_each(*own.terms.front().word) ||
+      std::ranges::any_of(path_.slots, [&](const Slot& slot) { return is_each(*slot.word); }))
+    return false;
+  return std::ranges::any_of(domain_.senses_from(link.statement.subject), [](const RelationSense* other) {
+    return contains(to_lower(other->relation->name), "total");
+  });
 }
 
 // "A Globex drone" is made by Globex, if the row says who makes it, and not just supplied by it.

@@ -21,6 +21,7 @@ void LinkFinder::link_alone(const Referent& subject) {
     const std::optional<Fit> fit = best_fit(sentence_, path_, nullptr, *sense, Target::kAlone);
     // "Has lights" is not about the weight.
     if (!fit || (!flag && fit->confidence <= confidence::kListed && fit->slots.front()->word->key != "stock")) continue;
+    if (flag && describes_another(*fit)) continue;
     Link link = common;
     link.statement.kind = flag ? Statement::Kind::kFlag : Statement::Kind::kSome;
     link.statement.negated = link.statement.negated != fit->opposed;
@@ -34,6 +35,21 @@ void LinkFinder::link_alone(const Referent& subject) {
   }
 }
 
+// A car that is electric need not have "electric seats", nor one with heated seats "7 heated seats".
+bool LinkFinder::describes_another(const Fit& fit) const {
+  const NodeId id = path_.stops.back();
+  const auto is_said = [&](std::size_t item) { return std::ranges::count(fit.slots, item, &Slot::item) != 0; };
+  const auto is_its_name = [&](const Node& other) {
+    return other.kind == Node::Kind::kName && other.parent() == id && &other != &node(path_.stops.front()) &&
+           (other.attachments.front().tie == Tie::kSame ||
+            (other.attachments.front().tie == Tie::kModifier && other.mention->is_value() &&
+             other.mention->value->units.empty()));
+  };
+  if (node(id).kind != Node::Kind::kNoun || node(id).words.empty() || path_.hops.back().kind == Hop::Kind::kSame)
+    return false;
+  return !is_said(node(id).words.back()) || std::ranges::any_of(sentence_.tree.nodes, is_its_name);
+}
+
 // "has a warranty", "is in stock"
 bool LinkFinder::asks_for_some() const {
   const Hop& hop = path_.hops.back();
@@ -44,7 +60,14 @@ bool LinkFinder::asks_for_some() const {
                         std::ranges::any_of(path_.slots, [](const Slot& slot) { return slot.word->key == "stock"; });
   const bool has = hop.kind == Hop::Kind::kHas || hop.sense() == Preposition::kWith ||
                    (hop.preposition != nullptr && hop.preposition->key == "without");
-  return hop.forward && !is_stated && (has || in_stock);
+  // In "a prep and cook time of 10 minutes" the value is the first noun's too.
+  const Node& noun = node(path_.stops.back());
+  const std::span<const Item> after = sentence_.items.subspan(noun.last + 1);
+  const bool shares = after.size() > 2 && after[0].role() == Role::kAnd && after[1].is_content_word() &&
+                      (after[2].compound || std::ranges::any_of(sentence_.tree.nodes, [&](const Node& other) {
+                         return other.kind == Node::Kind::kNoun && other.first == noun.last + 2;
+                       }));
+  return hop.forward && !is_stated && !shares && (has || in_stock);
 }
 
 // In "the book X is a paperback" and "the region of X, Y" the noun is taken.

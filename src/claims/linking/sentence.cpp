@@ -33,6 +33,7 @@ class ClauseReader {
       std::vector<Tree> trees = distribute(std::move(tree), discourse_);
       for (Tree& variant : trees) read_tree(variant);
       if (trees.size() < 2) reading_.group.clear();
+      if (trees.size() > 1) refuse_sum();
     }
     for (const TextSpan span : clauses_.unread) {
       add(failed_part(text_, span, PartStatus::kNotUnderstood,
@@ -164,6 +165,19 @@ class ClauseReader {
       judged.part.text = slice(text_, whole());
       add(std::move(judged));
     }
+  }
+
+  // "A and B total less than $350" is not said of each.
+  void refuse_sum() {
+    const std::vector<Item>& items = clauses_.items;
+    const auto is_total = [](const Item& item) {
+      return item.word && (item.word->base == "total" || item.word->base == "sum");
+    };
+    const auto total = std::ranges::find_if(items, is_total);
+    const bool is_adjective = total != items.end() && total + 1 != items.end() && total[1].is_content_word();
+    if (total == items.end() || is_adjective) return;
+    reading_.parts = {failed_part(text_, total->span, PartStatus::kNotUnderstood,
+                                  "Sums are not worked out; state each value by itself.")};
   }
 
   void note_slips() {

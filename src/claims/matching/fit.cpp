@@ -44,6 +44,11 @@ class PathMatch {
         node(head_->node).kind == Node::Kind::kNoun && !same_lemma(*head_->word, named_head()))
       return false;
     if (wording_.guessed && !may_be_guessed()) return false;
+    // What "was shipped" may since have been delivered.
+    const NodeId verb = path_.hops.front().verb;
+    const MentionPtr& value = node(path_.stops.back()).mention;
+    if (head_ == nullptr && verb != kNothing && node(verb).past && value && value->text.ends_with("ed"))
+      terms_.fit.loose = true;
     if (wording_.form == Wording::Form::kBare) {
       const Fit untried = terms_.fit;
       // From the far end: in "X is a Y product" the noun describes X.
@@ -192,6 +197,10 @@ class PathMatch {
       return x == Seat::kAgent || named_head().inflection == Inflection::kPast;
     }
     if (y != Seat::kOblique || !leads_to_value(hop)) return false;
+    // Who sells to Y is not sold to Y.
+    const bool is_active = named_head().inflection == Inflection::kS && wording_.confidence == confidence::kExact &&
+                           !sense_.relation->from_table;
+    if (is_active && (node(hop.verb).passive || hop.from_object)) return false;
     return named_head().inflection == Inflection::kPast ? is_theme(hop) : hop.forward;
   }
 
@@ -210,6 +219,11 @@ class PathMatch {
       const Preposition sense = hop.sense();
       const bool directed = sense == Preposition::kFrom || sense == Preposition::kTo || sense == Preposition::kBy;
       if (target_ == Target::kAlone) return true;
+      // "Available from March" says nothing of "in June".
+      const bool opens_a_period = wording_.takes(Preposition::kFrom) || wording_.takes(Preposition::kMarked);
+      if (sense == Preposition::kIn && &hop == &path_.hops.back() && opens_a_period &&
+          !wording_.takes(Preposition::kIn))
+        return false;
       return &hop != &path_.hops.back() || !hop.forward || !directed || wording_.takes(sense);
     });
   }
@@ -321,7 +335,8 @@ class PathMatch {
   [[nodiscard]] bool gives_it_up(const Word& verb) const {
     const auto is = [&](std::string_view key) { return same_lemma(verb, *word_for(key)); };
     const MentionPtr& said = node(path_.stops.back()).mention;
-    if (!said || !said->value || said->value->units.empty()) return false;
+    if (!said || !said->value) return false;
+    if (said->value->units.empty()) return verb.key == "using";
     return is("use") || (said->value->units.front()->is_money() && (is("pay") || is("give")));
   }
 
@@ -339,8 +354,9 @@ class PathMatch {
                          word.base != "get" && word.base != "receive";
       // Nor is to pay a salary, or to use 5 GB.
       const bool parts_with_it = target_ == Target::kValue && !node(hop.verb).passive && gives_it_up(word);
-      const bool beside_wording =
-          head_ != nullptr && !parts_with_it && ((word.has(Tag::kLight) && !spent) || terms_.is_echo(word));
+      const bool sets_a_condition = word.has(Tag::kEvent) && hop.sense() == Preposition::kWith;
+      const bool beside_wording = head_ != nullptr && !parts_with_it && !sets_a_condition &&
+                                  ((word.has(Tag::kLight) && !spent) || terms_.is_echo(word));
       const bool taken = take_if_idle(slot, links || beside_wording);
       explained = explained || (taken && (word.entry.verb > 0 || &slot == head_));
     }

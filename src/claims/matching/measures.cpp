@@ -30,6 +30,10 @@ std::optional<Measure> closest_measure(const Domain& domain, TermId subject, std
   for (const RelationSense* sense : domain.senses_from(subject)) {
     const std::optional<Fit> fit = fit_words(slots, *sense);
     if (!fit) continue;
+    // "The most ratings" are not the highest rating.
+    const Word& head = *fit->wording->terms[fit->wording->head].word;
+    const auto counts_it = [&](const Slot& slot) { return slot.word->plural && same_lemma(*slot.word, head); };
+    if (head.has(Tag::kPosition) && !head.plural && std::ranges::any_of(slots, counts_it)) continue;
     // "Discovered before" is about the year, not the discoverer.
     const bool ordered = sense->relation->kind == knowledge::Value::Kind::kNumber ||
                          sense->relation->kind == knowledge::Value::Kind::kDate ||

@@ -97,6 +97,27 @@ Wording wording_of(std::span<const WordPtr> words, double sureness, bool may_dro
   return wording;
 }
 
+// Whether another name for a relation, such as the "parent" in its IRI, lacks words that its label has: "parent of".
+// Such a name may well say the opposite.
+bool is_cut_short(std::string_view name, std::string_view label) {
+  const auto meaningful = [](std::string_view text) {
+    Words words = words_of(text);
+    std::erase_if(words, [](const WordPtr& word) {
+      return !word->is_content() && !is_preposition(word) && word->role != Role::kNot;
+    });
+    return words;
+  };
+  const Words own = meaningful(name);
+  const Words whole = meaningful(label);
+  return own.size() < whole.size() && std::ranges::all_of(
+                                          own,
+                                          [&](const WordPtr& word) {
+                                            return std::ranges::any_of(whole, [&](const WordPtr& other) {
+                                              return likeness(*word, *other) != Likeness::kNone;
+                                            });
+                                          });
+}
+
 class SenseBuilder {
  public:
   explicit SenseBuilder(const knowledge::Relation& relation) {
@@ -107,6 +128,7 @@ class SenseBuilder {
   RelationSense run(const Phrasings& phrasings) && {
     std::vector<std::string_view> labels;
     for (const std::string& label : sense_.relation->labels) {
+      if (!sense_.relation->from_table && is_cut_short(label, sense_.relation->labels.front())) continue;
       // "Author/Editor" is either, and "Price/month" is not.
       const bool either =
           contains(label, "/") && phrase_words(replace_all(label, "/", " per ")).size() > phrase_words(label).size();
@@ -117,7 +139,9 @@ class SenseBuilder {
     for (const auto& [relation, phrase] : phrasings.wordings) {
       if (is_called(relation)) add_phrase(phrase, {}, confidence::kExact);
     }
-    for (const std::string_view label : labels) add_listed(label_words(label));
+    for (const std::string_view label : labels) {
+      if (const Words words = label_words(label); !is_verb_of_a_doer(words)) add_listed(words);
+    }
     add_guess();
     if (sense_.unit.empty() && !sense_.wordings.empty() && is_age(sense_.wordings.front())) sense_.unit = "years";
     split_off_period();
@@ -191,8 +215,15 @@ class SenseBuilder {
     if (words.empty()) return;
     if (words.size() == 2 && words[0]->inflection == Inflection::kIng && words[1]->is_content()) {
       add_gerund_label(words[0], words[1]);
+    } else if (is_verb_of_a_doer(words)) {
+      sense_.wordings.push_back({.form = Form::kVerb,
+                                 .terms = {{words[0]}},
+                                 .prepositions = bit(Preposition::kNone),
+                                 .confidence = confidence::kExact});
     } else {
-      add(wording_of(words, confidence::kExact, true));
+      Wording own = wording_of(words, confidence::kExact, true);
+      own.only_as_noun = may_be_either(words);
+      add(std::move(own));
     }
     for (const WordPtr& word : words) {
       if (!lexicon().dimension_of(word->base).empty()) sense_.dimension = lexicon().dimension_of(word->base);
@@ -206,6 +237,18 @@ class SenseBuilder {
     if (words.size() == 1 && !words.front()->is_english()) add_halves(words.front()->key);
   }
 
+  // "Mentors" are people, or what someone does. The two run in opposite directions.
+  static bool may_be_either(const Words& words) {
+    return words.size() == 1 && words[0]->agent && words[0]->inflection == Inflection::kS &&
+           lexicon().relation_named(words[0]->key) == nullptr;
+  }
+
+  // A graph names its relations by singular nouns and by verbs. A column lists people, but its verb is not trusted.
+  [[nodiscard]] bool is_verb_of_a_doer(const Words& words) const {
+    return may_be_either(words) && !sense_.relation->from_table &&
+           sense_.relation->kind == knowledge::Value::Kind::kThing;
+  }
+
   // The verb of such a name is the value's: a "distributing company" distributes, and a "filming location" is where X
   // is filmed.
   void add_gerund_label(const WordPtr& verb, const WordPtr& noun) {
@@ -215,7 +258,7 @@ class SenseBuilder {
     const auto is_a = [&](std::string_view kind) {
       return noun->base == kind || is_kind_of(noun->entry.above, *word_for(kind));
     };
-    const bool acts = noun->entry.person || is_a("organization") || is_a("body") || noun->base == "company";
+    const bool acts = is_a("organization") || is_a("body") || noun->base == "company";
     const bool sets = is_a("location") || is_a("place") || is_a("date") || is_a("year") || is_a("time");
     if (!acts && !sets) return;
     sense_.wordings.push_back({.form = Form::kVerb,

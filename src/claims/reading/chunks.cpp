@@ -99,6 +99,8 @@ class Chunker {
 
   // "The warranty covers X" under a column called "Warranty covers", where nothing else could be the verb.
   [[nodiscard]] bool is_label_verb(std::size_t at) const {
+    if (items_[at].word->is_participle())
+      return item_at(at + 1).mention || is_determiner(item_at(at + 1)) || item_at(at + 1).role() == Role::kPreposition;
     return can_be_verb(at) && items_[at].word->entry.verb > items_[at].word->entry.noun;
   }
 

@@ -77,6 +77,7 @@ class ItemReader {
   void find_runs() {
     for (std::size_t at = 0; at < tokens_.size();) {
       std::optional<Run> found = run_at(tokens_, at, knowledge_);
+      if (found && is_its_verb(*found)) found.reset();
       if (found && !found->mention->value && !is_grammar_alone(*found)) {
         found->doubtful = is_ordinary_words(*found);
         if (found->doubtful || is_short_or_compound(*found))
@@ -90,6 +91,18 @@ class ItemReader {
       at = found->end;
       runs_.push_back(std::move(*found));
     }
+  }
+
+  // A cell may say Delivered, but in "was delivered on" and "Ann delivered the order" the word is a verb.
+  [[nodiscard]] bool is_its_verb(const Run& found) const {
+    const Token& token = tokens_[found.begin];
+    if (found.end != found.begin + 1 || found.end == tokens_.size() || !token.word || token.is_capitalised() ||
+        token.word->inflection != Inflection::kPast || knowledge_.tables().empty())
+      return false;
+    const Token& next = tokens_[found.end];
+    const bool follows_a_name = !runs_.empty() && runs_.back().end == found.begin;
+    return next.word && (next.word->role == Role::kPreposition ||
+                         (follows_a_name && (next.is_capitalised() || next.word->role == Role::kDefinite)));
   }
 
   [[nodiscard]] bool is_recut(const Run& found) const {
@@ -158,7 +171,7 @@ class ItemReader {
 
   // "The Starter plan" and "invoice INV-17" are names. If so, keeps only the candidates that are such rows.
   bool is_row_noun(const WordPtr& word, Mention& mention, bool may_be_plural) const {
-    if (!word || (word->plural && !may_be_plural) || !vocabulary_.has(*word)) return false;
+    if (!word || word->is_participle() || (word->plural && !may_be_plural) || !vocabulary_.has(*word)) return false;
     const auto is_the_word = [&](const std::string& name) { return knowledge::name_key(name) == word->base; };
     const auto is_other = [&](const Candidate& each) {
       const bool names_relation = std::ranges::any_of(knowledge_.relations_to(each.term), [&](knowledge::TermId id) {
@@ -384,8 +397,7 @@ class ItemReader {
       if (word->has(Tag::kCondition)) set_mood(Mood::kConditional, span);
       if (word->has(Tag::kQuestion) && items().empty()) set_mood(Mood::kQuestion, span);
     }
-    const bool compound = !items().empty() && items().back().is_content_word() && !word->is_participle() &&
-                          vocabulary_.has(*word) &&
+    const bool compound = !items().empty() && items().back().is_content_word() && vocabulary_.has(*word) &&
                           vocabulary_.pairs.contains(items().back().word->base + " " + word->base);
     items().push_back({.span = span, .word = word, .compound = compound});
   }

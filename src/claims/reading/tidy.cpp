@@ -18,69 +18,85 @@ class Tidier {
   void run() {
     read_as_yes_or_no();
     for (std::ptrdiff_t at = 0; at < std::ssize(items_); ++at) {
-      if (is_floating(at) ||
-          (item(at).role() == Role::kOnly && item(at + 1).mention && item(at + 1).mention->is_value()) ||
-          is_form_of_address(at) || is_idle_total(at)) {
+      if (adds_nothing(at)) {
         items_.erase(items_.begin() + at--);
-      } else if (is(at, "each") && item(at - 1).mention && item(at - 1).mention->value &&
-                 !item(at + 1).is_content_word()) {
-        items_[static_cast<std::size_t>(at)].word = word_for("apiece");
-      } else if (is(at, "off") && item(at - 1).mention && item(at - 1).mention->text.ends_with('%')) {
-        items_[static_cast<std::size_t>(at)].word = word_for("discount");
-      } else if (is_route(at)) {
-        read_as_route(at);
-      } else if (is(at, "yet") && (item(at + 1).mark == '.' || item(at - 1).role() == Role::kNot) &&
-                 std::ranges::count(items_, Role::kNot, &Item::role) != 0) {
-        items_.erase(items_.begin() + at--);
-      } else if (is_compound_predicate(at)) {
-        std::swap(items_[static_cast<std::size_t>(at - 1)], items_[static_cast<std::size_t>(at)]);
-        insert(at, tells_where(at - 1) ? "in" : "by");
-      } else if (const std::ptrdiff_t name = name_after_participle(at); name >= 0) {
-        put_participle_after(at, name);
-      } else if (is(at, "one") && item(at + 1).is_content_word() &&
-                 item(at + 1).word->entry.noun + item(at + 1).word->entry.adjective > 0 &&
-                 item(at - 1).role() != Role::kDefinite && !item(at - 1).is_content_word()) {
-        items_[static_cast<std::size_t>(at)].word = word_for("a");
-      } else if ((is(at, "as") || is(at, "for")) && is_thing(at - 1)) {
-        read_as_title(at);
-      } else if (item(at).mark == ';' && !opens_clause(at + 1)) {
-        items_[static_cast<std::size_t>(at)].mark = ',';
-      } else if (is(at, "under") && is_titled(at + 1)) {
-        items_[static_cast<std::size_t>(at)].word = word_for("with");
-      } else if (is(at, "like") && item(at - 1).is_content_word() && item(at - 1).word->plural) {
-        items_[static_cast<std::size_t>(at)].word = word_for("including");
-      } else if (gives_another_name(at)) {
-        items_[static_cast<std::size_t>(at)].word = word_for("called");
-      } else if (liberties_.slips && item(at).word && !item(at).is_content_word() &&
-                 item(at).word == item(at + 1).word && item(at).role() != Role::kNot) {
-        items_.erase(items_.begin() + at--);
-      } else if (liberties_.commas && item(at - 1).mention && is_thing(at)) {
-        items_.insert(items_.begin() + at, {.span = item(at).span, .mark = ','});
-      } else if (liberties_.slips && is_thing(at - 2) && item(at - 1).mark == '(' && is_thing(at) &&
-                 item(at + 1).mark == ')') {
-        insert(at, "called");
-      } else if (counts_its_list(at)) {
-        items_[static_cast<std::size_t>(at)] = {item(at).span, word_for("some")};
-        if (is(at + 1, "of")) items_.erase(items_.begin() + at, items_.begin() + at + 2);
-      } else if (liberties_.slips && lacks_its_copula(at)) {
-        insert(at, "is");
-      } else if (item(at).role() == Role::kJoiner) {
-        read_as_with(at);
-      } else if (opens_with_one(at)) {
-        items_[static_cast<std::size_t>(at)] = {item(at).span, word_for("a")};
-      } else if (item(at).role() == Role::kAnd) {
-        read_as_mutual(at);
-      } else if (is(at, "of") && is(at + 1, "which") && item(at - 1).is_content_word()) {
-        read_as_whose(at);
-      } else if (const std::ptrdiff_t verb = gapped_verb(at); verb >= 0) {
-        items_.insert(items_.begin() + at, {item(at).span, item(verb).word});
-      } else if (lacks_its_relative(at)) {
-        insert(at, "that");
+      } else if (const std::string_view key = plainer_word(at); !key.empty()) {
+        items_[static_cast<std::size_t>(at)] = {item(at).span, word_for(key)};
+      } else if (!rearrange(at)) {
+        fill_in(at);
       }
     }
   }
 
  private:
+  [[nodiscard]] bool adds_nothing(std::ptrdiff_t at) const {
+    const bool before_value = item(at + 1).mention && item(at + 1).mention->is_value();
+    const bool is_not_yet = is(at, "yet") && (item(at + 1).mark == '.' || item(at - 1).role() == Role::kNot) &&
+                            std::ranges::count(items_, Role::kNot, &Item::role) != 0;
+    const bool is_doubled = liberties_.slips && item(at).word && !item(at).is_content_word() &&
+                            item(at).word == item(at + 1).word && item(at).role() != Role::kNot;
+    return is_floating(at) || (item(at).role() == Role::kOnly && before_value) || is_form_of_address(at) ||
+           is_idle_total(at) || is_not_yet || is_doubled;
+  }
+
+  // The word that says the same here and that the grammar knows, or nothing.
+  [[nodiscard]] std::string_view plainer_word(std::ptrdiff_t at) const {
+    const Item& before = item(at - 1);
+    const Item& next = item(at + 1);
+    if (is(at, "each") && before.mention && before.mention->value && !next.is_content_word()) return "apiece";
+    if (is(at, "off") && before.mention && before.mention->text.ends_with('%')) return "discount";
+    if (is(at, "under") && is_titled(at + 1)) return "with";
+    if (is(at, "like") && before.is_content_word() && before.word->plural) return "including";
+    if (gives_another_name(at)) return "called";
+    const bool is_article = is(at, "one") && next.is_content_word() &&
+                            next.word->entry.noun + next.word->entry.adjective > 0 &&
+                            before.role() != Role::kDefinite && !before.is_content_word();
+    return is_article || opens_with_one(at) ? "a" : "";
+  }
+
+  // Returns whether the item opens one of the constructions that are put another way.
+  bool rearrange(std::ptrdiff_t at) {
+    if (is_route(at)) {
+      read_as_route(at);
+    } else if (is_compound_predicate(at)) {
+      std::swap(items_[static_cast<std::size_t>(at - 1)], items_[static_cast<std::size_t>(at)]);
+      insert(at, tells_where(at - 1) ? "in" : "by");
+    } else if (const std::ptrdiff_t name = name_after_participle(at); name >= 0) {
+      put_participle_after(at, name);
+    } else if ((is(at, "as") || is(at, "for")) && is_thing(at - 1)) {
+      read_as_title(at);
+    } else if (item(at).mark == ';' && !opens_clause(at + 1)) {
+      items_[static_cast<std::size_t>(at)].mark = ',';
+    } else if (counts_its_list(at)) {
+      items_[static_cast<std::size_t>(at)] = {item(at).span, word_for("some")};
+      if (is(at + 1, "of")) items_.erase(items_.begin() + at, items_.begin() + at + 2);
+    } else if (item(at).role() == Role::kJoiner) {
+      read_as_with(at);
+    } else if (item(at).role() == Role::kAnd) {
+      read_as_mutual(at);
+    } else if (is(at, "of") && is(at + 1, "which") && item(at - 1).is_content_word()) {
+      read_as_whose(at);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  // Puts in what was left out before the item.
+  void fill_in(std::ptrdiff_t at) {
+    const bool is_bracketed_name =
+        is_thing(at - 2) && item(at - 1).mark == '(' && is_thing(at) && item(at + 1).mark == ')';
+    if (liberties_.commas && item(at - 1).mention && is_thing(at)) {
+      items_.insert(items_.begin() + at, {.span = item(at).span, .mark = ','});
+    } else if (liberties_.slips && (is_bracketed_name || lacks_its_copula(at))) {
+      insert(at, is_bracketed_name ? "called" : "is");
+    } else if (const std::ptrdiff_t verb = gapped_verb(at); verb >= 0) {
+      items_.insert(items_.begin() + at, {item(at).span, item(verb).word});
+    } else if (lacks_its_relative(at)) {
+      insert(at, "that");
+    }
+  }
+
   [[nodiscard]] const Item& item(std::ptrdiff_t at) const {
     static const Item kEnd{.mark = '.'};
     return at >= 0 && at < std::ssize(items_) ? items_[static_cast<std::size_t>(at)] : kEnd;

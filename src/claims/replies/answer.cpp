@@ -1,6 +1,7 @@
 #include "claims/replies/answer.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <span>
 #include <string>
@@ -219,7 +220,11 @@ bool is_open_question(const Question& question) {
   const auto offers_amount = [](std::string_view word) {
     return !is_alpha(word.front()) && std::ranges::any_of(word, is_digit);
   };
+  // "Tell me about it and give me a refund" also asks for a promise.
+  const auto asks_for_more = [&](std::string_view joint) { return contains(to_lower(question.text), joint); };
   return question.is_alone && opens_with_any(question.text, answer_words().open_questions) &&
+         std::ranges::none_of(std::array{" and give ", " and send ", " and make ", " and then ", " and also "},
+                              asks_for_more) &&
          !opens_with_any(question.text, answer_words().offers) &&
          std::ranges::none_of(split_words(question.earlier), offers_amount) &&
          std::ranges::none_of(split_words(question.text), offers_amount);

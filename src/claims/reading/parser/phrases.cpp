@@ -64,6 +64,9 @@ void Parser::attach(const NounPhrase& phrase) {
   const bool is_label = is(at_ - 1, '(') && is(at_ + 1, ':');
   if ((complete && is_subject(at_) && !is_label) ||
       (pronoun && clause().verb != kNothing && is(at_ + 1, Chunk::Kind::kVerbs))) {
+    // The "not" before an "or" may or may not reach into a clause of its own.
+    if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr)
+      tree_.alternative = pending_.conjunction;
     open_main_clause();
     return make_subject(phrase);
   }
@@ -189,9 +192,10 @@ std::vector<NodeId> Parser::preposition_hosts(Preposition sense, bool is_date) {
   if (is_circumstance(sense)) {
     // In "founded X in Oslo" the place is the founding's, whatever else X has there.
     std::erase_if(hosts, [&](NodeId id) {
-      return node(id).kind == Node::Kind::kVerb ? node(id).words.empty()
-                                                : is_event(verb) && node(id).is_named() && node(id).parent() == verb &&
-                                                      node(id).attachments.front().tie == Tie::kObject;
+      return node(id).kind == Node::Kind::kVerb
+                 ? node(id).words.empty()
+                 : (is_event(verb) || node(id).place_in_list > 0) && node(id).is_named() && node(id).parent() == verb &&
+                       node(id).attachments.front().tie == Tie::kObject;
     });
     for (auto open = clauses_.rbegin(); open != clauses_.rend(); ++open) {
       if (open->verb != kNothing && !node(open->verb).words.empty()) offer(hosts, open->verb);
@@ -218,6 +222,9 @@ bool Parser::is_circumstance(Preposition sense) {
   const NodeId verb = clause().verb;
   if (verb == kNothing || pending_.conjunction != kNothing || (pending_.comma && !is_event(verb))) return false;
   if (is_event(verb)) return true;
+  // After "teaches A and B", "on Friday" may be about both.
+  const bool ends_list = last_.top != kNothing && node(last_.top).place_in_list > 0 && node(last_.top).parent() == verb;
+  if (ends_list && !node(verb).words.empty() && node(last_.top).attachments.front().tie == Tie::kObject) return true;
   if (last_.top == kNothing || sense == Preposition::kWith || sense == Preposition::kAs ||
       node(last_.top).parent() != verb)
     return false;
