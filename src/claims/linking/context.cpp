@@ -71,8 +71,8 @@ const RelationSense* closest_sense(const Domain& domain, TermId thing, std::span
 // Whether the words beside the name make it something else: "the X Pro", "two Xs", "a used X", "X with delivery",
 // "to repair the X".
 bool is_altered(std::span<const Item> items, std::size_t at) {
-  static const Item kNone;
-  const auto item = [&](std::size_t i) -> const Item& { return i < items.size() ? items[i] : kNone; };
+  static const Item kNoItem;
+  const auto item = [&](std::size_t i) -> const Item& { return i < items.size() ? items[i] : kNoItem; };
   const auto is = [&](std::size_t i, Preposition sense) { return item(i).word && item(i).word->preposition == sense; };
   const Item& before = item(at - 1);
   const Item& next = item(at + 1);
