@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/runtime_options.h"
+#include "os/process_usage.h"
 #include "serve/api/routes.h"
 #include "serve/gateway.h"
 #include "serve/mcp/stdio.h"
@@ -53,6 +54,7 @@ Status serve_on_stdio(serve::Gateway& gateway, int stop) {
 }
 
 Result<int> run_serve(const Arguments& arguments) {
+  os::share_heap_arenas();
   const serve::LogLevel level = WARRANT_TRY(serve::parse_log_level(arguments.value_or("log-level", "info")));
   const serve::LogFormat format = WARRANT_TRY(serve::parse_log_format(arguments.value_or("log-format", "text")));
   const serve::EventLog log(level, format);

@@ -1,7 +1,9 @@
 #include "os/process_usage.h"
 
+#include <malloc.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <ctime>
 #include <filesystem>
 
@@ -21,6 +23,11 @@ ProcessUsage process_usage() {
     ++usage.open_files;
   }
   return usage;
+}
+
+void share_heap_arenas() {
+  if (std::getenv("MALLOC_ARENA_MAX") != nullptr) return;
+  ::mallopt(M_ARENA_MAX, static_cast<int>(::sysconf(_SC_NPROCESSORS_ONLN)));
 }
 
 }  // namespace warrant::os

@@ -14,4 +14,9 @@ struct ProcessUsage {
 
 ProcessUsage process_usage();
 
+// Lets threads share one heap arena for each core, unless MALLOC_ARENA_MAX is set. glibc would make eight for each, and
+// an arena stays about as large as it ever was, so a daemon's memory would creep up as work moves between its threads.
+// Call this before starting any.
+void share_heap_arenas();
+
 }  // namespace warrant::os
