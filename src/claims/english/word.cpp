@@ -191,6 +191,8 @@ WordPtr word_for(std::string_view key) {
   return remembered.emplace(key, std::make_shared<const Word>(Analysis(key).run())).first->second;
 }
 
+bool names_nationality(std::string_view text) { return word_for(to_lower(text))->entry.aliases.starts_with('~'); }
+
 std::vector<WordPtr> words_of(std::string_view text) {
   std::vector<WordPtr> words;
   const std::string key = knowledge::name_key(text);

@@ -110,6 +110,8 @@ using WordPtr = std::shared_ptr<const Word>;
 WordPtr word_for(std::string_view key);
 // The words of a name or phrase.
 std::vector<WordPtr> words_of(std::string_view text);
+// "Norwegian", but not "Norway".
+bool names_nationality(std::string_view text);
 
 // From the loosest to the closest.
 enum class Likeness : std::uint8_t { kNone, kSynonym, kDerived, kSame };

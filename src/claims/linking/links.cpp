@@ -138,10 +138,12 @@ bool LinkFinder::accept_epithet(Link& link, const Epithet& epithet, TermId thing
   const bool is_head = epithet.slot->item == node(epithet.slot->node).words.back();
   const Kinship found = kinship(domain_, thing, word, is_head);
   // An analyst who manages someone is no "analyst manager".
-  const std::vector<WordPtr> value = link.statement.said ? words_of(link.statement.said->text) : std::vector<WordPtr>();
-  if (link.bare && epithet.of_subject && found == Kinship::kImplied && word.entry.person && !value.empty() &&
-      value.back()->entry.person && value.back()->entry.common && value.back()->entry.adjective == 0)
-    return false;
+  if (link.bare && epithet.of_subject && found == Kinship::kImplied && word.entry.person && link.statement.said) {
+    const std::vector<WordPtr> value = words_of(link.statement.said->text);
+    if (!value.empty() && value.back()->entry.person && value.back()->entry.common &&
+        value.back()->entry.adjective == 0)
+      return false;
+  }
 
   if (found == Kinship::kNone) {
     const bool of_place = !epithet.of_subject && word.has(Tag::kPlaceNoun) && (epithet.needed || thing == kAny);

@@ -138,7 +138,7 @@ class PathMatch {
     return is_lower(node(id).mention->text.front()) || std::ranges::any_of(words_of(node(id).mention->text), is_title);
   }
   [[nodiscard]] bool is_nationality(NodeId id) const {
-    return node(id).mention && word_for(to_lower(node(id).mention->text))->entry.aliases.starts_with('~');
+    return node(id).mention && names_nationality(node(id).mention->text);
   }
   [[nodiscard]] bool is_variable() const { return node(path_.stops.front()).variable; }
 

@@ -75,6 +75,9 @@ class Parser : ChunkCursor {
 
   NodeId add(Node made);
   [[nodiscard]] Attachment by(std::size_t preposition, NodeId parent) const;
+  [[nodiscard]] bool follows_or() const {
+    return pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr;
+  }
   [[nodiscard]] bool is_in_aside() const { return !outside_.clauses.empty() && last_.top != kNothing; }
 
   bool is_title(NodeId id);

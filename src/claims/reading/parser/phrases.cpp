@@ -65,8 +65,7 @@ void Parser::attach(const NounPhrase& phrase) {
   if ((complete && is_subject(at_) && !is_label) ||
       (pronoun && clause().verb != kNothing && is(at_ + 1, Chunk::Kind::kVerbs))) {
     // The "not" before an "or" may or may not reach into a clause of its own.
-    if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr)
-      tree_.alternative = pending_.conjunction;
+    if (follows_or()) tree_.alternative = pending_.conjunction;
     open_main_clause();
     return make_subject(phrase);
   }
@@ -163,7 +162,7 @@ void Parser::attach_by_preposition(const NounPhrase& phrase) {
       !is_in_aside()) {
     return void(fronted_.emplace_back(phrase.top, by(preposition, kNothing)));
   }
-  if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
+  if (follows_or()) note_alternative();
   const NodeId verb = clause().verb;
   if (last_.top == kNothing && verb != kNothing && node(verb).copula && sense == Preposition::kAs) {
     return attachments.push_back({verb, Tie::kObject});
@@ -244,7 +243,7 @@ void Parser::note_alternative() {
 }
 
 void Parser::attach_to_list(const NounPhrase& phrase) {
-  if (pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr) note_alternative();
+  if (follows_or()) note_alternative();
   if (last_.top == kNothing) return clause().verb == kNothing ? void() : attach_object(phrase);
   // "Pilot and senator X"
   if (clause().verb == kNothing && clause().subject.top == last_.top &&
@@ -262,8 +261,7 @@ void Parser::attach_to_list(const NounPhrase& phrase) {
   }
   std::vector<Attachment> attachments;
   for (const NodeId sibling : siblings_for(phrase)) {
-    const bool inherits = attachments.empty() && node(sibling).negated && pending_.conjunction != kNothing &&
-                          items_[pending_.conjunction].role() == Role::kOr;
+    const bool inherits = attachments.empty() && node(sibling).negated && follows_or();
     if (inherits) node(phrase.top).negated = true;
     if (attachments.empty()) node(phrase.top).place_in_list = node(sibling).place_in_list + 1;
     attachments.insert(attachments.end(), node(sibling).attachments.begin(), node(sibling).attachments.end());

@@ -99,8 +99,7 @@ NodeId Parser::name_described_by(NodeId subject) {
   if (!node(subject).mention || node(next).kind != Node::Kind::kName || node(next).parent() != subject ||
       node(next).attachments.front().tie != Tie::kBeside || is_value(next))
     return kNothing;
-  const bool is_nationality = word_for(to_lower(node(subject).mention->text))->entry.aliases.starts_with('~');
-  return is_nationality || is_title(subject) ? next : kNothing;
+  return names_nationality(node(subject).mention->text) || is_title(subject) ? next : kNothing;
 }
 
 // After "X, born in A," a past tense such as "died" is X's own verb, but nothing marks it as that.
@@ -126,7 +125,7 @@ std::vector<NodeId> Parser::describe(NodeId verb, std::vector<NodeId> heads) {
 // "... and weighs 2 kg" goes on with the subject of an open clause.
 std::vector<NodeId> Parser::coordinate(NodeId verb, bool participle) {
   const NodeId previous = clause().verb;
-  const bool alternative = pending_.conjunction != kNothing && items_[pending_.conjunction].role() == Role::kOr;
+  const bool alternative = follows_or();
   if (previous != kNothing && node(previous).negated && alternative) {
     node(verb).negated = true;
   } else if (alternative) {
