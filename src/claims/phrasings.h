@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/result.h"
@@ -20,7 +21,29 @@ struct Phrasings {
     std::string phrase;
   };
 
+  // What the operator says of one column. An empty member says nothing.
+  struct ColumnNote {
+    std::string table;  // Empty for a column of that header in any table.
+    std::string header;
+    std::string meaning;  // Words that are read in place of the header.
+    std::string role;     // A name of ColumnRole, such as "status".
+    std::string unit;
+    int exponent = 0;       // -2 where the numbers are cents.
+    std::string refers_to;  // A table.
+    bool is_private = false;
+    std::vector<std::pair<std::string, std::string>> codes;  // A coded value, and the words for it.
+    std::string place;                                       // "file:line", for a mistake.
+  };
+  // A measure that is computed from columns: "margin" is "(revenue - cogs) / revenue".
+  struct MeasureNote {
+    std::string name;
+    std::string expression;
+    std::string place;
+  };
+
   std::vector<Wording> wordings;
+  std::vector<ColumnNote> columns;
+  std::vector<MeasureNote> measures;
   std::vector<std::string> courtesies;
   std::string speaker;  // Whom "we" and "our" mean.
   std::string text;     // All lines read so far, from which parse() gives the same again.

@@ -78,6 +78,13 @@ struct Evidence {
   std::string rule;
   std::vector<Evidence> premises;
   std::optional<std::uint64_t> entry;
+  bool supplied = false;  // It came with the call, and not from the operator.
+};
+
+// Words of a claim, or the words that should stand in their place.
+struct Excerpt {
+  std::string text;
+  TextSpan span;
 };
 
 struct Part {
@@ -96,6 +103,9 @@ struct Part {
   std::string teach;                    // The line of a phrasings file that would teach its words.
   bool contested = false;               // It rests on a fact that the knowledge itself disputes.
   bool hedged_conflict = false;         // Not asserted, but what the hedge wraps is contradicted.
+  boost::json::value formula;           // What the words were read as, or null.
+  std::string reading;                  // The same in plain words.
+  std::optional<Excerpt> correction;    // What would make a contradicted part hold.
 };
 
 struct LayerReport {
@@ -113,6 +123,7 @@ struct Verdict {
   double confidence = 0;
   std::string detail;
   std::vector<Part> parts;
+  std::vector<Excerpt> unsupported_values;  // Figures and names that come from nowhere.
   std::array<LayerReport, kLayerCount> layers;
   int voices = 0;  // Towards truth.min_consensus_agents: three for a passed decompose layer.
 

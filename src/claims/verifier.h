@@ -28,8 +28,11 @@ using Witness = std::function<std::optional<std::vector<Part>>(std::string_view 
 using WorkCheck = std::function<LayerReport(std::string_view claim, std::span<const Part> parts, const Policy& policy)>;
 
 struct VerifyOptions {
-  std::string prompt;   // A slot's question. A true claim about something else is off_topic.
-  std::string context;  // Earlier text. It resolves "it" and is never evidence.
+  std::string prompt;                  // A slot's question. A true claim about something else is off_topic.
+  std::string context;                 // Earlier text. It resolves "it" and is never evidence.
+  std::optional<knowledge::Date> now;  // Today, for tense and "next Friday". By default the clock's.
+  std::string you;                     // The row that "you" and "your" mean, by name or id.
+  std::string currency;                // The code of the currency of amounts that state none.
   Witness witness;
   WorkCheck work_check;
 };

@@ -29,8 +29,11 @@ struct CacheHeader {
 
 // Each structure's fields, listed once for writing and reading.
 void each_field(Segment& s, auto& visit) { visit(s.first_fact, s.source, s.part); }
-void each_field(Column& c, auto& visit) { visit(c.header, c.relation, c.inferred, c.filled); }
-void each_field(Table& t, auto& visit) { visit(t.source, t.part, t.nouns, t.columns, t.notes); }
+void each_field(Column& c, auto& visit) {
+  visit(c.header, c.relation, c.inferred, c.filled, c.distinct, c.kind, c.has_lists, c.names_row, c.identifies,
+        c.is_parent, c.refers_to, c.link);
+}
+void each_field(Table& t, auto& visit) { visit(t.source, t.part, t.title, t.complete, t.nouns, t.columns, t.notes); }
 void each_field(ColumnRelation& c, auto& visit) {
   visit(c.id, c.other_labels, c.closed, c.single_valued, c.identifies);
 }

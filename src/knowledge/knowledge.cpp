@@ -138,6 +138,18 @@ std::vector<const Table*> Knowledge::tables_of(TermId row) const {
   return found;
 }
 
+bool Knowledge::occurs_in(const Table& table, TermId relation, TermId value) const {
+  if (table.rows.empty()) return false;
+  const Graph& graph = contents_->graph;
+  const std::span<const FactId> facts = graph.candidates({kAny, relation, value});
+  const auto subject = [&](FactId id) { return graph.triple(id).subject; };
+  for (auto at = std::ranges::lower_bound(facts, table.rows.front(), {}, subject);
+       at != facts.end() && subject(*at) <= table.rows.back(); ++at) {
+    if (std::ranges::binary_search(table.rows, subject(*at))) return true;
+  }
+  return false;
+}
+
 std::optional<Fact> Knowledge::find(const Triple& triple) const {
   const std::vector<Fact> facts = match(triple, 1);
   return facts.empty() ? std::nullopt : std::optional(facts.front());

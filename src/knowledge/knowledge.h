@@ -38,12 +38,22 @@ struct Column {
   TermId relation = kAny;
   std::string inferred;    // For people: "number in USD, decimal comma".
   std::size_t filled = 0;  // Cells that are not empty.
+  std::size_t distinct = 0;
+  Value::Kind kind = Value::Kind::kText;
+  bool has_lists = false;   // A cell may hold several values.
+  bool names_row = false;   // Alone or with others, it gives the row's name, which several rows may share.
+  bool identifies = false;  // It holds the row's own identifier.
+  bool is_parent = false;   // It was added to rows that were nested in those to which it refers.
+  int refers_to = -1;       // The table whose rows its cells name.
+  TermId link = kAny;       // The relation that leads to those rows.
 };
 
 // Counts and superlatives range over a table's rows.
 struct Table {
   std::string source;              // The file's name.
   std::string part;                // The sheet, database table or heading, if any.
+  std::string title;               // What the table is called: "orders".
+  bool complete = true;            // False for one page of results.
   std::vector<std::string> nouns;  // What a row is, from the key's header and the file: "product".
   std::vector<Column> columns;
   std::span<const TermId> rows;
@@ -107,6 +117,8 @@ class Knowledge : public std::enable_shared_from_this<Knowledge> {
   [[nodiscard]] std::vector<TermId> relations_to(TermId object) const;
   [[nodiscard]] std::span<const Table> tables() const;
   [[nodiscard]] std::vector<const Table*> tables_of(TermId row) const;
+  // Whether some row of the table has this value for the relation.
+  [[nodiscard]] bool occurs_in(const Table& table, TermId relation, TermId value) const;
 
   // Facts. Any part of a pattern may be kAny; {a, kAny, b} gives all that links a to b.
   [[nodiscard]] std::optional<Fact> find(const Triple& triple) const;

@@ -6,13 +6,12 @@
 #include <string>
 #include <string_view>
 
+#include "claims/formula/truth.h"
 #include "claims/matching/wording.h"
-#include "claims/reading/stated_value.h"
+#include "claims/spans/value_reader.h"
 #include "knowledge/knowledge.h"
 
 namespace warrant::claims {
-
-enum class Truth : std::uint8_t { kTrue, kFalse, kUnknown, kAmbiguous };
 
 struct Agreement {
   Truth truth = Truth::kUnknown;

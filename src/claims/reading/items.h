@@ -12,8 +12,8 @@
 
 #include "base/text.h"
 #include "claims/english/tokens.h"
-#include "claims/reading/name_finder.h"
-#include "claims/reading/stated_value.h"
+#include "claims/spans/name_finder.h"
+#include "claims/spans/value_reader.h"
 
 namespace warrant::claims {
 

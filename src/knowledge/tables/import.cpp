@@ -262,7 +262,15 @@ class TableImporter {
     relation.identifies = relation.identifies || identifies;
     relation.closed = relation.closed && !(sheet.keys.lists_pairs && !identifies);
     relation.single_valued = relation.single_valued && relation.closed && !column.has_lists;
-    described = {column.written, relation.id, column.inferred, column.filled};
+    described = {.header = column.written,
+                 .relation = relation.id,
+                 .inferred = column.inferred,
+                 .filled = column.filled,
+                 .distinct = column.distinct,
+                 .kind = column.kind,
+                 .has_lists = column.has_lists,
+                 .names_row = std::ranges::count(sheet.keys.name, number) != 0,
+                 .identifies = identifies};
     Plan plan{.relation = relation.id};
     if (identifies) {
       described.inferred += ", names the row";
@@ -306,8 +314,11 @@ class TableImporter {
 
   Status state_sheet(const Sheet& sheet) {
     sink_.begin(sheet.grid.file, sheet.grid.part);
-    Table table{
-        .source = sink_.file().name, .part = sheet.grid.part, .nouns = sheet.keys.nouns, .notes = sheet.grid.notes};
+    Table table{.source = sink_.file().name,
+                .part = sheet.grid.part,
+                .title = sheet.title,
+                .nouns = sheet.keys.nouns,
+                .notes = sheet.grid.notes};
     std::vector<Plan> plans(sheet.columns.size());
     for (std::uint32_t i = 0; i < plans.size(); ++i) {
       if (!sheet.columns[i].written.empty()) plans[i] = plan_column(sheet, i, table.columns.emplace_back());

@@ -11,9 +11,12 @@ namespace warrant::knowledge {
 
 struct Date {
   int year = 0;
-  int month = 0;    // 1 to 12, or 0 when only the year is known.
-  int day = 0;      // 1 to 31, or 0 when unknown.
-  int second = -1;  // Since midnight, as written, or -1 when there is no time of day.
+  int month = 0;       // 1 to 12, or 0 when only the year is known.
+  int day = 0;         // 1 to 31, or 0 when unknown.
+  int second = -1;     // Since midnight, as written, or -1 when there is no time of day.
+  int zone = kNoZone;  // Minutes east of UTC, where the time names its zone.
+
+  static constexpr int kNoZone = 9999;
 
   [[nodiscard]] bool is_valid() const;
   // Whether `other` lies within this date: 2024 contains 2024-06-30, and not the reverse.

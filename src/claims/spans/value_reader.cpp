@@ -1,4 +1,4 @@
-#include "claims/reading/stated_value.h"
+#include "claims/spans/value_reader.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "claims/reading/name_finder.h"
+#include "claims/spans/name_finder.h"
 
 #include <algorithm>
 #include <iterator>

@@ -1,12 +1,10 @@
-// Numbers, amounts, dates and times as a sentence states them: "about 5 pounds", "before June 2024".
+// A number, amount, date or time as a sentence states it, with its bound and its precision.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
 
-#include "claims/english/tokens.h"
 #include "knowledge/values/value.h"
 
 namespace warrant::claims {
@@ -30,14 +28,8 @@ struct StatedValue {
   knowledge::Date upper_date;
   std::optional<knowledge::Date> month_first;  // The other reading of 01/02/2024.
   int weekday = -1;                            // From Monday.
+  std::optional<int> zone;                     // Minutes east of UTC, where a time names its zone.
+  int days_later = 0;                          // The "+1" or "next day" after a time.
 };
-
-struct ValueMatch {
-  StatedValue value;
-  std::size_t length = 0;  // In tokens.
-};
-
-// The longest value that starts at `tokens[at]`.
-std::optional<ValueMatch> read_value(std::span<const Token> tokens, std::size_t at);
 
 }  // namespace warrant::claims

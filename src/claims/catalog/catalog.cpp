@@ -1,0 +1,96 @@
+#include "claims/catalog/catalog.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "knowledge/names.h"
+
+namespace warrant::claims {
+namespace {
+
+ColumnKind kind_of_column(knowledge::Value::Kind kind) {
+  using Kind = knowledge::Value::Kind;
+  if (kind == Kind::kNumber) return ColumnKind::kNumber;
+  if (kind == Kind::kDate) return ColumnKind::kDate;
+  return kind == Kind::kBoolean ? ColumnKind::kFlag : ColumnKind::kText;
+}
+
+}  // namespace
+
+const Column* Table::column_named(std::string_view wanted) const {
+  if (const auto exact = std::ranges::find(columns, wanted, &Column::name); exact != columns.end()) return &*exact;
+  const std::string key = knowledge::name_key(knowledge::identifier_words(wanted));
+  const auto found = std::ranges::find_if(columns, [&](const Column& column) {
+    return knowledge::name_key(knowledge::identifier_words(column.name)) == key ||
+           knowledge::name_key(column.relation->name) == key;
+  });
+  return found == columns.end() ? nullptr : &*found;
+}
+
+Catalog::Catalog(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
+    : knowledge_(std::move(knowledge)), phrasings_(std::move(phrasings)) {
+  std::set<TermId> in_tables;
+  for (const knowledge::Table& source : knowledge_->tables()) {
+    add_table(source);
+    for (const knowledge::Column& column : source.columns) in_tables.insert({column.relation, column.link});
+  }
+  for (Table& table : tables_) {
+    for (Column& column : table.columns) {
+      if (column.source->refers_to >= 0)
+        column.refers_to = &tables_[static_cast<std::size_t>(column.source->refers_to)];
+    }
+  }
+  for (const knowledge::Relation& relation : knowledge_->relations()) {
+    if (relation.vocabulary || in_tables.contains(relation.id)) continue;
+    predicates_.push_back({.name = relation.name,
+                           .relation = &relation,
+                           .kind = kind_of_column(relation.kind),
+                           .unit = relation.unit,
+                           .link = relation.id});
+    predicate_index_[relation.id] = &predicates_.back();
+  }
+}
+
+Catalog::~Catalog() = default;
+
+void Catalog::add_table(const knowledge::Table& source) {
+  const std::string plain = source.title.empty() ? source.source : source.title;
+  std::string name = plain;
+  for (int number = 2; table_named(name) != nullptr; ++number) name = fmt::format("{} {}", plain, number);
+  Table& table = tables_.emplace_back(Table{.name = std::move(name), .source = &source});
+  for (const knowledge::Column& column : source.columns) {
+    const knowledge::Relation* relation = knowledge_->relation(column.relation);
+    table.columns.push_back({.name = column.header,
+                             .table = &table,
+                             .relation = relation,
+                             .source = &column,
+                             .kind = kind_of_column(column.kind),
+                             .unit = relation->unit,
+                             .link = column.link});
+  }
+}
+
+const Table* Catalog::table_named(std::string_view name) const {
+  const auto found =
+      std::ranges::find_if(tables_, [&](const Table& each) { return equals_ignoring_case(each.name, name); });
+  return found == tables_.end() ? nullptr : &*found;
+}
+
+std::vector<const Table*> Catalog::tables_of(TermId row) const {
+  std::vector<const Table*> found;
+  for (const Table& table : tables_) {
+    if (std::ranges::binary_search(table.rows(), row)) found.push_back(&table);
+  }
+  return found;
+}
+
+const Column* Catalog::predicate(TermId relation) const {
+  const auto found = predicate_index_.find(relation);
+  return found == predicate_index_.end() ? nullptr : found->second;
+}
+
+}  // namespace warrant::claims

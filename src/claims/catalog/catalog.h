@@ -1,0 +1,103 @@
+// What the knowledge is about, without what it says: tables, columns and what each means.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "claims/phrasings.h"
+#include "knowledge/knowledge.h"
+
+namespace warrant::claims {
+
+using knowledge::kAny;
+using knowledge::TermId;
+
+enum class ColumnKind : std::uint8_t { kText, kNumber, kDate, kTime, kFlag };
+
+enum class ColumnRole : std::uint8_t {
+  kKey,
+  kName,
+  kMeasure,
+  kCategory,
+  kFlag,
+  kStatus,
+  kPeriod,  // The year, quarter or month that a row's measures are for.
+  kStart,
+  kEnd,
+  kDate,
+  kText,
+};
+
+struct Table;
+struct ColumnWords;
+
+// A column of one table, or a predicate of a graph.
+struct Column {
+  std::string name;              // As formulas spell it: the header as written, or the predicate's label.
+  const Table* table = nullptr;  // Null in a graph.
+  const knowledge::Relation* relation = nullptr;
+  const knowledge::Column* source = nullptr;  // Null in a graph.
+  ColumnKind kind = ColumnKind::kText;
+  ColumnRole role = ColumnRole::kCategory;
+
+  std::string unit;            // Of numbers that carry none themselves. Empty where nobody stated one.
+  std::string_view dimension;  // What its name says that it measures: "money", "mass". Money needs no stated unit.
+  int exponent = 0;            // The operator's scale: -2 where the numbers are cents.
+  bool is_private = false;     // It supports no claim and appears in no answer.
+
+  const Table* refers_to = nullptr;  // The table whose rows its cells name.
+  TermId link = kAny;                // The relation that leads to those rows.
+
+  // A filled cell is the whole truth, so another value is a contradiction.
+  [[nodiscard]] bool is_closed() const { return relation->from_table || relation->functional; }
+};
+
+struct Table {
+  std::string name;  // As formulas spell it. No two tables share one.
+  const knowledge::Table* source = nullptr;
+  std::vector<Column> columns;
+
+  [[nodiscard]] std::span<const TermId> rows() const { return source->rows; }
+  [[nodiscard]] const Column* column_named(std::string_view wanted) const;
+};
+
+// Immutable, and safe to share among threads.
+class Catalog {
+ public:
+  Catalog(knowledge::KnowledgePtr knowledge, Phrasings phrasings);
+  Catalog(const Catalog&) = delete;
+  Catalog& operator=(const Catalog&) = delete;
+  ~Catalog();
+
+  [[nodiscard]] const knowledge::Knowledge& knowledge() const { return *knowledge_; }
+  [[nodiscard]] const knowledge::KnowledgePtr& shared_knowledge() const { return knowledge_; }
+  [[nodiscard]] const Phrasings& phrasings() const { return phrasings_; }
+
+  [[nodiscard]] const std::deque<Table>& tables() const { return tables_; }
+  [[nodiscard]] const Table* table_named(std::string_view name) const;
+  [[nodiscard]] std::vector<const Table*> tables_of(TermId row) const;
+  // The relations that are no table's: those of graphs, rules and remote sources.
+  [[nodiscard]] const std::deque<Column>& predicates() const { return predicates_; }
+  [[nodiscard]] const Column* predicate(TermId relation) const;
+
+  // The one currency that the knowledge uses, or null if it has none or several.
+  [[nodiscard]] const knowledge::Unit* currency() const { return currency_; }
+
+ private:
+  void add_table(const knowledge::Table& source);
+
+  knowledge::KnowledgePtr knowledge_;
+  Phrasings phrasings_;
+  std::deque<Table> tables_;
+  std::deque<Column> predicates_;
+  std::unordered_map<TermId, const Column*> predicate_index_;
+  const knowledge::Unit* currency_ = nullptr;
+};
+
+}  // namespace warrant::claims
