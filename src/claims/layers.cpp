@@ -15,7 +15,6 @@
 namespace warrant::claims {
 namespace {
 
-constexpr int kVoicesOfDecomposers = 3;
 constexpr int kContestedStrength = 1;
 constexpr double kLayerSpread = 0.5;
 constexpr std::size_t kQuotedDetails = 3;
@@ -228,7 +227,6 @@ class Pipeline {
   }
 
   void conclude() {
-    if (verdict_.layer(Layer::kDecompose).outcome == Outcome::kPassed) verdict_.voices = kVoicesOfDecomposers;
     verdict_.failed_at = layer_to_report();
     const auto counted =
         std::ranges::count_if(verdict_.layers, [](const LayerReport& layer) { return layer.outcome != Outcome::kOff; });

@@ -18,7 +18,7 @@ struct Policy {
   std::int64_t min_evidence_triples = 1;
   std::int64_t max_contradictions = 0;
   double min_confidence = 0.85;
-  std::int64_t min_consensus_agents = 3;  // Enforced by slots, which count Verdict::voices.
+  std::int64_t min_consensus_agents = 1;  // Enforced by slots, which count credentials.
   double min_agreement_ratio = 0.67;      // Enforced by `coordinate`.
 
   // hallucination.

@@ -125,7 +125,6 @@ struct Verdict {
   std::vector<Part> parts;
   std::vector<Excerpt> unsupported_values;  // Figures and names that come from nowhere.
   std::array<LayerReport, kLayerCount> layers;
-  int voices = 0;  // Towards truth.min_consensus_agents: three for a passed decompose layer.
 
   [[nodiscard]] bool verified() const { return status == Status::kVerified; }
   [[nodiscard]] const LayerReport& layer(Layer which) const { return layers.at(static_cast<std::size_t>(which)); }

@@ -27,12 +27,21 @@ using Witness = std::function<std::optional<std::vector<Part>>(std::string_view 
 // The eighth layer, which is skipped without one.
 using WorkCheck = std::function<LayerReport(std::string_view claim, std::span<const Part> parts, const Policy& policy)>;
 
+// A tool call of the conversation, on which a claim such as "I've cancelled your order" may rest.
+struct Action {
+  std::string tool;
+  std::vector<std::string> arguments;  // The scalar values.
+  std::string source;                  // The file that holds its result. Empty if that was set aside.
+  bool succeeded = false;
+};
+
 struct VerifyOptions {
   std::string prompt;                  // A slot's question. A true claim about something else is off_topic.
   std::string context;                 // Earlier text. It resolves "it" and is never evidence.
   std::optional<knowledge::Date> now;  // Today, for tense and "next Friday". By default the clock's.
   std::string you;                     // The row that "you" and "your" mean, by name or id.
   std::string currency;                // The code of the currency of amounts that state none.
+  std::vector<Action> actions;         // In the order of the calls.
   Witness witness;
   WorkCheck work_check;
 };

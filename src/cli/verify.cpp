@@ -30,7 +30,8 @@ Result<int> verify_one(const Arguments& arguments, std::string_view tool) {
   if (text == "-") text = WARRANT_TRY(read_text_file("-"));
   // An episode records a claim about its work as a report.
   if (arguments.has("episode") && arguments.has("record")) return verify_document(arguments, text, "claim");
-  JsonObject request{{tool == tools::kCheckReply ? "text" : "claim", text}};
+  JsonObject request = WARRANT_TRY(setting_of(arguments));
+  request[tool == tools::kCheckReply ? "text" : "claim"] = text;
   if (const auto context = arguments.value("context")) request["context"] = *context;
   const Judge judge = WARRANT_TRY(open_judge(arguments));
   const Judged judged = WARRANT_TRY(judge(tool, std::move(request)));
@@ -65,8 +66,9 @@ Result<int> run_verify(const Arguments& arguments) {
   }
   const std::string_view tool = arguments.has("reply") ? tools::kCheckReply : tools::kCheckClaim;
   if (arguments.has("claim")) return verify_one(arguments, tool);
+  const JsonObject defaults = WARRANT_TRY(setting_of(arguments));
   const Judge judge = WARRANT_TRY(open_judge(arguments));
-  return run_batch(arguments.value_or("batch", ""), tool, judge);
+  return run_batch(arguments.value_or("batch", ""), tool, defaults, judge);
 }
 
 const Registration kVerify([] {
@@ -86,6 +88,9 @@ const Registration kVerify([] {
                       R"(Judge a whole reply: send, review or block. Batch lines are {"id","text","context"})"),
           value_option("--context", "TEXT",
                        R"(The message that it answers, which resolves "it" and is never evidence)"),
+          value_option("--now", "DATE", R"(Today, for tense and "next Friday"; by default the clock's)"),
+          value_option("--you", "NAME", R"(The name or id of the row that "you" and "your" mean)"),
+          value_option("--currency", "CODE", "The currency of amounts that state none, such as EUR"),
           value_option("--document", "FILE", "Judge each sentence of a Markdown or text file"),
           value_option("--episode", "ID", "Take the record of this episode as knowledge too"),
           flag_option("--lenient", "With --document, let sentences pass that there is no means to check"),

@@ -69,7 +69,7 @@ TEST(English, NearMissesAreRejected) { expect_labels_of("near.txt"); }
 
 TEST(English, AReplyIsAboutWhatWasAsked) {
   const auto decision = [](std::string_view context, std::string_view text) {
-    return name_of(must(check_reply(verifier_for("near/shop.csv"), text, context, {})).decision);
+    return name_of(must(check_reply(verifier_for("near/shop.csv"), text, {.context = std::string(context)})).decision);
   };
   EXPECT_EQ(decision("What is the price of the Falcon Drone?", "It is $499."), "send");
   EXPECT_EQ(decision("What do I pay for the Falcon Drone?", "It is $499."), "send");

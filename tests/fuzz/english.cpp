@@ -25,7 +25,7 @@ void try_input(std::string_view input) {
   const auto [context, text] = split_heading(input);
   if (context.empty()) {
     if (const auto verdict = verifier.verify(text)) check_verdict(*verdict, text);
-  } else if (const auto reply = claims::check_reply(verifier, text, context)) {
+  } else if (const auto reply = claims::check_reply(verifier, text, {.context = std::string(context)})) {
     for (const auto& sentence : reply->sentences) WARRANT_CHECK(sentence.span.end <= text.size());
     std::ignore = claims::render(*reply);
   }

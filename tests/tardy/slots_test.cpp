@@ -69,8 +69,8 @@ TEST_F(Slots, GroundedInMeansOneSource) {
   EXPECT_AT(daemon.claim("any", "The maker of Summit is Northpeak."), "/status", "verified");
 }
 
-TEST_F(Slots, EachFurtherCredentialWithTheSameFactsIsOneVoice) {
-  const Daemon daemon(scratch, R"(agent A @semantics(truth.min_consensus_agents: 5) {
+TEST_F(Slots, EachCredentialWithTheSameFactsIsOneVoice) {
+  const Daemon daemon(scratch, R"(agent A @semantics(truth.min_consensus_agents: 3) {
     agent Inner { let s: Fact = receive("Say something") } })");
   EXPECT_AT(daemon.claim("s", kParis, token("a")), "/missing_voices", "2");
   EXPECT_AT(daemon.claim("s", kParis, token("a")), "/missing_voices", "2");

@@ -72,7 +72,7 @@ Result<NodeId> answering_member(Operation& operation, const Target& target) {
 // Counts the credentials that submitted the facts of `own`, as far as the slot needs them.
 std::size_t seconders(Operation& operation, NodeId slot, const std::vector<Submission>& waiting, const Submission& own,
                       const claims::Verdict& verdict) {
-  const std::int64_t wanted = operation.tree[slot].scope->semantics->policy.min_consensus_agents - verdict.voices;
+  const std::int64_t wanted = operation.tree[slot].scope->semantics->policy.min_consensus_agents - 1;
   std::size_t count = 0;
   for (const Submission& other : waiting) {
     if (std::cmp_greater_equal(count, wanted)) break;

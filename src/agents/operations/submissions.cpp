@@ -81,7 +81,7 @@ Result<JsonObject> decide(Operation& operation, NodeId slot, Decision decision,
   const Node& node = operation.tree[slot];
   if (!node.is_pending()) return refuse("`{}` has just been frozen by another call", operation.tree.path(slot));
   claims::Verdict& verdict = decision.verdict;
-  const std::int64_t voices = verdict.voices + static_cast<std::int64_t>(decision.credentials) - 1;
+  const auto voices = static_cast<std::int64_t>(decision.credentials);
   const std::int64_t missing = verdict.verified() ? node.scope->semantics->policy.min_consensus_agents - voices : 0;
   if (missing > 0) {
     verdict.status = claims::Status::kPending;

@@ -50,8 +50,9 @@ std::string reply_detail(const ReplyVerdict& reply) {
 
 }  // namespace
 
-Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text, std::string_view context,
+Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text, const VerifyOptions& options,
                                  const Policy& policy) {
+  const std::string_view context = options.context;
   if (trim(text).empty()) return fail("the reply is empty");
   WARRANT_TRY(kClaimSize.check(std::max(text.size(), context.size())));
   if (!is_valid_utf8(text) || !is_valid_utf8(context)) return fail("the reply or its context is not valid UTF-8");
@@ -60,7 +61,7 @@ Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text
   const std::string rest = answer ? blanked(plain, answer->with_punctuation) : plain;
   ReplyVerdict reply;
   if (!trim(rest).empty()) {
-    reply.sentences = WARRANT_TRY(verifier.verify_sentences(rest, policy, {.context = std::string(context)}));
+    reply.sentences = WARRANT_TRY(verifier.verify_sentences(rest, policy, options));
   }
   if (answer) reply.sentences.push_back(judge_answer(verifier, text, *answer, context, reply.sentences, policy));
   if (reply.sentences.empty()) return fail("the reply has no words");

@@ -18,9 +18,9 @@ struct ReplyVerdict {
   std::vector<Verifier::Sentence> sentences;
 };
 
-// `context` is the message that `text` answers. It resolves "it" and says what a "Yes" or "No" claims; it is never
-// evidence. Fails for a text that is empty, oversized or not UTF-8.
-Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text, std::string_view context,
+// `options.context` is the message that `text` answers. It resolves "it" and says what a "Yes" or "No" claims; it is
+// never evidence. Fails for a text that is empty, oversized or not UTF-8.
+Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text, const VerifyOptions& options,
                                  const Policy& policy = {});
 
 std::string_view name_of(Decision decision);

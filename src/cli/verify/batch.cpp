@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <utility>
@@ -17,10 +18,40 @@ namespace {
 
 constexpr std::size_t kBatchChunk = 64 * kKiB;
 
+// Names that callers guess for a member. To ignore one would be to judge without what the caller meant to give.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 9> kGuessedMembers{{{"knowledge", "data"},
+                                                                                        {"files", "data"},
+                                                                                        {"tables", "data"},
+                                                                                        {"conversation", "messages"},
+                                                                                        {"history", "messages"},
+                                                                                        {"tool_results", "messages"},
+                                                                                        {"tool_calls", "messages"},
+                                                                                        {"tool_outputs", "messages"},
+                                                                                        {"today", "now"}}};
+constexpr std::array<std::string_view, 8> kOptionalMembers{"context", "now",      "you",     "currency",
+                                                           "data",    "messages", "formula", "triples"};
+// Among shorter names a slip is as likely to be a word of the caller's own, as "date" is beside "data".
+constexpr std::size_t kShortestMisspelt = 7;
+
+Status check_member_name(std::string_view name) {
+  const auto refuse = [&](std::string_view meant) {
+    return fail(R"(the member "{}" is unknown; use "{}", or give your own member another name)", name, meant);
+  };
+  for (const auto& [guess, meant] : kGuessedMembers) {
+    if (equals_ignoring_case(name, guess)) return refuse(meant);
+  }
+  for (const std::string_view known : kOptionalMembers) {
+    if (name == known) break;
+    const bool may_be_slip = known.size() >= kShortestMisspelt && name.size() <= known.size() + 1;
+    if (may_be_slip ? edit_distance(name, known) <= 1 : equals_ignoring_case(name, known)) return refuse(known);
+  }
+  return {};
+}
+
 class Batch {
  public:
-  Batch(std::string name, std::string_view tool, const Judge& judge)
-      : name_(std::move(name)), tool_(tool), judge_(judge) {}
+  Batch(std::string name, std::string_view tool, const JsonObject& defaults, const Judge& judge)
+      : name_(std::move(name)), tool_(tool), defaults_(defaults), judge_(judge) {}
 
   Status feed(std::string_view bytes) {
     for (std::size_t end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
@@ -71,15 +102,15 @@ class Batch {
     JsonObject& line = parsed->get_object();
     id = std::move(line["id"]);
     if (!is_utf8) return fail("the line is not valid UTF-8");
-    JsonObject request;
+    for (const auto& member : line) WARRANT_TRY(check_member_name(member.key()));
+    JsonObject request = defaults_;
     const auto take = [&](std::string_view key) {
       if (Json* member = line.if_contains(key); member != nullptr && !member->is_null())
         request[key] = std::move(*member);
     };
     take(tool_ == tools::kCheckReply ? "text" : "claim");
     if (tool_ == tools::kCheckClaim) take("triples");
-    take("context");
-    take("reference");
+    for (const std::string_view key : {"context", "reference", "now", "you", "currency"}) take(key);
     return request;
   }
 
@@ -106,6 +137,7 @@ class Batch {
 
   std::string name_;
   std::string_view tool_;
+  const JsonObject& defaults_;
   const Judge& judge_;
   std::string line_;
   std::size_t number_ = 0;
@@ -128,11 +160,11 @@ bool opens_as_utf16(std::string_view bytes) { return bytes.substr(0, 4).find('\0
 
 }  // namespace
 
-Result<int> run_batch(const std::string& path, std::string_view tool, const Judge& judge) {
+Result<int> run_batch(const std::string& path, std::string_view tool, const JsonObject& defaults, const Judge& judge) {
   const std::string name = path == "-" ? "standard input" : path;
   const FileDescriptor input(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!input) return fail_errno(name);
-  Batch batch(name, tool, judge);
+  Batch batch(name, tool, defaults, judge);
   std::string chunk = WARRANT_TRY(read_chunk(input.get(), name));
   if (opens_as_utf16(chunk)) {
     Result<std::string> text = decode_text(chunk + WARRANT_TRY(read_all(input.get())));

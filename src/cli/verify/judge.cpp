@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/unicode.h"
+#include "claims/conversation/setting.h"
 #include "cli/claim_options.h"
 #include "cli/state_options.h"
 #include "knowledge/load.h"
@@ -58,6 +59,19 @@ Result<claims::Verifier> load_verifier(const tools::RuntimeOptions& options) {
 Result<std::shared_ptr<reports::Examiner>> open_examiner(const Arguments& arguments) {
   if (!arguments.has("episode")) return nullptr;
   return tools::make_examiner(WARRANT_TRY(open_ledger(arguments, ledger::Access::kWrite)));
+}
+
+Result<JsonObject> setting_of(const Arguments& arguments) {
+  JsonObject setting;
+  for (const std::string_view name : {"now", "you", "currency"}) {
+    const auto value = arguments.value(name);
+    if (!value) continue;
+    claims::VerifyOptions unused;
+    if (const Status read = claims::read_setting({{name, *value}}, unused); !read)
+      return fail("--{} {}: {}", name, *value, read.error().message);
+    setting[name] = *value;
+  }
+  return setting;
 }
 
 Result<Judge> open_judge(const Arguments& arguments) {

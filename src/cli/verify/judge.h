@@ -33,6 +33,9 @@ Result<claims::Verifier> load_verifier(const tools::RuntimeOptions& options);
 // Null without --episode.
 Result<std::shared_ptr<reports::Examiner>> open_examiner(const Arguments& arguments);
 
+// --now, --you and --currency, as arguments of a claim tool.
+Result<JsonObject> setting_of(const Arguments& arguments);
+
 Result<Judge> open_judge(const Arguments& arguments);
 
 // Names the entry of a broker's reply, for people.

@@ -30,8 +30,9 @@ Result<agents::Question> question_in(const JsonObject& judged) {
 
 // `judged` keeps how much of the log the verdict went by, so that a replay sees no more.
 Result<claims::Verdict> judge_in_episode(const agents::Question& question, const claims::Verifier& verifier,
-                                         reports::Examiner& examiner, std::string_view episode, JsonObject& judged) {
-  if (question.source != agents::kRecordSource || episode.empty()) return judge_question(question, verifier);
+                                         const knowledge::Date& day, reports::Examiner& examiner,
+                                         std::string_view episode, JsonObject& judged) {
+  if (question.source != agents::kRecordSource || episode.empty()) return judge_question(question, verifier, day);
   const auto examination =
       WARRANT_TRY(examiner.examine(episode, question.claim, {.before = integer_at(judged, "log_size")}));
   judged["log_size"] = examination->inquiry().activity().log_size();
@@ -41,8 +42,9 @@ Result<claims::Verdict> judge_in_episode(const agents::Question& question, const
 
 }  // namespace
 
-Result<claims::Verdict> judge_question(const agents::Question& question, const claims::Verifier& verifier) {
-  const claims::VerifyOptions options{.prompt = question.prompt};
+Result<claims::Verdict> judge_question(const agents::Question& question, const claims::Verifier& verifier,
+                                       std::optional<knowledge::Date> day) {
+  const claims::VerifyOptions options{.prompt = question.prompt, .now = day};
   if (question.source.empty()) return verifier.verify(question.claim, question.policy, options);
   if (question.source == agents::kRecordSource) {
     return gap("This is grounded in the record of an episode, so the claim must come with that episode's token.");
@@ -61,8 +63,8 @@ Result<claims::Verdict> CallJudge::judge(const agents::Question& question) {
                     {"prompt", question.prompt},
                     {"source", question.source},
                     {"policy", claims::to_json(question.policy)}};
-  claims::Verdict verdict =
-      WARRANT_TRY(judge_in_episode(question, grounds_->verifier(), examiner_, call_.caller().episode, judged));
+  claims::Verdict verdict = WARRANT_TRY(
+      judge_in_episode(question, grounds_->verifier(), current_day(call_), examiner_, call_.caller().episode, judged));
   judged["verdict"] = claims::to_json(verdict);
   judged_.emplace_back(std::move(judged));
   return verdict;
@@ -87,8 +89,8 @@ Result<broker::Replayed> replay_questions(const ledger::Ledger& ledger, const le
   for (const Json& each : *questions) {
     JsonObject judged = each.as_object();
     const agents::Question question = WARRANT_TRY(question_in(judged));
-    JsonObject fresh = claims::to_json(
-        WARRANT_TRY(judge_in_episode(question, grounds.verifier, examiner, record.invocation.episode, judged)));
+    JsonObject fresh = claims::to_json(WARRANT_TRY(
+        judge_in_episode(question, grounds.verifier, grounds.now, examiner, record.invocation.episode, judged)));
     if (to_canonical_json(fresh) != to_canonical_json(judged.at("verdict"))) {
       replayed.same = false;
       replayed.detail += fmt::format("\nThe verdicts on claim {} differ.", verdicts.size() + 1);

@@ -15,7 +15,8 @@ class Examiner;
 namespace warrant::tools {
 
 // By the knowledge alone: the question's source, or else all of it.
-Result<claims::Verdict> judge_question(const agents::Question& question, const claims::Verifier& verifier);
+Result<claims::Verdict> judge_question(const agents::Question& question, const claims::Verifier& verifier,
+                                       std::optional<knowledge::Date> day = {});
 
 // The judge of one tool call. All its verdicts rest on one version of the knowledge.
 class CallJudge {

@@ -25,6 +25,16 @@ broker::Tool claim_tool(std::string_view name, std::string title, std::string de
   return tool;
 }
 
+broker::Tool with_setting(broker::Tool tool) {
+  static const Json kSetting = parse_json(R"({
+    "now": {"type": "string", "description": "Today, such as 2026-03-01, for tense and \"next Friday\". By default the clock's"},
+    "you": {"type": ["string", "integer"], "description": "The name or id of the row that \"you\" and \"your\" mean"},
+    "currency": {"type": "string", "description": "The code of the currency of amounts that state none, such as EUR"}})")
+                                   .value();
+  for (const auto& member : kSetting.get_object()) tool.input_schema["properties"].as_object().insert(member);
+  return tool;
+}
+
 broker::Tool check_claim_tool() {
   return claim_tool(
       kCheckClaim, "Check a claim",
@@ -106,10 +116,11 @@ broker::Tool lookup_tool(std::shared_ptr<LiveGrounds> grounds) {
 
 void add_claim_tools(broker::ToolTable& tools, const std::shared_ptr<LiveGrounds>& grounds,
                      const claims::Policy& policy, const JudgementListener& listener) {
-  for (broker::Tool tool : {check_claim_tool(), check_reply_tool()}) {
+  for (broker::Tool tool : {with_setting(check_claim_tool()), with_setting(check_reply_tool())}) {
     tool.handle = [name = tool.name, grounds, policy, listener](broker::Call& call) -> Result<JsonObject> {
       const std::shared_ptr<const Grounds> current = grounds->current();
-      const Result<Judgement> judgement = judge_arguments(name, call.arguments(), current->verifier(), policy);
+      const Result<Judgement> judgement =
+          judge_arguments(name, call.arguments(), current->verifier(), policy, {.now = current_day(call)});
       if (!judgement) return broker::refusal(judgement.error().message);
       WARRANT_TRY(current->keep(call));
       if (listener) listener(*judgement);
@@ -125,8 +136,8 @@ void add_claim_tools(broker::ToolTable& tools, const std::shared_ptr<LiveGrounds
 Result<broker::Replayed> replay_judgement(const ledger::Ledger& ledger, const ledger::Record& record) {
   const RecordedGrounds grounds = WARRANT_TRY(RecordedGrounds::read(ledger, record));
   const JsonObject arguments = WARRANT_TRY(ledger.json(record.input));
-  const Judgement judgement =
-      WARRANT_TRY(judge_arguments(record.invocation.tool, arguments, grounds.verifier, grounds.policy));
+  const Judgement judgement = WARRANT_TRY(
+      judge_arguments(record.invocation.tool, arguments, grounds.verifier, grounds.policy, {.now = grounds.now}));
   return grounds.compare(ledger, record, judgement_json(judgement));
 }
 

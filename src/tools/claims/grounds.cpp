@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "claims/conversation/setting.h"
 #include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
 #include "ledger/limits.h"
@@ -81,6 +82,12 @@ std::shared_ptr<const Grounds> LiveGrounds::current() const {
   return current_->verifier().knowledge()->has_remote_sources() ? std::make_shared<const Grounds>(current_) : current_;
 }
 
+knowledge::Date current_day(broker::Call& call) {
+  const knowledge::Date day = claims::today();
+  call.note("today", Json(day.to_string()));
+  return day;
+}
+
 Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, const ledger::Record& record) {
   const ledger::Object* described = record.attachment("grounds");
   if (described == nullptr) return fail("entry {} judged no claim, so there is none to replay", record.entry.index);
@@ -100,8 +107,11 @@ Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, cons
   if (const ledger::Object* answers = record.attachment("remote_answers")) {
     *transcript = WARRANT_TRY(knowledge::unpack_transcript(*WARRANT_TRY(ledger.payload(*answers))));
   }
+  const std::string written = format_timestamp(record.invocation.time);
+  const knowledge::Date day = WARRANT_TRY(claims::parse_now(
+      string_at(record.invocation.facts, "today").value_or(std::string_view(written).substr(0, written.find('T')))));
   return RecordedGrounds{claims::Verifier(std::move(known), std::move(phrasings)).with_transcript(transcript), policy,
-                         files_changed_since(grounds)};
+                         day, files_changed_since(grounds)};
 }
 
 Result<broker::Replayed> RecordedGrounds::compare(const ledger::Ledger& ledger, const ledger::Record& record,

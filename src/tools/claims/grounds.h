@@ -59,10 +59,14 @@ class LiveGrounds {
   mutable std::shared_ptr<const Grounds> current_;
 };
 
+// The clock's day, which the call's entry then keeps for a replay.
+knowledge::Date current_day(broker::Call& call);
+
 // What an entry that went through Grounds::keep was judged by.
 struct RecordedGrounds {
   claims::Verifier verifier;
   claims::Policy policy;
+  knowledge::Date now;
   std::vector<std::string> changed_files;  // Those that differ now, or are gone.
 
   static Result<RecordedGrounds> read(const ledger::Ledger& ledger, const ledger::Record& record);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "claims/conversation/setting.h"
+
 namespace warrant::tools {
 namespace {
 
@@ -30,11 +32,11 @@ Result<std::vector<claims::TextTriple>> triples_in(const Json& list) {
 
 Result<Judgement> judge_arguments(std::string_view tool, const JsonObject& arguments, const claims::Verifier& verifier,
                                   const claims::Policy& policy, claims::VerifyOptions options) {
-  const Json* context = arguments.if_contains("context");
-  if (context != nullptr && !context->is_null()) options.context = WARRANT_TRY(text_argument(arguments, "context"));
+  WARRANT_TRY(claims::read_setting(arguments, options));
+  if (!options.now) options.now = claims::today();
   if (tool == kCheckReply) {
     const std::string_view text = WARRANT_TRY(text_argument(arguments, "text"));
-    return Judgement(WARRANT_TRY(claims::check_reply(verifier, text, options.context, policy)));
+    return Judgement(WARRANT_TRY(claims::check_reply(verifier, text, options, policy)));
   }
   if (const Json* list = arguments.if_contains("triples")) {
     if (arguments.contains("claim")) return fail(R"(give either "claim" or "triples", not both)");
