@@ -3,8 +3,11 @@
 //   Price: goes for, Y buys X
 //   we: Northpeak
 //   courtesy: happy camping
+//
+// The same file is their dictionary of the data; see claims/dictionary/notation.h.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -21,7 +24,7 @@ struct Phrasings {
     std::string phrase;
   };
 
-  // What the operator says of one column. An empty member says nothing.
+  // What one line says of a column. An empty member says nothing.
   struct ColumnNote {
     std::string table;  // Empty for a column of that header in any table.
     std::string header;
@@ -44,12 +47,16 @@ struct Phrasings {
   std::vector<Wording> wordings;
   std::vector<ColumnNote> columns;
   std::vector<MeasureNote> measures;
+  std::vector<std::string> supplied_tables;  // They come with calls, so no file need have them.
   std::vector<std::string> courtesies;
   std::string speaker;  // Whom "we" and "our" mean.
   std::string text;     // All lines read so far, from which parse() gives the same again.
 
+  // In a record that is older than dictionaries, `column width: ...` is a wording.
+  enum class Lines : std::uint8_t { kAll, kWordingsOnly };
+
   // Adds the lines of one file. An error names `file`, the line and the cause.
-  Result<void> parse(std::string_view lines, std::string_view file);
+  Result<void> parse(std::string_view lines, std::string_view file, Lines kinds = Lines::kAll);
 };
 
 Result<Phrasings> load_phrasings(const std::vector<std::filesystem::path>& files);

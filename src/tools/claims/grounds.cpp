@@ -48,8 +48,10 @@ Result<std::vector<ledger::Attachment>> Grounds::attachments() const {
   const std::scoped_lock lock(mutex_);
   if (!attachments_.empty()) return attachments_;
   const knowledge::Knowledge& known = *verifier_.knowledge();
-  JsonObject grounds{
-      {"version", known.version()}, {"files", files_json(known)}, {"phrasings", verifier_.phrasings().text}};
+  JsonObject grounds{{"version", known.version()},
+                     {"files", files_json(known)},
+                     {"phrasings", verifier_.phrasings().text},
+                     {"dictionary", true}};
   if (Result<ledger::Object> packed = knowledge_object(known)) {
     attachments_.push_back({"knowledge", *std::move(packed)});
   } else if (packed.error().code == kLimitExceeded) {
@@ -100,7 +102,9 @@ Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, cons
   const auto bytes = WARRANT_TRY(ledger.payload(*packed));
   knowledge::KnowledgePtr known = WARRANT_TRY(knowledge::unpack(*bytes));
   claims::Phrasings phrasings;
-  WARRANT_TRY(phrasings.parse(string_at(grounds, "phrasings").value_or(""), "the recorded phrasings"));
+  using Lines = claims::Phrasings::Lines;
+  WARRANT_TRY(phrasings.parse(string_at(grounds, "phrasings").value_or(""), "the recorded phrasings",
+                              grounds.contains("dictionary") ? Lines::kAll : Lines::kWordingsOnly));
   claims::Policy policy;
   for (const auto& setting : record.invocation.policy) WARRANT_TRY(policy.set(setting.key(), setting.value()));
   auto transcript = std::make_shared<knowledge::Transcript>();
