@@ -45,6 +45,7 @@ JsonObject described_table(const Knowledge& known, const knowledge::Table& table
                                  {"filled", column.filled}});
   }
   return {{"source", table.source},        {"part", table.part},
+          {"title", table.title},          {"complete", table.complete},
           {"rows", table.rows.size()},     {"nouns", json_strings(table.nouns)},
           {"columns", std::move(columns)}, {"notes", json_strings(table.notes)}};
 }
@@ -106,11 +107,10 @@ void print_described_table(const Knowledge& known, const knowledge::Table& table
     lines.emplace_back(column.header, column.inferred + (has_gaps ? fmt::format("; {} filled", column.filled) : ""));
   }
   for (const std::string& note : table.notes) lines.emplace_back("(note)", note);
-  print_described(
-      fmt::format("{}: {} of the kind \"{}\", such as {}", describe(knowledge::Origin{table.source, 0, table.part}),
-                  count_of(table.rows.size(), "row"), table.nouns.empty() ? "row" : table.nouns[0],
-                  known.display(table.rows[0])),
-      lines);
+  print_described(fmt::format("{}: {} of the kind \"{}\"{}", describe(knowledge::Origin{table.source, 0, table.part}),
+                              count_of(table.rows.size(), "row"), table.nouns.empty() ? "row" : table.nouns[0],
+                              table.rows.empty() ? "" : ", such as " + known.display(table.rows[0])),
+                  lines);
 }
 
 void print_described_knowledge(const Knowledge& known) {

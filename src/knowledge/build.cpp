@@ -49,6 +49,7 @@ Status read_files(const Sources& sources, const LoadOptions& options, Sink& sink
       if (options.progress) options.progress("reading", done += bytes, total);
     });
     if (const Status read = read_format(input, sink); !read) return failure_in(sink.file().name, read.error());
+    WARRANT_TRY(Status(sink.table_status()));
     sink.index().catalog.files[i].digest = input.digest();
   }
   return {};
@@ -56,12 +57,12 @@ Status read_files(const Sources& sources, const LoadOptions& options, Sink& sink
 
 // A file in a folder may be a placeholder, but a whole source that says nothing is a mistake.
 Status check_none_is_empty(const Sources& sources, Sink& sink) {
-  std::set<std::size_t> rule_files;
-  for (const Sink::RuleFile& rules : sink.rule_files()) rule_files.insert(rules.file);
+  std::set<std::size_t> waiting;
+  for (const Sink::RuleFile& rules : sink.rule_files()) waiting.insert(rules.file);
+  for (const Sheet& sheet : sink.sheets()) waiting.insert(sheet.files[0].file);
   for (std::size_t i = 0; i < sources.files.size(); ++i) {
     const FileSummary& summary = sink.index().catalog.files[i];
-    if (summary.facts != 0 || summary.sentences != 0 || rule_files.contains(i) || sources.files[i].may_be_empty)
-      continue;
+    if (summary.facts != 0 || summary.sentences != 0 || waiting.contains(i) || sources.files[i].may_be_empty) continue;
     return fail("{}, line 1: the file is empty: it holds no row, statement or sentence", sources.files[i].name);
   }
   return {};
@@ -124,8 +125,8 @@ Result<Index> build_index(const Sources& sources, const LoadOptions& options) {
   Sink sink(index, sources);
   WARRANT_TRY(read_files(sources, options, sink));
   report(0);
-  WARRANT_TRY(import_tables(sink));
   WARRANT_TRY(check_none_is_empty(sources, sink));
+  WARRANT_TRY(import_tables(sink));
   index.graph.build_index();
   if (!sink.rule_files().empty()) {
     WARRANT_TRY(read_datalog(sink, find_relations(index)));

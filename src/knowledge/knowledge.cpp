@@ -76,6 +76,7 @@ std::string Knowledge::display(TermId term) const {
     return is_string ? std::string(terms.text(term)) : to_string(value(term));
   }
   if (const Relation* const known = relation(term)) return known->name;
+  if (terms.kind(term) == TermKind::kUnnamed) return std::string(terms.text(term));
   std::vector<std::string> all = names(term);
   if (!all.empty()) return std::move(all.front());
   return terms.kind(term) == TermKind::kIri ? terms.iri(term) : fmt::format("_:{}", terms.text(term));

@@ -22,6 +22,7 @@ enum class TermKind : std::uint8_t {
   kIri,        // The local name; its namespace.
   kBlank,      // The label; a number for its file.
   kNamed,      // A thing of a table, by name; a number that keeps namesakes apart.
+  kUnnamed,    // A row that has no name: how it is shown; a number as for kNamed.
   kColumn,     // A relation of a table or a rule, by name; its unit.
   kLiteral,    // The lexical form; its datatype, or kAny for a plain string.
   kTagged,     // The string; its language.

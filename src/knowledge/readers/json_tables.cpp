@@ -1,12 +1,11 @@
 #include <algorithm>
-#include <map>
+#include <functional>
 #include <unordered_map>
 
 #include "base/json.h"
 #include "base/text.h"
-#include "knowledge/limits.h"
 #include "knowledge/readers/readers.h"
-#include "knowledge/tables/header.h"
+#include "knowledge/readers/records.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -21,7 +20,11 @@ class JsonLines {
     return lines;
   }
 
-  [[nodiscard]] std::uint32_t operator()(const Json& value) const { return lines_.at(&value); }
+  // 0 for a value that is not part of the text.
+  [[nodiscard]] std::uint32_t operator()(const Json& value) const {
+    const auto found = lines_.find(&value);
+    return found == lines_.end() ? 0 : found->second;
+  }
 
  private:
   JsonLines(std::string_view text, std::uint32_t line) : rest_(text), line_(line) {}
@@ -67,155 +70,18 @@ class JsonLines {
   std::unordered_map<const Json*, std::uint32_t> lines_;
 };
 
-bool holds_records(const Json& value) {
-  return value.is_array() && std::ranges::any_of(value.get_array(), &Json::is_structured);
+Status add_json(RecordTables& tables, std::string_view text, std::uint32_t first_line, bool is_one_row) {
+  const Result<Json> root = parse_json(text);
+  if (!root) {
+    return is_one_row ? fail("line {}: {}", first_line, replace_all(root.error().message, "line 1, ", ""))
+                      : fail(root.error());
+  }
+  const JsonLines lines = WARRANT_TRY(JsonLines::of(text, *root, first_line));
+  if (root->is_object() && root->get_object().contains("@context")) {
+    return fail("this is JSON-LD, whose contexts are links and are not followed; convert it to Turtle");
+  }
+  return is_one_row ? tables.add_row(*root, std::cref(lines)) : tables.add_document(*root, std::cref(lines));
 }
-
-bool is_keyed_records(const Json& value) {
-  return value.is_object() && !value.get_object().empty() &&
-         std::ranges::all_of(value.get_object(), [](const auto& member) { return member.value().is_object(); });
-}
-
-void add_json_cell(Row& row, std::uint32_t column, const Json& value, std::uint32_t line) {
-  const std::size_t before = row.cells.size();
-  if (value.is_string()) row.add(column, value.get_string());
-  if (value.is_number() || value.is_bool()) row.add(column, to_json(value), value.is_number());
-  if (row.cells.size() > before) row.cells.back().line = line;
-}
-
-// An object is a row and its members are columns. A nested object's members join them, a list of
-// values fills one cell, and a list of objects is a table of its own that points back.
-class JsonTables {
- public:
-  explicit JsonTables(Sink& sink) : sink_(sink) {}
-
-  Status add_document(std::string_view text, std::uint32_t first_line, bool is_one_row) {
-    const Result<Json> root = parse_json(text);
-    if (!root)
-      return is_one_row ? fail("line {}: {}", first_line, replace_all(root.error().message, "line 1, ", ""))
-                        : fail(root.error());
-    const JsonLines lines = WARRANT_TRY(JsonLines::of(text, *root, first_line));
-    lines_ = &lines;
-    if (root->is_object() && root->get_object().contains("@context")) {
-      return fail("this is JSON-LD, whose contexts are links and are not followed; convert it to Turtle");
-    }
-    Status added = is_one_row ? add_record("", *root, {}) : add_collection("", *root);
-    lines_ = nullptr;
-    return added;
-  }
-
-  void finish() {
-    const std::string& wanted = sink_.file().options.table;
-    for (auto& [name, table] : tables_) {
-      if (!wanted.empty() && !equals_ignoring_case(name, wanted)) continue;
-      if (!table.header.cells.empty()) table.grid.rows.insert(table.grid.rows.begin(), std::move(table.header));
-      table.grid.part = name;
-      table.grid.header_first = true;
-      if (table.grid.rows.size() > 1) sink_.add_table(std::move(table.grid));
-    }
-  }
-
- private:
-  struct Growing {
-    Grid grid;
-    Row header;
-    std::map<std::string, std::uint32_t> columns;  // By the key in lower case.
-
-    std::uint32_t column(std::string_view key) {
-      const auto [entry, is_new] = columns.try_emplace(to_lower(trim(key)), columns.size());
-      if (is_new) header.add(entry->second, trim(key).empty() ? "value" : key);
-      return entry->second;
-    }
-  };
-
-  // A cell that comes from outside the record: its key in a map, or the name of its parent.
-  struct Extra {
-    std::string column;
-    std::string text;
-    bool leads = false;
-  };
-
-  Status add_collection(const std::string& name, const Json& value) {
-    if (value.is_array()) {
-      for (const Json& record : value.get_array()) WARRANT_TRY(add_record(name, record, {}));
-      return {};
-    }
-    const auto is_table = [](const auto& member) { return holds_records(member.value()); };
-    if (value.is_object() && std::ranges::any_of(value.get_object(), is_table)) return add_wrapper(value.get_object());
-    if (!is_keyed_records(value)) return add_record(name, value, {});
-    const JsonObject& members = value.get_object();
-    const auto is_collection = [&](const auto& member) {
-      return is_keyed_records(member.value()) || std::ranges::any_of(member.value().get_object(), is_table);
-    };
-    if (members.size() == 1 && is_collection(*members.begin())) return add_wrapper(members);
-    for (const auto& member : members) WARRANT_TRY(add_record(name, member.value(), {"key", member.key(), true}));
-    return {};
-  }
-
-  // {"count": 2, "products": [...]}
-  Status add_wrapper(const JsonObject& wrapper) {
-    for (const auto& member : wrapper) {
-      if (holds_records(member.value()) || (wrapper.size() == 1 && member.value().is_object())) {
-        WARRANT_TRY(add_collection(member.key(), member.value()));
-      } else {
-        sink_.warn(fmt::format("line {}: \"{}\" stands beside the rows and is not read", (*lines_)(member.value()),
-                               std::string_view(member.key())));
-      }
-    }
-    return {};
-  }
-
-  Status add_record(const std::string& name, const Json& record, const Extra& extra) {
-    Growing& table = tables_[name];
-    Row row{.line = (*lines_)(record)};
-    if (record.is_object()) {
-      if (extra.leads) row.add(table.column(extra.column), extra.text);
-      WARRANT_TRY(add_members(name, row, record.get_object(), ""));
-      if (!extra.leads && !extra.text.empty() && !record.get_object().contains(extra.column))
-        row.add(table.column(extra.column), extra.text);
-    } else if (record.is_array() && !holds_records(record) && table.columns.empty()) {
-      std::uint32_t column = 0;
-      for (const Json& value : record.get_array()) add_json_cell(row, column++, value, row.line);
-    } else {
-      return fail("line {}: expected a row, such as {{\"name\": \"Tent\", \"price\": 310}}", row.line);
-    }
-    WARRANT_TRY(kColumnCount.check(table.columns.size()));
-    WARRANT_TRY(kCellCount.check(cells_ += row.cells.size()));
-    if (!row.cells.empty()) table.grid.rows.push_back(std::move(row));
-    return {};
-  }
-
-  Status add_members(const std::string& name, Row& row, const JsonObject& object, const std::string& prefix) {
-    Growing& table = tables_[name];
-    for (const auto& member : object) {
-      const std::string key = prefix.empty() ? std::string(member.key()) : prefix + "_" + std::string(member.key());
-      const Json& value = member.value();
-      if (value.is_object()) {
-        WARRANT_TRY(add_members(name, row, value.get_object(), key));
-      } else if (holds_records(value)) {
-        const Extra parent{name.empty() ? "part of" : singular_noun(name), name_of(object)};
-        for (const Json& child : value.get_array()) WARRANT_TRY(add_record(key, child, parent));
-      } else if (value.is_array()) {
-        for (const Json& item : value.get_array()) add_json_cell(row, table.column(key), item, (*lines_)(item));
-      } else {
-        add_json_cell(row, table.column(key), value, (*lines_)(value));
-      }
-    }
-    return {};
-  }
-
-  static std::string name_of(const JsonObject& object) {
-    if (const auto name = string_at(object, "name")) return std::string(*name);
-    const auto* const text =
-        std::ranges::find_if(object, [](const auto& member) { return member.value().is_string(); });
-    return text == object.end() ? "" : std::string(text->value().get_string());
-  }
-
-  Sink& sink_;
-  const JsonLines* lines_ = nullptr;
-  std::map<std::string, Growing> tables_;
-  std::size_t cells_ = 0;
-};
 
 }  // namespace
 
@@ -223,21 +89,19 @@ Status read_json(std::string_view text, Sink& sink) {
   if (trim(text).empty()) return {};
   const std::string_view first_line = text.substr(0, text.find('\n'));
   if (trim(text).size() > trim(first_line).size() && parse_json(first_line)) return read_json_lines(text, sink);
-  JsonTables tables(sink);
-  WARRANT_TRY(tables.add_document(text, 1, false));
-  tables.finish();
-  return {};
+  RecordTables tables(sink);
+  WARRANT_TRY(add_json(tables, text, 1, false));
+  return tables.finish();
 }
 
 Status read_json_lines(std::string_view text, Sink& sink) {
-  JsonTables tables(sink);
+  RecordTables tables(sink);
   std::uint32_t number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++number;
-    if (!trim(line).empty()) WARRANT_TRY(tables.add_document(line, number, true));
+    if (!trim(line).empty()) WARRANT_TRY(add_json(tables, line, number, true));
   }
-  tables.finish();
-  return {};
+  return tables.finish();
 }
 
 }  // namespace warrant::knowledge

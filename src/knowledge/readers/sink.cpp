@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "knowledge/readers/sentences.h"
+#include "knowledge/tables/layout.h"
+#include "knowledge/tables/series.h"
 
 namespace warrant::knowledge {
 
@@ -34,8 +36,22 @@ void Sink::add_sentence(std::string_view text, std::string_view after, std::uint
 }
 
 void Sink::add_table(Grid grid) {
-  grid.file = file_;
-  tables_.push_back(std::move(grid));
+  const std::string part = grid.part;
+  Result<Layout> layout = take_layout(std::move(grid), file().options);
+  if (!layout) {
+    if (table_status_)
+      table_status_ = failure_in(file().name + (part.empty() ? "" : " (" + part + ")"), layout.error());
+    return;
+  }
+  for (const std::string& warning : layout->warnings) warn(warning);
+  const bool part_says_nothing = part.empty() || to_lower(part).starts_with("sheet") || to_lower(part) == "data";
+  layout->sheet.title = part_says_nothing ? stem_of(file().name) : part;
+  if (layout->sheet.size() != 0) add_sheet(std::move(layout->sheet));
+}
+
+void Sink::add_sheet(Sheet sheet) {
+  sheet.files = {{0, file_}};
+  sheets_.push_back(std::move(sheet));
 }
 
 void Sink::warn(std::string_view message) {

@@ -11,6 +11,7 @@
 #include "knowledge/contents.h"
 #include "knowledge/limits.h"
 #include "knowledge/tables/grid.h"
+#include "knowledge/tables/sheet.h"
 
 namespace warrant::knowledge {
 
@@ -45,6 +46,9 @@ class Sink {
   void add_sentence(std::string_view text, std::string_view after, std::uint32_t line);
   // Tables may refer to one another and rules to anything, so both wait until all files are read.
   void add_table(Grid grid);
+  void add_sheet(Sheet sheet);
+  // The first table of the file whose layout could not be read.
+  [[nodiscard]] const Status& table_status() const { return table_status_; }
   void add_rules(std::string text) { rule_files_.push_back({file_, std::move(text)}); }
   void warn(std::string_view message);
 
@@ -52,14 +56,15 @@ class Sink {
   [[nodiscard]] Index& index() { return index_; }
   [[nodiscard]] std::size_t file_number() const { return file_; }
   [[nodiscard]] const SourceFile& file() const { return sources_.files[file_]; }
-  [[nodiscard]] std::vector<Grid>& tables() { return tables_; }
+  [[nodiscard]] std::vector<Sheet>& sheets() { return sheets_; }
   [[nodiscard]] const std::vector<RuleFile>& rule_files() const { return rule_files_; }
 
  private:
   Index& index_;
   const Sources& sources_;
   std::size_t file_ = 0;
-  std::vector<Grid> tables_;
+  std::vector<Sheet> sheets_;
+  Status table_status_;
   std::vector<RuleFile> rule_files_;
 };
 

@@ -3,73 +3,84 @@
 #include <algorithm>
 #include <array>
 #include <set>
-#include <unordered_set>
 #include <utility>
 
 #include "base/text.h"
 #include "base/unicode.h"
 #include "knowledge/names.h"
+#include "knowledge/tables/grid.h"
+#include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
 namespace {
 
-using Cells = std::vector<Cell*>;
-
-// Which of two conventions a column's cells bear out. Both enums number theirs 0 and 1.
+// Which of two conventions a column's values bear out. Both enums number theirs 0 and 1.
 struct Votes {
-  std::array<const Cell*, 2> only = {};  // A cell that can be read this way alone.
-  const Cell* either = nullptr;          // One that reads differently each way.
+  std::array<bool, 2> only = {};   // Some value can be read this way alone.
+  std::uint32_t either = kAbsent;  // One that reads differently each way.
   std::size_t readable = 0;
 
-  void count(const Cell& cell, bool first, bool second, bool agree) {
+  void count(std::uint32_t value, std::size_t uses, bool first, bool second, bool agree) {
     if (!first && !second) return;
-    ++readable;
-    const Cell*& example = first != second ? only.at(first ? 0 : 1) : either;
-    if (example == nullptr && !(first && second && agree)) example = &cell;
+    readable += uses;
+    if (first != second) only.at(first ? 0 : 1) = true;
+    if (first && second && !agree && either == kAbsent) either = value;
   }
-  void add(const Votes& other) {
-    for (std::size_t i = 0; i < only.size(); ++i) {
-      if (only.at(i) == nullptr) only.at(i) = other.only.at(i);
-    }
-  }
-  [[nodiscard]] bool is_split() const { return only[0] != nullptr && only[1] != nullptr; }
+  void add(const Votes& other) { only = {only[0] || other.only[0], only[1] || other.only[1]}; }
+  [[nodiscard]] bool is_split() const { return only[0] && only[1]; }
   template <typename Convention>
   [[nodiscard]] std::optional<Convention> winner() const {
-    if ((only[0] == nullptr) == (only[1] == nullptr)) return std::nullopt;
-    return static_cast<Convention>(only[0] != nullptr ? 0 : 1);
+    if (only[0] == only[1]) return std::nullopt;
+    return static_cast<Convention>(only[0] ? 0 : 1);
   }
 };
 
 struct Survey {
   Votes numbers;
   Votes dates;
+  std::size_t filled = 0;
   std::size_t booleans = 0;
   std::size_t bits = 0;
   std::size_t without_value = 0;
   bool has_codes = false;  // 00420 is no number.
+  std::set<std::string> units;
 };
+
+void survey_value(Survey& found, const Cells& cells, std::uint32_t value, std::size_t uses) {
+  const std::string_view text = cells.values()[value];
+  found.filled += uses;
+  if (std::ranges::none_of(text, is_digit)) {
+    found.booleans += parse_boolean(text) ? uses : 0;
+    found.without_value += says_no_value(text) ? uses : 0;
+    return;
+  }
+  found.bits += text == "0" || text == "1" ? uses : 0;
+  if (std::ranges::all_of(text, is_digit)) {
+    // Nor is what has more digits than any amount.
+    constexpr std::size_t kLongestNumber = 18;
+    found.has_codes = found.has_codes || (text.size() > 2 && text[0] == '0') || text.size() > kLongestNumber;
+    found.numbers.count(value, uses, true, true, true);
+    found.units.emplace();
+    return;
+  }
+  if (!cells.is_typed(value)) {
+    const auto day_first = parse_date(text, DateOrder::kDayFirst);
+    const auto month_first = parse_date(text, DateOrder::kMonthFirst);
+    found.dates.count(value, uses, day_first.has_value(), month_first.has_value(), day_first == month_first);
+    if (day_first || month_first) return;
+  }
+  const auto point = parse_quantity(text, DecimalMark::kPoint);
+  const auto comma = cells.is_typed(value) ? point : parse_quantity(text, DecimalMark::kComma);
+  found.numbers.count(value, uses, point.has_value(), comma.has_value(),
+                      point && comma && point->number == comma->number);
+  if (point || comma) found.units.insert(point ? point->unit : comma->unit);
+}
 
 Survey survey(const Cells& cells) {
   Survey found;
-  for (const Cell* cell : cells) {
-    const std::string& text = cell->text;
-    found.booleans += parse_boolean(text) ? 1 : 0;
-    found.bits += text == "0" || text == "1" ? 1 : 0;
-    found.without_value += says_no_value(text) ? 1 : 0;
-    if (std::ranges::none_of(text, is_digit)) continue;
-    const bool only_digits = std::ranges::all_of(text, is_digit);
-    found.has_codes = found.has_codes || (only_digits && text.size() > 2 && text[0] == '0');
-    if (cell->is_typed || only_digits) {
-      found.numbers.count(*cell, true, true, true);
-      continue;
-    }
-    const auto day_first = parse_date(text, DateOrder::kDayFirst);
-    const auto month_first = parse_date(text, DateOrder::kMonthFirst);
-    found.dates.count(*cell, day_first.has_value(), month_first.has_value(), day_first == month_first);
-    if (day_first || month_first) continue;
-    const auto point = parse_quantity(text, DecimalMark::kPoint);
-    const auto comma = parse_quantity(text, DecimalMark::kComma);
-    found.numbers.count(*cell, point.has_value(), comma.has_value(), point && comma && point->number == comma->number);
+  const std::vector<std::uint32_t> uses = cells.uses();
+  for (std::uint32_t value = 0; value < uses.size(); ++value) {
+    if (uses[value] != 0) survey_value(found, cells, value, uses[value]);
   }
   return found;
 }
@@ -94,14 +105,16 @@ std::optional<Date> date_from_digits(std::string_view text) {
 }
 
 // Only the header tells such dates from numbers. "Sales to date" is no date.
-bool spell_out_dates(std::string_view header, const Cells& cells) {
-  const std::string key = " " + name_key(identifier_words(header)) + " ";
+bool spell_out_dates(SheetColumn& column) {
+  const std::string key = " " + header_key(column.written) + " ";
   const bool names_date = (key.ends_with(" date ") || key.starts_with(" date ")) && !key.ends_with(" to date ");
-  const auto is_date = [](const Cell* cell) { return date_from_digits(cell->text).has_value(); };
-  if (!names_date || cells.empty() || !std::ranges::all_of(cells, is_date)) return false;
-  for (Cell* cell : cells) {
-    cell->text = date_from_digits(cell->text).value_or(Date{}).to_string();
-    cell->is_typed = false;
+  if (!names_date || column.cells.rows() == 0) return false;
+  Cells& cells = column.cells;
+  for (std::uint32_t row = 0; row < cells.rows(); ++row) {
+    if (!cells.text(row).empty() && !date_from_digits(cells.text(row))) return false;
+  }
+  for (std::uint32_t row = 0; row < cells.rows(); ++row) {
+    if (const auto date = date_from_digits(cells.text(row))) cells.set(row, date->to_string());
   }
   return true;
 }
@@ -111,8 +124,8 @@ bool names_birth(std::string_view header) {
   return key == "dob" || key.starts_with("born") || contains(key, "birth");
 }
 
-Value::Kind kind_of(const Survey& found, std::string_view header, std::size_t filled) {
-  const std::size_t values = filled - found.without_value;
+Value::Kind kind_of(const Survey& found, std::string_view header) {
+  const std::size_t values = found.filled - found.without_value;
   if (values == 0) return Value::Kind::kText;
   if (found.booleans + (found.booleans != 0 || asks_yes_or_no(header) ? found.bits : 0) == values) {
     return Value::Kind::kBoolean;
@@ -124,68 +137,66 @@ Value::Kind kind_of(const Survey& found, std::string_view header, std::size_t fi
 
 class ColumnTyper {
  public:
-  ColumnTyper(const Grid& grid, const SourceOptions& options) : grid_(grid), options_(options) {}
+  ColumnTyper(const Sheet& sheet, const SourceOptions& options) : sheet_(sheet), options_(options) {}
 
-  void learn(const TypedColumn& column, const Survey& found) {
+  void learn(const SheetColumn& column, const Survey& found) {
     if (column.kind == Value::Kind::kNumber) table_numbers_.add(found.numbers);
     if (column.kind == Value::Kind::kDate) table_dates_.add(found.dates);
   }
 
-  Status settle(TypedColumn& column, const Survey& found, const Cells& cells) const {
+  Status settle(SheetColumn& column, const Survey& found) const {
     column.header = read_header(column.written, column.kind == Value::Kind::kNumber);
-    if (column.kind == Value::Kind::kNumber) return settle_numbers(column, found.numbers, cells);
+    if (column.kind == Value::Kind::kNumber) return settle_numbers(column, found);
     if (column.kind == Value::Kind::kDate) return settle_dates(column, found.dates);
     column.inferred = column.kind == Value::Kind::kBoolean ? "yes or no" : "text";
     return {};
   }
 
  private:
-  Status settle_numbers(TypedColumn& column, const Votes& votes, const Cells& cells) const {
+  [[nodiscard]] Failure ambiguous(const SheetColumn& column, std::uint32_t value, std::string_view how) const {
+    return fail("line {}: \"{}\" under {} may have {} to the file's name",
+                sheet_.lines[column.cells.first_row_with(value)], column.cells.values()[value], column.written, how);
+  }
+
+  Status settle_numbers(SheetColumn& column, const Survey& found) const {
+    const Votes& votes = found.numbers;
     std::optional<DecimalMark> mark = options_.decimal;
     if (!mark) mark = votes.winner<DecimalMark>();
     if (!mark && !votes.is_split()) mark = table_numbers_.winner<DecimalMark>();
     // Semicolons are what spreadsheets write where the comma is the decimal mark.
-    if (!mark && votes.either != nullptr && (grid_.delimiter == ';' || votes.is_split())) {
-      return fail(
-          "line {}: \"{}\" under {} may have a decimal mark or a thousands mark; add "
-          "?decimal=point or ?decimal=comma to the file's name",
-          votes.either->line, votes.either->text, column.written);
+    if (!mark && votes.either != kAbsent && (sheet_.delimiter == ';' || votes.is_split())) {
+      return ambiguous(column, votes.either,
+                       "a decimal mark or a thousands mark; add ?decimal=point or ?decimal=comma");
     }
     column.mark = mark.value_or(DecimalMark::kPoint);
-    std::set<std::string> units;
-    for (const Cell* cell : cells) {
-      if (const auto quantity = column.quantity(*cell)) units.insert(quantity->unit);
-    }
-    if (column.header.unit.empty() && units.size() == 1) column.header.unit = *units.begin();
+    Header& header = column.header;
+    if (header.exponent == 0) header.exponent = column.exponent;
+    if (header.unit.empty() && found.units.size() == 1) header.unit = *found.units.begin();
     column.inferred = "number";
-    if (!column.header.unit.empty()) column.inferred += " in " + column.header.unit;
-    if (column.header.exponent != 0) column.inferred += fmt::format(", times 10^{}", column.header.exponent);
-    if (units.size() > 1) column.inferred += ", with units in the cells";
+    if (!header.unit.empty()) column.inferred += " in " + header.unit;
+    if (header.exponent != 0) column.inferred += fmt::format(", times 10^{}", header.exponent);
+    if (found.units.size() > 1) column.inferred += ", with units in the cells";
     if (column.mark == DecimalMark::kComma) column.inferred += ", decimal comma";
-    if (!mark && votes.either != nullptr) column.inferred += ", decimal point assumed";
+    if (!mark && votes.either != kAbsent) column.inferred += ", decimal point assumed";
     return {};
   }
 
-  Status settle_dates(TypedColumn& column, const Votes& votes) const {
+  Status settle_dates(SheetColumn& column, const Votes& votes) const {
     std::optional<DateOrder> order = options_.dates;
     if (!order) order = votes.winner<DateOrder>();
     if (!order && !votes.is_split()) order = table_dates_.winner<DateOrder>();
     // Nobody who puts the month first writes dots.
-    if (!order && votes.either != nullptr && !contains(votes.either->text.substr(0, 3), ".")) {
-      return fail(
-          "line {}: \"{}\" under {} may have the day or the month first; add ?dates=dmy or "
-          "?dates=mdy to the file's name",
-          votes.either->line, votes.either->text, column.written);
-    }
+    if (!order && votes.either != kAbsent && !contains(column.cells.values()[votes.either].substr(0, 3), "."))
+      return ambiguous(column, votes.either, "the day or the month first; add ?dates=dmy or ?dates=mdy");
     column.order = order.value_or(DateOrder::kDayFirst);
     column.inferred = "date";
-    if (votes.either != nullptr || votes.winner<DateOrder>()) {
+    if (votes.either != kAbsent || votes.winner<DateOrder>()) {
       column.inferred += column.order == DateOrder::kDayFirst ? ", day first" : ", month first";
     }
     return {};
   }
 
-  const Grid& grid_;
+  const Sheet& sheet_;
   const SourceOptions& options_;
   Votes table_numbers_;
   Votes table_dates_;
@@ -218,99 +229,96 @@ std::vector<std::string> list_items(std::string_view text, std::string_view mark
   return items;
 }
 
-void split_lists(Grid& grid, std::span<const std::string> headers) {
-  std::vector<std::string_view> marks;
-  for (const std::string& header : headers) marks.push_back(list_marks(header));
-  for (Row& row : grid.rows) {
-    for (std::size_t i = 0, count = row.cells.size(); i < count; ++i) {
-      std::vector<std::string> items = list_items(row.cells[i].text, marks[row.cells[i].column]);
-      if (items.empty()) continue;
-      row.cells[i].text = std::move(items[0]);
-      for (std::string& item : std::span(items).subspan(1)) {
-        row.cells.push_back({std::move(item), row.cells[i].column, row.cells[i].line});
-      }
-    }
+void split_lists(SheetColumn& column) {
+  const std::string_view marks = list_marks(column.written);
+  for (std::uint32_t row = 0; !marks.empty() && row < column.cells.rows(); ++row) {
+    const std::vector<std::string> items = list_items(column.cells.text(row), marks);
+    if (items.empty()) continue;
+    column.cells.set(row, items[0]);
+    for (const std::string& item : std::span(items).subspan(1))
+      column.cells.add(row, item, false, column.cells.line(row));
   }
 }
 
-std::vector<Cells> cells_by_column(Grid& grid, std::vector<TypedColumn>& columns) {
-  std::vector<Cells> by_column(columns.size());
-  std::vector<const Row*> last_row(columns.size());
-  for (Row& row : grid.rows) {
-    std::erase_if(row.cells, [](const Cell& cell) { return says_unknown(cell.text); });
-    for (Cell& cell : row.cells) {
-      by_column[cell.column].push_back(&cell);
-      if (std::exchange(last_row[cell.column], &row) == &row) columns[cell.column].has_lists = true;
-    }
+void remove_values(Cells& cells, bool (*goes)(std::string_view)) {
+  std::vector<bool> going(cells.values().size());
+  for (std::uint32_t value = 0; value < going.size(); ++value) going[value] = goes(cells.values()[value]);
+  cells.remove(going);
+}
+
+void count_values(SheetColumn& column) {
+  const Cells& cells = column.cells;
+  for (std::uint32_t row = 0; row < cells.rows(); ++row) column.filled += cells.value(row) != kAbsent ? 1 : 0;
+  const std::vector<std::uint32_t> uses = cells.uses();
+  TextPool folded;
+  for (std::uint32_t value = 0; value < uses.size(); ++value) {
+    if (uses[value] == 0) continue;
+    ++column.distinct;
+    if (column.kind == Value::Kind::kText) folded.add(fold_case(cells.values()[value]));
   }
-  return by_column;
+  if (column.kind == Value::Kind::kText) column.distinct = folded.size();
 }
 
 }  // namespace
 
-std::optional<Quantity> TypedColumn::quantity(const Cell& cell) const {
-  if (kind != Value::Kind::kNumber && kind != Value::Kind::kDate) return std::nullopt;
-  const DecimalMark other = mark == DecimalMark::kPoint ? DecimalMark::kComma : DecimalMark::kPoint;
-  std::optional<Quantity> read = parse_quantity(cell.text, cell.is_typed ? DecimalMark::kPoint : mark);
-  if (!read) read = parse_quantity(cell.text, other);
+std::optional<Quantity> quantity_in(const SheetColumn& column, std::uint32_t value) {
+  if (column.kind != Value::Kind::kNumber && column.kind != Value::Kind::kDate) return std::nullopt;
+  const std::string_view text = column.cells.values()[value];
+  const Header& header = column.header;
+  const DecimalMark other = column.mark == DecimalMark::kPoint ? DecimalMark::kComma : DecimalMark::kPoint;
+  std::optional<Quantity> read = parse_quantity(text, column.cells.is_typed(value) ? DecimalMark::kPoint : column.mark);
+  if (!read) read = parse_quantity(text, other);
   if (!read) return std::nullopt;
-  if (read->unit.empty() || header.unit.empty() || contains(cell.text, "$") || read->unit == header.unit)
+  if (read->unit.empty() || header.unit.empty() || contains(text, "$") || read->unit == header.unit)
     read->number.exponent += header.exponent;
   // A bare $ under "Price (CAD)" is that dollar.
   const bool is_headers_dollar =
-      cell.text.starts_with('$') && std::ranges::count(units_named("$"), find_unit(header.unit)) != 0;
+      text.starts_with('$') && std::ranges::count(units_named("$"), find_unit(header.unit)) != 0;
   if (read->unit.empty() || is_headers_dollar) read->unit = header.unit;
   return read;
 }
 
-std::optional<Date> TypedColumn::date(const Cell& cell) const {
-  if (kind != Value::Kind::kDate) return std::nullopt;
-  std::optional<Date> read = parse_date(cell.text, order);
+std::optional<Date> date_in(const SheetColumn& column, std::uint32_t value) {
+  if (column.kind != Value::Kind::kDate) return std::nullopt;
+  const std::string_view text = column.cells.values()[value];
+  std::optional<Date> read = parse_date(text, column.order);
   if (!read)
-    read = parse_date(cell.text, order == DateOrder::kDayFirst ? DateOrder::kMonthFirst : DateOrder::kDayFirst);
+    read = parse_date(text, column.order == DateOrder::kDayFirst ? DateOrder::kMonthFirst : DateOrder::kDayFirst);
   // A lease that ends in "55" ends in 2055, but whoever was born in "55" was born in 1955.
   constexpr int kLastYearOfBirth = 2029;
-  if (read && read->year > kLastYearOfBirth && !contains(cell.text, std::to_string(read->year)) &&
-      names_birth(written)) {
+  if (read && read->year > kLastYearOfBirth && !contains(text, std::to_string(read->year)) &&
+      names_birth(column.written)) {
     read->year -= 100;
   }
   return read;
 }
 
-std::optional<bool> TypedColumn::truth(const Cell& cell) const {
-  if (kind != Value::Kind::kBoolean) return std::nullopt;
-  return parse_boolean(cell.text).value_or(cell.text == "1");
+std::optional<bool> truth_in(const SheetColumn& column, std::uint32_t value) {
+  if (column.kind != Value::Kind::kBoolean) return std::nullopt;
+  const std::string_view text = column.cells.values()[value];
+  return parse_boolean(text).value_or(text == "1");
 }
 
-Result<std::vector<TypedColumn>> type_columns(Grid& grid, std::span<const std::string> headers,
-                                              const SourceOptions& options) {
-  std::vector<TypedColumn> columns(headers.size());
-  split_lists(grid, headers);
-  const std::vector<Cells> cells = cells_by_column(grid, columns);
+Status type_columns(Sheet& sheet, const SourceOptions& options) {
   std::vector<Survey> surveys;
-  ColumnTyper typer(grid, options);
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    columns[i].written = headers[i];
-    if (spell_out_dates(headers[i], cells[i]))
-      grid.notes.push_back(fmt::format("the numbers under {} are read as dates", headers[i]));
-    surveys.push_back(survey(cells[i]));
-    columns[i].kind = kind_of(surveys[i], headers[i], cells[i].size());
-    typer.learn(columns[i], surveys[i]);
+  ColumnTyper typer(sheet, options);
+  for (SheetColumn& column : sheet.columns) {
+    split_lists(column);
+    remove_values(column.cells, says_unknown);
+    if (spell_out_dates(column))
+      sheet.notes.push_back(fmt::format("the numbers under {} are read as dates", column.written));
+    surveys.push_back(survey(column.cells));
+    column.kind = kind_of(surveys.back(), column.written);
+    typer.learn(column, surveys.back());
   }
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    WARRANT_TRY(typer.settle(columns[i], surveys[i], cells[i]));
-    if (columns[i].has_lists) columns[i].inferred += ", several in a cell";
-    std::unordered_set<std::string> distinct;
-    for (Cell* cell : cells[i]) {
-      if (columns[i].kind != Value::Kind::kText && says_no_value(cell->text)) cell->text.clear();
-      if (cell->text.empty()) continue;
-      ++columns[i].filled;
-      distinct.insert(fold_case(cell->text));
-    }
-    columns[i].distinct = distinct.size();
+  for (std::size_t i = 0; i < surveys.size(); ++i) {
+    SheetColumn& column = sheet.columns[i];
+    WARRANT_TRY(typer.settle(column, surveys[i]));
+    if (column.kind != Value::Kind::kText) remove_values(column.cells, says_no_value);
+    if (column.has_lists()) column.inferred += ", several in a cell";
+    count_values(column);
   }
-  for (Row& row : grid.rows) std::erase_if(row.cells, [](const Cell& cell) { return cell.text.empty(); });
-  return columns;
+  return {};
 }
 
 }  // namespace warrant::knowledge

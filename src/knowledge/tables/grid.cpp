@@ -9,7 +9,7 @@
 
 namespace warrant::knowledge {
 
-void Row::add(std::uint32_t column, std::string_view text, bool is_typed) {
+std::string tidy_text(std::string_view text) {
   std::string tidy;
   bool space_due = false;
   for (std::size_t offset = 0; offset < text.size();) {
@@ -23,6 +23,11 @@ void Row::add(std::uint32_t column, std::string_view text, bool is_typed) {
     const bool is_full_width = point >= U'！' && point <= U'～';  // As East Asian keyboards type ASCII.
     append_utf8(tidy, is_full_width ? point - U'！' + U'!' : point);
   }
+  return tidy;
+}
+
+void Row::add(std::uint32_t column, std::string_view text, bool is_typed) {
+  std::string tidy = tidy_text(text);
   if (!tidy.empty()) cells.push_back({std::move(tidy), column, line, is_typed});
 }
 

@@ -9,6 +9,9 @@
 
 namespace warrant::knowledge {
 
+// Trimmed, with its inner white space joined.
+std::string tidy_text(std::string_view text);
+
 struct Cell {
   std::string text;
   std::uint32_t column = 0;
@@ -19,9 +22,9 @@ struct Cell {
 struct Row {
   std::uint32_t line = 0;
   std::uint32_t fields = 0;  // In a delimited file, empty ones included. Otherwise 0.
-  std::vector<Cell> cells;   // The filled ones. A JSON list puts several in one column.
+  std::vector<Cell> cells;   // The filled ones.
 
-  // Trims the text and joins its inner white space. Adds nothing if nothing is left.
+  // Adds nothing if nothing is left of the tidied text.
   void add(std::uint32_t column, std::string_view text, bool is_typed = false);
   [[nodiscard]] std::string_view text(std::uint32_t column) const;
 };
@@ -32,7 +35,6 @@ bool says_unknown(std::string_view text);
 bool says_no_value(std::string_view text);
 
 struct Grid {
-  std::size_t file = 0;
   std::string part;
   std::vector<Row> rows;      // None is empty.
   bool header_first = false;  // Otherwise titles may come before it.

@@ -8,21 +8,11 @@
 
 #include "base/text.h"
 #include "knowledge/names.h"
+#include "knowledge/tables/words.h"
 #include "knowledge/values/units.h"
 
 namespace warrant::knowledge {
 namespace {
-
-constexpr auto kIdentifierWords = std::to_array<std::string_view>(
-    {"id",   "identifier", "key", "code", "sku",  "no",   "nr",     "num",    "number",       "ref",   "reference",
-     "isbn", "ean",        "upc", "gtin", "uuid", "slug", "symbol", "ticker", "abbreviation", "alias", "serial"});
-
-// "Discovery year" holds a year and "Price min" a price, though both end like a unit.
-constexpr auto kCalendarWords = std::to_array<std::string_view>({"year", "month", "week", "day", "hour"});
-constexpr auto kAlsoPlainWords = std::to_array<std::string_view>(
-    {"in",       "min",       "second",      "st",  "bar",  "mo",         "degree", "people",   "person",
-     "resident", "residents", "inhabitants", "try", "rand", "percentage", "stone",  "foot",     "yard",
-     "au",       "pa",        "ha",          "db",  "hr",   "cc",         "bit",    "calories", "ton"});
 
 int take_header_scale(std::vector<std::string_view>& words) {
   static constexpr auto kScales = std::to_array<std::pair<std::string_view, int>>({{"thousand", 3},
@@ -49,7 +39,7 @@ std::optional<Header> read_unit_note(std::string_view text) {
   Header header{.exponent = take_header_scale(words)};
   const std::string rest = join(words, " ");
   if (rest.empty()) return header.exponent != 0 ? std::optional(header) : std::nullopt;
-  if (std::ranges::count(kCalendarWords, to_lower(rest)) != 0) return std::nullopt;
+  if (is_listed("calendar", to_lower(rest))) return std::nullopt;
   const Unit* unit = find_unit(rest);
   if (unit == nullptr) unit = find_unit(to_lower(rest));
   for (const auto& [ending, exponent] : {std::pair{"k", 3}, {"000", 3}, {"m", 6}, {"bn", 9}}) {
@@ -72,13 +62,44 @@ std::optional<Header> with_bracketed_unit(std::string_view text) {
   return header;
 }
 
+// "duration_min" is in minutes, and "price_min" is the least price.
+bool is_measured_in(std::string_view name, std::string_view symbol) {
+  const Unit* const unit = find_unit(symbol);
+  if (unit == nullptr) return false;
+  const std::string key = name_key(name);
+  if (unit->dimension == "mass") return is_listed("measures mass", last_word(key));
+  if (unit->dimension == "time") return is_listed("measures time", last_word(key));
+  return unit->dimension == "length" && is_listed("measures length", last_word(key));
+}
+
+// "SqFt" and "kg" are their own unit.
+std::optional<Header> as_unit_alone(std::string_view words) {
+  if (words.size() < 2 || is_listed("also plain", to_lower(words))) return std::nullopt;
+  std::optional<Header> header = read_unit_note(words);
+  if (header) header->name = words;
+  return header && !header->unit.empty() ? header : std::nullopt;
+}
+
+// "fee_cents", "Amount (in cents)". Whose cents they are, only pence say.
+std::optional<Header> with_minor_unit(std::string_view text) {
+  const std::string key = header_key(text);
+  const std::string_view name = without_ending("minor unit", key);
+  if (name.size() == key.size() || name.empty() || last_word(name) == "per") return std::nullopt;
+  Header header = read_header(name, true);
+  if (header.unit.empty() && key.ends_with("pence")) header.unit = "GBP";
+  header.other_label.clear();
+  header.exponent = -2;
+  header.is_minor = true;
+  return header;
+}
+
 // "price_usd", "Weight in kg", "Discount %", "Price, EUR".
 std::optional<Header> with_trailing_unit(std::string_view words) {
   for (std::size_t gap = words.find_first_of(" /"); gap != std::string_view::npos;
        gap = words.find_first_of(" /", gap + 1)) {
     const std::string last = to_lower(words.substr(gap + 1));
     const bool is_lone_capital = last.size() == 1 && is_upper(words.back());  // "Vitamin C"
-    if (is_lone_capital || std::ranges::count(kAlsoPlainWords, last) != 0) continue;
+    if ((is_lone_capital || is_listed("also plain", last)) && !is_measured_in(words.substr(0, gap), last)) continue;
     std::optional<Header> header = read_unit_note(words.substr(gap + 1));
     if (!header || gap == 0) continue;
     header->name = words.substr(0, words.find_last_not_of(" ,-/", gap) + 1);
@@ -91,8 +112,12 @@ std::optional<Header> with_trailing_unit(std::string_view words) {
 }  // namespace
 
 Header read_header(std::string_view text, bool holds_numbers) {
-  const std::string words = identifier_words(text);
+  std::vector<std::string> parts;
+  for (const std::string_view part : split(text, '_')) parts.push_back(identifier_words(part));
+  const std::string words = contains(text, " ") ? identifier_words(text) : join(parts, " ");
   if (holds_numbers) {
+    if (std::optional<Header> header = with_minor_unit(text)) return std::move(*header);
+    if (std::optional<Header> header = as_unit_alone(words)) return std::move(*header);
     if (std::optional<Header> header = with_bracketed_unit(text)) return std::move(*header);
     if (std::optional<Header> header = with_trailing_unit(words)) return std::move(*header);
   }
@@ -100,14 +125,14 @@ Header read_header(std::string_view text, bool holds_numbers) {
 }
 
 std::string without_identifier_words(std::string_view header) {
-  const std::string key = name_key(identifier_words(header));
+  const std::string key = header_key(header);
   std::vector<std::string_view> words = split_words(key);
-  while (!words.empty() && std::ranges::count(kIdentifierWords, words.back()) != 0) words.pop_back();
+  while (!words.empty() && is_listed("identifier", words.back())) words.pop_back();
   return join(words, " ");
 }
 
 bool has_identifier_word(std::string_view header) {
-  return header.ends_with('#') || without_identifier_words(header) != name_key(identifier_words(header));
+  return header.ends_with('#') || without_identifier_words(header) != header_key(header);
 }
 
 std::string singular_noun(std::string_view name) {
@@ -115,6 +140,11 @@ std::string singular_noun(std::string_view name) {
                                                                                                  {"series", "series"},
                                                                                                  {"species", "species"},
                                                                                                  {"movies", "movie"},
+                                                                                                 {"buses", "bus"},
+                                                                                                 {"statuses", "status"},
+                                                                                                 {"skus", "sku"},
+                                                                                                 {"menus", "menu"},
+                                                                                                 {"children", "child"},
                                                                                                  {"ies", "y"},
                                                                                                  {"sses", "ss"},
                                                                                                  {"shes", "sh"},
@@ -124,7 +154,7 @@ std::string singular_noun(std::string_view name) {
                                                                                                  {"us", "us"},
                                                                                                  {"is", "is"},
                                                                                                  {"s", ""}});
-  std::string key = name_key(identifier_words(name));
+  std::string key = header_key(name);
   for (const auto& [plural, singular] : kEndings) {
     if (key.ends_with(plural)) return key.substr(0, key.size() - plural.size()).append(singular);
   }

@@ -10,7 +10,8 @@ struct Header {
   std::string name;
   std::string other_label;  // "vacation days" beside the name "vacation".
   std::string unit;
-  int exponent = 0;  // 6 for "Revenue (USD millions)".
+  int exponent = 0;       // 6 for "Revenue (USD millions)".
+  bool is_minor = false;  // In cents or the like.
 };
 
 // Only a column of numbers has a unit. Brackets that hold anything else stay in the name, so that

@@ -1,84 +1,118 @@
 #include "knowledge/tables/keys.h"
 
 #include <algorithm>
-#include <array>
 #include <optional>
-#include <unordered_set>
+#include <vector>
 
 #include "base/text.h"
-#include "base/unicode.h"
-#include "knowledge/names.h"
+#include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
 namespace {
 
 using ColumnNumbers = std::vector<std::uint32_t>;
 
-// What a header names, less the words that only say it is a name: "product" for "Product name".
-std::string thing_named_by(std::string_view header) {
-  std::string key = without_identifier_words(header);
-  for (const std::string_view word : {"full name", "display name", "name", "title", "label"}) {
-    if (key == word) return {};
-    if (key.ends_with(" " + std::string(word))) return key.substr(0, key.size() - word.size() - 1);
+// "shpmt" for "shipment" and "emp" for "employee": its beginning, or that and later consonants.
+bool shortens(std::string_view brief, std::string_view word) {
+  if (brief.size() < 2 || brief.size() >= word.size() || brief[0] != word[0]) return false;
+  if (word.starts_with(brief)) return brief.size() >= 3 && brief.size() <= 4;
+  std::size_t at = 0;
+  for (std::size_t i = 0; i < brief.size(); ++i, ++at) {
+    at = word.find(brief[i], at);
+    if (at == std::string_view::npos || (at != i && contains("aeiou", brief.substr(i, 1)))) return false;
   }
-  return key;
+  return true;
 }
 
-// A part number or model number identifies an item or a product, though not a repair or an employee.
-bool names_goods(std::string_view noun) {
-  static constexpr auto kGoods = std::to_array<std::string_view>(
-      {"appliance", "article", "asset", "catalog", "catalogue", "component", "device", "equipment", "inventory", "item",
-       "material", "model", "part", "product", "stock", "tool"});
-  return std::ranges::count(kGoods, noun) != 0;
+// "products" for "products_export_2024".
+std::string noun_of_title(std::string_view title) {
+  const std::string key = header_key(title);
+  std::vector<std::string_view> words = split_words(key);
+  while (words.size() > 1 && (std::ranges::any_of(words.back(), is_digit) || is_listed("file word", words.back())))
+    words.pop_back();
+  return singular_noun(join(words, " "));
 }
 
 class KeyFinder {
  public:
-  KeyFinder(const Grid& grid, std::span<const TypedColumn> columns, std::string_view title)
-      : grid_(grid), columns_(columns), title_(singular_noun(title)) {
-    for (std::uint32_t i = 0; i < columns.size(); ++i) {
-      const bool is_row_count = columns[i].written == fmt::format("column {}", i + 1) && !is_text(i);
-      if (columns[i].filled != 0 && !columns[i].has_lists && !is_row_count) usable_.push_back(i);
+  explicit KeyFinder(const Sheet& sheet)
+      : sheet_(sheet), columns_(sheet.columns), title_(noun_of_title(sheet.title)), has_events_(holds_events(sheet)) {
+    for (std::uint32_t i = 0; i < columns_.size(); ++i) {
+      headers_.push_back(header_key(columns_[i].written));
+      things_.push_back(thing_named_by(columns_[i].written));
+      const bool is_row_count = columns_[i].written == fmt::format("column {}", i + 1) && !is_text(i);
+      if (columns_[i].filled != 0 && !columns_[i].has_lists() && !is_row_count) usable_.push_back(i);
     }
   }
 
   Result<Keys> find(const SourceOptions& options) {
     for (const std::string& header : options.key) {
-      const std::optional<std::uint32_t> column = with_header(name_key(identifier_words(header)));
-      if (!column) return fail("?key= names the column \"{}\", which the table lacks", header);
-      keys_.name.push_back(*column);
+      const std::string key = header_key(header);
+      const auto column = first_where(
+          [&](std::uint32_t each) { return headers_[each] == key || header_key(columns_[each].header.name) == key; });
+      if (column) keys_.name.push_back(*column);
+      if (!column && sheet_.parent == kAbsent)
+        return fail("?key= names the column \"{}\", which the table lacks", header);
     }
-    if (keys_.name.empty()) keys_.name = name_columns();
-    if (keys_.name.size() == 1) add_noun(thing_named_by(columns_[keys_.name[0]].written));
-    if (!usable_.empty() && is_identifier(usable_[0]) && is_unique(usable_[0]) &&
-        !grid_.foreign_keys.contains(usable_[0])) {
-      add_noun(thing_named_by(columns_[usable_[0]].written));
+    if (!usable_.empty()) {
+      find_ids();
+      if (keys_.name.empty()) find_name();
+      if (options.key.empty()) find_pairs();
     }
-    add_noun(title_);
-    for (const std::uint32_t column : usable_) {
-      if (is_own_identifier(column) && keys_.name != ColumnNumbers{column}) keys_.ids.push_back(column);
-    }
-    if (options.key.empty() && !keys_.name.empty() && !are_unique(keys_.name)) tell_namesakes_apart();
+    find_nouns();
     return std::move(keys_);
   }
 
  private:
   [[nodiscard]] bool is_text(std::uint32_t column) const { return columns_[column].kind == Value::Kind::kText; }
-  [[nodiscard]] bool is_identifier(std::uint32_t column) const { return has_identifier_word(columns_[column].written); }
-  [[nodiscard]] bool is_unique(std::uint32_t column) const {
-    return columns_[column].distinct == columns_[column].filled;
+  [[nodiscard]] bool is_unique(std::uint32_t column) const { return columns_[column].is_unique(); }
+  [[nodiscard]] bool is_mostly_filled(std::uint32_t column) const {
+    return columns_[column].filled * 2 > sheet_.size();
   }
-  [[nodiscard]] bool is_title(std::uint32_t column) const { return name_key(columns_[column].written) == "title"; }
+  [[nodiscard]] bool ends_in(std::string_view list, std::uint32_t column) const {
+    return without_ending(list, headers_[column]).size() < headers_[column].size();
+  }
+  [[nodiscard]] bool is_about_goods() const { return has_listed_word("goods", title_); }
+  [[nodiscard]] bool is_somebody_elses(std::uint32_t column) const {
+    const std::string thing = singular_noun(last_word(things_[column]));
+    return is_listed("party", thing) || is_listed("goods", thing);
+  }
+
+  [[nodiscard]] bool may_identify(std::uint32_t column) const {
+    const SheetColumn& cells = columns_[column];
+    return (is_text(column) || (cells.kind == Value::Kind::kNumber && cells.header.unit.empty())) &&
+           cells.foreign_key.empty();
+  }
+
+  [[nodiscard]] bool is_identifier(std::uint32_t column) const {
+    return has_identifier_word(columns_[column].written) && !is_listed("no identifier", last_word(things_[column]));
+  }
+
+  [[nodiscard]] bool all_values(std::uint32_t column, const auto& suits) const {
+    const Cells& cells = columns_[column].cells;
+    for (std::uint32_t row = 0; row < cells.rows(); ++row) {
+      if (!cells.text(row).empty() && !suits(cells.text(row))) return false;
+    }
+    return true;
+  }
+
+  // "PO-7001", but not "Q1" or "09:30".
+  [[nodiscard]] bool holds_codes(std::uint32_t column) const {
+    return all_values(column, [&](std::string_view text) {
+      return std::ranges::any_of(text, is_digit) && text.find_first_of(" :.") == std::string_view::npos &&
+             (text.size() > 2 || !is_text(column));
+    });
+  }
 
   [[nodiscard]] bool could_name(std::uint32_t column) const {
-    return is_text(column) && !is_identifier(column) && columns_[column].filled * 2 > grid_.rows.size();
+    return is_text(column) && !has_identifier_word(columns_[column].written) && is_mostly_filled(column) &&
+           std::ranges::count(keys_.ids, column) == 0;
   }
 
-  [[nodiscard]] bool is_own_identifier(std::uint32_t column) const {
-    const std::string thing = thing_named_by(columns_[column].written);
-    return is_identifier(column) && is_unique(column) && !grid_.foreign_keys.contains(column) &&
-           (thing.empty() || std::ranges::count(keys_.nouns, thing) != 0 ||
-            (names_goods(thing) && std::ranges::any_of(keys_.nouns, names_goods)));
+  // A part number identifies an item or a product, though not a repair or an employee.
+  [[nodiscard]] bool is_own(std::string_view thing) const {
+    return stands_for(thing, title_) || (!id_thing_.empty() && thing == id_thing_) ||
+           (is_listed("goods", thing) && is_about_goods() && !has_events_);
   }
 
   [[nodiscard]] std::optional<std::uint32_t> first_where(const auto& suits) const {
@@ -86,98 +120,185 @@ class KeyFinder {
     return found == usable_.end() ? std::nullopt : std::optional(*found);
   }
 
-  [[nodiscard]] std::optional<std::uint32_t> with_header(std::string_view key) const {
+  [[nodiscard]] bool is_own_identifier(std::uint32_t column) const {
+    if (!may_identify(column)) return false;
+    const std::string& thing = things_[column];
+    if (!is_identifier(column)) {  // "Order" over 1001, or "po" over PO-7001.
+      return stands_for(headers_[column], title_) && column == usable_[0] && holds_codes(column);
+    }
+    if (is_listed("goods identifier", headers_[column])) return !has_events_ && (is_about_goods() || is_unique(column));
+    if (thing.empty()) return is_unique(column) || (sheet_.files.size() > 1 && column == usable_[0]);
+    // One flight number may fly on several days, but a "Product code" beside a name may be a class of products.
+    return is_own(thing) && (is_unique(column) || (!is_listed("class identifier", last_word(headers_[column])) &&
+                                                   stands_for(thing, title_)));
+  }
+
+  // Where no header says so: a unique id or code that leads the table.
+  [[nodiscard]] std::optional<std::uint32_t> likely_identifier() const {
+    constexpr std::uint32_t kLeading = 3;
     return first_where([&](std::uint32_t column) {
-      return name_key(identifier_words(columns_[column].written)) == key ||
-             name_key(columns_[column].header.name) == key;
+      if (!may_identify(column) || !is_unique(column) || !is_mostly_filled(column)) return false;
+      if (column == usable_[0]) {
+        if (!is_identifier(column))
+          return is_text(column) && holds_codes(column) && !ends_in("category", column) && !ends_in("name", column);
+        return !has_events_ || !is_somebody_elses(column);
+      }
+      return column < kLeading && is_identifier(column) && !is_somebody_elses(column) &&
+             headers_[usable_[0]].starts_with(things_[column] + " ");
     });
   }
 
-  [[nodiscard]] ColumnNumbers name_columns() const {
-    if (usable_.empty()) return {};
-    const std::uint32_t leading = usable_[0];
-    const std::string leading_thing = is_identifier(leading) ? thing_named_by(columns_[leading].written) : "";
-    const auto called = [&](std::string_view thing) {
-      return first_where([&](std::uint32_t column) {
-        return could_name(column) && !is_title(column) && thing_named_by(columns_[column].written) == thing;
-      });
+  void find_ids() {
+    const auto own_ids = [&] {
+      ColumnNumbers found;
+      std::ranges::copy_if(usable_, std::back_inserter(found), [&](auto column) { return is_own_identifier(column); });
+      return found;
     };
-    for (const std::string& thing : {title_, std::string(), leading_thing}) {
-      if (const auto column = called(thing)) return {*column};
+    const std::uint32_t leading = usable_[0];
+    if (is_text(leading) && is_unique(leading) && !has_events_ && is_listed("goods", things_[leading]))
+      title_ += " " + things_[leading];
+    keys_.ids = own_ids();
+    const auto likely = likely_identifier();
+    if (likely && (keys_.ids.empty() || (*likely < keys_.ids[0] && !has_events_ && is_identifier(*likely)))) {
+      keys_.is_guess = keys_.ids.empty();
+      id_thing_ = things_[*likely];
+      keys_.ids = own_ids();
+      if (std::ranges::count(keys_.ids, *likely) == 0) keys_.ids.insert(keys_.ids.begin(), *likely);
     }
-    const auto given = with_header("first name");
-    const auto family = with_header("last name") ? with_header("last name") : with_header("surname");
-    if (given && family) return {*given, *family};
-    // Only now, because beside a person's name a title is a job.
-    const auto title = with_header("title");
-    if (title && could_name(*title) && !(could_name(leading) && is_unique(leading))) return {*title};
-    if (!leading_thing.empty() && is_unique(leading)) return {leading};
-    const auto first_plain = first_where([&](std::uint32_t column) { return !is_identifier(column); });
-    if (first_plain && could_name(*first_plain) &&
-        columns_[*first_plain].distinct * 3 >= columns_[*first_plain].filled * 2) {
-      return {*first_plain};
-    }
-    const bool leads_with_key = is_identifier(leading) || columns_[leading].kind == Value::Kind::kDate;
-    if ((leads_with_key && is_unique(leading)) || usable_.size() == 2) return {leading};
-    const auto unique_text = first_where(
-        [&](std::uint32_t column) { return could_name(column) && is_unique(column) && columns_[column].filled > 2; });
-    return {unique_text.value_or(leading)};
   }
 
-  [[nodiscard]] bool are_unique(const ColumnNumbers& columns) const {
-    std::unordered_set<std::string> seen;
-    return std::ranges::all_of(grid_.rows, [&](const Row& row) {
-      const std::string name = joined_cells(row, columns);
-      return name.empty() || seen.insert(fold_case(name)).second;
+  [[nodiscard]] ColumnNumbers name_by_header() const {
+    const auto is_title = [&](std::uint32_t column) { return headers_[column] == "title"; };
+    const auto called = [&](const auto& suits) {
+      return first_where(
+          [&](std::uint32_t column) { return could_name(column) && !is_title(column) && suits(column); });
+    };
+    const auto is_plain = [&](std::uint32_t column) { return !ends_in("description", column); };
+    if (const auto own = called([&](auto each) { return is_plain(each) && stands_for(things_[each], title_); }))
+      return {*own};
+    if (const auto bare = called([&](auto each) { return is_listed("name", headers_[each]); })) return {*bare};
+    if (const auto own = called([&](auto each) { return ends_in("name", each) && is_own(things_[each]); }))
+      return {*own};
+    const auto given = called([&](auto each) { return is_listed("given name", headers_[each]); });
+    const auto family = called([&](auto each) { return is_listed("family name", headers_[each]); });
+    if (given && family && !has_events_) return {*given, *family};
+    if (const auto own = called([&](auto each) { return is_plain(each) && things_[each] == id_thing_; })) return {*own};
+    // Only now, because beside a person's name a title is a job.
+    const auto title = first_where([&](auto each) { return is_title(each) && could_name(each); });
+    return title && !leading_name() ? ColumnNumbers{*title} : ColumnNumbers{};
+  }
+
+  // The first column but for ids and ranks, if no two rows share its text.
+  [[nodiscard]] std::optional<std::uint32_t> leading_name() const {
+    const auto column = first_where([&](std::uint32_t each) {
+      const bool counts_rows = !is_text(each) && is_listed("ordinal", headers_[each]);
+      return !counts_rows && std::ranges::count(keys_.ids, each) == 0;
+    });
+    if (!column || !could_name(*column) || ends_in("category", *column)) return std::nullopt;
+    if (has_events_ && (!keys_.ids.empty() || is_somebody_elses(*column))) return std::nullopt;
+    // Beside an id, only goods are known by what comes next: a ticket's customer is no name for it.
+    const bool is_goods = is_listed("goods", things_[*column]) && !has_events_;
+    if (*column != usable_[0] && !keys_.ids.empty() && !is_listed("ordinal", headers_[keys_.ids[0]]) && !is_goods)
+      return std::nullopt;
+    return is_unique(*column) || (is_goods && is_about_goods()) ? column : std::nullopt;
+  }
+
+  // "stylist_name" among providers, or a short description of goods.
+  [[nodiscard]] std::optional<std::uint32_t> likely_name() const {
+    if (has_events_) return std::nullopt;
+    const auto is_a_name = [&](std::uint32_t column) { return could_name(column) && ends_in("name", column); };
+    const auto named = first_where(is_a_name);
+    if (named && (*named == usable_[0] ||
+                  (keys_.ids.empty() && std::ranges::count_if(usable_, is_a_name) == 1 && is_unique(*named)))) {
+      return named;
+    }
+    if (const auto leading = leading_name()) return leading;
+    return first_where([&](std::uint32_t column) {
+      constexpr std::size_t kLongestName = 60;
+      return could_name(column) && ends_in("description", column) &&
+             (things_[column].empty() || is_own(things_[column])) &&
+             columns_[column].distinct * 2 > columns_[column].filled &&
+             all_values(column, [](std::string_view text) { return text.size() <= kLongestName; });
     });
   }
 
-  void tell_namesakes_apart() {
-    if (!keys_.ids.empty()) {
-      keys_.distinguishing = {keys_.ids[0]};
-      return;
+  void find_name() {
+    keys_.name = name_by_header();
+    if (!keys_.name.empty()) {
+      keys_.is_guess = false;
+    } else if (const auto column = has_events_ ? leading_name() : likely_name()) {
+      keys_.name = {*column};
+      keys_.is_guess = keys_.is_guess || keys_.ids.empty();
     }
-    if (usable_.size() == 2 && is_text(usable_[1])) {
-      // One name twice is more likely a slip than a list.
-      const TypedColumn& names = columns_[usable_[0]];
-      keys_.lists_pairs = names.filled - names.distinct > 1;
-      return;
+  }
+
+  void find_pairs() {
+    if (usable_.size() != 2 || !is_text(usable_[0]) || !is_text(usable_[1]) || sheet_.parent != kAbsent) return;
+    // One name twice is more likely a slip than a list.
+    const SheetColumn& names = columns_[usable_[0]];
+    keys_.lists_pairs = names.filled - names.distinct > 1 && keys_.name != ColumnNumbers{usable_[1]} &&
+                        std::ranges::count(keys_.ids, usable_[1]) == 0;
+    if (keys_.lists_pairs && keys_.name.empty() && keys_.ids.empty()) keys_.name = {usable_[0]};
+  }
+
+  void find_nouns() {
+    const std::string title = noun_of_title(sheet_.title);
+    ColumnNumbers named = keys_.name.size() == 1 ? keys_.name : ColumnNumbers{};
+    if (!keys_.ids.empty()) named.push_back(keys_.ids[0]);
+    const bool title_leads = has_events_ || std::ranges::any_of(named, [&](std::uint32_t column) {
+                               return things_[column].empty() || shortens(things_[column], last_word(title));
+                             });
+    if (title_leads && (has_events_ || named.size() < 2 || things_[named[0]].empty())) add_noun(title);
+    for (const std::uint32_t column : named) {
+      const auto is_shortened = [&](std::string_view word) { return shortens(things_[column], word); };
+      if (std::ranges::any_of(split_words(title), is_shortened)) add_noun(title);
+      add_noun(things_[column]);
     }
-    // A country and a year, or a drug and its form. The last column is what the row says of them.
-    ColumnNumbers together = keys_.name;
-    for (std::size_t i = 0; i + 1 < usable_.size() && i < 4; ++i) {
-      const TypedColumn& column = columns_[usable_[i]];
-      if (std::ranges::count(together, usable_[i]) != 0) continue;
-      if (column.kind == Value::Kind::kNumber && !contains(name_key(column.written), "year")) return;
-      together.push_back(usable_[i]);
-      if (!are_unique(together)) continue;
-      keys_.distinguishing.assign(together.begin() + std::ssize(keys_.name), together.end());
-      return;
-    }
+    add_noun(title);
+    add_noun(singular_noun(sheet_.title));
   }
 
   void add_noun(const std::string& noun) {
     if (!noun.empty() && std::ranges::count(keys_.nouns, noun) == 0) keys_.nouns.push_back(noun);
   }
 
-  const Grid& grid_;
-  std::span<const TypedColumn> columns_;
+  const Sheet& sheet_;
+  std::span<const SheetColumn> columns_;
   std::string title_;
+  bool has_events_;
+  std::string id_thing_;
+  std::vector<std::string> headers_;
+  std::vector<std::string> things_;
   ColumnNumbers usable_;
   Keys keys_;
 };
 
 }  // namespace
 
-Result<Keys> find_keys(const Grid& grid, std::span<const TypedColumn> columns, std::string_view title,
-                       const SourceOptions& options) {
-  return KeyFinder(grid, columns, title).find(options);
+Result<Keys> find_keys(const Sheet& sheet, const SourceOptions& options) { return KeyFinder(sheet).find(options); }
+
+std::string thing_named_by(std::string_view header) {
+  const std::string key = without_identifier_words(header);
+  return std::string(without_ending("description", without_ending("name", key)));
 }
 
-std::string joined_cells(const Row& row, std::span<const std::uint32_t> columns) {
+bool stands_for(std::string_view thing, std::string_view noun) {
+  if (thing.empty() || noun.empty()) return false;
+  if (thing == noun || noun.ends_with(fmt::format(" {}", thing)) || shortens(thing, last_word(noun))) return true;
+  std::string initials;
+  for (const std::string_view word : split_words(noun)) initials += word[0];
+  return initials.size() > 1 && thing == initials;
+}
+
+bool holds_events(const Sheet& sheet) {
+  const std::string noun = noun_of_title(sheet.title);
+  return is_listed("event", last_word(noun)) || (noun.ends_with(" item") && has_listed_word("event", noun));
+}
+
+std::string joined_cells(const Sheet& sheet, std::uint32_t row, std::span<const std::uint32_t> columns) {
   std::string joined;
   for (const std::uint32_t column : columns) {
-    const std::string_view text = row.text(column);
+    const std::string_view text = sheet.columns[column].cells.text(row);
     if (!text.empty()) joined.append(joined.empty() ? "" : " ").append(text);
   }
   return joined;

@@ -5,29 +5,24 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/result.h"
 #include "knowledge/sources/source.h"
-#include "knowledge/tables/columns.h"
-#include "knowledge/tables/grid.h"
+#include "knowledge/tables/sheet.h"
 
 namespace warrant::knowledge {
 
-struct Keys {
-  std::vector<std::uint32_t> name;  // Joined, their cells are the row's name.
-  std::vector<std::uint32_t> ids;   // Each of these names the row too, as a SKU does.
-  // Tell rows of one name apart. With none, such rows are one thing, and may contradict each other.
-  std::vector<std::uint32_t> distinguishing;
-  bool lists_pairs = false;        // Two columns, where a name has a row for each of its values.
-  std::vector<std::string> nouns;  // The likeliest first.
-};
-
 // Being unique is not enough to name rows: in a short table each manufacturer may occur once, and
-// Northpeak would then cost what its tent costs. `title` is the table's or its file's name.
-Result<Keys> find_keys(const Grid& grid, std::span<const TypedColumn> columns, std::string_view title,
-                       const SourceOptions& options);
+// Northpeak would then cost what its tent costs.
+Result<Keys> find_keys(const Sheet& sheet, const SourceOptions& options);
 
-std::string joined_cells(const Row& row, std::span<const std::uint32_t> columns);
+// What a header names, less the words that only say it is a name or id: "product" for "Product name".
+std::string thing_named_by(std::string_view header);
+// Whether `thing` is `noun` or its last word, in full or as headers shorten it: "appt", "po".
+bool stands_for(std::string_view thing, std::string_view noun);
+// Whether the rows are things that happen, such as orders.
+bool holds_events(const Sheet& sheet);
+
+std::string joined_cells(const Sheet& sheet, std::uint32_t row, std::span<const std::uint32_t> columns);
 
 }  // namespace warrant::knowledge

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <span>
 
@@ -49,7 +50,6 @@ Result<std::size_t> find_header(const Grid& grid, const SourceOptions& options) 
 Result<std::vector<std::string>> read_headers(const Row& header, bool is_certain) {
   std::vector<std::string> headers(std::max(header.fields, header.cells.back().column + 1));
   WARRANT_TRY(kColumnCount.check(headers.size()));
-  std::set<std::string> seen;
   for (const Cell& cell : header.cells) {
     if (!is_certain && looks_like_data(cell)) {
       return fail(
@@ -57,12 +57,27 @@ Result<std::vector<std::string>> read_headers(const Row& header, bool is_certain
           "line with ?header=N",
           header.line, cell.text);
     }
-    if (!seen.insert(fold_case(cell.text)).second) {
-      return fail("line {}: two columns are called \"{}\"; rename one", header.line, cell.text);
-    }
     headers[cell.column] = cell.text;
   }
   return headers;
+}
+
+// "Yes, %, No, %": a header that comes again is told apart by the one before it, or else by its number.
+void tell_repeats_apart(std::vector<std::string>& headers) {
+  std::map<std::string, std::vector<std::size_t>> places;
+  for (std::size_t i = 0; i < headers.size(); ++i) places[fold_case(headers[i])].push_back(i);
+  const std::vector<std::string> written = headers;
+  for (const auto& [header, columns] : places) {
+    if (header.empty() || columns.size() == 1) continue;
+    const bool follows_others = std::ranges::all_of(columns, [&](std::size_t column) {
+      return column > 0 && !written[column - 1].empty() && places.at(fold_case(written[column - 1])).size() == 1;
+    });
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      const std::size_t column = columns[i];
+      headers[column] = follows_others ? fmt::format("{} {}", written[column - 1], written[column])
+                                       : fmt::format("{} ({})", written[column], i + 1);
+    }
+  }
 }
 
 std::string_view unbracketed(std::string_view text) {
@@ -167,7 +182,7 @@ Status check_width(const Row& row, const Row& header) {
 
 }  // namespace
 
-Result<Layout> take_layout(Grid& grid, const SourceOptions& options) {
+Result<Layout> take_layout(Grid grid, const SourceOptions& options) {
   const std::size_t first = WARRANT_TRY(find_header(grid, options));
   const Row header = grid.rows[first];
   Layout layout;
@@ -180,9 +195,10 @@ Result<Layout> take_layout(Grid& grid, const SourceOptions& options) {
   }
   grid.rows.erase(grid.rows.begin(), grid.rows.begin() + static_cast<std::ptrdiff_t>(first) + 1);
 
-  layout.headers = WARRANT_TRY(read_headers(header, grid.header_first || options.header != 0));
-  if (!grid.header_first) take_subheaders(grid, layout.headers);
-  take_units(grid, layout.headers);
+  std::vector<std::string> headers = WARRANT_TRY(read_headers(header, grid.header_first || options.header != 0));
+  if (!grid.header_first) take_subheaders(grid, headers);
+  tell_repeats_apart(headers);
+  take_units(grid, headers);
   const std::size_t footer = grid.header_first ? grid.rows.size() : find_footer(grid.rows, header);
   std::vector<Row> data;
   for (std::size_t i = 0; i < grid.rows.size(); ++i) {
@@ -205,13 +221,21 @@ Result<Layout> take_layout(Grid& grid, const SourceOptions& options) {
     }
     WARRANT_TRY(check_width(row, header));
     for (const Cell& cell : row.cells) {
-      if (cell.column >= layout.headers.size()) layout.headers.resize(cell.column + 1);
-      std::string& name = layout.headers[cell.column];
+      if (cell.column >= headers.size()) headers.resize(cell.column + 1);
+      std::string& name = headers[cell.column];
       if (name.empty()) name = fmt::format("column {}", cell.column + 1);
     }
     data.push_back(std::move(row));
   }
-  grid.rows = std::move(data);
+  Sheet& sheet = layout.sheet;
+  sheet = {.part = grid.part, .delimiter = grid.delimiter, .notes = grid.notes};
+  WARRANT_TRY(kCellCount.check(headers.size() * data.size()));
+  for (std::string& name : headers) sheet.columns.push_back({.written = std::move(name)});
+  for (const auto& [column, table] : grid.foreign_keys) sheet.columns[column].foreign_key = table;
+  for (const Row& row : data) {
+    for (const Cell& cell : row.cells) sheet.columns[cell.column].cells.add(sheet.size(), cell.text, cell.is_typed);
+    sheet.lines.push_back(row.line);
+  }
   return layout;
 }
 

@@ -1,17 +1,16 @@
 #include "knowledge/tables/unit_columns.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string_view>
-#include <utility>
+#include <tuple>
+
+#include <fmt/format.h>
 
 #include "base/text.h"
-#include "knowledge/names.h"
-#include "knowledge/tables/header.h"
-#include "knowledge/values/value.h"
+#include "knowledge/tables/grid.h"
+#include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -23,58 +22,52 @@ struct UnitColumn {
 };
 
 std::optional<UnitColumn> as_unit_column(std::uint32_t number, std::string_view header) {
-  static constexpr auto kEndings = std::to_array<std::string_view>(
-      {" currency", " currency code", " ccy", " unit", " units", " uom", " unit of measure"});
-  const std::string key = " " + name_key(identifier_words(header));
-  for (const std::string_view ending : kEndings) {
-    if (!key.ends_with(ending)) continue;
-    return UnitColumn{number, ending.starts_with(" c"), std::string(trim(key.substr(0, key.size() - ending.size())))};
+  const std::string key = header_key(header);
+  for (const bool is_currency : {true, false}) {
+    const std::string_view subject = without_ending(is_currency ? "currency column" : "unit column", key);
+    if (subject.size() < key.size()) return UnitColumn{number, is_currency, std::string(subject)};
   }
   return std::nullopt;
 }
 
 // A "Unit" may also be a department, or flat A.
-bool mostly_names_units(const Grid& grid, std::uint32_t column) {
+bool mostly_names_units(const Cells& cells, bool is_currency) {
+  const std::vector<std::uint32_t> uses = cells.uses();
   std::size_t filled = 0;
   std::size_t units = 0;
-  for (const Row& row : grid.rows) {
-    const std::string_view text = row.text(column);
-    if (text.empty()) continue;
-    ++filled;
-    units += find_unit(text) != nullptr && (text.size() > 1 || !is_upper(text[0])) ? 1 : 0;
+  for (std::uint32_t value = 0; value < uses.size(); ++value) {
+    const std::string_view text = cells.values()[value];
+    const bool is_code = is_currency && text.size() == 3 && std::ranges::all_of(text, is_alpha);
+    filled += uses[value];
+    if (is_code || (find_unit(text) != nullptr && (text.size() > 1 || !is_upper(text[0])))) units += uses[value];
   }
   return units != 0 && units * 2 >= filled;
 }
 
-bool names_money(std::string_view key) {
-  static constexpr auto kMoney = std::to_array<std::string_view>(
-      {"amount",  "balance", "budget", "charge", "cost",    "fare",   "fee",      "income", "msrp",  "paid", "pay",
-       "payment", "price",   "profit", "rent",   "revenue", "salary", "subtotal", "total",  "value", "wage"});
-  return std::ranges::count(kMoney, singular_noun(key.substr(key.rfind(' ') + 1))) != 0;
-}
-
 bool is_unit_of(const UnitColumn& units, std::uint32_t column, const std::string& header) {
-  if (column == units.number || !read_header(header, true).unit.empty() || has_identifier_word(header)) return false;
-  const std::string key = name_key(identifier_words(header.substr(0, header.find('('))));
+  const Header read = read_header(header, true);
+  if (column == units.number || !read.unit.empty() || has_identifier_word(header)) return false;
+  const std::string key = header_key(read.name.substr(0, read.name.find('(')));
   if (!units.subject.empty()) {
-    return key == units.subject || key == units.subject + " amount" || key == units.subject + " value";
+    return key == units.subject || key == units.subject + " amount" || key == units.subject + " value" ||
+           (units.is_currency && key.starts_with(units.subject + " ") && names_money(key));
   }
-  if (units.is_currency) return names_money(key);
+  if (units.is_currency) return read.is_minor || names_money(key);
   // After a price, a unit is what the price is for.
   return column + 1 == units.number && !contains(key, "year") &&
          (!names_money(key) || key == "amount" || key == "value");
 }
 
-bool join_units(Grid& grid, std::uint32_t column, std::uint32_t unit_column) {
+bool join_units(Cells& numbers, const Cells& units, bool is_currency) {
   bool joined = false;
-  for (Row& row : grid.rows) {
-    const auto cell = std::ranges::find(row.cells, column, &Cell::column);
-    const std::string_view unit = row.text(unit_column);
-    if (cell == row.cells.end() || unit.empty() || says_unknown(unit)) continue;
+  for (std::uint32_t row = 0; row < numbers.rows(); ++row) {
+    const std::string_view unit = units.text(row);
+    if (numbers.text(row).empty() || unit.empty() || says_unknown(unit)) continue;
     // In brackets, a unit that we do not know is still kept apart from all others.
-    std::string both = fmt::format("{} ({})", cell->text, unit);
+    const std::string both =
+        fmt::format("{} ({})", numbers.text(row), is_currency && unit.size() == 3 ? to_upper(unit) : unit);
     if (!parse_quantity(both) && !parse_quantity(both, DecimalMark::kComma)) continue;
-    cell->text = std::move(both);
+    numbers.set(row, both, numbers.is_typed(numbers.value(row)));
     joined = true;
   }
   return joined;
@@ -82,15 +75,35 @@ bool join_units(Grid& grid, std::uint32_t column, std::uint32_t unit_column) {
 
 }  // namespace
 
-void join_unit_columns(Grid& grid, std::span<const std::string> headers) {
-  for (std::uint32_t number = 0; number < headers.size(); ++number) {
-    const std::optional<UnitColumn> units = as_unit_column(number, headers[number]);
-    if (!units || !mostly_names_units(grid, number)) continue;
-    for (std::uint32_t column = 0; column < headers.size(); ++column) {
-      if (!is_unit_of(*units, column, headers[column]) || !join_units(grid, column, number)) continue;
-      grid.notes.push_back(fmt::format("{} gives the unit of {}", headers[number], headers[column]));
+bool names_money(std::string_view header) {
+  const std::string key = header_key(header);
+  const std::string last = singular_noun(last_word(key));
+  if (is_listed("money", last)) return true;
+  if (is_listed("money at the end", last)) return !has_listed_word("no money", key);
+  return has_listed_word("money", key) && (!is_listed("no money", last) || contains(key, " per "));
+}
+
+void join_unit_columns(Sheet& sheet) {
+  std::vector<SheetColumn>& columns = sheet.columns;
+  std::vector<UnitColumn> found;
+  for (std::uint32_t number = 0; number < columns.size(); ++number) {
+    const std::optional<UnitColumn> units = as_unit_column(number, columns[number].written);
+    if (units && mostly_names_units(columns[number].cells, units->is_currency)) found.push_back(*units);
+  }
+  // A cell takes the first unit that it is given, so the nearest goes first.
+  std::ranges::sort(found, {}, [&](const UnitColumn& units) {
+    return std::tuple(columns[units.number].is_inherited, units.subject.empty(), units.number);
+  });
+  for (const UnitColumn& units : found) {
+    for (std::uint32_t column = 0; column < columns.size(); ++column) {
+      if (is_unit_of(units, column, columns[column].written) &&
+          join_units(columns[column].cells, columns[units.number].cells, units.is_currency)) {
+        sheet.notes.push_back(
+            fmt::format("{} gives the unit of {}", columns[units.number].written, columns[column].written));
+      }
     }
   }
+  std::erase_if(columns, [](const SheetColumn& column) { return column.is_inherited; });
 }
 
 }  // namespace warrant::knowledge

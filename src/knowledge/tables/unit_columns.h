@@ -1,14 +1,15 @@
 // Columns that hold the unit of another, row by row: "Currency" beside "Price".
 #pragma once
 
-#include <span>
-#include <string>
+#include <string_view>
 
-#include "knowledge/tables/grid.h"
+#include "knowledge/tables/sheet.h"
 
 namespace warrant::knowledge {
 
 // Writes each such unit after its number, as if the cell had held both. Otherwise 500 g would pass for 500 kg.
-void join_unit_columns(Grid& grid, std::span<const std::string> headers);
+void join_unit_columns(Sheet& sheet);
+
+bool names_money(std::string_view header);
 
 }  // namespace warrant::knowledge

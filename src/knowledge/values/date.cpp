@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdlib>
 #include <span>
 #include <vector>
 
@@ -37,6 +38,7 @@ struct DateField {
   int number = 0;
   std::size_t width = 0;  // 0 for the name of a month.
   char mark_after = ' ';
+  bool is_spaced = false;
 };
 
 DateField take_date_number(std::string_view& text) {
@@ -48,13 +50,26 @@ DateField take_date_number(std::string_view& text) {
   return field;
 }
 
-bool is_time_zone(std::string_view text) {
-  if (text.empty() || text == "z" || text == "utc" || text == "gmt") return true;
-  return (text[0] == '+' || text[0] == '-') && text.size() >= 3 && text.size() <= 6 &&
-         std::ranges::all_of(text.substr(1), [](char c) { return is_digit(c) || c == ':'; });
+// Minutes east of UTC, from "z", "+01:00", "-0500" or "utc+2".
+std::optional<int> parse_time_zone(std::string_view text) {
+  if (text.empty()) return Date::kNoZone;
+  if (text.starts_with("utc") || text.starts_with("gmt")) text.remove_prefix(3);
+  if (text.empty() || text == "z") return 0;
+  if (text[0] != '+' && text[0] != '-') return std::nullopt;
+  const int sign = text[0] == '-' ? -1 : 1;
+  text.remove_prefix(1);
+  const DateField first = take_date_number(text);
+  const int hours = first.width == 4 ? first.number / 100 : first.number;
+  int minutes = first.width == 4 ? first.number % 100 : 0;
+  if (text.starts_with(':')) {
+    text.remove_prefix(1);
+    minutes = take_date_number(text).number;
+  }
+  if (first.width == 0 || !text.empty() || hours > 14 || minutes > 59) return std::nullopt;
+  return sign * (hours * 60 + minutes);
 }
 
-std::optional<int> parse_time_of_day(std::string_view text) {
+std::optional<int> parse_time_of_day(std::string_view text, int& zone) {
   std::array<int, 3> parts = {};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const DateField field = take_date_number(text);
@@ -67,13 +82,16 @@ std::optional<int> parse_time_of_day(std::string_view text) {
     text.remove_prefix(1);
     take_date_number(text);
   }
-  const std::string rest = to_lower(trim(text));
-  if (rest == "am" || rest == "pm") {
+  const std::string lower = to_lower(trim(text));
+  std::string_view rest = lower;
+  if (rest.starts_with("am") || rest.starts_with("pm")) {
     if (parts[0] < 1 || parts[0] > 12) return std::nullopt;
-    parts[0] = parts[0] % 12 + (rest == "pm" ? 12 : 0);
-  } else if (!is_time_zone(rest)) {
-    return std::nullopt;
+    parts[0] = parts[0] % 12 + (rest[0] == 'p' ? 12 : 0);
+    rest = trim(rest.substr(2));
   }
+  const std::optional<int> offset = parse_time_zone(rest);
+  if (!offset) return std::nullopt;
+  zone = *offset;
   if (parts[0] > 23 || parts[1] > 59 || parts[2] > 59) return std::nullopt;
   return parts[0] * 3600 + parts[1] * 60 + parts[2];
 }
@@ -86,6 +104,10 @@ std::optional<std::vector<DateField>> split_date(std::string_view text) {
     if (is_digit(text[0])) {
       fields.push_back(take_date_number(text));
       if (!text.empty()) fields.back().mark_after = text[0];
+      if (text.starts_with(" - ") || text.starts_with(" / ")) {
+        fields.back().mark_after = text[1];
+        fields.back().is_spaced = true;
+      }
     } else if (is_alpha(text[0])) {
       const std::string word = to_lower(std::string_view(text.begin(), std::ranges::find_if_not(text, is_alpha)));
       text.remove_prefix(word.size());
@@ -114,7 +136,7 @@ std::optional<Date> month_and_year(const DateField& first, const DateField& seco
   const bool year_first = first.width == 4;
   const DateField& year = year_first ? first : second;
   const DateField& month = year_first ? second : first;
-  const bool joined = first.mark_after == '-' || first.mark_after == '/';
+  const bool joined = (first.mark_after == '-' || first.mark_after == '/') && !first.is_spaced;
   if (year.width != 4 || month.number == 0) return std::nullopt;
   if (month.width != 0 && (month.width != 2 || !joined)) return std::nullopt;
   return Date{.year = year.number, .month = month.number};
@@ -128,6 +150,8 @@ std::optional<Date> whole_date(std::span<const DateField> fields, DateOrder orde
     const char mark = fields[0].mark_after;
     if (mark != fields[1].mark_after || mark == ' ' || mark == ',') return std::nullopt;
     if (!year_first && fields[2].width == 3) return std::nullopt;
+    // 10 - 6 - 12 is a score.
+    if (fields[0].is_spaced && !year_first && fields[2].width != 4) return std::nullopt;
     // 1.2.10 is a version.
     const bool padded = fields[0].width == 2 && fields[1].width == 2;
     if (mark == '.' && !year_first && fields[2].width == 2 && !padded) return std::nullopt;
@@ -150,6 +174,13 @@ bool Date::is_valid() const {
 }
 
 bool Date::contains(const Date& other) const {
+  if (second >= 0 && other.second >= 0 && zone != kNoZone && other.zone != kNoZone) {
+    const auto instant = [](const Date& date) {
+      return std::chrono::sys_days(std::chrono::year(date.year) / date.month / date.day) +
+             std::chrono::seconds(date.second) - std::chrono::minutes(date.zone);
+    };
+    return instant(*this) == instant(other);
+  }
   return year == other.year && (month == 0 || month == other.month) && (day == 0 || day == other.day) &&
          (second < 0 || second == other.second);
 }
@@ -160,6 +191,9 @@ std::string Date::to_string() const {
   if (day != 0) text += fmt::format("-{:02}", day);
   if (second >= 0) {
     text += fmt::format("T{:02}:{:02}:{:02}", second / 3600, second / 60 % 60, second % 60);
+    if (zone == 0) text += 'Z';
+    if (zone != 0 && zone != kNoZone)
+      text += fmt::format("{}{:02}:{:02}", zone < 0 ? '-' : '+', std::abs(zone) / 60, std::abs(zone) % 60);
   }
   return text;
 }
@@ -167,10 +201,11 @@ std::string Date::to_string() const {
 std::optional<Date> parse_date(std::string_view text, DateOrder order) {
   if (text.size() < 6 || text.size() > kLongestDate) return std::nullopt;
   std::optional<int> second = -1;
+  int zone = Date::kNoZone;
   if (std::size_t start = text.find(':'); start != std::string_view::npos) {
     while (start > 0 && is_digit(text[start - 1])) --start;
     if (start < 2 || (text[start - 1] != 'T' && text[start - 1] != ' ')) return std::nullopt;
-    second = parse_time_of_day(text.substr(start));
+    second = parse_time_of_day(text.substr(start), zone);
     text = text.substr(0, start - 1);
   }
   const auto fields = split_date(text);
@@ -180,6 +215,7 @@ std::optional<Date> parse_date(std::string_view text, DateOrder order) {
   if (fields->size() == 3) date = whole_date(*fields, order);
   if (!date) return std::nullopt;
   date->second = *second;
+  date->zone = zone;
   return date->is_valid() ? date : std::nullopt;
 }
 

@@ -79,6 +79,20 @@ LookupSubjects subjects_of(const Knowledge& known, const std::string& key) {
   return subjects;
 }
 
+// The cell that holds a row's name says nothing new, nor a cell beside the link that it gives.
+bool repeats_another_fact(const Knowledge& known, const knowledge::Fact& fact) {
+  const knowledge::Relation* const relation = known.relation(fact.predicate);
+  if (relation == nullptr || relation->vocabulary || !known.is_literal(fact.object)) return false;
+  const std::string text = known.display(fact.object);
+  if (relation->identifies && text == known.display(fact.subject)) return true;
+  return std::ranges::any_of(known.tables_of(fact.subject), [&](const knowledge::Table* table) {
+    const auto column = std::ranges::find(table->columns, fact.predicate, &knowledge::Column::relation);
+    if (column == table->columns.end() || column->link == kAny) return false;
+    return std::ranges::any_of(known.match({fact.subject, column->link, kAny}),
+                               [&](const knowledge::Fact& link) { return known.display(link.object) == text; });
+  });
+}
+
 // The first `wanted` facts: those about each thing, then those that point to it, then those of each relation.
 std::vector<knowledge::Fact> facts_about(const Knowledge& known, const LookupSubjects& subjects, std::size_t wanted) {
   std::vector<knowledge::Triple> patterns;
@@ -90,8 +104,11 @@ std::vector<knowledge::Fact> facts_about(const Knowledge& known, const LookupSub
   std::set<knowledge::Triple> seen;
   for (const knowledge::Triple& pattern : patterns) {
     if (facts.size() >= wanted) break;
-    for (const knowledge::Fact& fact : known.match(pattern, wanted)) {
-      if (facts.size() < wanted && seen.insert(fact).second) facts.push_back(fact);
+    // Of a relation's facts, the names are what was asked for.
+    const bool wants_all = pattern.predicate != kAny;
+    for (const knowledge::Fact& fact : known.match(pattern, wanted * 2)) {
+      if (facts.size() < wanted && (wants_all || !repeats_another_fact(known, fact)) && seen.insert(fact).second)
+        facts.push_back(fact);
     }
   }
   return facts;
@@ -133,7 +150,14 @@ Result<JsonObject> look_up(const Knowledge& known, std::string_view query, std::
   const std::vector<knowledge::Fact> found = facts_about(known, subjects, end + 1);
 
   JsonArray things;
-  for (const TermId thing : subjects.things) things.emplace_back(known.display(thing));
+  std::set<std::string> names;
+  for (const TermId thing : subjects.things) {
+    if (known.is_literal(thing)) continue;
+    for (std::string& name : known.names(thing)) names.insert(std::move(name));
+  }
+  for (const TermId thing : subjects.things) {
+    if (!known.is_literal(thing) || !names.contains(known.display(thing))) things.emplace_back(known.display(thing));
+  }
   JsonArray facts;
   std::set<std::string> relations;
   for (std::size_t at = offset; at < std::min(end, found.size()); ++at) {

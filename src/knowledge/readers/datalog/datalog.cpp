@@ -29,6 +29,15 @@ class RuleNames {
     for (const Table& table : sink.index().catalog.tables) {
       for (const Column& column : table.columns) add_relation_name(column.header, column.relation);
     }
+    // A column that refers to rows gives those rows.
+    for (const Table& table : sink.index().catalog.tables) {
+      for (const Column& column : table.columns) {
+        if (column.link == kAny) continue;
+        std::erase_if(relations_[name_key(graph_.terms.text(column.link))], [&](TermId term) {
+          return graph_.terms.kind(term) == TermKind::kColumn && graph_.terms.qualifier(term) == kAny;
+        });
+      }
+    }
   }
 
   Result<TermId> relation(const Word& word) {
@@ -82,14 +91,17 @@ class RuleNames {
     const std::string key = key_of(word);
     if (const auto made = new_things_.find(key); made != new_things_.end()) return made->second;
     std::vector<TermId> found;
+    TermId cell = kAny;
     for (const TermId term : things_.with_key(key)) {
       const auto is_key = [&](const std::string& name) { return name_key(name) == key; };
-      if (!graph_.terms.is_literal(term) && std::ranges::any_of(names_of(graph_, labels_, term), is_key))
-        found.push_back(term);
+      if (!std::ranges::any_of(names_of(graph_, labels_, term), is_key)) continue;
+      if (!graph_.terms.is_literal(term)) found.push_back(term);
+      if (graph_.terms.kind(term) == TermKind::kCellText && (cell == kAny || graph_.terms.text(term) == word.text))
+        cell = term;
     }
     if (found.size() > 1)
       return fail("{} could be any of {} things; write its IRI, or a name that only one has", word.text, found.size());
-    return found.empty() ? kAny : found[0];
+    return found.empty() ? cell : found[0];
   }
 
   Graph& graph_;

@@ -1,0 +1,76 @@
+// A table by its columns, from the moment that its header is known until its facts are stated.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "knowledge/fact.h"
+#include "knowledge/tables/cells.h"
+#include "knowledge/tables/header.h"
+#include "knowledge/values/value.h"
+
+namespace warrant::knowledge {
+
+struct SheetColumn {
+  std::string written;  // The header as it stands. Empty for a column that is left out.
+  Cells cells;
+  std::string foreign_key;    // The table that it is declared to refer to.
+  bool is_inherited = false;  // Not the rows' own: it only lends them the currency that stood beside them.
+  int exponent = 0;           // A scale from outside the header.
+
+  // From type_columns().
+  Header header;
+  Value::Kind kind = Value::Kind::kText;
+  DecimalMark mark = DecimalMark::kPoint;
+  DateOrder order = DateOrder::kDayFirst;
+  std::size_t filled = 0;
+  std::size_t distinct = 0;
+  std::string inferred;
+
+  [[nodiscard]] bool has_lists() const { return !cells.items().empty(); }
+  [[nodiscard]] bool is_unique() const { return distinct == filled && !has_lists(); }
+};
+
+struct Keys {
+  std::vector<std::uint32_t> name;  // Joined, their cells are the row's name.
+  std::vector<std::uint32_t> ids;   // Each of these names the row too, as a SKU does.
+  bool is_guess = false;            // Only their place and their values speak for these columns.
+  bool lists_pairs = false;         // Two columns, where a name has a row for each of its values.
+  std::vector<std::string> nouns;   // The likeliest first.
+};
+
+struct Sheet {
+  // The rows from `first_row` on come from another file.
+  struct Run {
+    std::uint32_t first_row = 0;
+    std::size_t file = 0;
+  };
+
+  std::vector<Run> files;
+  std::string part;
+  std::string title;
+  std::vector<std::string> captions;  // The lines above the header.
+  char delimiter = 0;
+  std::vector<std::string> notes;
+  std::vector<std::uint32_t> lines;  // One for each row.
+  std::vector<SheetColumn> columns;
+
+  // Of records, as JSON has them.
+  std::string path;                        // The members that lead to them.
+  bool is_records = false;                 // Files of one kind are joined.
+  bool complete = true;                    // False for a page of results.
+  std::size_t total = 0;                   // The rows of all pages, if a page says so.
+  std::uint32_t parent = kAbsent;          // The sheet in whose rows these were nested.
+  std::vector<std::uint32_t> parent_rows;  // One for each row.
+
+  Keys keys;
+  std::vector<TermId> things;  // One for each row.
+
+  [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(lines.size()); }
+  [[nodiscard]] std::string_view noun() const { return keys.nouns.empty() ? std::string_view("row") : keys.nouns[0]; }
+};
+
+}  // namespace warrant::knowledge
