@@ -20,7 +20,7 @@ Colour colour_of(const Part& part) {
 std::string place_of(const Evidence& evidence) {
   if (evidence.entry) return fmt::format("entry {}", *evidence.entry);
   if (!evidence.rule.empty()) return "by " + evidence.rule;
-  std::string place = evidence.source;
+  std::string place = evidence.supplied ? "supplied: " + evidence.source : evidence.source;
   if (!evidence.section.empty()) place += ", " + evidence.section;
   return evidence.line == 0 ? place : fmt::format("{}, line {}", place, evidence.line);
 }
@@ -38,7 +38,10 @@ void render_part(const Part& part, const Painter& paint, std::string& out) {
   out += fmt::format("  {}{}\n", paint(colour_of(part), fmt::format("{:{}}", label, kLabelWidth)),
                      terminal_safe(part.text));
   const std::string margin(kLabelWidth + 2, ' ');
+  if (!part.reading.empty() && part.reading != part.text)
+    out += fmt::format("{}{}\n", margin, paint(Colour::kDim, terminal_safe("read as: " + part.reading)));
   if (!part.detail.empty()) out += margin + terminal_safe(part.detail) + "\n";
+  if (part.correction) out += margin + terminal_safe("would hold with: " + part.correction->text) + "\n";
   for (const Evidence& evidence : part.evidence) render_evidence(evidence, margin.size(), paint, out);
   for (const std::string& note : part.notes)
     out += fmt::format("{}{}\n", margin, paint(Colour::kDim, terminal_safe("note: " + note)));
@@ -58,6 +61,9 @@ std::string render(const Verdict& verdict, const Painter& paint) {
     render_part(part, paint, out);
     explained = explained || (!part.detail.empty() && contains(verdict.detail, part.detail));
   }
+  for (const Excerpt& value : verdict.unsupported_values)
+    out += fmt::format("  {}{}\n", paint(Colour::kYellow, fmt::format("{:{}}", "unsupported", kLabelWidth)),
+                       terminal_safe(value.text));
   if (!explained) out += "  " + terminal_safe(verdict.detail) + "\n";
   return out;
 }

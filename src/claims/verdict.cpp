@@ -74,7 +74,12 @@ JsonObject to_json(const Evidence& evidence) {
   if (evidence.entry) json["entry"] = *evidence.entry;
   if (!evidence.rule.empty()) json["rule"] = evidence.rule;
   if (!evidence.premises.empty()) json["premises"] = json_list(evidence.premises);
+  if (evidence.supplied) json["supplied"] = true;
   return json;
+}
+
+JsonObject to_json(const Excerpt& excerpt) {
+  return {{"text", excerpt.text}, {"span", JsonArray{excerpt.span.begin, excerpt.span.end}}};
 }
 
 JsonObject to_json(const Part& part) {
@@ -84,9 +89,12 @@ JsonObject to_json(const Part& part) {
   json["status"] = part.contested && part.status == PartStatus::kGrounded ? "contested" : name_of(part.status);
   if (part.triple != TextTriple{}) json["triple"] = json_strings(part.triple);
   if (part.negated) json["negated"] = true;
+  if (!part.formula.is_null()) json["formula"] = part.formula;
+  if (!part.reading.empty()) json["reading"] = part.reading;
   json["confidence"] = three_places(part.confidence);
   json["evidence"] = json_list(part.evidence);
   if (!part.detail.empty()) json["detail"] = part.detail;
+  if (part.correction) json["correction"] = to_json(*part.correction);
   if (!part.notes.empty()) json["notes"] = json_strings(part.notes);
   if (!part.candidates.empty()) json["candidates"] = json_strings(part.candidates);
   if (!part.teach.empty()) json["teach"] = part.teach;
@@ -104,6 +112,7 @@ JsonObject to_json(const Verdict& verdict) {
   json["confidence"] = three_places(verdict.confidence);
   json["detail"] = verdict.detail;
   json["parts"] = json_list(verdict.parts);
+  if (!verdict.unsupported_values.empty()) json["unsupported_values"] = json_list(verdict.unsupported_values);
   json["layers"] = layers_json(verdict);
   return json;
 }

@@ -138,6 +138,7 @@ std::string_view name_of(Layer layer);
 std::string_view name_of(Outcome outcome);
 
 boost::json::object to_json(const Evidence& evidence);
+boost::json::object to_json(const Excerpt& excerpt);
 boost::json::object to_json(const Part& part);
 boost::json::object to_json(const Verdict& verdict);
 

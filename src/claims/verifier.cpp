@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "claims/english/courtesies.h"
+#include "claims/evaluation/judge.h"
 #include "claims/limits.h"
 #include "claims/linking/stated_triples.h"
 #include "claims/remote_verdicts.h"
@@ -96,7 +97,9 @@ knowledge::Question question_for(std::string_view text, const VerifyOptions& opt
 }  // namespace
 
 Verifier::Verifier(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
-    : domain_(std::make_shared<const Domain>(std::move(knowledge), std::move(phrasings))) {}
+    : domain_(std::make_shared<const Domain>(std::move(knowledge), std::move(phrasings))),
+      catalog_(std::make_shared<const Catalog>(domain_->shared_knowledge(), domain_->phrasings())),
+      evaluator_(std::make_shared<const Evaluator>(catalog_)) {}
 
 const knowledge::KnowledgePtr& Verifier::knowledge() const { return domain_->shared_knowledge(); }
 const Phrasings& Verifier::phrasings() const { return domain_->phrasings(); }

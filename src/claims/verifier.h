@@ -46,7 +46,9 @@ struct VerifyOptions {
   WorkCheck work_check;
 };
 
+class Catalog;
 class Domain;
+class Evaluator;
 
 // Cheap to make and to copy, and safe to share among threads. To judge by one source alone, use
 // `over(knowledge->only(name))`.
@@ -80,9 +82,13 @@ class Verifier {
   [[nodiscard]] const knowledge::KnowledgePtr& knowledge() const;
   [[nodiscard]] const Phrasings& phrasings() const;
   [[nodiscard]] const Domain& domain() const { return *domain_; }
+  [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
+  [[nodiscard]] const Evaluator& evaluator() const { return *evaluator_; }
 
  private:
   std::shared_ptr<const Domain> domain_;
+  std::shared_ptr<const Catalog> catalog_;
+  std::shared_ptr<const Evaluator> evaluator_;
   std::shared_ptr<knowledge::Transcript> transcript_;
 };
 

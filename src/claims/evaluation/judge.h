@@ -61,7 +61,7 @@ class Evaluator {
   // A correction follows the style of `Literal::text`, where that is as long as the literal's span.
   [[nodiscard]] Result<Judgement> judge(const Formula& claim, Circumstances& circumstances) const;
 
-  [[nodiscard]] Result<Computed> compute(const Formula& formula, Circumstances& circumstances) const;
+  [[nodiscard]] Result<Computed> compute(const Formula& asked, Circumstances& circumstances) const;
 
  private:
   std::shared_ptr<const Catalog> catalog_;

@@ -1,0 +1,134 @@
+#include "claims/formula/scope.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "knowledge/names.h"
+
+namespace warrant::claims {
+namespace {
+
+const Column* public_column(const Table* table, std::string_view name) {
+  const Column* column = table == nullptr ? nullptr : table->column_named(name);
+  return column == nullptr || column->is_private ? nullptr : column;
+}
+
+const Column* predicate_called(const Catalog& catalog, std::string_view name) {
+  const std::deque<Column>& all = catalog.predicates();
+  auto found = std::ranges::find(all, name, &Column::name);
+  if (found == all.end()) {
+    const std::string key = knowledge::name_key(knowledge::identifier_words(name));
+    found = std::ranges::find_if(all, [&](const Column& each) { return knowledge::name_key(each.name) == key; });
+  }
+  return found == all.end() || found->is_private ? nullptr : &*found;
+}
+
+bool is_thing_of(const Catalog& catalog, TermId term, const Table* table) {
+  return table == nullptr ? !catalog.knowledge().is_literal(term) : std::ranges::binary_search(table->rows(), term);
+}
+
+}  // namespace
+
+MemberScope scope_of(const Catalog& catalog, const Formula& set, const MemberScope& current) {
+  MemberScope scope{.has_member = true};
+  const auto add = [&](const Table* table) {
+    if (table != nullptr && std::ranges::count(scope.tables, table) == 0) scope.tables.push_back(table);
+  };
+  switch (set.op) {
+    case Op::kRows:
+    case Op::kNamed:
+      add(set.table);
+      if (set.table != nullptr) break;
+      for (const TermId thing : set.literal.terms) std::ranges::for_each(catalog.tables_of(thing), add);
+      break;
+    case Op::kJoin:
+      add(set.column->refers_to);
+      break;
+    case Op::kGroup:
+      scope.is_group = true;
+      add(set.column->table);
+      add(set.column->refers_to);
+      break;
+    case Op::kReferring:
+      add(set.column->table);
+      break;
+    case Op::kMembers:
+      if (!current.tables.empty()) add(current.tables.front());
+      break;
+    default:
+      if (!set.args.empty()) return scope_of(catalog, set.args.front(), current);
+  }
+  return scope;
+}
+
+const Column* column_in(const Catalog& catalog, const MemberScope& scope, std::string_view name) {
+  for (std::size_t dot = name.find('.'); dot != std::string_view::npos; dot = name.find('.', dot + 1)) {
+    const auto is_header = [&](const Table* table) { return std::ranges::count(table->columns, name, &Column::name); };
+    if (std::ranges::any_of(scope.tables, is_header)) break;
+    if (const Column* column = public_column(catalog.table_named(name.substr(0, dot)), name.substr(dot + 1)))
+      return column;
+  }
+  for (const Table* table : scope.tables) {
+    if (const Column* column = public_column(table, name)) return column;
+  }
+  return predicate_called(catalog, name);
+}
+
+std::string spelling_in(const Catalog& catalog, const MemberScope& scope, const Column& column, std::string name) {
+  if (column.table == nullptr || column_in(catalog, scope, name) == &column) return name;
+  if (column_in(catalog, scope, column.name) == &column) return column.name;
+  return fmt::format("{}.{}", column.table->name, column.name);
+}
+
+std::vector<TermId> things_called(const Catalog& catalog, std::string_view name, const Table* table) {
+  const auto called = [&](std::string_view words) {
+    std::vector<TermId> found = catalog.knowledge().named(knowledge::name_key(words));
+    std::erase_if(found, [&](TermId term) { return !is_thing_of(catalog, term, table); });
+    return found;
+  };
+  std::vector<TermId> things = called(name);
+  // A short number is a name only with its noun: "order 17".
+  if (things.empty() && table != nullptr && !table->source->nouns.empty())
+    return called(fmt::format("{} {}", table->source->nouns.front(), name));
+  return things;
+}
+
+ThingNames thing_names(const Catalog& catalog, const Formula& named) {
+  std::vector<TermId> things = named.literal.terms;
+  std::erase_if(things, [&](TermId term) { return !is_thing_of(catalog, term, named.table); });
+  if (things.empty()) return {{named.literal.text}, named.table};
+  std::ranges::sort(things);
+  const auto means_all = [&](const std::string& name, const Table* table) {
+    return things_called(catalog, name, table) == things;
+  };
+  const std::string first = things.size() == 1 ? catalog.knowledge().display(things.front()) : named.literal.text;
+  if (means_all(first, nullptr)) return {{first}};
+  if (named.table != nullptr && means_all(first, named.table)) return {{first}, named.table};
+  ThingNames spelled{.table = named.table};
+  for (const TermId thing : things) {
+    const std::vector<std::string> names = catalog.knowledge().names(thing);
+    const auto own = std::ranges::find_if(
+        names, [&](const std::string& name) { return things_called(catalog, name, named.table).size() == 1; });
+    spelled.names.push_back(own == names.end() ? catalog.knowledge().display(thing) : *own);
+  }
+  return spelled;
+}
+
+std::vector<std::string> literal_names(const Catalog& catalog, const Literal& literal) {
+  const knowledge::Knowledge& knowledge = catalog.knowledge();
+  const std::string key = knowledge::name_key(literal.text);
+  const auto is_key = [&](const std::string& name) { return knowledge::name_key(name) == key; };
+  const auto is_so_called = [&](TermId term) { return std::ranges::any_of(knowledge.names(term), is_key); };
+  if (std::ranges::all_of(literal.terms, is_so_called)) return {literal.text};
+  std::vector<std::string> names;
+  for (const TermId term : literal.terms) {
+    std::string name = knowledge.display(term);
+    if (std::ranges::count(names, name) == 0) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+}  // namespace warrant::claims
