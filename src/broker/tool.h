@@ -109,6 +109,8 @@ struct Tool {
   // Returns the result or a `refusal`. An error is a failure of the handler. All three cost one
   // unit. The broker adds `world`, and adds the entry's own members to `provenance`.
   std::function<Result<JsonObject>(Call&)> handle;
+  // Optional. A result in a few lines, which an MCP client shows its model in place of the JSON.
+  std::function<std::string(const JsonObject& result)> brief;
 };
 
 // `{"ok":false,"refused":why}`

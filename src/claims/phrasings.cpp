@@ -50,6 +50,7 @@ Result<void> Phrasings::parse(std::string_view lines, std::string_view file, Lin
     if (!read) return fail("{}: {}", place, read.error().message);
     text.append(trim(raw)).append("\n");
   }
+  columns = gathered_notes(column_lines);
   return {};
 }
 

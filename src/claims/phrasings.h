@@ -24,7 +24,7 @@ struct Phrasings {
     std::string phrase;
   };
 
-  // What one line says of a column. An empty member says nothing.
+  // What the operator says of one column. An empty member says nothing.
   struct ColumnNote {
     std::string table;  // Empty for a column of that header in any table.
     std::string header;
@@ -45,7 +45,8 @@ struct Phrasings {
   };
 
   std::vector<Wording> wordings;
-  std::vector<ColumnNote> columns;
+  std::vector<ColumnNote> column_lines;  // One for each line.
+  std::vector<ColumnNote> columns;       // The same gathered, so that the first that fits a column says all about it.
   std::vector<MeasureNote> measures;
   std::vector<std::string> supplied_tables;  // They come with calls, so no file need have them.
   std::vector<std::string> courtesies;

@@ -19,6 +19,12 @@ Result<claims::Policy> read_policy(const Arguments& arguments) {
   return policy;
 }
 
+}  // namespace
+
+Option phrasings_option() {
+  return list_option("--phrasings", "FILE", "Your own wordings, and your dictionary of the data");
+}
+
 Result<claims::Phrasings> read_phrasings(const Arguments& arguments) {
   const std::vector<std::string> files = arguments.list("phrasings");
   claims::Phrasings phrasings = WARRANT_TRY(claims::load_phrasings({files.begin(), files.end()}));
@@ -29,11 +35,9 @@ Result<claims::Phrasings> read_phrasings(const Arguments& arguments) {
   return phrasings;
 }
 
-}  // namespace
-
 std::vector<Option> with_claim_options(std::vector<Option> options) {
   options.push_back(list_option("-k,--knowledge", "[NAME=]SOURCE", "What claims are checked against"));
-  options.push_back(list_option("--phrasings", "FILE", "Your own wordings for relations, and further courtesies"));
+  options.push_back(phrasings_option());
   options.push_back(value_option("--we", "NAME", R"(Whom "we" and "our" mean)"));
   options.push_back(list_option("--policy", "KEY=VALUE", "A setting for judging, such as truth.min_confidence=0.9"));
   return options;

@@ -12,6 +12,10 @@ namespace warrant::cli {
 // `options`, then --knowledge, --phrasings, --we and --policy.
 std::vector<Option> with_claim_options(std::vector<Option> options);
 
+// --phrasings alone, for the commands that judge nothing but must heed the dictionary.
+Option phrasings_option();
+Result<claims::Phrasings> read_phrasings(const Arguments& arguments);
+
 // Fills in `knowledge`, `phrasings` and `policy`, and sends warnings to standard error.
 Result<tools::RuntimeOptions> read_claim_options(const Arguments& arguments);
 

@@ -3,6 +3,8 @@
 
 #include "base/terminal.h"
 #include "base/text.h"
+#include "claims/dictionary/dictionary.h"
+#include "cli/claim_options.h"
 #include "cli/command.h"
 #include "knowledge/checker/check_derivation.h"
 #include "knowledge/evidence.h"
@@ -28,8 +30,9 @@ std::vector<std::string> knowledge_problems(const knowledge::Knowledge& known) {
 }
 
 Result<int> check_knowledge(const Arguments& arguments) {
+  const claims::Phrasings phrasings = WARRANT_TRY(read_phrasings(arguments));
   const knowledge::KnowledgePtr known =
-      WARRANT_TRY(knowledge::load(arguments.list("knowledge"), knowledge::default_load_options()));
+      WARRANT_TRY(claims::load_described(arguments.list("knowledge"), phrasings, knowledge::default_load_options()));
   const std::vector<std::string> problems = knowledge_problems(*known);
   if (arguments.has("json")) {
     print_json(JsonObject{{"passed", problems.empty()},
@@ -45,12 +48,12 @@ Result<int> check_knowledge(const Arguments& arguments) {
 }
 
 const Registration kKnowledgeCheck([] {
-  return Command{
-      .name = "knowledge check",
-      .summary = "Fail if the knowledge contradicts itself, and re-check every derivation",
-      .example = "warrant knowledge check -k products.csv -k shop.rules",
-      .options = {required(list_option("-k,--knowledge", "[NAME=]SOURCE", "A file or a folder")), json_option()},
-      .run = check_knowledge};
+  return Command{.name = "knowledge check",
+                 .summary = "Fail if the knowledge contradicts itself, and re-check every derivation",
+                 .example = "warrant knowledge check -k products.csv -k shop.rules",
+                 .options = {required(list_option("-k,--knowledge", "[NAME=]SOURCE", "A file or a folder")),
+                             phrasings_option(), json_option()},
+                 .run = check_knowledge};
 });
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "claims/dictionary/dictionary.h"
+#include "cli/claim_options.h"
 #include "cli/command.h"
 #include "knowledge/evidence.h"
 #include "knowledge/load.h"
@@ -135,10 +137,14 @@ void print_described_knowledge(const Knowledge& known) {
 }
 
 Result<int> describe_knowledge(const Arguments& arguments) {
+  if (arguments.has("draft") && arguments.has("json")) return fail("give --draft or --json, not both");
+  const claims::Phrasings phrasings = WARRANT_TRY(read_phrasings(arguments));
   const knowledge::KnowledgePtr known =
-      WARRANT_TRY(knowledge::load(arguments.list("knowledge"), knowledge::default_load_options()));
+      WARRANT_TRY(claims::load_described(arguments.list("knowledge"), phrasings, knowledge::default_load_options()));
   for (const std::string& warning : known->warnings()) print_notice(warning);
-  if (arguments.has("json")) {
+  if (arguments.has("draft")) {
+    fmt::print("{}", claims::draft_dictionary(known, phrasings));
+  } else if (arguments.has("json")) {
     print_json(described_knowledge(*known));
   } else {
     print_described_knowledge(*known);
@@ -147,13 +153,16 @@ Result<int> describe_knowledge(const Arguments& arguments) {
 }
 
 const Registration kKnowledgeDescribe([] {
-  return Command{.name = "knowledge describe",
-                 .summary = "Show what was read from the knowledge, and what was inferred about it",
-                 .example = "warrant knowledge describe -k products.csv",
-                 .options = {required(list_option("-k,--knowledge", "[NAME=]SOURCE",
-                                                  "A file, a folder, unix:PATH or a SPARQL endpoint")),
-                             json_option()},
-                 .run = describe_knowledge};
+  return Command{
+      .name = "knowledge describe",
+      .summary = "Show what was read from the knowledge, and what was inferred about it",
+      .example = "warrant knowledge describe -k products.csv",
+      .options = {required(list_option("-k,--knowledge", "[NAME=]SOURCE",
+                                       "A file, a folder, unix:PATH or a SPARQL endpoint")),
+                  phrasings_option(),
+                  flag_option("--draft", "Print a dictionary for --phrasings, with guesses and open questions"),
+                  json_option()},
+      .run = describe_knowledge};
 });
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include <fmt/core.h>
 
+#include "claims/dictionary/dictionary.h"
+#include "cli/claim_options.h"
 #include "cli/command.h"
 #include "knowledge/live_knowledge.h"
 #include "serve/ontology/socket_server.h"
@@ -12,8 +14,10 @@ namespace warrant::cli {
 namespace {
 
 Result<int> serve_knowledge(const Arguments& arguments) {
-  const std::shared_ptr<knowledge::LiveKnowledge> live =
-      WARRANT_TRY(knowledge::LiveKnowledge::open(arguments.list("knowledge"), knowledge::default_load_options()));
+  const claims::Phrasings phrasings = WARRANT_TRY(read_phrasings(arguments));
+  const std::shared_ptr<knowledge::LiveKnowledge> live = WARRANT_TRY(knowledge::LiveKnowledge::open(
+      arguments.list("knowledge"), claims::with_dictionary(knowledge::default_load_options(), phrasings, true)));
+  WARRANT_TRY(claims::check_dictionary(live->current(), phrasings));
   if (live->current()->has_remote_sources()) return fail("this serves files and folders; ask a remote source directly");
   for (const std::string& warning : live->current()->warnings()) print_notice(warning);
   live->on_reload([](const Result<knowledge::KnowledgePtr>& loaded) {
@@ -30,12 +34,13 @@ Result<int> serve_knowledge(const Arguments& arguments) {
 }
 
 const Registration kKnowledgeServe([] {
-  return Command{.name = "knowledge serve",
-                 .summary = "Answer the ontology protocol on a Unix socket",
-                 .example = "warrant knowledge serve --socket /tmp/shop.sock -k products.csv",
-                 .options = {required(value_option("--socket", "PATH", "Where to listen")),
-                             required(list_option("-k,--knowledge", "[NAME=]SOURCE", "A file or a folder"))},
-                 .run = serve_knowledge};
+  return Command{
+      .name = "knowledge serve",
+      .summary = "Answer the ontology protocol on a Unix socket",
+      .example = "warrant knowledge serve --socket /tmp/shop.sock -k products.csv",
+      .options = {required(value_option("--socket", "PATH", "Where to listen")),
+                  required(list_option("-k,--knowledge", "[NAME=]SOURCE", "A file or a folder")), phrasings_option()},
+      .run = serve_knowledge};
 });
 
 }  // namespace

@@ -62,9 +62,8 @@ Result<std::vector<broker::Grant>> read_grants(const Arguments& arguments) {
         join(grantable_names(), ", "));
   }
   for (const GrantableEffect& effect : kGrantableEffects) {
-    const bool wanted =
-        budget ? effect.family != GrantableEffect::Family::kExplicit && (in_episode || !effect.needs_episode())
-               : effect.family == GrantableEffect::Family::kClaims;
+    const bool wanted = budget ? !effect.needs_naming() && (in_episode || !effect.needs_episode())
+                               : effect.family == GrantableEffect::Family::kClaims;
     if (!wanted || std::ranges::find(grants, effect.name, &broker::Grant::effect) != grants.end()) continue;
     const auto grant =
         broker::Grant::parse(fmt::format("{}={}:{}", effect.name, effect.scope, budget.value_or("unlimited")));

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "claims/dictionary/dictionary.h"
 #include "cli/claim_options.h"
 #include "cli/language.h"
 #include "cli/replay.h"
@@ -76,7 +77,10 @@ Result<int> run_tardy(const SourceFile& source, const Arguments& arguments) {
     if (json) print_json({{"passed", false}, {"errors", diagnostics_json(program.diagnostics, Severity::kError)}});
     return kExitNegative;
   }
-  const auto known = WARRANT_TRY(knowledge::LiveKnowledge::open(options.knowledge, knowledge::default_load_options()));
+  const auto known = WARRANT_TRY(knowledge::LiveKnowledge::open(
+      options.knowledge,
+      claims::with_dictionary(knowledge::default_load_options(), options.phrasings, !options.knowledge.empty())));
+  WARRANT_TRY(claims::check_dictionary(known->current(), options.phrasings));
   tools::PreparedProgram prepared = WARRANT_TRY(tools::prepare_program(std::move(program), *known, options.warn));
   const tools::ProgramSetting setting{.grounds = std::make_shared<tools::LiveGrounds>(known, options.phrasings),
                                       .options = {.allow_exec = arguments.has("allow-exec")},

@@ -9,6 +9,7 @@
 #include "knowledge/readers/datalog/datalog.h"
 #include "knowledge/readers/readers.h"
 #include "knowledge/reasoner/axiom_rules.h"
+#include "knowledge/tables/column_rules.h"
 #include "knowledge/tables/import.h"
 
 namespace warrant::knowledge {
@@ -123,9 +124,11 @@ Result<Index> build_index(const Sources& sources, const LoadOptions& options) {
   };
   Index index;
   Sink sink(index, sources);
+  if (sources.before_reading) WARRANT_TRY(sources.before_reading(sink));
   WARRANT_TRY(read_files(sources, options, sink));
   report(0);
   WARRANT_TRY(check_none_is_empty(sources, sink));
+  WARRANT_TRY(apply_column_rules(options.column_rules, sink.sheets(), sources));
   WARRANT_TRY(import_tables(sink));
   index.graph.build_index();
   if (!sink.rule_files().empty()) {

@@ -31,7 +31,7 @@ struct CacheHeader {
 void each_field(Segment& s, auto& visit) { visit(s.first_fact, s.source, s.part); }
 void each_field(Column& c, auto& visit) {
   visit(c.header, c.relation, c.inferred, c.filled, c.distinct, c.kind, c.has_lists, c.names_row, c.identifies,
-        c.is_parent, c.refers_to, c.link);
+        c.is_parent, c.lists_all, c.refers_to, c.link);
 }
 void each_field(Table& t, auto& visit) { visit(t.source, t.part, t.title, t.complete, t.nouns, t.columns, t.notes); }
 void each_field(ColumnRelation& c, auto& visit) {
@@ -183,6 +183,7 @@ IndexCache::IndexCache(const Path& folder, const Sources& sources)
   for (const SourceFile& file : sources.files) {
     identity.update(fmt::format("{}\n{}\n{}\n", file.path.lexically_normal().native(), file.name, file.options.text));
   }
+  identity.update(sources.column_rules);
   path_ = folder / (identity.finish().hex().substr(0, 32) + ".index");
 }
 

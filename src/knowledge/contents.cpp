@@ -66,6 +66,7 @@ std::string version_of(const Sources& sources) {
     add(file.digest->view());
   }
   for (const SourceSpec& remote : sources.remotes) add(public_spec(remote));
+  if (!sources.column_rules.empty()) add(sources.column_rules);
   return hash.finish().hex();
 }
 

@@ -44,6 +44,7 @@ struct Column {
   bool names_row = false;   // Alone or with others, it gives the row's name, which several rows may share.
   bool identifies = false;  // It holds the row's own identifier.
   bool is_parent = false;   // It was added to rows that were nested in those to which it refers.
+  bool lists_all = false;   // Of such a column: each of those has all its rows here, even if the table is incomplete.
   int refers_to = -1;       // The table whose rows its cells name.
   TermId link = kAny;       // The relation that leads to those rows.
 };

@@ -36,6 +36,7 @@ Result<std::shared_ptr<LiveKnowledge>> LiveKnowledge::open(std::vector<std::stri
   auto live = std::make_shared<LiveKnowledge>(knowledge);
   live->specs_ = std::move(specs);
   live->options_.cache_folder = std::move(options.cache_folder);  // No bar is drawn behind a prompt.
+  live->options_.column_rules = std::move(options.column_rules);
   live->stamp_ = knowledge->contents().sources.stamp();
   return live;
 }

@@ -99,10 +99,15 @@ class StageBars {
 }  // namespace
 
 Result<KnowledgePtr> load_sources(Sources sources, const LoadOptions& options) {
+  sources.column_rules.clear();
+  for (const ColumnRule& rule : options.column_rules)
+    sources.column_rules += fmt::format("{}\n{}\n{}\n{}\n", rule.table, rule.header, rule.refers_to, rule.is_private);
   Result<Index> index = cached_or_built(sources, options);
   if (options.progress) options.progress("done", 1, 1);
   if (!index) return fail(std::move(index.error()));
   auto contents = std::make_unique<Contents>(std::move(*index), std::move(sources), options);
+  // These options load parts of the sources from now on.
+  for (ColumnRule& rule : contents->options.column_rules) rule.must_exist = false;
   std::vector<std::string>& warnings = contents->warnings;
   KnowledgePtr knowledge = std::make_shared<const Knowledge>(std::move(contents));
   const std::size_t conflicts = knowledge->conflict_count();

@@ -13,11 +13,22 @@
 
 namespace warrant::knowledge {
 
+// From the operator's dictionary.
+struct ColumnRule {
+  std::string table;  // Empty for any.
+  std::string header;
+  std::string refers_to;    // A table.
+  bool is_private = false;  // It is not loaded.
+  bool must_exist = false;  // Loading fails without it, so that a renamed column does not become public.
+  std::string place;
+};
+
 struct LoadOptions {
   // Where the index of large sources is kept between runs. Empty means no cache.
   std::filesystem::path cache_folder;
   // Called now and then with the stage and how much of it is done. `total` is 0 when unknown.
   std::function<void(std::string_view stage, std::uint64_t done, std::uint64_t total)> progress;
+  std::vector<ColumnRule> column_rules;
 };
 
 // The user's cache folder, and a progress bar when stderr is a terminal.

@@ -11,6 +11,7 @@ struct GrantableEffect {
   enum class Family : std::uint8_t {
     kClaims,    // What a service token gets unless the operator says otherwise.
     kAgents,    // Also needs no episode.
+    kNamed,     // As kAgents, but granted only by name.
     kEpisode,   // Works only in an episode.
     kExplicit,  // As kEpisode, but granted only by name.
   };
@@ -19,11 +20,13 @@ struct GrantableEffect {
   std::string_view scope;
   Family family;
 
+  [[nodiscard]] constexpr bool needs_naming() const { return family == Family::kNamed || family == Family::kExplicit; }
   [[nodiscard]] constexpr bool needs_episode() const { return family >= Family::kEpisode; }
 };
 
-inline constexpr std::array<GrantableEffect, 14> kGrantableEffects{{
+inline constexpr std::array<GrantableEffect, 15> kGrantableEffects{{
     {"Claims.Check", "knowledge", GrantableEffect::Family::kClaims},
+    {"Claims.Supply", "knowledge", GrantableEffect::Family::kNamed},
     {"Agents.Read", "program", GrantableEffect::Family::kAgents},
     {"Agents.Submit", "program", GrantableEffect::Family::kAgents},
     {"Agents.Message", "program", GrantableEffect::Family::kAgents},

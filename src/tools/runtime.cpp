@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "claims/dictionary/dictionary.h"
 #include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
 #include "tools/agents/agent_tools.h"
@@ -38,7 +39,10 @@ Runtime::~Runtime() {
 
 Status Runtime::start() {
   // The knowledge and the program come first, so that a mistake in them leaves no new state behind.
-  knowledge_ = WARRANT_TRY(knowledge::LiveKnowledge::open(options_.knowledge, knowledge::default_load_options()));
+  knowledge_ = WARRANT_TRY(knowledge::LiveKnowledge::open(
+      options_.knowledge,
+      claims::with_dictionary(knowledge::default_load_options(), options_.phrasings, !options_.knowledge.empty())));
+  WARRANT_TRY(claims::check_dictionary(knowledge_->current(), options_.phrasings));
   std::optional<PreparedProgram> program;
   if (!options_.program.empty()) {
     lang::tardy::Program compiled = WARRANT_TRY(read_program(options_.program, options_.policy));

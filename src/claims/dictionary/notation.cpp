@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -106,7 +107,7 @@ Result<void> read_column_clause(std::string_view clause, Phrasings::ColumnNote& 
 Result<void> add_column_note(Phrasings::ColumnNote note, Phrasings& phrasings) {
   using Note = Phrasings::ColumnNote;
   if (note.header.empty()) return fail("the column has no name");
-  for (const Note& earlier : phrasings.columns) {
+  for (const Note& earlier : phrasings.column_lines) {
     if (!equals_ignoring_case(earlier.header, note.header) || !equals_ignoring_case(earlier.table, note.table))
       continue;
     const auto differs = [&](std::string Note::* member) {
@@ -120,7 +121,7 @@ Result<void> add_column_note(Phrasings::ColumnNote note, Phrasings& phrasings) {
       return fail("{} says otherwise of the column `{}`", earlier.place, note.header);
     }
   }
-  phrasings.columns.push_back(std::move(note));
+  phrasings.column_lines.push_back(std::move(note));
   return {};
 }
 
@@ -158,7 +159,39 @@ Result<void> read_measure_line(std::string name, std::string_view expression, co
   return {};
 }
 
+void fill_in(Phrasings::ColumnNote& note, const Phrasings::ColumnNote& line) {
+  using Note = Phrasings::ColumnNote;
+  for (const auto member : {&Note::meaning, &Note::unit, &Note::role, &Note::refers_to}) {
+    if ((note.*member).empty()) note.*member = line.*member;
+  }
+  if (note.exponent == 0) note.exponent = line.exponent;
+  note.is_private = note.is_private || line.is_private;
+  for (const auto& code : line.codes) {
+    if (std::ranges::none_of(note.codes, [&](const auto& each) { return each.first == code.first; }))
+      note.codes.push_back(code);
+  }
+}
+
 }  // namespace
+
+std::vector<Phrasings::ColumnNote> gathered_notes(const std::vector<Phrasings::ColumnNote>& lines) {
+  std::vector<Phrasings::ColumnNote> ordered;
+  for (const bool for_any : {false, true})
+    std::ranges::copy_if(lines, std::back_inserter(ordered),
+                         [&](const auto& line) { return line.table.empty() == for_any; });
+  std::vector<Phrasings::ColumnNote> notes;
+  for (const Phrasings::ColumnNote& line : ordered) {
+    bool has_note = false;
+    for (Phrasings::ColumnNote& note : notes) {
+      const bool has_same_table = equals_ignoring_case(note.table, line.table);
+      if (!equals_ignoring_case(note.header, line.header) || (!has_same_table && !line.table.empty())) continue;
+      fill_in(note, line);
+      has_note = has_note || has_same_table;
+    }
+    if (!has_note) notes.push_back(line);
+  }
+  return notes;
+}
 
 bool is_dictionary_line(std::string_view line) {
   std::string_view key = take_until(line, ":");
@@ -187,7 +220,9 @@ Result<std::vector<std::string>> names_in_expression(std::string_view expression
   std::vector<std::string> names;
   int depth = 0;
   bool wants_operand = true;
-  for (std::string_view rest = trim(expression); !rest.empty();) {
+  // A closing % says that the measure is a percentage.
+  for (std::string_view rest = trim(expression.substr(0, expression.size() - (expression.ends_with('%') ? 1 : 0)));
+       !rest.empty();) {
     const std::size_t length = std::clamp<std::size_t>(find_unquoted(rest, "+-*/()"), 1, rest.size());
     const std::string_view token = trim(rest.substr(0, length));
     const bool is_operator = token.size() == 1 && contains("+-*/", token);

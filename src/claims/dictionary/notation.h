@@ -22,7 +22,10 @@ bool is_dictionary_line(std::string_view line);
 // A failure does not name `place`.
 Result<void> read_dictionary_line(std::string_view line, const std::string& place, Phrasings& phrasings);
 
-// The columns and measures that a measure's expression names. Fails for one that is malformed.
+// One note for each column. Those that name a table come first, and hold what is said of that header in any table.
+std::vector<Phrasings::ColumnNote> gathered_notes(const std::vector<Phrasings::ColumnNote>& lines);
+
+// The columns that a measure's expression names. Fails for one that is malformed.
 Result<std::vector<std::string>> names_in_expression(std::string_view expression);
 
 // A table, header or code as a line must spell it: in quotation marks where it would be misread without.

@@ -176,7 +176,9 @@ Set Run::follow(Node& node, Member current) {
   std::erase_if(reached.maybe, [&](Member member) { return std::ranges::binary_search(reached.sure, member); });
   if (!reached.maybe.empty() && !reached.doubt) reached.doubt = from->doubt;
   if (from->unlisted != 0) reached.admit_unlisted(kUnbounded, from->doubt);
-  const bool is_closed = forward ? column.is_closed() : column.table != nullptr && column.table->source->complete;
+  const bool is_closed = forward
+                             ? column.is_closed()
+                             : column.table != nullptr && (column.table->source->complete || column.source->lists_all);
   if (!is_closed) reached.admit_unlisted(kUnbounded, {Cause::kOpenSet, current, &node});
   return reached;
 }

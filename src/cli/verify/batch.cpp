@@ -48,6 +48,11 @@ Status check_member_name(std::string_view name) {
   return {};
 }
 
+struct BatchRequest {
+  std::string_view tool;
+  JsonObject arguments;
+};
+
 class Batch {
  public:
   Batch(std::string name, std::string_view tool, const JsonObject& defaults, const Judge& judge)
@@ -82,9 +87,9 @@ class Batch {
     if (text.empty()) return {};
     ++answered_;
     Json id;
-    Result<JsonObject> request = parse_line(line.size(), text, id);
+    Result<BatchRequest> request = parse_line(line.size(), text, id);
     if (!request) return refuse_line(std::move(id), request.error());
-    const Result<Judged> judged = judge_(tool_, *std::move(request));
+    const Result<Judged> judged = judge_(request->tool, std::move(request->arguments));
     if (!judged)
       return judged.error().code == kBadClaim ? refuse_line(std::move(id), judged.error()) : fail(judged.error());
     if (!tools::is_favourable(judged->judgement)) exit_code_ = std::max(exit_code_, kExitNegative);
@@ -93,7 +98,7 @@ class Batch {
   }
 
   // Other members, such as a test's expected answer, are the caller's own.
-  Result<JsonObject> parse_line(std::size_t size, std::string_view text, Json& id) const {
+  Result<BatchRequest> parse_line(std::size_t size, std::string_view text, Json& id) const {
     WARRANT_TRY(kBatchLineSize.check(size));
     const bool is_utf8 = is_valid_utf8(text);
     Result<Json> parsed = is_utf8 ? parse_json(text) : parse_json(repair_utf8(text));
@@ -103,14 +108,34 @@ class Batch {
     id = std::move(line["id"]);
     if (!is_utf8) return fail("the line is not valid UTF-8");
     for (const auto& member : line) WARRANT_TRY(check_member_name(member.key()));
-    JsonObject request = defaults_;
-    const auto take = [&](std::string_view key) {
-      if (Json* member = line.if_contains(key); member != nullptr && !member->is_null())
-        request[key] = std::move(*member);
+    return request_in(line);
+  }
+
+  [[nodiscard]] BatchRequest request_in(JsonObject& line) const {
+    BatchRequest request{tool_, defaults_};
+    const auto take = [&](std::string_view key, std::string_view argument) {
+      Json* member = line.if_contains(key);
+      if (member == nullptr || member->is_null()) return false;
+      request.arguments[argument] = std::move(*member);
+      return true;
     };
-    take(tool_ == tools::kCheckReply ? "text" : "claim");
-    if (tool_ == tools::kCheckClaim) take("triples");
-    for (const std::string_view key : {"context", "reference", "now", "you", "currency"}) take(key);
+    const auto take_all = [&](std::initializer_list<std::string_view> keys) {
+      return std::ranges::count_if(keys, [&](std::string_view key) { return take(key, key); }) != 0;
+    };
+    take_all({"reference", "now", "you", "currency", "data", "messages"});
+    if (tool_ == tools::kCheckReply ? take_all({"text"}) : take_all({"claim", "triples", "formula"})) {
+      take_all({"context"});
+      return request;
+    }
+    if (take(tools::kCompute, "formula")) return {tools::kCompute, std::move(request.arguments)};
+    if (take(tools::kLookup, "query")) {
+      request.tool = tools::kLookup;
+      take_all({"offset"});
+    } else if (take(tools::kDescribeKnowledge, "table")) {
+      request.tool = tools::kDescribeKnowledge;
+      if (request.arguments.at("table") == true) request.arguments.erase("table");
+    }
+    for (const std::string_view key : {"now", "you", "currency"}) request.arguments.erase(key);
     return request;
   }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "base/json.h"
 #include "base/result.h"
@@ -33,10 +34,15 @@ Result<claims::Verifier> load_verifier(const tools::RuntimeOptions& options);
 // Null without --episode.
 Result<std::shared_ptr<reports::Examiner>> open_examiner(const Arguments& arguments);
 
-// --now, --you and --currency, as arguments of a claim tool.
+// `options`, then --messages, --now, --you and --currency.
+std::vector<Option> with_setting_options(std::vector<Option> options);
+// Those four as arguments of a claim tool.
 Result<JsonObject> setting_of(const Arguments& arguments);
 
 Result<Judge> open_judge(const Arguments& arguments);
+
+// Prints the answer to one request, and gives the exit code.
+Result<int> answer_once(const Arguments& arguments, std::string_view tool, JsonObject request);
 
 // Names the entry of a broker's reply, for people.
 void print_recorded(const JsonObject& reply);

@@ -53,6 +53,7 @@ class Sink {
   void warn(std::string_view message);
 
   [[nodiscard]] Terms& terms() { return index_.graph.terms; }
+  [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] Index& index() { return index_; }
   [[nodiscard]] std::size_t file_number() const { return file_; }
   [[nodiscard]] const SourceFile& file() const { return sources_.files[file_]; }

@@ -43,6 +43,7 @@ Consultation consult(const Knowledge& local, const Question& question, Transcrip
   const auto is_in_memory = [](const SourceFile& file) { return file.bytes != nullptr; };
   if (sources.total_size() <= kLargestJoined && std::ranges::all_of(sources.files, is_in_memory)) {
     joined.files = sources.files;
+    joined.before_reading = sources.before_reading;
   }
   const std::size_t local_files = joined.files.size();
   for (const SourceSpec& remote : sources.remotes) {
@@ -56,7 +57,8 @@ Consultation consult(const Knowledge& local, const Question& question, Transcrip
     if (!fetched->statements.empty()) joined.files.push_back(as_file(remote, fetched->statements));
   }
   if (joined.files.size() == local_files) return consulted;
-  if (Result<KnowledgePtr> built = load_sources(std::move(joined), {})) {
+  if (Result<KnowledgePtr> built =
+          load_sources(std::move(joined), {.column_rules = local.contents().options.column_rules})) {
     consulted.knowledge = std::move(*built);
   } else {
     consulted.failures.push_back(fmt::format("The remote answers cannot be used: {}.", built.error().message));

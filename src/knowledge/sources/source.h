@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -60,16 +61,23 @@ struct SourceFile {
   std::string stamp;  // Changes whenever the file does.
   bool is_regular = true;
   bool may_be_empty = false;  // As one of many in a folder.
+  bool is_supplied = false;   // It came with a call. SuppliedFile explains the next two.
+  bool is_partial = false;
+  bool after_change = false;
 
   std::shared_ptr<const std::string> bytes;  // Null until read, and after that for a large file.
   std::optional<Digest> digest;              // Once read.
 };
 
+class Sink;
+
 struct Sources {
   std::vector<SourceFile> files;
   std::vector<SourceSpec> remotes;
   std::vector<std::string> warnings;
-  bool offline = false;  // For a replay, which must not ask a remote source again.
+  bool offline = false;      // For a replay, which must not ask a remote source again.
+  std::string column_rules;  // In a form that tells one version from another. load_sources() sets it.
+  std::function<Status(Sink&)> before_reading;  // Adds what comes from no file's bytes.
 
   // Opens folders and looks at each file, but reads none.
   static Result<Sources> find(std::span<const std::string> specs);

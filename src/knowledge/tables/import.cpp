@@ -9,6 +9,7 @@
 #include "base/unicode.h"
 #include "knowledge/graph/vocabulary.h"
 #include "knowledge/names.h"
+#include "knowledge/supplied/overriding.h"
 #include "knowledge/tables/columns.h"
 #include "knowledge/tables/keys.h"
 #include "knowledge/tables/references.h"
@@ -44,7 +45,9 @@ class TableImporter {
   explicit TableImporter(Sink& sink) : sink_(sink), terms_(sink.terms()) {}
 
   Status run() {
+    mark_supplied(sink_.sheets(), sink_.sources());
     sheets_ = join_series(std::exchange(sink_.sheets(), {}));
+    override_rows(sheets_, sink_.sources());
     for (Sheet& sheet : sheets_) {
       sink_.begin(sheet.files[0].file, sheet.part);
       if (const Status read = analyse(sheet); !read)
@@ -71,7 +74,7 @@ class TableImporter {
     const SourceOptions& options = sink_.file().options;
     join_unit_columns(sheet);
     WARRANT_TRY(type_columns(sheet, options));
-    sheet.keys = WARRANT_TRY(find_keys(sheet, options));
+    if (!sheet.has_keys) sheet.keys = WARRANT_TRY(find_keys(sheet, options));
     return {};
   }
 
@@ -130,6 +133,8 @@ class TableImporter {
       }
     }
     for (std::uint32_t row = 0; row < sheet.size(); ++row) {
+      if (const auto updated = sheet.updates.find(row); updated != sheet.updates.end())
+        sheet.things[row] = sheet.things[updated->second];
       if (sheet.things[row] != kAny) continue;
       const std::vector<std::string> names = names_of_row(sheet, row);
       const TermId serial{next_number_++};
@@ -217,6 +222,7 @@ class TableImporter {
             .filled = sheet.size() - static_cast<std::size_t>(std::ranges::count(sheet.parent_rows, kAbsent)),
             .distinct = parents.size(),
             .is_parent = true,
+            .lists_all = sheet.complete_within_parent,
             .refers_to = static_cast<int>(sheet.parent),
             .link = relation_named({.name = header}, true).id};
   }
@@ -239,6 +245,7 @@ class TableImporter {
     sink_.index().catalog.tables.push_back(std::move(table));
     std::vector<TermId>& rows = sink_.index().catalog.table_rows.emplace_back(sheet.things);
     std::ranges::sort(rows);
+    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
   }
 
   void pair_links_with_columns() {

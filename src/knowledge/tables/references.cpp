@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "knowledge/tables/column_rules.h"
 #include "knowledge/tables/keys.h"
 #include "knowledge/tables/words.h"
 
@@ -113,7 +114,7 @@ RowFinder::Evidence RowFinder::evidence(std::uint32_t sheet, std::uint32_t colum
   const SheetColumn& cells = from.columns[column];
   const bool is_text = cells.kind == Value::Kind::kText;
   const bool is_declared = !cells.foreign_key.empty();
-  if (is_declared && !equals_ignoring_case(cells.foreign_key, to.part)) return Evidence::kNone;
+  if (is_declared && !names_sheet(cells.foreign_key, to)) return Evidence::kNone;
   // A flight of a reservation is not the flight of that number on another day.
   if (!is_declared && is_key_column(from, column) && (sheet == target || from.noun() == to.noun()))
     return Evidence::kNone;

@@ -35,7 +35,8 @@ void append_rows(Sheet& sheet, const Sheet& more) {
   for (const SheetColumn& column : more.columns) {
     SheetColumn* into = column_like(sheet, column);
     if (into == nullptr) {
-      into = &sheet.columns.emplace_back(SheetColumn{.written = column.written, .is_inherited = column.is_inherited});
+      into = &sheet.columns.emplace_back(SheetColumn{
+          .written = column.written, .foreign_key = column.foreign_key, .is_inherited = column.is_inherited});
     }
     const Cells& cells = column.cells;
     const auto add = [&](std::uint32_t row, std::uint32_t value, std::uint32_t line) {
@@ -84,7 +85,8 @@ std::vector<Sheet> join_series(std::vector<Sheet> sheets) {
     const auto found = std::find_if(first, last, [&](const auto& entry) {
       Sheet& other = joined[entry.second];
       const bool has_like_parent = other.parent == sheet.parent || other.parent == kAbsent || sheet.parent == kAbsent;
-      return has_like_parent && other.files.back().file != sheet.files[0].file && have_like_members(other, sheet);
+      return has_like_parent && other.files.back().file != sheet.files[0].file &&
+             (sheet.is_supplied || have_like_members(other, sheet));
     });
     if (found != last) {
       Sheet& into = joined[found->second];
@@ -102,6 +104,7 @@ std::vector<Sheet> join_series(std::vector<Sheet> sheets) {
     // Pages may add up to the whole.
     if (sheet.total > sheet.size()) sheet.complete = false;
     if (sheet.files.size() > 1 && sheet.total != 0 && sheet.total == sheet.size()) sheet.complete = true;
+    sheet.complete_within_parent = sheet.complete_within_parent && (sheet.complete || sheet.has_keys);
     if (sheet.parent != kAbsent && !joined[sheet.parent].complete) sheet.complete = false;
   }
   return joined;

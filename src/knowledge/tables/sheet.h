@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -65,6 +66,12 @@ struct Sheet {
   std::size_t total = 0;                   // The rows of all pages, if a page says so.
   std::uint32_t parent = kAbsent;          // The sheet in whose rows these were nested.
   std::vector<std::uint32_t> parent_rows;  // One for each row.
+  bool complete_within_parent = true;      // Whether each row of the parent has all its rows here.
+
+  // Of a call's own knowledge.
+  bool is_supplied = false;
+  bool has_keys = false;                           // A few rows of a large table, which could not show its keys.
+  std::map<std::uint32_t, std::uint32_t> updates;  // A row that holds newer cells, and the row whose they are.
 
   Keys keys;
   std::vector<TermId> things;  // One for each row.

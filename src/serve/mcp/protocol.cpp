@@ -212,8 +212,11 @@ class McpExchange {
     }
     if (reply->ending == broker::Ending::kKeyInUse) return rpc_error(kInvalidParams, refusal_of(*reply));
 
+    const broker::Tool* tool = gateway_.broker().tools().find(call->tool);
+    const bool is_brief = reply->ending == broker::Ending::kOk && tool != nullptr && tool->brief;
+    const std::string text = is_brief ? tool->brief(reply->body) : to_json(reply->body);
     JsonObject result;
-    result["content"].emplace_array().emplace_back(JsonObject{{"type", "text"}, {"text", to_json(reply->body)}});
+    result["content"].emplace_array().emplace_back(JsonObject{{"type", "text"}, {"text", text}});
     if (reply->is_error()) result["isError"] = true;
     if (const Json* provenance = reply->body.if_contains("provenance")) result["provenance"] = *provenance;
     result["structuredContent"] = std::move(reply->body);

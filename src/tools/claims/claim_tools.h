@@ -1,4 +1,4 @@
-// `check_claim`, `check_reply` and `lookup`, which need knowledge but no program.
+// `check_claim`, `check_reply`, `lookup`, `describe_knowledge` and `compute`, which need knowledge but no program.
 #pragma once
 
 #include <functional>
@@ -17,7 +17,7 @@ using JudgementListener = std::function<void(const Judgement&)>;
 void add_claim_tools(broker::ToolTable& tools, const std::shared_ptr<LiveGrounds>& grounds,
                      const claims::Policy& policy, const JudgementListener& listener = {});
 
-// Judges a recorded call of `check_claim` or `check_reply` again.
+// Judges a recorded call of `check_claim`, `check_reply` or `compute` again.
 Result<broker::Replayed> replay_judgement(const ledger::Ledger& ledger, const ledger::Record& record);
 
 }  // namespace warrant::tools
