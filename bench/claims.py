@@ -2,13 +2,15 @@
 """The speed of `warrant verify`: claims a second on one core, a one-shot run, and time against the length of a text.
 
 The peer of the batch is the same command on lines that it must refuse, which is all of its work but the judging.
-The peer of the one-shot run is `warrant --version`.
+The peer of the one-shot run is `warrant --version`, and that of an aggregate is SQLite on the same rows in memory.
+With --baseline, the batch and a reply are also measured on that binary.
 """
 
 import argparse
 import json
 import os
 import random
+import sqlite3
 import statistics
 import subprocess
 import tempfile
@@ -17,6 +19,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROWS = 1000
+REPLIES = 1000
+REPEATS = 7
+REGIONS = ["North", "South", "East", "West"]
 MAKERS = ["Northpeak", "Brightwell", "Ferrum Home", "Altura", "Lumora"]
 NOUNS = ["Tent", "Lamp", "Kettle", "Stove", "Blender", "Chair", "Bottle", "Radio"]
 SMALL_TABLE = Path(__file__).resolve().parent.parent / "examples" / "products.csv"
@@ -72,14 +77,103 @@ def verified(result: Run) -> int:
     return sum(json.loads(line).get("status") == "verified" for line in result.output.splitlines())
 
 
-def measure_throughput(warrant: str, table: Path, claims: list[str]) -> None:
+def rate_of(warrant: str, table: Path, claims: list[str]) -> float:
     judged = batch(warrant, table, claims)
-    refused = batch(warrant, table, [""] * len(claims))
     if verified(judged) != len(claims):
-        raise SystemExit(f"only {verified(judged)} of {len(claims)} true claims were verified")
-    rate = len(claims) / judged.cpu_seconds
-    ratio = judged.cpu_seconds / refused.cpu_seconds
+        raise SystemExit(f"{warrant} verified only {verified(judged)} of {len(claims)} true claims")
+    return len(claims) / judged.cpu_seconds
+
+
+def measure_throughput(warrant: str, baseline: str | None, table: Path, claims: list[str]) -> None:
+    rate = rate_of(warrant, table, claims)
+    ratio = len(claims) / rate / batch(warrant, table, [""] * len(claims)).cpu_seconds
     print(f"batch     {rate:,.0f} claims a second of CPU time, {ratio:.1f} times the cost of refusing as many lines")
+    if baseline:
+        peer = rate_of(baseline, table, claims)
+        print(f"          {rate / peer:.2f} times the baseline's {peer:,.0f}")
+
+
+def seconds_per_reply(warrant: str, table: Path, claims: list[str]) -> float:
+    def cpu_seconds(count: int) -> float:
+        lines = table.with_suffix(".jsonl")
+        replies = (" ".join(claims[5 * i : 5 * i + 5]) for i in range(count))
+        lines.write_text("".join(json.dumps({"text": reply}) + "\n" for reply in replies))
+        result = run([warrant, "verify", "-k", str(table), "--reply", "--batch", "-"], lines)
+        sent = sum(json.loads(line).get("decision") == "send" for line in result.output.splitlines())
+        if sent != count:
+            raise SystemExit(f"{warrant} sent only {sent} of {count} true replies")
+        return result.cpu_seconds
+
+    return (cpu_seconds(REPLIES + 1) - cpu_seconds(1)) / REPLIES
+
+
+def measure_reply(warrant: str, baseline: str | None, table: Path, claims: list[str]) -> None:
+    own = seconds_per_reply(warrant, table, claims)
+    beside = f", {own / seconds_per_reply(baseline, table, claims):.2f} times the baseline's time" if baseline else ""
+    print(f"reply     five sentences in {own * 1000:.2f} ms{beside}")
+
+
+def sales(table: Path, rows: int) -> sqlite3.Connection:
+    """Writes a table of sales, and returns the same rows in SQLite."""
+    chance = random.Random(1)
+    records = [(i + 1, chance.choice(REGIONS), chance.randrange(1, 50), chance.randrange(5, 90000)) for i in range(rows)]
+    table.write_text("sale_id,region,units,amount (USD)\n" + "".join(",".join(map(str, r)) + "\n" for r in records))
+    database = sqlite3.connect(":memory:")
+    database.execute("CREATE TABLE sales (sale_id INTEGER PRIMARY KEY, region TEXT, units INTEGER, amount INTEGER)")
+    database.executemany("INSERT INTO sales VALUES (?, ?, ?, ?)", records)
+    return database
+
+
+AGGREGATES = {
+    "sum": ({"sum": ["sales", "amount"]}, "SELECT sum(amount) FROM sales"),
+    "filtered sum": (
+        {"sum": [{"filter": ["sales", {"is": [{"cell": "region"}, "North"]}]}, "amount"]},
+        "SELECT sum(amount) FROM sales WHERE region = 'North'",
+    ),
+    "count over a bound": (
+        {"count": {"filter": ["sales", {"above": [{"cell": "units"}, 20]}]}},
+        "SELECT count(*) FROM sales WHERE units > 20",
+    ),
+    "sum of products": (
+        {"sum": ["sales", {"product": [{"cell": "units"}, {"cell": "amount"}]}]},
+        "SELECT sum(units * amount) FROM sales",
+    ),
+    "largest group": (
+        {"max": [{"group": ["region", "sales"]}, {"sum": [{"members": []}, "amount"]}]},
+        "SELECT max(total) FROM (SELECT sum(amount) AS total FROM sales GROUP BY region)",
+    ),
+}
+
+
+def measure_aggregates(warrant: str, table: Path, rows: int) -> None:
+    database = sales(table, rows)
+    command = [warrant, "verify", "-k", str(table), "--batch", "-"]
+    environment = {**os.environ, "XDG_CACHE_HOME": str(table.parent)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment) as child:
+
+        def own_seconds(formula: dict) -> float:
+            start = time.perf_counter()
+            print(json.dumps({"formula": formula}), file=child.stdin, flush=True)
+            verdict = json.loads(child.stdout.readline())
+            if verdict["status"] != "verified":
+                raise SystemExit(f"{formula} was not verified: {verdict['detail']}")
+            return time.perf_counter() - start
+
+        def peer_seconds(query: str) -> float:
+            start = time.perf_counter()
+            database.execute(query).fetchone()
+            return time.perf_counter() - start
+
+        own_seconds({"some": {"named": "sale 1"}})  # Waits for the table to load.
+        for name, (formula, query) in AGGREGATES.items():
+            claim = {"is": [formula, database.execute(query).fetchone()[0]]}
+            first = own_seconds(claim)
+            own = statistics.median(own_seconds(claim) for _ in range(REPEATS))
+            peer = statistics.median(peer_seconds(query) for _ in range(REPEATS))
+            print(
+                f"aggregate {name} of {rows:,} rows: {own * 1000:.1f} ms, {own / peer:.2f} times SQLite's time;"
+                f" {first / peer:.2f} times at first, with its new columns to read"
+            )
 
 
 def measure_one_shot(warrant: str) -> None:
@@ -107,14 +201,19 @@ def measure_length(warrant: str, table: Path, claims: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("warrant", help="the binary to measure")
-    warrant = parser.parse_args().warrant
+    parser.add_argument("--baseline", help="an earlier binary, to measure in the same run")
+    parser.add_argument("--rows", type=int, default=1_000_000, help="the rows of the aggregates")
+    arguments = parser.parse_args()
+    warrant = arguments.warrant
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "catalogue.csv"
         claims = catalogue(table) * 5
-        measure_throughput(warrant, table, claims)
+        measure_throughput(warrant, arguments.baseline, table, claims)
+        measure_reply(warrant, arguments.baseline, table, claims)
         measure_one_shot(warrant)
         measure_length(warrant, table, claims)
+        measure_aggregates(warrant, Path(folder) / "sales.csv", arguments.rows)
 
 
 if __name__ == "__main__":

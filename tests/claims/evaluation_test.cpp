@@ -41,6 +41,11 @@ TEST(Evaluation, TextsMatchByNameOrItem) {
   shop.check("The price of \"Alpine Stove\" is", {}, {}, {"$5", "not $5"});
 }
 
+TEST(Evaluation, APieceOfATextIsNeitherItNorAnother) {
+  const FormulaFixture offices({{"offices.csv", "office,city\nWest,\"Portland, OR\"\nEast,Portland\nSouth,Austin\n"}});
+  offices.check("The city of West is", {"\"Portland, OR\""}, {"Austin"}, {"Portland"});
+}
+
 TEST(Evaluation, TextsThatSpellValuesCompareAsThose) {
   const FormulaFixture spelled({{"lines.csv", R"(line,leaves,arrives,days,lead,stops,version
 Red,06:00:00,01:00:00+1,Mon; Wed,10-20 days,"505, 575",1.10

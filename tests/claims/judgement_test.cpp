@@ -1,4 +1,5 @@
 // What a part says beside its status, and the queries that are built on it.
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -60,7 +61,7 @@ TEST(Judgement, DetailsSayWhy) {
   EXPECT_EQ(detail_in_shop("The sum of the weight across products is 5 kg."), "The weight of Café Press is not known.");
   EXPECT_EQ(detail_in_shop("For \"order 1001\", it is known that the status does not stand at cancelled."),
             "Order 1001 is cancelled.");
-  EXPECT_EQ(detail_in_shop("For \"order 1001\", the delivered is given."), "The delivered of order 1001 is empty.");
+  EXPECT_EQ(detail_in_shop("For \"order 1001\", the delivered is given."), "For order 1001, \"delivered\" is empty.");
   EXPECT_EQ(detail_in_shop("For each of products, the price is under $1,000."),
             "The price of Nimbus Blender is 1249 USD, not under 1,000 USD.");
   EXPECT_EQ(detail_in_shop("For the highest by the price among products, it is Summit Tent."),
@@ -99,6 +100,31 @@ TEST(Judgement, ADisputedCellContestsAnAggregateThatDoesNotCiteIt) {
   EXPECT_TRUE(FormulaFixture({{"items.ttl", graph + ":part20 :size 2 ."}})
                   .part("The number of instances of Item where the size is 1 is at least 20.")
                   .contested);
+}
+
+TEST(Judgement, APrivateColumnIsAsIfItWereNotThere) {
+  auto catalog = std::make_shared<Catalog>(
+      must(knowledge::load_from_memory(
+          {{"staff.csv", "name,team,illness\nAda Lind,Sales,Asthma\nJon Berg,Legal,Asthma\n"}})),
+      Phrasings());
+  const Formula asked =
+      must(formula_from_json(*catalog, formula_json_of("{'is':[{'cell':['illness','Ada Lind']},'Gout']}")));
+  const_cast<Column*>(catalog->tables().front().column_named("illness"))->is_private = true;
+
+  EXPECT_THAT(error_of(formula_from_json(*catalog, formula_json_of("{'cell':['illness','Ada Lind']}"))),
+              testing::EndsWith("the columns are name and team"));
+  EXPECT_TRUE(literal_from_text(*catalog, "Asthma").terms.empty());
+  EXPECT_FALSE(literal_from_text(*catalog, "Sales").terms.empty());
+  Circumstances circumstances;
+  const Part part = must(Evaluator(catalog).judge(asked, circumstances)).part;
+  EXPECT_EQ(part.status, PartStatus::kUnknown);
+  EXPECT_FALSE(contains(warrant::to_json(to_json(part)), "illness") || contains(part.detail, "Asthma"));
+}
+
+TEST(Judgement, AFormulaThatLacksAPartIsNotUnderstood) {
+  EXPECT_EQ(shop_fixture().judge(formula(Op::kAnd)).part.status, PartStatus::kNotUnderstood);
+  EXPECT_EQ(shop_fixture().judge(formula(Op::kIs, formula(Op::kSelf), formula(Op::kNow))).part.status,
+            PartStatus::kNotUnderstood);
 }
 
 TEST(FormulaJson, AMistakeNamesItsPlaceAndWhatExists) {

@@ -108,6 +108,14 @@ std::vector<std::string_view> items_of(std::string_view text, const Column* colu
   return items;
 }
 
+std::vector<std::string_view> pieces_of(std::string_view text) {
+  std::vector<std::string_view> pieces;
+  for (std::size_t cut = 0; (cut = text.find_first_of(",/|")) != std::string_view::npos; text.remove_prefix(cut + 1))
+    pieces.push_back(trim(text.substr(0, cut)));
+  if (!pieces.empty()) pieces.push_back(trim(text));
+  return pieces;
+}
+
 Units CellReader::units_in(const Column* column, std::string_view written) const {
   // A header's "(seats)" or "(net)" gives way to a unit that the operator states.
   const bool is_headers = column != nullptr && written == column->relation->unit;
@@ -215,6 +223,8 @@ Match CellReader::match_text(const Datum& cell, const Literal& literal, const St
       return {Truth::kTrue, Cause::kUndecided, kListed};
     all_differ = all_differ && truth == Truth::kFalse;
   }
+  const auto is_said = [&](std::string_view piece) { return is_same_text(piece, literal.text); };
+  if (std::ranges::any_of(pieces_of(text), is_said)) return {};
   if (stated != nullptr) {
     // "Free" is not known to be other than $5, but "Closed" is not the "Monday" that other rows have.
     const auto is_in_column = [&](TermId term) {

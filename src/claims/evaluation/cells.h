@@ -14,6 +14,9 @@ namespace warrant::claims::evaluation {
 // The values that one text holds: "English; German", "505, 575". None if it is one value.
 std::vector<std::string_view> items_of(std::string_view text, const Column* column);
 
+// The parts of a text that may or may not be a list: "Portland, OR", "Sales/Support". None if it has no such marks.
+std::vector<std::string_view> pieces_of(std::string_view text);
+
 class CellReader {
  public:
   CellReader(const knowledge::Knowledge& knowledge, const knowledge::Unit* currency)

@@ -13,6 +13,8 @@
 namespace warrant::claims::evaluation {
 namespace {
 
+constexpr std::size_t kMostMerged = 16;  // With more values that fit, a scan is as quick.
+
 std::size_t hash_of_name(std::string_view text) { return std::hash<std::string>{}(knowledge::name_key(text)); }
 std::size_t hash_of_term(TermId term) { return static_cast<std::size_t>(term); }
 std::size_t hash_of_number(const Rational& number) { return static_cast<std::size_t>(number.as_integer().value_or(0)); }
@@ -62,6 +64,7 @@ void ColumnArray::build_index() const {
     keys_.emplace_back(hash_of_term(knowledge_.representative(terms_[code])), code);
     keys_.emplace_back(hash_of_term(terms_[code]), code);
     for (const std::string_view item : items_of(text, &column_)) keys_.emplace_back(hash_of_name(item), code);
+    for (const std::string_view piece : pieces_of(text)) keys_.emplace_back(hash_of_name(piece), code);
   }
   std::ranges::sort(keys_);
   keys_.erase(std::unique(keys_.begin(), keys_.end()), keys_.end());
@@ -105,7 +108,6 @@ std::optional<std::vector<TermId>> ColumnArray::rows_that_may_be(const Literal& 
   }
   std::ranges::sort(codes);
   codes.erase(std::unique(codes.begin(), codes.end()), codes.end());
-  constexpr std::size_t kMostMerged = 16;
   if (codes.size() > kMostMerged) return std::nullopt;
   std::ranges::for_each(codes, add);
   return rows;

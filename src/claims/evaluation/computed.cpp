@@ -112,13 +112,14 @@ Answer answer_with_members(Run& run, const Formula& asked, const Set& members) {
 }  // namespace evaluation
 
 Result<Computed> Evaluator::compute(const Formula& asked, Circumstances& circumstances) const {
+  const FormulaSort sort = operation_of(asked.op).gives;
+  if (!is_well_formed(asked, sort)) return fail("the formula lacks an argument, or has one of the wrong sort");
   if (any_within(asked, [](const Formula& each) { return each.column != nullptr && each.column->is_private; }))
     return fail("the knowledge has no such column");
   evaluation::Node root(asked);
   evaluation::Run run(*catalog_, *columns_, circumstances);
   evaluation::Answer answer;
   evaluation::Doubt doubt;
-  const FormulaSort sort = operation_of(asked.op).gives;
   if (sort == FormulaSort::kSet) {
     const evaluation::SetPtr members = run.set(root, {});
     answer = evaluation::answer_with_members(run, asked, *members);

@@ -115,7 +115,8 @@ class Explainer {
   [[nodiscard]] std::string cell(const Column& column, Member owner) const {
     std::string name = column.relation->name;
     const std::vector<std::string_view> each = split_words(name);
-    const bool is_noun = column.kind != ColumnKind::kFlag && !each.empty() && !place_among("no noun", each.back());
+    const bool is_noun = column.kind != ColumnKind::kFlag && !each.empty() && !place_among("no noun", each.back()) &&
+                         !each.back().ends_with(formula_words("no noun ending").front());
     if (!is_noun) return fmt::format("for {}, \"{}\"", name_of(run_, owner), name);
     if (name.size() > 1 && is_lower(name[1])) name[0] = to_lower(name[0]);
     return fmt::format("the {} of {}", name, name_of(run_, owner));

@@ -191,6 +191,11 @@ Result<Judgement> Evaluator::judge(const Formula& claim, Circumstances& circumst
   WARRANT_TRY(kFormulaSteps.check(circumstances.steps));
   Judgement judgement;
   Part& part = judgement.part;
+  if (!is_well_formed(claim, FormulaSort::kClaim)) {
+    part.status = PartStatus::kNotUnderstood;
+    part.detail = "The words do not make a whole claim.";
+    return judgement;
+  }
   if (any_within(claim, [](const Formula& each) { return each.column != nullptr && each.column->is_private; })) {
     part.detail = "The knowledge has no such column.";
     return judgement;

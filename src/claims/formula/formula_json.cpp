@@ -105,7 +105,7 @@ std::string signature_of(const Operation& operation) {
 
 Literal text_literal(const Catalog& catalog, std::string_view text) {
   const std::string key = knowledge::name_key(text);
-  Literal literal{.text = std::string(text), .terms = catalog.knowledge().named(key)};
+  Literal literal{.text = std::string(text), .terms = terms_called(catalog, text)};
   if (literal.terms.size() != 1 || text.ends_with('-')) return literal;
   std::string known = catalog.knowledge().display(literal.terms.front());
   if (knowledge::name_key(known) == key && !known.ends_with('-')) literal.text = std::move(known);
@@ -314,7 +314,7 @@ Literal literal_from_text(const Catalog& catalog, std::string_view text) {
   if (!value) return formula_json::text_literal(catalog, text);
   Literal literal{.text = std::string(text), .value = value};
   // A look-up drops signs and points, so -5 would be called "5".
-  if (!text.starts_with('-')) literal.terms = catalog.knowledge().named(knowledge::name_key(text));
+  if (!text.starts_with('-')) literal.terms = terms_called(catalog, text);
   return literal;
 }
 

@@ -79,6 +79,18 @@ std::span<const Operation> operations() { return kOperations; }
 
 const Operation& operation_of(Op op) { return kOperations.at(static_cast<std::size_t>(op)); }
 
+bool is_well_formed(const Formula& formula, FormulaSort wanted, bool has_member) {
+  const Operation& operation = operation_of(formula.op);
+  const std::size_t count = formula.args.size();
+  if (operation.gives != wanted || count < operation.fewest || count > operation.most) return false;
+  if (operation.head == Operation::Head::kColumn && formula.column == nullptr) return false;
+  if ((formula.op == Op::kRows && formula.table == nullptr) || (uses_member(formula) && !has_member)) return false;
+  for (std::size_t i = 0; i < count; ++i) {
+    if (!is_well_formed(formula.args[i], operation.takes(i), has_member || operation.is_for_each(i))) return false;
+  }
+  return true;
+}
+
 bool uses_member(const Formula& formula) {
   if (formula.op == Op::kSelf || formula.op == Op::kMembers || formula.op == Op::kIsA) return true;
   return operation_of(formula.op).head == Operation::Head::kColumn && formula.args.empty();

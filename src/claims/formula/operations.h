@@ -38,6 +38,9 @@ const Operation& operation_of(Op op);
 // Whether the operation itself, apart from its arguments, speaks of the current member.
 bool uses_member(const Formula& formula);
 
+// Whether everything in it has its arguments, of the right sorts, and a current member if it speaks of one.
+bool is_well_formed(const Formula& formula, FormulaSort wanted, bool has_member = false);
+
 // Whether `test` holds of the formula or of anything in it.
 bool any_within(const Formula& formula, const auto& test) {
   if (test(formula)) return true;

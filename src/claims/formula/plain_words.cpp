@@ -14,7 +14,6 @@
 #include "base/text.h"
 #include "claims/formula/templates.h"
 #include "claims/formula/value_text.h"
-#include "knowledge/names.h"
 
 namespace warrant::claims {
 namespace plain_writer {
@@ -101,7 +100,9 @@ class Writer {
       if (const FormulaTemplate* denial = template_for(formula.args.front(), false, true))
         return fill(*denial, formula.args.front(), {}, scope);
     }
-    ThingNames head{.table = formula.op == Op::kReferring ? formula.column->table : formula.table};
+    ThingNames head;
+    if (formula.op == Op::kRows) head.table = formula.table;
+    if (formula.op == Op::kReferring) head.table = formula.column->table;
     if (formula.op == Op::kNamed) {
       head = thing_names(catalog_, formula);
     } else if (operation_of(formula.op).head == Operation::Head::kName) {
@@ -122,8 +123,7 @@ class Writer {
     const std::string& text = names.front();
     const bool bare = may_stand_bare(text) && !place_among("flags", text) && !read_stated(text) &&
                       !equals_ignoring_case(text, split_words(formula_words("any of").front()).front()) &&
-                      catalog_.table_named(text) == nullptr &&
-                      !catalog_.knowledge().named(knowledge::name_key(text)).empty();
+                      catalog_.table_named(text) == nullptr && !terms_called(catalog_, text).empty();
     return bare ? text : in_quotes(text);
   }
 

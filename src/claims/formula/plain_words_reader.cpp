@@ -12,7 +12,6 @@
 #include "claims/formula/plain_words.h"
 #include "claims/formula/templates.h"
 #include "claims/formula/value_text.h"
-#include "knowledge/names.h"
 
 namespace warrant::claims {
 namespace plain_reader {
@@ -114,7 +113,7 @@ class Reader {
     // Nor is a sign dropped, as a look-up would drop it: "Paris?", "~Paris".
     const std::string_view written = words->json.get_string();
     const bool has_signs = written.find_first_of("?!~<>=/:;*") != std::string_view::npos;
-    return has_signs || catalog_.knowledge().named(knowledge::name_key(written)).empty() ? std::nullopt : words;
+    return has_signs || terms_called(catalog_, written).empty() ? std::nullopt : words;
   }
 
   [[nodiscard]] Attempt literal(std::size_t at) const {

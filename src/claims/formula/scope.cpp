@@ -30,6 +30,26 @@ bool is_thing_of(const Catalog& catalog, TermId term, const Table* table) {
   return table == nullptr ? !catalog.knowledge().is_literal(term) : std::ranges::binary_search(table->rows(), term);
 }
 
+// Whether the term is called so by a private column, as its row or its cell, and by no other.
+bool is_secret_name(const Catalog& catalog, TermId term, std::string_view key) {
+  const knowledge::Knowledge& knowledge = catalog.knowledge();
+  const auto spells_it = [&](const knowledge::Fact& cell) {
+    return knowledge::name_key(knowledge.display(cell.object)) == key;
+  };
+  bool is_secret = false;
+  for (const Table& table : catalog.tables()) {
+    const bool is_row = std::ranges::binary_search(table.rows(), term);
+    for (const Column& column : table.columns) {
+      const TermId relation = column.relation->id;
+      const bool says_so = is_row ? std::ranges::any_of(knowledge.match({term, relation, kAny}), spells_it)
+                                  : knowledge.occurs_in(*table.source, relation, term);
+      if (says_so && !column.is_private) return false;
+      is_secret = is_secret || says_so;
+    }
+  }
+  return is_secret;
+}
+
 }  // namespace
 
 MemberScope scope_of(const Catalog& catalog, const Formula& set, const MemberScope& current) {
@@ -83,9 +103,18 @@ std::string spelling_in(const Catalog& catalog, const MemberScope& scope, const 
   return fmt::format("{}.{}", column.table->name, column.name);
 }
 
+std::vector<TermId> terms_called(const Catalog& catalog, std::string_view name) {
+  const std::string key = knowledge::name_key(name);
+  std::vector<TermId> terms = catalog.knowledge().named(key);
+  const auto has_secrets = [](const Table& table) { return std::ranges::any_of(table.columns, &Column::is_private); };
+  if (std::ranges::any_of(catalog.tables(), has_secrets))
+    std::erase_if(terms, [&](TermId term) { return is_secret_name(catalog, term, key); });
+  return terms;
+}
+
 std::vector<TermId> things_called(const Catalog& catalog, std::string_view name, const Table* table) {
   const auto called = [&](std::string_view words) {
-    std::vector<TermId> found = catalog.knowledge().named(knowledge::name_key(words));
+    std::vector<TermId> found = terms_called(catalog, words);
     std::erase_if(found, [&](TermId term) { return !is_thing_of(catalog, term, table); });
     return found;
   };

@@ -24,6 +24,9 @@ const Column* column_in(const Catalog& catalog, const MemberScope& scope, std::s
 // `name` if it means the column there, or else the first of its header and "table.header" that does.
 std::string spelling_in(const Catalog& catalog, const MemberScope& scope, const Column& column, std::string name);
 
+// What the knowledge calls so, without what only a private column says: a guess at a secret must learn nothing.
+std::vector<TermId> terms_called(const Catalog& catalog, std::string_view name);
+
 // The rows or things of that name, within `table` unless it is null.
 std::vector<TermId> things_called(const Catalog& catalog, std::string_view name, const Table* table);
 
