@@ -187,6 +187,15 @@ TEST(Evaluation, FractionsStayExactPastTwoWords) {
   EXPECT_TRUE(Rational::meant_by(0.55555555555555556) == Rational(5, 9));
 }
 
+TEST(Evaluation, UnitsConvertInALongTableToo) {
+  std::string csv = "item,net (kg),packing (g),discount (%),price (USD)\n";
+  for (int i = 0; i < 100; ++i) csv += fmt::format("part {},{},500,10,{}\n", i, i % 2 == 0 ? "1.5" : "2", i + 1);
+  const FormulaFixture large({{"items.csv", csv}});
+  large.check("The sum of the net plus the packing across items is", {"225 kg"}, {"50,175 kg"});
+  large.check("The sum of the price times the discount across items is", {"$505"}, {"$50,500"});
+  large.check("The sum of the price times 2 across items is", {"$10,100"}, {"$10,101"});
+}
+
 TEST(Evaluation, WorkIsLimitedAndNotRepeated) {
   std::string csv = "item,size\n";
   for (int i = 0; i < 3000; ++i) csv += fmt::format("part {},{}\n", i, i + 2);

@@ -28,8 +28,8 @@ class FormulaFixture {
  public:
   static constexpr knowledge::Date kToday{2026, 3, 15};
 
-  explicit FormulaFixture(std::vector<knowledge::MemoryFile> files, std::string_view dictionary = {})
-      : verifier(test::must(knowledge::load_from_memory(std::move(files))), dictionary_from(dictionary)) {}
+  explicit FormulaFixture(std::initializer_list<knowledge::MemoryFile> files, std::string_view dictionary = {})
+      : verifier(test::must(knowledge::load_from_memory(files)), dictionary_from(dictionary)) {}
 
   // In JSON if it starts with a brace, and otherwise in plain words.
   [[nodiscard]] Formula read(std::string_view text) const {

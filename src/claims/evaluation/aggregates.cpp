@@ -4,6 +4,7 @@
 
 #include "claims/evaluation/amounts.h"
 #include "claims/evaluation/dates.h"
+#include "claims/evaluation/row_arithmetic.h"
 #include "claims/evaluation/run.h"
 
 namespace warrant::claims::evaluation {
@@ -11,6 +12,7 @@ namespace {
 
 // Past this a fraction no longer fits two words, and adding to it takes far longer.
 constexpr std::uint64_t kQuotientSteps = 100;
+constexpr std::size_t kFewMembers = 4;
 
 std::uint64_t plus_unlisted(std::size_t listed, const Set& members) {
   return members.unlisted == kUnbounded ? kUnbounded : listed + members.unlisted;
@@ -27,21 +29,29 @@ Datum counted(std::size_t least, std::uint64_t spread, const Doubt& why) {
 
 }  // namespace
 
+// Fetches the arrays of the current row's cells, if there are rows enough.
+void Run::expect_visits(Node& each, std::size_t visits) {
+  if (each.op() == Op::kCell && each.args.empty()) array_for(each, *each.formula.column, visits);
+  if (each.op() != Op::kPlus && each.op() != Op::kDifference && each.op() != Op::kProduct) return;
+  for (Node& arg : each.args) expect_visits(arg, visits);
+}
+
 void Run::measure(Node& each, std::span<const Member> members, Measured& measured, const auto& visit) {
-  const bool is_cell = each.op() == Op::kCell && each.args.empty();
-  const ColumnArray* array = is_cell ? array_for(each, *each.formula.column, members.size()) : nullptr;
-  const std::span<const Rational> numbers = array == nullptr ? std::span<const Rational>() : array->numbers();
+  expect_visits(each, members.size());
   Datum& first = measured.first;
+  std::optional<RowArithmetic> quick;
+  bool is_tried = members.size() < kFewMembers;
   for (const Member member : members) {
     if (!spend(1)) return;
-    if (!numbers.empty() && first.is_known()) {
-      if (const std::uint32_t code = array->code_of(member.thing); code < numbers.size()) {
-        visit(member, numbers[code]);
-        continue;
-      }
+    if (const Rational* number = quick ? quick->value_for(member.thing) : nullptr) {
+      visit(member, *number);
+      continue;
     }
     Datum own = operand(each, member);
     if (own.is_known() && !first.is_known()) first = own;
+    if (own.kind == Datum::Kind::kNumber && !member.is_group() && !std::exchange(is_tried, true) &&
+        own.units == first.units)
+      quick = RowArithmetic::of(*this, each, member);
     Cause cause = own.kind == first.kind ? Cause::kNone : Cause::kUnlike;
     if (own.kind == Datum::Kind::kDate) {
       const std::optional<std::int64_t> place = place_in_time(own, first);

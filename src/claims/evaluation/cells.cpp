@@ -138,7 +138,8 @@ Datum CellReader::read(const Column* column, TermId row, TermId term) const {
   Datum cell{.kind = Datum::Kind::kText, .term = term, .row = row, .column = column};
   if (value.kind == Kind::kNumber) {
     cell.kind = Datum::Kind::kNumber;
-    cell.number = Rational({value.number.digits, value.number.exponent + (column == nullptr ? 0 : column->exponent)});
+    cell.number = Rational(
+        knowledge::Decimal{value.number.digits, value.number.exponent + (column == nullptr ? 0 : column->exponent)});
     cell.units = units_in(column, value.unit_text);
   } else if (value.kind == Kind::kDate) {
     cell.kind = Datum::Kind::kDate;

@@ -1,5 +1,6 @@
 #include "claims/evaluation/column_store.h"
 
+#include <cstdlib>
 #include <functional>
 #include <numeric>
 #include <optional>
@@ -18,6 +19,21 @@ constexpr std::size_t kMostMerged = 16;  // With more values that fit, a scan is
 std::size_t hash_of_name(std::string_view text) { return std::hash<std::string>{}(knowledge::name_key(text)); }
 std::size_t hash_of_term(TermId term) { return static_cast<std::size_t>(term); }
 std::size_t hash_of_number(const Rational& number) { return static_cast<std::size_t>(number.as_integer().value_or(0)); }
+
+// 34.5 beside 49.99 becomes 34.50, so that adding them takes no division.
+std::vector<Rational> with_one_denominator(const std::vector<knowledge::Decimal>& numbers) {
+  constexpr int kFinest = -4;
+  constexpr std::int64_t kRoomy = 1'000'000'000'000;
+  int finest = 0;
+  for (const knowledge::Decimal& number : numbers) finest = std::min(finest, std::max(number.exponent, kFinest));
+  std::vector<Rational> fractions;
+  fractions.reserve(numbers.size());
+  for (knowledge::Decimal number : numbers) {
+    for (; number.exponent > finest && std::abs(number.digits) < kRoomy; --number.exponent) number.digits *= 10;
+    fractions.emplace_back(number);
+  }
+  return fractions;
+}
 
 }  // namespace
 
@@ -40,16 +56,16 @@ ColumnArray::ColumnArray(const knowledge::Knowledge& knowledge, const Column& co
 void ColumnArray::read_values() {
   using Kind = knowledge::Value::Kind;
   std::string unit;
+  std::vector<knowledge::Decimal> numbers;
   for (const TermId term : terms_) {
     const knowledge::Value value = knowledge_.value(term);
     all_text_ = all_text_ && value.kind <= Kind::kText;
     if (value.kind == Kind::kDate) dates_.push_back(value.date);
     if (value.kind != Kind::kNumber) continue;
-    if (numbers_.empty()) unit = value.unit_text;
-    if (unit == value.unit_text)
-      numbers_.emplace_back(knowledge::Decimal{value.number.digits, value.number.exponent + column_.exponent});
+    if (numbers.empty()) unit = value.unit_text;
+    if (unit == value.unit_text) numbers.push_back({value.number.digits, value.number.exponent + column_.exponent});
   }
-  if (numbers_.size() != terms_.size()) numbers_ = {};
+  if (numbers.size() == terms_.size()) numbers_ = with_one_denominator(numbers);
   if (dates_.size() != terms_.size()) dates_ = {};
 }
 

@@ -121,6 +121,7 @@ class Run {
   Datum aggregate(Node& node, Member current);
   Datum extreme(Node& node, const Set& members, Member current);
   Datum rank(Node& node, Member current);
+  void expect_visits(Node& each, std::size_t visits);
   void measure(Node& each, std::span<const Member> members, Measured& measured, const auto& visit);
 
   Decision decide_anew(Node& node, Member current);
