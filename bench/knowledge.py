@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Loading and reasoning at scale, against serdi and gringo in the same run."""
+"""Loading and reasoning at scale, against serdi, sqlite3 and gringo in the same run."""
 
 import argparse
 import json
@@ -78,6 +78,22 @@ def write_tree(graph: Path, program: Path, nodes: int) -> list[str]:
     return claims
 
 
+def write_orders(path: Path, rows: int) -> str:
+    """Writes an export of orders with an id, names, a date, numbers and categories. Returns a true claim."""
+    chance = random.Random(3)
+    states = ("paid", "shipped", "delivered", "cancelled")
+    with path.open("w") as out:
+        out.write("Order ID,Customer,Order date,SKU,Quantity,Total (USD),Status,City\n")
+        for row in range(rows):
+            date = f"202{chance.randrange(6)}-{chance.randrange(1, 13):02}-{chance.randrange(1, 29):02}"
+            out.write(
+                f"{1_000_000 + row},Customer {chance.randrange(100_000)},{date},KT-{chance.randrange(5000)},"
+                f"{chance.randrange(1, 20)},{chance.randrange(100_000) / 100:.2f},{states[row % 4]},"
+                f"Town {chance.randrange(500)}\n"
+            )
+    return "The status of order 1000001 is shipped."
+
+
 def processor_seconds(pid: int) -> float:
     user, system = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
@@ -132,6 +148,18 @@ def measure_load(warrant: str, source: Path, claim: str, triples: int, repeats: 
     report(f"{syntax}, bytes a triple", peak / triples, 100, f"{peak / 1e6:.0f} MB at the peak, for the whole process")
 
 
+def measure_table(warrant: str, folder: Path, rows: int, repeats: int) -> None:
+    source = folder / "orders.csv"
+    claim = write_orders(source, rows)
+    imports = (seconds_of("sqlite3", ":memory:", f".import --csv '{source}' orders") for _ in range(repeats))
+    peer = statistics.median(imports)
+    runs = [verify(warrant, source, [claim]) for _ in range(repeats)]
+    ours = statistics.median(run.total for run in runs)
+    report("csv, times sqlite3", ours / peer, 2, f"{ours:.2f} s against {peer:.2f} s")
+    peak, size = max(run.peak_bytes for run in runs), source.stat().st_size
+    report("csv, memory in times its size", peak / size, 4, f"{peak / 1e6:.0f} MB at the peak for {size / 1e6:.0f} MB")
+
+
 def measure_closure(warrant: str, folder: Path, repeats: int) -> None:
     claims = write_tree(folder / "tree.nt", folder / "tree.lp", 100_000)
     peer = statistics.median(seconds_of("gringo", folder / "tree.lp") for _ in range(repeats))
@@ -151,6 +179,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("warrant", nargs="?", default="build/warrant")
     parser.add_argument("--triples", type=int, default=1_000_000)
+    parser.add_argument("--rows", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--no-growth", action="store_true", help="leave out the run with ten times the triples")
     options = parser.parse_args()
@@ -165,6 +194,7 @@ def main() -> None:
             measure_load(options.warrant, each, claims[0], options.triples, options.repeats)
         starts = [verify(options.warrant, source, claims[:1], str(folder / "cache")).total for _ in range(2)]
         print(f"with the cache: first start {starts[0]:.2f} s, second {starts[1]:.3f} s")
+        measure_table(options.warrant, folder, options.rows, options.repeats)
         measure_closure(options.warrant, folder, options.repeats)
         if not options.no_growth:
             measure_growth(options.warrant, folder, verify(options.warrant, source, claims), options.triples)

@@ -16,6 +16,7 @@ pkg_check_modules(serd REQUIRED IMPORTED_TARGET serd-0)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(raptor REQUIRED raptor2)
+pkg_check_modules(tables REQUIRED libzip yaml-0.1)
 
 # The verifier alone does without these.
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,5 +1,6 @@
 #include "base/unicode.h"
 
+#include <iconv.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -26,36 +27,19 @@ std::size_t line_at(std::string_view text, std::size_t offset) {
   return 1 + static_cast<std::size_t>(std::ranges::count(text.substr(0, offset), '\n'));
 }
 
-Result<std::string> decode_utf16(std::string_view bytes, bool big_endian) {
-  std::string text;
-  const auto unit = [&](std::size_t at) -> char32_t {
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first * 256U + second : second * 256U + first;
-  };
-  const auto malformed = [&] { return fail("line {}: the text is not valid UTF-16", line_at(text, text.size())); };
-  for (std::size_t at = 0; at < bytes.size(); at += 2) {
-    if (at + 1 == bytes.size()) return malformed();
-    char32_t code_point = unit(at);
-    if (code_point >= 0xD800 && code_point < 0xE000) {
-      at += 2;
-      if (code_point >= 0xDC00 || at + 1 >= bytes.size() || (unit(at) & 0xFC00U) != 0xDC00) return malformed();
-      code_point = 0x10000 + ((code_point - 0xD800) << 10U) + (unit(at) - 0xDC00);
-    }
-    append_utf8(text, code_point);
-  }
-  return text;
-}
-
-std::string decode_windows_1252(std::string_view bytes) {
-  // 0x80 to 0x9F; every other byte is its own code point.
-  static constexpr std::u16string_view kHigh = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8DŽ\x8F\x90‘’“”•–—˜™š›œ\x9DžŸ";
-  static_assert(kHigh.size() == 32);
-  std::string text;
-  for (const char c : bytes) {
-    const auto byte = static_cast<unsigned char>(c);
-    append_utf8(text, byte >= 0x80 && byte < 0xA0 ? kHigh[byte - 0x80U] : byte);
-  }
+Result<std::string> converted(std::string bytes, const char* encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return fail("this system cannot read {}", encoding);
+  std::string text(bytes.size() * 3, '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  text.resize(text.size() - room);
+  if (unread != 0)
+    return fail("line {}: the text is not valid {}; save it as UTF-8", line_at(text, text.size()), encoding);
   return text;
 }
 
@@ -147,7 +131,7 @@ std::string fold_case(std::string_view text) {
 Result<std::string> decode_text(std::string bytes, LegacyText legacy) {
   const bool big_endian = bytes.starts_with("\xFE\xFF") || looks_like_utf16(bytes, 0);
   if (big_endian || bytes.starts_with("\xFF\xFE") || looks_like_utf16(bytes, 1)) {
-    bytes = WARRANT_TRY(decode_utf16(bytes, big_endian));
+    bytes = WARRANT_TRY(converted(std::move(bytes), big_endian ? "UTF-16BE" : "UTF-16LE"));
   }
   const std::size_t mark = bytes.size() - strip_byte_order_mark(bytes).size();
   bytes.erase(0, mark);
@@ -156,7 +140,7 @@ Result<std::string> decode_text(std::string bytes, LegacyText legacy) {
   }
   const auto invalid = find_invalid_utf8(bytes);
   if (!invalid) return bytes;
-  if (legacy == LegacyText::kReadAsWindows1252 && mark == 0) return decode_windows_1252(bytes);
+  if (legacy == LegacyText::kReadAsWindows1252 && mark == 0) return converted(std::move(bytes), "Windows-1252");
   return fail("line {}: the text is not valid UTF-8; save it as UTF-8", line_at(bytes, *invalid));
 }
 

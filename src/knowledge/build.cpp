@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/text.h"
+#include "knowledge/graph/vocabulary.h"
 #include "knowledge/readers/datalog/datalog.h"
 #include "knowledge/readers/readers.h"
 #include "knowledge/reasoner/axiom_rules.h"
@@ -15,16 +16,24 @@
 namespace warrant::knowledge {
 namespace {
 
+// Whether the start of an XML file declares RDF's namespace, in UTF-8 or UTF-16.
+bool names_rdf(std::string_view start) {
+  std::string text(start.substr(0, 16 * kKiB));
+  std::erase(text, '\0');
+  return contains(text, vocabulary::kRdf);
+}
+
 Status read_format(Input& input, Sink& sink) {
   const std::string& format = sink.file().format;
   if (format == "turtle" || format == "trig" || format == "ntriples" || format == "nquads") {
     return read_turtle_family(input, sink);
   }
-  if (format == "rdfxml") {
+  if (format == "rdfxml" || format == "xml") {
     // An .owl file is as often Turtle.
     const std::string_view start = trim(strip_byte_order_mark(WARRANT_TRY(input.peek())));
     const bool is_turtle = start.starts_with('@') || start.starts_with('#') || start.starts_with("PREFIX");
-    return is_turtle ? read_turtle_family(input, sink) : read_rdf_xml(input, sink);
+    if (is_turtle) return read_turtle_family(input, sink);
+    if (format == "rdfxml" || names_rdf(start)) return read_rdf_xml(input, sink);
   }
   if (format == kFetchedFormat) return read_fetched(WARRANT_TRY(input.all()), sink);
   if (format == "xlsx") return read_xlsx(WARRANT_TRY(input.all()), sink);
@@ -34,6 +43,8 @@ Status read_format(Input& input, Sink& sink) {
   // Lines that end as on an old Mac would be one line, and one comment would hide every rule after it.
   if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
   if (format == "json") return read_json(text, sink);
+  if (format == "yaml") return read_yaml(text, sink);
+  if (format == "xml") return read_xml_records(text, sink);
   if (format == "jsonl") return read_json_lines(text, sink);
   if (format == "markdown" || (format == "text" && !looks_tab_separated(text))) return read_document(text, sink);
   if (format != "datalog") return read_delimited(text, sink);
@@ -102,13 +113,13 @@ std::vector<TermId> find_relations(const Index& index) {
   return relations;
 }
 
-Status draw_consequences(Index& index) {
+Status draw_consequences(Index& index, bool cells_may_clash) {
   std::vector<Rule>& rules = index.catalog.rules;
   std::ranges::move(WARRANT_TRY(rules_from_lists(index.graph)), std::back_inserter(rules));
   std::ranges::move(rules_from_containers(index.graph), std::back_inserter(rules));
   std::vector<TermId> single_valued;
   for (const ColumnRelation& column : index.catalog.columns) {
-    if (column.single_valued) single_valued.push_back(column.id);
+    if (column.single_valued && cells_may_clash) single_valued.push_back(column.id);
   }
   std::ranges::move(rules_from_columns(index.graph.terms, single_valued), std::back_inserter(rules));
   index.findings = WARRANT_TRY(reason(index.graph, RuleSet(rules), reasoning_budget(index.graph.size())));
@@ -129,14 +140,14 @@ Result<Index> build_index(const Sources& sources, const LoadOptions& options) {
   report(0);
   WARRANT_TRY(check_none_is_empty(sources, sink));
   WARRANT_TRY(apply_column_rules(options.column_rules, sink.sheets(), sources));
-  WARRANT_TRY(import_tables(sink));
+  const bool share_rows = WARRANT_TRY(import_tables(sink));
   index.graph.build_index();
   if (!sink.rule_files().empty()) {
     WARRANT_TRY(read_datalog(sink, find_relations(index)));
     index.graph.build_index();
   }
   report(1);
-  WARRANT_TRY(draw_consequences(index));
+  WARRANT_TRY(draw_consequences(index, share_rows || !sink.rule_files().empty()));
   report(2);
   index.catalog.relations = find_relations(index);
   index.names = NameIndex(index.graph, index.catalog.relations);

@@ -2,6 +2,7 @@
 #include <sqlite3.h>
 #include <zlib.h>
 
+#include <array>
 #include <map>
 
 #include "base/text.h"
@@ -52,14 +53,17 @@ std::string zipped(const std::map<std::string, std::string>& members) {
          little_endian(body.size(), 6);
 }
 
-std::string workbook(const std::string& rows, const std::string& prolog = "") {
+std::string workbook(const std::string& rows, const std::string& prolog = "", const std::string& format = "General") {
   return zipped(
-      {{"xl/workbook.xml", R"(<workbook xmlns:r="r"><sheets><sheet name="Products" r:id="a"/></sheets></workbook>)"},
+      {{"xl/workbook.xml", R"(<workbook xmlns:r="r"><sheets><sheet name="Products" r:id="a"/></sheets>)"
+                           R"(<calcPr fullCalcOnLoad="1"/></workbook>)"},
        {"xl/_rels/workbook.xml.rels",
         R"(<Relationships><Relationship Id="a" Target="worksheets/1.xml"/></Relationships>)"},
        {"xl/sharedStrings.xml", "<sst><si><t>Product</t></si><si><r><t>Summit </t></r><r><t>Tent</t></r></si></sst>"},
        {"xl/styles.xml",
-        R"(<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></styleSheet>)"},
+        "<styleSheet><numFmt numFmtId='164' formatCode='" + format +
+            "'/><cellXfs>"
+            R"(<xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="9"/><xf numFmtId="164"/></cellXfs></styleSheet>)"},
        {"xl/worksheets/1.xml", prolog + "<worksheet><sheetData>" + rows + "</sheetData></worksheet>"}});
 }
 
@@ -79,6 +83,52 @@ TEST(Workbooks, CellsAreReadAsTheyAreShown) {
   EXPECT_THAT(facts_of(shop), ElementsAre("Summit Tent, Discount, 15%", "Summit Tent, In stock, no",
                                           "Summit Tent, Released, 2022-04-01", "Summit Tent, Weight, 2.3 kg"));
   EXPECT_EQ(place_of(shop, "Summit Tent", "Weight"), "shop.xlsx (Products), line 4");
+}
+
+std::string tent_with(const std::string& cell, const std::string& format = "General") {
+  return workbook("<row>" + text_cell("A1", "Name") + text_cell("B1", "X") + "</row><row>" + text_cell("A2", "Tent") +
+                      "<c s='3'>" + cell + "</c></row>",
+                  "", format);
+}
+
+TEST(Workbooks, AFormatGivesTheCurrencyScaleAndRounding) {
+  for (const auto& [format, stored, shown] :
+       std::vector<std::array<std::string, 3>>{{"[$$-80A]#,##0.00", "310", "310 MXN"},
+                                               {"[$$-es-CL]#,##0", "310", "310 CLP"},
+                                               {"[$$-409]#,##0", "310", "310 USD"},
+                                               {"[$¥-804]#,##0.00", "310", "310 CNY"},
+                                               {"[$¥-411]#,##0", "310", "310 JPY"},
+                                               {"#,##0 [$kr.-406]", "310", "310 DKK"},
+                                               {"#,##0.00 [$€-407]", "310", "310 EUR"},
+                                               {R"(0.0,"km")", "5000", "5 km"},
+                                               {R"("$"0.0,,"M")", "1250000", "1250000 USD"},
+                                               {R"("$"#,##0.00)", "21.5892", "21.59 USD"},
+                                               {"0.00", "1.005", "1.01"},
+                                               {"0.0%", "0.12345", "12.3%"},
+                                               {"0.00E+00", "12345", "12345"},
+                                               {"[h]", "1.5", "36 h"},
+                                               {"[h]:mm", "1.53125", "36.75 h"},
+                                               {"[h]:mm", "0.0555555555555556", "80 min"},
+                                               {"[mm]:ss", "0.0625", "90 min"},
+                                               {"h:mm", "0.5", "12:00"}}) {
+    EXPECT_THAT(facts_of(known("t.xlsx", tent_with("<v>" + stored + "</v>", format))), ElementsAre("Tent, X, " + shown))
+        << format;
+  }
+}
+
+TEST(Workbooks, AFormulaThatWasNeverCalculatedIsUnknown) {
+  for (const char* cell : {"<f>1+2</f><v>0</v>", "<f>1+2</f><v></v>", "<f>1+2</f>"}) {
+    const KnowledgePtr shop = known("t.xlsx", tent_with(cell));
+    EXPECT_THAT(facts_of(shop), IsEmpty());
+    EXPECT_THAT(shop->warnings(), ElementsAre(HasSubstr("line 2 of Products: 1 formula was never calculated")));
+  }
+  EXPECT_THAT(facts_of(known("t.xlsx", tent_with("<v>0</v>"))), ElementsAre("Tent, X, 0"));
+}
+
+TEST(Workbooks, APasswordAndASheetWithNoTableAreNamed) {
+  EXPECT_THAT(refusal("t.xlsx", "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"), HasSubstr("encrypted with a password"));
+  EXPECT_THAT(refusal("t.xlsx", workbook("<row>" + text_cell("A1", "See the chart") + "</row>")),
+              HasSubstr("no sheet that was read holds a table"));
 }
 
 TEST(Workbooks, DamageAndEntitiesAreRefused) {

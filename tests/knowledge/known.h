@@ -38,23 +38,54 @@ inline std::string refusal(const std::string& name, const std::string& bytes) {
   return error_of(load_from_memory({{name, bytes}}));
 }
 
-// All but types and labels, as "Summit Tent, Price, 310 USD".
+// All but types, labels and the cell that holds a row's name, as "Summit Tent, Price, 310 USD".
 inline std::set<std::string> facts_of(const KnowledgePtr& knowledge) {
   std::set<std::string> facts;
   for (const Fact& fact : knowledge->match({})) {
-    if (!knowledge->relation(fact.predicate)->vocabulary) facts.insert(describe(*knowledge, fact));
+    const Relation& relation = *knowledge->relation(fact.predicate);
+    const bool is_name = relation.identifies && knowledge->display(fact.subject) == knowledge->display(fact.object);
+    if (!relation.vocabulary && !is_name) facts.insert(describe(*knowledge, fact));
   }
   return facts;
 }
 
-// The one thing or relation with this name.
+// Without the texts of cells.
+inline std::vector<TermId> things_named(const KnowledgePtr& knowledge, const std::string& name) {
+  std::vector<TermId> things = knowledge->named(name_key(name));
+  std::erase_if(things, [&](TermId thing) { return knowledge->is_literal(thing); });
+  return things;
+}
+
+inline const Table& table_called(const KnowledgePtr& knowledge, std::string_view title) {
+  const auto table = std::ranges::find(knowledge->tables(), title, &Table::title);
+  if (table == knowledge->tables().end()) throw std::runtime_error(fmt::format("there is no table {}", title));
+  return *table;
+}
+
+// Each table as "orders (2): id* name' customer>customers", with * for an id and ' for a name.
+inline std::vector<std::string> outline_of(const KnowledgePtr& knowledge) {
+  std::vector<std::string> lines;
+  for (const Table& table : knowledge->tables()) {
+    std::string line = fmt::format("{} ({}{}):", table.title, table.rows.size(), table.complete ? "" : "+");
+    for (const Column& column : table.columns) {
+      line += fmt::format(" {}{}{}", column.header, column.identifies ? "*" : "", column.names_row ? "'" : "");
+      if (column.refers_to >= 0)
+        line += (column.is_parent ? "^" : ">") + knowledge->tables()[static_cast<std::size_t>(column.refers_to)].title;
+    }
+    lines.push_back(line);
+  }
+  return lines;
+}
+
+// The one thing, text or relation with this name.
 inline TermId term(const KnowledgePtr& knowledge, const std::string& name) {
   if (name == "a") return Knowledge::type_relation();
   if (const auto iri = knowledge->find_iri("http://example.org/" + name)) return *iri;
   for (const Relation& relation : knowledge->relations()) {
     if (relation.name == name) return relation.id;
   }
-  const std::vector<TermId> things = knowledge->named(name_key(name));
+  std::vector<TermId> things = things_named(knowledge, name);
+  if (things.empty()) things = knowledge->named(name_key(name));
   if (things.size() != 1) throw std::runtime_error(fmt::format("{} names {} things", name, things.size()));
   return things[0];
 }

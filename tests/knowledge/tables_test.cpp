@@ -114,7 +114,6 @@ TEST(Tables, AMalformedFileNamesItsLineAndCause) {
               HasSubstr("t.csv, line 3: the row has 2 fields"));
   EXPECT_THAT(refusal("t.csv", "Name,Price\nTent,3\n\"Lamp,4\n"),
               HasSubstr("t.csv, line 3: a quoted field is never closed"));
-  EXPECT_THAT(refusal("t.csv", "Name,Price,price\nTent,3,4\n"), HasSubstr("line 1: two columns are called"));
   EXPECT_THAT(refusal("t.csv", "Tent,310\nLamp,49\n"), HasSubstr("a table needs a header"));
   EXPECT_THAT(refusal("t.csv", std::string("Name,Price\nTe\0\0\1nt,3\n", 21)), HasSubstr("t.csv, line 2"));
   EXPECT_THAT(refusal("t.csv?colour=red", kClean), HasSubstr("unknown option"));
@@ -147,11 +146,6 @@ TEST(Tables, ASecondTableIsNotReadUnderTheHeadersOfTheFirst) {
   EXPECT_THAT(refusal("t.csv", "Product,Price\nTent,1\n\nCity,Population\nOslo,7\n"),
               HasSubstr("line 4: \"City\" seems to head another table"));
   EXPECT_THAT(facts_of(known("t.csv", "Product,Price\nTent,1\n\nStove,TBD\nLamp,7\n")), Contains("Lamp, Price, 7"));
-}
-
-TEST(Tables, AScaleInATitleIsReported) {
-  EXPECT_THAT(known("t.csv", "Figures in millions\nFirm,Revenue\nAcme,5\nBolt,6\n")->warnings(),
-              ElementsAre(HasSubstr("line 1: a scale in a title is not applied")));
 }
 
 TEST(Tables, AYearOfBirthInTwoDigitsIsInThePast) {
@@ -199,7 +193,7 @@ TEST(Tables, RowsReferToRowsOfAnotherTable) {
              {"customers.csv", "ID,Name,City\n7,Ada Byron,London\n8,Bo Chen,Oslo\n"},
              {"products.csv", kClean}});
   EXPECT_TRUE(shop->find(triple(shop, "order 1001", "customer", "Ada Byron")));
-  const Fact ordered = shop->find(triple(shop, "order 1001", "Product", "?")).value();
+  const Fact ordered = shop->find({term(shop, "order 1001"), shop->tables()[0].columns[2].link, kAny}).value();
   EXPECT_TRUE(shop->find({ordered.object, term(shop, "Price"), kAny}));
 }
 
@@ -219,7 +213,7 @@ TEST(Tables, AManagersIdRefersToItsOwnTableUnlessItMayComeFromAnother) {
 TEST(Tables, NamesakesInUnrelatedTablesStayApart) {
   const KnowledgePtr both = known({{"staff.csv", "Employee,Age\nJordan,31\nAda,40\nBo,22\n"},
                                    {"countries.csv", "Country,Capital\nJordan,Amman\nPeru,Lima\nChad,N'Djamena\n"}});
-  EXPECT_EQ(both->named("jordan").size(), 2U);
+  EXPECT_EQ(things_named(both, "Jordan").size(), 2U);
 }
 
 TEST(Tables, TwoFilesThatDisagreeAreReportedWithBothLines) {

@@ -1,6 +1,7 @@
 #include "knowledge/graph/graph.h"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 namespace warrant::knowledge {
@@ -44,8 +45,19 @@ std::span<const FactId> run_of(TermId term, const Array<FactId>& ids, const Arra
 }  // namespace
 
 void Graph::state(const Triple& triple, std::uint32_t line) {
+  const std::uint32_t place = size() % kLineBlockSize;
+  if (place == 0) line_blocks_.push_back({0, static_cast<std::uint32_t>(lines_.size())});
+  if (lines_.empty() || lines_[lines_.size() - 1] != line) {
+    line_blocks_.writable().back().starts |= 1U << place;
+    lines_.push_back(line);
+  }
   triples_.push_back(triple);
-  lines_.push_back(line);
+}
+
+std::uint32_t Graph::line(FactId stated) const {
+  const LineBlock& block = line_blocks_[index_of(stated) / kLineBlockSize];
+  const std::uint32_t so_far = block.starts << (kLineBlockSize - 1 - index_of(stated) % kLineBlockSize);
+  return lines_[block.before + static_cast<std::uint32_t>(std::popcount(so_far)) - 1];
 }
 
 void Graph::derive(const Triple& triple, std::uint32_t rule, std::span<const FactId> premises) {
@@ -87,11 +99,11 @@ void Graph::build_index() {
   by_object_ = sorted_by(&Triple::object, by_predicate_, triples_, count, object_starts_);
 }
 
-std::uint32_t Graph::rule(FactId derived) const { return rules_[index_of(derived) - lines_.size()]; }
+std::uint32_t Graph::rule(FactId derived) const { return rules_[index_of(derived) - (size() - derived_size())]; }
 
 std::span<const FactId> Graph::premises(FactId id) const {
   if (is_stated(id)) return {};
-  const std::size_t place = index_of(id) - lines_.size();
+  const std::size_t place = index_of(id) - (size() - derived_size());
   return premises_.slice(premise_starts_[place], premise_starts_[place + 1]);
 }
 

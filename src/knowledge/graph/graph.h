@@ -32,8 +32,8 @@ class Graph {
   [[nodiscard]] std::size_t distinct_size() const { return by_predicate_.size(); }
   [[nodiscard]] std::size_t derived_size() const { return rules_.size(); }
   [[nodiscard]] const Triple& triple(FactId id) const { return triples_[index_of(id)]; }
-  [[nodiscard]] bool is_stated(FactId id) const { return index_of(id) < lines_.size(); }
-  [[nodiscard]] std::uint32_t line(FactId stated) const { return lines_[index_of(stated)]; }
+  [[nodiscard]] bool is_stated(FactId id) const { return index_of(id) < size() - derived_size(); }
+  [[nodiscard]] std::uint32_t line(FactId stated) const;
   [[nodiscard]] std::uint32_t rule(FactId derived) const;
   [[nodiscard]] std::span<const FactId> premises(FactId id) const;
 
@@ -46,15 +46,23 @@ class Graph {
 
   void each_array(auto&& visit) {
     terms.each_array(visit);
-    visit(triples_, lines_, rules_, premise_starts_, premises_, by_subject_, subject_starts_, by_object_,
+    visit(triples_, lines_, line_blocks_, rules_, premise_starts_, premises_, by_subject_, subject_starts_, by_object_,
           object_starts_, by_predicate_);
   }
 
  private:
+  // For 32 facts: which of them start a run, and how many runs start before them.
+  struct LineBlock {
+    std::uint32_t starts;
+    std::uint32_t before;
+  };
+  static constexpr std::uint32_t kLineBlockSize = 32;
+
   [[nodiscard]] std::span<const FactId> narrow(std::span<const FactId> ids, TermId Triple::* part, TermId term) const;
 
   Array<Triple> triples_;
-  Array<std::uint32_t> lines_;  // One per stated fact.
+  Array<std::uint32_t> lines_;  // One for each run of stated facts with the same line, such as a row's.
+  Array<LineBlock> line_blocks_;
   Array<std::uint32_t> rules_;  // One per derived fact.
   Array<std::uint32_t> premise_starts_{1, 0};
   Array<FactId> premises_;

@@ -52,6 +52,7 @@ FilterBits filter_bits(std::string_view key, std::size_t filter_size) {
 bool deserves_name(const Graph& graph, TermId term) {
   const Terms& terms = graph.terms;
   if (terms.kind(term) < TermKind::kIri || terms.is_vocabulary(term)) return false;
+  if (terms.kind(term) == TermKind::kNumbered) return true;
   if (!terms.is_literal(term)) return graph.has({term, kAny, kAny}) || graph.has({kAny, kAny, term});
   if (terms.kind(term) == TermKind::kQuantity || terms.text(term).size() > kLongestLiteralName) {
     return false;
@@ -97,7 +98,8 @@ std::vector<std::string> names_of(const Graph& graph, std::span<const TermId> la
   const auto add_iri_words = [&] {
     if (kind == TermKind::kIri) add(identifier_words(own.substr(0, own.find_last_not_of('/') + 1)));
   };
-  if (kind == TermKind::kNamed || kind == TermKind::kColumn) add(own);
+  if (kind == TermKind::kNamed || kind == TermKind::kNumbered || kind == TermKind::kColumn) add(own);
+  if (kind == TermKind::kNumbered) add(own.substr(own.rfind(' ') + 1));
   for (const auto& [foreign, rank, text] : ranked) {
     const bool is_alternative = labels[rank] == "skos:altLabel"_term || labels[rank] == "skos:hiddenLabel"_term;
     if (names.empty() && is_alternative) add_iri_words();
@@ -124,7 +126,9 @@ NameIndex::NameIndex(const Graph& graph, std::span<const TermId> relations) : be
       if (key.find(' ') == std::string_view::npos) continue;
       for (std::size_t start = 0; start < key.size();) {
         const std::size_t end = std::min(key.find(' ', start), key.size());
-        words.push_back(posting(key.substr(start, end - start), term));
+        // A million orders need not be found by "order".
+        if (graph.terms.kind(term) != TermKind::kNumbered || name != graph.terms.text(term))
+          words.push_back(posting(key.substr(start, end - start), term));
         start = end + 1;
         if (end == key.size()) break;
         const FilterBits bits = filter_bits(key.substr(0, end), beginnings_.size());

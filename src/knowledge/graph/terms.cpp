@@ -1,5 +1,7 @@
 #include "knowledge/graph/terms.h"
 
+#include <bit>
+
 #include "knowledge/graph/hash.h"
 #include "knowledge/graph/vocabulary.h"
 
@@ -37,13 +39,24 @@ TermId Terms::add(TermKind kind, std::string_view text, TermId qualifier) {
   const std::uint32_t hash = term_hash(kind, text, qualifier);
   std::uint32_t& slot = slots_.writable()[probe(hash, kind, text, qualifier)];
   if (slot != 0) return term_in(slot);
+  slot = slot_for(hash, TermId{size()});
+  return append(kind, text, qualifier);
+}
+
+TermId Terms::add_row(TermKind kind, std::string_view text) { return append(kind, text, TermId{size()}); }
+
+void Terms::reserve(std::size_t count) {
+  const std::size_t slots = std::bit_ceil((size() + count) / 3 * 4 + 4);
+  if (slots > slots_.size()) grow(slots);
+}
+
+TermId Terms::append(TermKind kind, std::string_view text, TermId qualifier) {
   const TermId term{size()};
-  slot = slot_for(hash, term);
   text_.append(text);
   starts_.push_back(static_cast<std::uint32_t>(text_.size()));
   qualifiers_.push_back(qualifier);
   kinds_.push_back(kind);
-  if (kinds_.size() > slots_.size() / 4 * 3) grow();
+  if (kinds_.size() > slots_.size() / 4 * 3) grow(slots_.size() * 2);
   return term;
 }
 
@@ -88,12 +101,12 @@ std::size_t Terms::probe(std::uint32_t hash, TermKind kind, std::string_view tex
   }
 }
 
-void Terms::grow() {
-  const std::size_t count = slots_.size() * 2;
+void Terms::grow(std::size_t count) {
   slots_ = {};
   slots_ = Array<std::uint32_t>(count, 0);
   for (std::uint32_t index = 0; index < size(); ++index) {
     const TermId term{index};
+    if (qualifier(term) == term && kind(term) >= TermKind::kNamed) continue;
     const std::uint32_t hash = term_hash(kind(term), text(term), qualifier(term));
     std::uint32_t place = hash & mask();
     while (slots_[place] != 0) place = (place + 1) & mask();

@@ -21,8 +21,9 @@ enum class TermKind : std::uint8_t {
   kSentence,   // A sentence of a document.
   kIri,        // The local name; its namespace.
   kBlank,      // The label; a number for its file.
-  kNamed,      // A thing of a table, by name; a number that keeps namesakes apart.
-  kUnnamed,    // A row that has no name: how it is shown; a number as for kNamed.
+  kNamed,      // A thing of a table, by name; itself, if it is a row.
+  kNumbered,   // As kNamed, where the last word is a name by itself: "order 1001".
+  kUnnamed,    // A row that has no name: how it is shown; itself.
   kColumn,     // A relation of a table or a rule, by name; its unit.
   kLiteral,    // The lexical form; its datatype, or kAny for a plain string.
   kTagged,     // The string; its language.
@@ -35,6 +36,10 @@ class Terms {
   Terms();  // With the vocabulary.
 
   TermId add(TermKind kind, std::string_view text, TermId qualifier = kAny);
+  // A row, which is like no other whatever its text, and which find() does not give.
+  TermId add_row(TermKind kind, std::string_view text);
+  // Makes room at once for so many more.
+  void reserve(std::size_t count);
   TermId add_iri(std::string_view iri);
   [[nodiscard]] std::optional<TermId> find(TermKind kind, std::string_view text, TermId qualifier = kAny) const;
   [[nodiscard]] std::optional<TermId> find_iri(std::string_view iri) const;
@@ -65,7 +70,8 @@ class Terms {
   }
   [[nodiscard]] TermId term_in(std::uint32_t slot) const { return TermId{(slot & mask()) - 1}; }
   [[nodiscard]] std::size_t probe(std::uint32_t hash, TermKind kind, std::string_view text, TermId qualifier) const;
-  void grow();
+  TermId append(TermKind kind, std::string_view text, TermId qualifier);
+  void grow(std::size_t count);
 
   Array<char> text_;
   Array<std::uint32_t> starts_;

@@ -21,6 +21,7 @@ class RecordReader {
 
   Result<Row> next() {
     Row row{.line = line_};
+    row.cells.reserve(width_);
     for (;;) {
       WARRANT_TRY(read_field(row));
       if (++row.fields > kColumnCount.value) return at_line(row.line, kColumnCount.refuse());
@@ -29,6 +30,7 @@ class RecordReader {
     }
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
     ++line_;
+    width_ = row.cells.size();
     return row;
   }
 
@@ -77,6 +79,7 @@ class RecordReader {
   std::string_view rest_;
   char delimiter_;
   std::uint32_t line_;
+  std::size_t width_ = 0;
 };
 
 struct DelimiterFit {
@@ -128,13 +131,14 @@ Status read_delimited(std::string_view text, Sink& sink) {
   Grid grid{.delimiter = delimiter ? *delimiter : detect_delimiter(text)};
   grid.notes.push_back(grid.delimiter == '\t' ? "separated by tabs"
                                               : fmt::format("separated by \"{}\"", grid.delimiter));
-  std::size_t cells = 0;
-  for (RecordReader reader(text, grid.delimiter, first_line); !reader.at_end();) {
-    Row row = WARRANT_TRY(reader.next());
-    WARRANT_TRY(kCellCount.check(cells += row.cells.size()));
-    if (!row.cells.empty()) grid.rows.push_back(std::move(row));
-  }
-  if (!grid.rows.empty()) sink.add_table(std::move(grid));
+  grid.more = [reader = RecordReader(text, grid.delimiter, first_line)]() mutable -> Result<Row> {
+    while (!reader.at_end()) {
+      Result<Row> row = reader.next();
+      if (!row || !row->cells.empty()) return row;
+    }
+    return Row();
+  };
+  sink.add_table(std::move(grid));
   return {};
 }
 

@@ -20,6 +20,10 @@ bool looks_tab_separated(std::string_view text);
 Status read_json(std::string_view text, Sink& sink);
 Status read_json_lines(std::string_view text, Sink& sink);
 
+Status read_yaml(std::string_view text, Sink& sink);
+// XML that holds records, such as a product feed.
+Status read_xml_records(std::string_view text, Sink& sink);
+
 Status read_xlsx(std::string_view bytes, Sink& sink);
 
 // A database as one image, with what its write-ahead log holds.

@@ -118,9 +118,11 @@ Status RecordTables::add_object(const Json& value, Place place) {
     }
     own = WARRANT_TRY(new_row(own_place, value));
     for (const auto& member : object) {
+      const bool tells_of_cents =
+          is_one_thing && place.currency != nullptr && is_listed("counts minor units", header_key(member.key()));
       const bool counts_rows = paging.total != 0 && is_listed("row total", header_key(member.key()));
       if (std::ranges::count(parts.collections, &member) == 0 && &member.value() != parts.header && !counts_rows &&
-          !is_envelope_member(member.key(), member.value(), true)) {
+          (!is_envelope_member(member.key(), member.value(), true) || tells_of_cents)) {
         WARRANT_TRY(add_member(own, "", member.key(), member.value()));
       }
     }

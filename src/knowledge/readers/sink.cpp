@@ -2,8 +2,10 @@
 
 #include "base/text.h"
 #include "knowledge/readers/sentences.h"
+#include "knowledge/tables/amounts.h"
 #include "knowledge/tables/layout.h"
 #include "knowledge/tables/series.h"
+#include "knowledge/tables/shapes.h"
 
 namespace warrant::knowledge {
 
@@ -51,6 +53,10 @@ void Sink::add_table(Grid grid) {
 
 void Sink::add_sheet(Sheet sheet) {
   sheet.files = {{0, file_}};
+  // At once, while these rows are not yet mixed with those of another file.
+  reshape(sheet);
+  const Sheet* const parent = sheet.parent < sheets_.size() ? &sheets_[sheet.parent] : nullptr;
+  for (const std::string& warning : spell_out_minor_units(sheet, parent, file().options)) warn(warning);
   sheets_.push_back(std::move(sheet));
 }
 

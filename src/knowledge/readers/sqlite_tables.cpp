@@ -67,7 +67,7 @@ int spend_steps(void* counter) {
 
 // A row's line is its place in the table.
 Result<Grid> read_sqlite_table(sqlite3* database, const std::string& name) {
-  Grid grid{.part = name, .rows = {Row{}}, .header_first = true};
+  Grid grid{.part = name, .rows = {Row{}}, .header_first = true, .is_stored = true};
   std::size_t cells = 0;
   WARRANT_TRY(
       each_sqlite_row(database, "SELECT * FROM " + sqlite_name(name) + " NOT INDEXED", [&](sqlite3_stmt* values) {

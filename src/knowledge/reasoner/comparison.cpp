@@ -1,5 +1,6 @@
 #include "knowledge/reasoner/comparison.h"
 
+#include "base/unicode.h"
 #include "knowledge/graph/literals.h"
 #include "knowledge/graph/vocabulary.h"
 #include "knowledge/names.h"
@@ -29,6 +30,8 @@ bool terms_differ(const Overlay& facts, TermId left, TermId right) {
     return name_key(identifier_words(terms.text(left))) != name_key(identifier_words(terms.text(right)));
   }
   if (!terms.is_literal(left)) return !facts.find({left, "owl:sameAs"_term, right});
+  if (terms.kind(left) == TermKind::kCellText && terms.kind(right) == TermKind::kCellText)
+    return fold_case(terms.text(left)) != fold_case(terms.text(right));
   const bool translated = terms.kind(left) == TermKind::kTagged && terms.kind(right) == TermKind::kTagged &&
                           terms.qualifier(left) != terms.qualifier(right);
   return !translated && values_differ(value_of(terms, left), value_of(terms, right));

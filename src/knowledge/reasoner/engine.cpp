@@ -110,7 +110,9 @@ bool Engine::conclude(std::uint32_t rule, std::span<const FactId> premises) {
   const Terms& terms = facts_.graph().terms;
   const Triple triple = resolve(*rules_[rule].head);
   const bool says_nothing = triple.predicate == "owl:sameAs"_term && triple.subject == triple.object;
-  if (says_nothing || terms.is_literal(triple.subject) || terms.is_literal(triple.predicate) || facts_.find(triple)) {
+  // The text of a cell stands for whatever it names, of which a rule may say more.
+  const bool is_about_value = terms.is_literal(triple.subject) && terms.kind(triple.subject) != TermKind::kCellText;
+  if (says_nothing || is_about_value || terms.is_literal(triple.predicate) || facts_.find(triple)) {
     return true;
   }
   if (!within(budget_.derived, std::uint64_t{facts_.added()} + 1)) return false;

@@ -14,11 +14,9 @@ Status check_inflation(std::uint64_t packed, std::uint64_t unpacked) {
   return {};
 }
 
-Inflater::Inflater(Wrapper wrapper)
-    : stream_(std::make_unique<z_stream>()), wrapper_(wrapper), buffer_(256 * kKiB, '\0') {
+Inflater::Inflater() : stream_(std::make_unique<z_stream>()), buffer_(256 * kKiB, '\0') {
   constexpr int kGzipHeader = 16;
-  const int window = wrapper == Wrapper::kGzip ? MAX_WBITS + kGzipHeader : -MAX_WBITS;
-  WARRANT_CHECK(inflateInit2(stream_.get(), window) == Z_OK);
+  WARRANT_CHECK(inflateInit2(stream_.get(), MAX_WBITS + kGzipHeader) == Z_OK);
 }
 
 Inflater::~Inflater() { inflateEnd(stream_.get()); }
@@ -26,7 +24,7 @@ Inflater::~Inflater() { inflateEnd(stream_.get()); }
 Result<std::string_view> Inflater::inflate(std::string_view& packed) {
   for (;;) {
     if (complete_) {
-      if (packed.empty() || wrapper_ == Wrapper::kNone) return std::string_view();
+      if (packed.empty()) return std::string_view();
       inflateReset(stream_.get());  // A gzip file may be several joined together.
     }
     const auto offered = static_cast<uInt>(std::min<std::size_t>(packed.size(), kMiB));

@@ -1,4 +1,4 @@
-// zlib's decompression, held to the inflation limit.
+// zlib's unpacking of gzip, held to the inflation limit.
 #pragma once
 
 #include <cstdint>
@@ -17,9 +17,7 @@ Status check_inflation(std::uint64_t packed, std::uint64_t unpacked);
 
 class Inflater {
  public:
-  enum class Wrapper : std::uint8_t { kGzip, kNone };
-
-  explicit Inflater(Wrapper wrapper);
+  Inflater();
   Inflater(const Inflater&) = delete;
   Inflater& operator=(const Inflater&) = delete;
   ~Inflater();
@@ -31,7 +29,6 @@ class Inflater {
 
  private:
   std::unique_ptr<z_stream_s> stream_;
-  Wrapper wrapper_;
   std::string buffer_;
   std::uint64_t packed_ = 0;
   std::uint64_t unpacked_ = 0;

@@ -16,7 +16,7 @@ Result<std::string_view> Input::next() {
     const bool is_first = offset_ == 0;
     packed_ = WARRANT_TRY(next_stored());
     if (!is_first || !packed_.starts_with("\x1F\x8B")) return packed_;
-    inflater_.emplace(Inflater::Wrapper::kGzip);
+    inflater_.emplace();
   }
   for (;;) {
     const std::string_view piece = WARRANT_TRY(inflater_->inflate(packed_));
@@ -36,6 +36,7 @@ Result<std::string_view> Input::peek() {
 Result<std::string> Input::all() {
   WARRANT_TRY(kDocumentSize.check(file_.size));
   std::string bytes;
+  bytes.reserve(file_.size);
   for (;;) {
     const std::string_view piece = WARRANT_TRY(next());
     if (piece.empty()) return bytes;

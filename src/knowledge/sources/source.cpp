@@ -16,12 +16,12 @@ namespace warrant::knowledge {
 namespace {
 
 constexpr auto kExtensions = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"csv", "csv"},        {"tsv", "tsv"},      {"tab", "tsv"},     {"psv", "csv"},           {"json", "json"},
-    {"jsonl", "jsonl"},    {"ndjson", "jsonl"}, {"xlsx", "xlsx"},   {"xlsm", "xlsx"},         {"sqlite", "sqlite"},
-    {"sqlite3", "sqlite"}, {"db", "sqlite"},    {"md", "markdown"}, {"markdown", "markdown"}, {"txt", "text"},
-    {"text", "text"},      {"ttl", "turtle"},   {"nt", "ntriples"}, {"nq", "nquads"},         {"trig", "trig"},
-    {"rdf", "rdfxml"},     {"owl", "rdfxml"},   {"xml", "rdfxml"},  {"dl", "datalog"},        {"datalog", "datalog"},
-    {"rules", "datalog"},
+    {"csv", "csv"},        {"tsv", "tsv"},         {"tab", "tsv"},       {"psv", "csv"},           {"json", "json"},
+    {"jsonl", "jsonl"},    {"ndjson", "jsonl"},    {"xlsx", "xlsx"},     {"xlsm", "xlsx"},         {"sqlite", "sqlite"},
+    {"sqlite3", "sqlite"}, {"db", "sqlite"},       {"md", "markdown"},   {"markdown", "markdown"}, {"txt", "text"},
+    {"text", "text"},      {"ttl", "turtle"},      {"nt", "ntriples"},   {"nq", "nquads"},         {"trig", "trig"},
+    {"rdf", "rdfxml"},     {"owl", "rdfxml"},      {"xml", "xml"},       {"yaml", "yaml"},         {"yml", "yaml"},
+    {"dl", "datalog"},     {"datalog", "datalog"}, {"rules", "datalog"},
 });
 
 template <typename T>
@@ -45,6 +45,8 @@ Status set_option(SourceOptions& options, std::string_view key, std::string_view
   } else if (key == "dates") {
     options.dates = WARRANT_TRY(
         option_choice<DateOrder>(key, value, {{"dmy", DateOrder::kDayFirst}, {"mdy", DateOrder::kMonthFirst}}));
+  } else if (key == "amounts") {
+    options.minor_amounts = WARRANT_TRY(option_choice<bool>(key, value, {{"minor", true}, {"major", false}}));
   } else if (key == "header") {
     const std::int64_t line = parse_integer(value).value_or(0);
     if (line < 1 || line > UINT32_MAX) return fail("the option header takes a line number, not \"{}\"", value);
@@ -65,7 +67,7 @@ Status set_option(SourceOptions& options, std::string_view key, std::string_view
     options.timeout = *duration;
   } else {
     return fail(
-        "unknown option \"{}\"; there are format, delimiter, decimal, dates, header, key, "
+        "unknown option \"{}\"; there are format, delimiter, decimal, dates, amounts, header, key, "
         "table, sheet, base, sketch and timeout",
         key);
   }
@@ -234,7 +236,7 @@ Result<std::string> format_of(std::string_view name, const SourceOptions& option
     return fail("{}: this kind of spreadsheet is not read; save it as xlsx or CSV", name);
   }
   return fail(
-      "{}: unknown format; add ?format= with csv, tsv, json, jsonl, xlsx, sqlite, markdown, "
+      "{}: unknown format; add ?format= with csv, tsv, json, jsonl, yaml, xml, xlsx, sqlite, markdown, "
       "text, turtle, ntriples, nquads, trig, rdfxml or datalog",
       name);
 }

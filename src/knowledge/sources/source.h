@@ -26,7 +26,8 @@ struct SourceOptions {
   std::optional<char> delimiter;
   std::optional<DecimalMark> decimal;
   std::optional<DateOrder> dates;
-  std::uint32_t header = 0;  // The line of the header.
+  std::optional<bool> minor_amounts;  // Whether money is counted in cents or the like.
+  std::uint32_t header = 0;           // The line of the header.
   std::vector<std::string> key;
   std::string table;
   std::string base;

@@ -70,13 +70,34 @@ void Cells::set(std::uint32_t row, std::string_view text, bool is_typed) {
   place(row) = text.empty() ? kAbsent : enter(text, is_typed);
 }
 
-void Cells::remove(const std::vector<bool>& goes) {
-  if (std::ranges::find(goes, true) == goes.end()) return;
-  for (std::uint32_t& first : of_row_.writable()) {
-    if (first != kAbsent && goes[first]) first = kAbsent;
+void Cells::copy(std::uint32_t from, std::uint32_t to, std::uint32_t line) {
+  const std::uint32_t number = value(from);
+  const std::uint32_t origin = this->line(from) == 0 ? line : this->line(from);
+  place(to) = number;
+  lines_.resize(of_row_.size());
+  lines_[to] = origin;
+}
+
+Cells Cells::of_rows(std::span<const std::uint32_t> rows) const {
+  Cells kept;
+  for (std::uint32_t i = 0; i < rows.size(); ++i) {
+    if (value(rows[i]) != kAbsent) kept.add(i, text(rows[i]), is_typed(value(rows[i])), line(rows[i]));
   }
+  for (const Item& item : items_) {
+    const auto row = std::ranges::lower_bound(rows, item.row);
+    if (row == rows.end() || *row != item.row) continue;
+    kept.add(static_cast<std::uint32_t>(row - rows.begin()), values_[item.value], is_typed(item.value), item.line);
+  }
+  return kept;
+}
+
+void Cells::replace(std::span<const std::uint32_t> values) {
+  for (std::uint32_t& first : of_row_.writable()) {
+    if (first != kAbsent) first = values[first];
+  }
+  for (Item& item : items_) item.value = values[item.value];
   std::erase_if(items_, [&](const Item& item) {
-    if (goes[item.value]) return true;
+    if (item.value == kAbsent) return true;
     if (value(item.row) != kAbsent) return false;
     place(item.row) = item.value;
     return true;

@@ -48,9 +48,12 @@ class Cells {
   void add(std::uint32_t row, std::string_view text, bool is_typed = false, std::uint32_t line = 0);
   // Replaces the cell's first value. An empty text empties it.
   void set(std::uint32_t row, std::string_view text, bool is_typed = false);
-  void copy(std::uint32_t from, std::uint32_t to) { place(to) = value(from); }
-  // Empties the cells that hold a value for which `goes` is set.
-  void remove(const std::vector<bool>& goes);
+  // Into an empty cell. `line` is that of the row `from`.
+  void copy(std::uint32_t from, std::uint32_t to, std::uint32_t line);
+  // The cells of these rows, which are in order.
+  [[nodiscard]] Cells of_rows(std::span<const std::uint32_t> rows) const;
+  // Gives each cell the value that `values` has in the place of its own. kAbsent empties it.
+  void replace(std::span<const std::uint32_t> values);
 
   [[nodiscard]] std::uint32_t value(std::uint32_t row) const { return row < of_row_.size() ? of_row_[row] : kAbsent; }
   [[nodiscard]] std::string_view text(std::uint32_t row) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -9,6 +10,8 @@
 #include "base/unicode.h"
 #include "knowledge/names.h"
 #include "knowledge/tables/grid.h"
+#include "knowledge/tables/heading.h"
+#include "knowledge/tables/unit_columns.h"
 #include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
@@ -43,6 +46,7 @@ struct Survey {
   std::size_t bits = 0;
   std::size_t without_value = 0;
   bool has_codes = false;  // 00420 is no number.
+  bool has_bare_integer = false;
   std::set<std::string> units;
 };
 
@@ -60,7 +64,7 @@ void survey_value(Survey& found, const Cells& cells, std::uint32_t value, std::s
     constexpr std::size_t kLongestNumber = 18;
     found.has_codes = found.has_codes || (text.size() > 2 && text[0] == '0') || text.size() > kLongestNumber;
     found.numbers.count(value, uses, true, true, true);
-    found.units.emplace();
+    if (!std::exchange(found.has_bare_integer, true)) found.units.emplace();
     return;
   }
   if (!cells.is_typed(value)) {
@@ -79,8 +83,13 @@ void survey_value(Survey& found, const Cells& cells, std::uint32_t value, std::s
 Survey survey(const Cells& cells) {
   Survey found;
   const std::vector<std::uint32_t> uses = cells.uses();
+  const std::size_t filled = std::accumulate(uses.begin(), uses.end(), std::size_t{0});
   for (std::uint32_t value = 0; value < uses.size(); ++value) {
     if (uses[value] != 0) survey_value(found, cells, value, uses[value]);
+    // Once most are text, the rest cannot change that.
+    if (found.filled >
+        found.numbers.readable + found.dates.readable + found.booleans + found.without_value + filled / 2)
+      break;
   }
   return found;
 }
@@ -132,12 +141,26 @@ Value::Kind kind_of(const Survey& found, std::string_view header) {
   }
   if (found.dates.readable * 2 >= values) return Value::Kind::kDate;
   const bool are_labels = found.has_codes || to_lower(header).ends_with("version");  // 1.10 is not 1.1.
-  return found.numbers.readable * 2 >= values && !are_labels ? Value::Kind::kNumber : Value::Kind::kText;
+  return found.numbers.readable * 2 >= values && !are_labels && !is_listed("labels", header_key(header))
+             ? Value::Kind::kNumber
+             : Value::Kind::kText;
+}
+
+// 1.250 kg is usual. 1.250 euros or people is not, nor 1.250 above a bare 20.
+bool may_group_by_points(const SheetColumn& column, const Survey& found) {
+  const std::string_view text = column.cells.values()[found.numbers.either];
+  const Unit* const unit = find_unit(column.header.unit);
+  if (!contains(text, ".") || is_listed("decimal point", to_lower(column.header.unit))) return false;
+  if (column.header.exponent != 0 || column.header.unit == "%") return false;
+  const bool is_money = unit != nullptr ? unit->is_money() : names_money(column.written);
+  return is_money || is_listed("counted", singular_noun(last_word(header_key(column.written)))) ||
+         (found.has_bare_integer && text.ends_with('0'));
 }
 
 class ColumnTyper {
  public:
-  ColumnTyper(const Sheet& sheet, const SourceOptions& options) : sheet_(sheet), options_(options) {}
+  ColumnTyper(const Sheet& sheet, const SourceOptions& options, bool is_recorded)
+      : sheet_(sheet), options_(options), is_recorded_(is_recorded) {}
 
   void learn(const SheetColumn& column, const Survey& found) {
     if (column.kind == Value::Kind::kNumber) table_numbers_.add(found.numbers);
@@ -163,15 +186,15 @@ class ColumnTyper {
     std::optional<DecimalMark> mark = options_.decimal;
     if (!mark) mark = votes.winner<DecimalMark>();
     if (!mark && !votes.is_split()) mark = table_numbers_.winner<DecimalMark>();
+    Header& header = column.header;
+    if (header.unit.empty() && found.units.size() == 1) header.unit = *found.units.begin();
     // Semicolons are what spreadsheets write where the comma is the decimal mark.
-    if (!mark && votes.either != kAbsent && (sheet_.delimiter == ';' || votes.is_split())) {
+    if (!mark && votes.either != kAbsent &&
+        (sheet_.delimiter == ';' || votes.is_split() || (!is_recorded_ && may_group_by_points(column, found)))) {
       return ambiguous(column, votes.either,
                        "a decimal mark or a thousands mark; add ?decimal=point or ?decimal=comma");
     }
     column.mark = mark.value_or(DecimalMark::kPoint);
-    Header& header = column.header;
-    if (header.exponent == 0) header.exponent = column.exponent;
-    if (header.unit.empty() && found.units.size() == 1) header.unit = *found.units.begin();
     column.inferred = "number";
     if (!header.unit.empty()) column.inferred += " in " + header.unit;
     if (header.exponent != 0) column.inferred += fmt::format(", times 10^{}", header.exponent);
@@ -198,6 +221,7 @@ class ColumnTyper {
 
   const Sheet& sheet_;
   const SourceOptions& options_;
+  bool is_recorded_;
   Votes table_numbers_;
   Votes table_dates_;
 };
@@ -205,15 +229,10 @@ class ColumnTyper {
 // The marks that part a list under this header. It must be a plural, and no place for prose, where
 // "Free; unless abroad" would lose its condition. A comma is also found in "Austin, Texas".
 std::string_view list_marks(std::string_view header) {
-  static constexpr auto kProse = std::to_array<std::string_view>(
-      {"note", "comment", "remark", "detail", "instruction", "condition", "term", "restriction", "return", "hour"});
-  static constexpr auto kUsuallyListed =
-      std::to_array<std::string_view>({"tag", "keyword", "language", "colour", "color", "skill", "role", "ingredient",
-                                       "allergen", "genre", "category", "platform"});
   const std::string noun = singular_noun(header);
   const std::string_view head = std::string_view(noun).substr(noun.rfind(' ') + 1);
-  if (noun == name_key(identifier_words(header)) || std::ranges::count(kProse, head) != 0) return {};
-  return std::ranges::count(kUsuallyListed, head) != 0 ? ";|," : ";|";
+  if (noun == name_key(identifier_words(header)) || is_listed("list of prose", head)) return {};
+  return is_listed("list with commas", head) ? ";|," : ";|";
 }
 
 // Nothing unless each item is a few words long.
@@ -229,10 +248,45 @@ std::vector<std::string> list_items(std::string_view text, std::string_view mark
   return items;
 }
 
+// What is under "Apparel > Tents > Dome" is in each of the three. The narrowest comes first.
+std::vector<std::string> path_items(std::string_view text, std::string_view marks) {
+  std::vector<std::string> items;
+  const std::size_t mark = contains(text, ">") ? text.find_first_of(marks) : std::string_view::npos;
+  for (const std::string_view path : mark == std::string_view::npos ? std::vector{text} : split(text, text[mark])) {
+    const std::vector<std::string_view> steps = split(path, '>');
+    if (std::ranges::any_of(steps, [](std::string_view step) { return trim(step).empty(); })) return {};
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+      if (std::ranges::count(items, trim(*step)) == 0) items.emplace_back(trim(*step));
+    }
+  }
+  return contains(text, ">") ? items : std::vector<std::string>();
+}
+
+// "12.5 [p]" and "1,204*" are numbers with a footnote.
+void remove_footnote_marks(Cells& cells) {
+  const auto is_marked = [](std::string_view text) {
+    if (!is_digit(text[0]) || is_alnum(text.back())) return false;
+    const std::string_view bare = without_footnote_mark(text);
+    // "3 (2)" is rather two numbers.
+    const bool has_second_number = text.ends_with(')') && is_digit(text[text.size() - 2]);
+    return bare != text && !has_second_number && (parse_number(bare) || parse_number(bare, DecimalMark::kComma));
+  };
+  std::vector<bool> marked(cells.values().size());
+  for (std::uint32_t value = 0; value < marked.size(); ++value) marked[value] = is_marked(cells.values()[value]);
+  if (std::ranges::count(marked, true) == 0) return;
+  for (std::uint32_t row = 0; row < cells.rows(); ++row) {
+    if (cells.value(row) != kAbsent && marked[cells.value(row)])
+      cells.set(row, std::string(without_footnote_mark(cells.text(row))));
+  }
+}
+
 void split_lists(SheetColumn& column) {
+  const bool holds_paths = is_listed("path", last_word(header_key(column.written)));
   const std::string_view marks = list_marks(column.written);
-  for (std::uint32_t row = 0; !marks.empty() && row < column.cells.rows(); ++row) {
-    const std::vector<std::string> items = list_items(column.cells.text(row), marks);
+  for (std::uint32_t row = 0; (holds_paths || !marks.empty()) && row < column.cells.rows(); ++row) {
+    std::vector<std::string> items;
+    if (holds_paths) items = path_items(column.cells.text(row), marks);
+    if (items.empty()) items = list_items(column.cells.text(row), marks);
     if (items.empty()) continue;
     column.cells.set(row, items[0]);
     for (const std::string& item : std::span(items).subspan(1))
@@ -241,22 +295,34 @@ void split_lists(SheetColumn& column) {
 }
 
 void remove_values(Cells& cells, bool (*goes)(std::string_view)) {
-  std::vector<bool> going(cells.values().size());
-  for (std::uint32_t value = 0; value < going.size(); ++value) going[value] = goes(cells.values()[value]);
-  cells.remove(going);
+  std::vector<std::uint32_t> kept(cells.values().size());
+  for (std::uint32_t value = 0; value < kept.size(); ++value)
+    kept[value] = goes(cells.values()[value]) ? kAbsent : value;
+  if (std::ranges::count(kept, kAbsent) != 0) cells.replace(kept);
+}
+
+// "Shipped" and "shipped" in one column are one value. Identifiers may differ by case alone.
+void join_spellings(SheetColumn& column) {
+  if (column.kind != Value::Kind::kText || has_identifier_word(column.written)) return;
+  const std::vector<std::uint32_t> uses = column.cells.uses();
+  TextPool folded;
+  std::vector<std::uint32_t> firsts;
+  std::vector<std::uint32_t> joined(uses.size(), kAbsent);
+  for (std::uint32_t value = 0; value < uses.size(); ++value) {
+    if (uses[value] == 0) continue;
+    const std::uint32_t number = folded.add(fold_case(column.cells.values()[value]));
+    if (number == firsts.size()) firsts.push_back(value);
+    joined[value] = firsts[number];
+  }
+  if (firsts.size() < uses.size()) column.cells.replace(joined);
 }
 
 void count_values(SheetColumn& column) {
-  const Cells& cells = column.cells;
-  for (std::uint32_t row = 0; row < cells.rows(); ++row) column.filled += cells.value(row) != kAbsent ? 1 : 0;
-  const std::vector<std::uint32_t> uses = cells.uses();
-  TextPool folded;
-  for (std::uint32_t value = 0; value < uses.size(); ++value) {
-    if (uses[value] == 0) continue;
-    ++column.distinct;
-    if (column.kind == Value::Kind::kText) folded.add(fold_case(cells.values()[value]));
+  for (const std::uint32_t uses : column.cells.uses()) {
+    column.filled += uses;
+    column.distinct += uses == 0 ? 0 : 1;
   }
-  if (column.kind == Value::Kind::kText) column.distinct = folded.size();
+  column.filled -= column.cells.items().size();
 }
 
 }  // namespace
@@ -299,12 +365,13 @@ std::optional<bool> truth_in(const SheetColumn& column, std::uint32_t value) {
   return parse_boolean(text).value_or(text == "1");
 }
 
-Status type_columns(Sheet& sheet, const SourceOptions& options) {
+Status type_columns(Sheet& sheet, const SourceOptions& options, bool is_recorded) {
   std::vector<Survey> surveys;
-  ColumnTyper typer(sheet, options);
+  ColumnTyper typer(sheet, options, is_recorded);
   for (SheetColumn& column : sheet.columns) {
     split_lists(column);
     remove_values(column.cells, says_unknown);
+    remove_footnote_marks(column.cells);
     if (spell_out_dates(column))
       sheet.notes.push_back(fmt::format("the numbers under {} are read as dates", column.written));
     surveys.push_back(survey(column.cells));
@@ -316,6 +383,7 @@ Status type_columns(Sheet& sheet, const SourceOptions& options) {
     WARRANT_TRY(typer.settle(column, surveys[i]));
     if (column.kind != Value::Kind::kText) remove_values(column.cells, says_no_value);
     if (column.has_lists()) column.inferred += ", several in a cell";
+    join_spellings(column);
     count_values(column);
   }
   return {};

@@ -12,7 +12,8 @@ namespace warrant::knowledge {
 
 // Also removes the cells that only say "unknown", such as N/A. Fails on a number or date that can
 // be read in two ways when neither its table nor the options decide.
-Status type_columns(Sheet& sheet, const SourceOptions& options);
+// Knowledge that was recorded has loaded before, and opens as it did then.
+Status type_columns(Sheet& sheet, const SourceOptions& options, bool is_recorded);
 
 // Each gives nothing for a value that does not fit, which then counts as text.
 std::optional<Quantity> quantity_in(const SheetColumn& column, std::uint32_t value);

@@ -10,6 +10,9 @@
 namespace warrant::knowledge {
 
 std::string tidy_text(std::string_view text) {
+  char before = ' ';
+  const auto is_plain = [&](char c) { return (std::exchange(before, c) != ' ' && c == ' ') || (c > ' ' && c <= '~'); };
+  if (std::ranges::all_of(text, is_plain) && before != ' ') return std::string(text);
   std::string tidy;
   bool space_due = false;
   for (std::size_t offset = 0; offset < text.size();) {
@@ -37,10 +40,12 @@ std::string_view Row::text(std::uint32_t column) const {
 }
 
 bool says_unknown(std::string_view text) {
-  static constexpr auto kWords =
-      std::to_array<std::string_view>({"n/a", "n.a.", "#n/a", "-", "--", "–", "—", "?", "null", "\\n", "unknown", "tbd",
-                                       "tba", "#ref!", "#value!", "#div/0!", "#name?"});
-  return text.size() < 8 && std::ranges::count(kWords, to_lower(text)) != 0;
+  if (text.empty()) return false;
+  static constexpr auto kWords = std::to_array<std::string_view>(
+      {"n/a",    "n.a.",    "#n/a", "-",   "--",    "–",       "—",       "?",      "null",
+       "\\n",    "unknown", "tbd",  "tba", "#ref!", "#value!", "#div/0!", "#name?", "#num!",
+       "#null!", "..",      "...",  "…",   ":",     "[x]",     "[z]",     "[c]",    "n / a"});
+  return text.size() < 8 && !is_digit(text[0]) && std::ranges::count(kWords, to_lower(text)) != 0;
 }
 
 bool says_no_value(std::string_view text) {

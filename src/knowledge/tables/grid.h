@@ -2,10 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/result.h"
 
 namespace warrant::knowledge {
 
@@ -27,6 +30,7 @@ struct Row {
   // Adds nothing if nothing is left of the tidied text.
   void add(std::uint32_t column, std::string_view text, bool is_typed = false);
   [[nodiscard]] std::string_view text(std::uint32_t column) const;
+  [[nodiscard]] bool is_comment() const { return cells[0].column == 0 && cells[0].text.starts_with("# "); }
 };
 
 // "N/A", "TBD" and the like.
@@ -38,9 +42,11 @@ struct Grid {
   std::string part;
   std::vector<Row> rows;      // None is empty.
   bool header_first = false;  // Otherwise titles may come before it.
+  bool is_stored = false;     // In a database, where an empty cell is never left so for the eye.
   char delimiter = 0;
   std::map<std::uint32_t, std::string> foreign_keys;  // The table that a column refers to.
   std::vector<std::string> notes;
+  std::function<Result<Row>()> more;  // Gives the rows after `rows`, and then empty ones.
 };
 
 }  // namespace warrant::knowledge

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "knowledge/names.h"
 #include "knowledge/tables/words.h"
@@ -15,19 +17,11 @@ namespace warrant::knowledge {
 namespace {
 
 int take_header_scale(std::vector<std::string_view>& words) {
-  static constexpr auto kScales = std::to_array<std::pair<std::string_view, int>>({{"thousand", 3},
-                                                                                   {"thousands", 3},
-                                                                                   {"000", 3},
-                                                                                   {"000s", 3},
-                                                                                   {"million", 6},
-                                                                                   {"millions", 6},
-                                                                                   {"mn", 6},
-                                                                                   {"billion", 9},
-                                                                                   {"billions", 9},
-                                                                                   {"bn", 9}});
-  for (const auto& [word, exponent] : kScales) {
-    const std::string_view wanted = word;
-    if (std::erase_if(words, [&](std::string_view each) { return name_key(each) == wanted; }) != 0) return exponent;
+  for (const int exponent : {3, 6, 9}) {
+    const std::string list = fmt::format("scale {}", exponent);
+    if (std::erase_if(words, [&](std::string_view each) { return is_listed(list, name_key(each)); }) == 0) continue;
+    if (words.size() > 1 && equals_ignoring_case(words[0], "of")) words.erase(words.begin());
+    return exponent;
   }
   return 0;
 }

@@ -10,41 +10,47 @@
 #include "knowledge/graph/vocabulary.h"
 #include "knowledge/names.h"
 #include "knowledge/supplied/overriding.h"
+#include "knowledge/tables/amounts.h"
 #include "knowledge/tables/columns.h"
 #include "knowledge/tables/keys.h"
 #include "knowledge/tables/references.h"
 #include "knowledge/tables/series.h"
 #include "knowledge/tables/unit_columns.h"
+#include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
 namespace {
 
-// A bare 17 would make every such number in a claim a name, so it is "order 17".
-std::string name_from(const Sheet& sheet, std::uint32_t row, std::span<const std::uint32_t> key) {
-  const std::string name = joined_cells(sheet, row, key);
+struct RowName {
+  TermKind kind = TermKind::kNamed;
+  std::string text;
+};
+
+// A bare 17 would make every such number in a claim a name, so it is "order 17". A long one names its row by itself
+// too.
+RowName name_from(const Sheet& sheet, std::uint32_t row, std::span<const std::uint32_t> key) {
+  constexpr std::size_t kLongNumber = 4;
+  std::string name = joined_cells(sheet, row, key);
   const std::string_view digits = std::string_view(name).substr(name.starts_with('#') ? 1 : 0);
-  const bool is_bare = !digits.empty() && std::ranges::all_of(digits, is_digit);
-  return is_bare ? fmt::format("{} {}", sheet.noun(), name) : name;
+  if (digits.empty() || !std::ranges::all_of(digits, is_digit)) return {.text = std::move(name)};
+  return {name.size() >= kLongNumber ? TermKind::kNumbered : TermKind::kNamed,
+          std::string(sheet.noun()).append(" ").append(name)};
 }
 
-// The main one first.
-std::vector<std::string> names_of_row(const Sheet& sheet, std::uint32_t row) {
-  std::vector<std::string> found = {name_from(sheet, row, sheet.keys.name)};
-  for (const std::uint32_t column : sheet.keys.ids) {
-    found.push_back(name_from(sheet, row, {&column, 1}));
-    // A long number, such as an invoice's, names its row by itself.
-    const std::string_view text = sheet.columns[column].cells.text(row);
-    if (text.size() >= 4 && text != found.back()) found.emplace_back(text);
+RowName main_name(const Sheet& sheet, std::uint32_t row) {
+  RowName name = name_from(sheet, row, sheet.keys.name);
+  for (const std::uint32_t& id : sheet.keys.ids) {
+    if (name.text.empty()) name = name_from(sheet, row, {&id, 1});
   }
-  std::erase(found, "");
-  return found;
+  if (!name.text.empty()) return name;
+  return {TermKind::kUnnamed, fmt::format("{} row {}", sheet.title, row + 1)};
 }
 
 class TableImporter {
  public:
   explicit TableImporter(Sink& sink) : sink_(sink), terms_(sink.terms()) {}
 
-  Status run() {
+  Result<bool> run() {
     mark_supplied(sink_.sheets(), sink_.sources());
     sheets_ = join_series(std::exchange(sink_.sheets(), {}));
     override_rows(sheets_, sink_.sources());
@@ -54,11 +60,13 @@ class TableImporter {
         return failure_in(sink_.file().name + (sheet.part.empty() ? "" : " (" + sheet.part + ")"), read.error());
     }
     retitle_nested_namesakes();
+    terms_.reserve(count_terms());
     relate_sheets();
     for (std::uint32_t sheet = 0; sheet < sheets_.size(); ++sheet) describe(sheet);
     if (!sink_.rule_files().empty()) pair_links_with_columns();
     for (std::uint32_t sheet = 0; sheet < sheets_.size(); ++sheet) WARRANT_TRY(state_sheet(sheet));
-    return {};
+    const auto is_updated = [](const Sheet& sheet) { return !sheet.updates.empty(); };
+    return std::ranges::any_of(sheets_, is_updated) || !std::ranges::all_of(partners_, &std::set<std::uint32_t>::empty);
   }
 
  private:
@@ -67,15 +75,25 @@ class TableImporter {
     TermId relation = kAny;
     TermId link = kAny;
     std::optional<Reference> reference;
-    std::vector<TermId> terms;  // For each value, once it has been needed.
+    std::vector<TermId> terms;  // For each value.
   };
 
   Status analyse(Sheet& sheet) {
     const SourceOptions& options = sink_.file().options;
     join_unit_columns(sheet);
-    WARRANT_TRY(type_columns(sheet, options));
+    WARRANT_TRY(type_columns(sheet, options, sink_.sources().offline));
+    for (const std::string& warning : settle_amounts(sheet)) sink_.warn(warning);
     if (!sheet.has_keys) sheet.keys = WARRANT_TRY(find_keys(sheet, options));
     return {};
+  }
+
+  [[nodiscard]] std::size_t count_terms() const {
+    std::size_t count = 0;
+    for (const Sheet& sheet : sheets_) {
+      count += sheet.size();
+      for (const SheetColumn& column : sheet.columns) count += column.distinct;
+    }
+    return count;
   }
 
   // The flights of reservations, beside a table of flights.
@@ -136,11 +154,8 @@ class TableImporter {
       if (const auto updated = sheet.updates.find(row); updated != sheet.updates.end())
         sheet.things[row] = sheet.things[updated->second];
       if (sheet.things[row] != kAny) continue;
-      const std::vector<std::string> names = names_of_row(sheet, row);
-      const TermId serial{next_number_++};
-      sheet.things[row] = names.empty()
-                              ? terms_.add(TermKind::kUnnamed, fmt::format("{} row {}", sheet.title, row + 1), serial)
-                              : terms_.add(TermKind::kNamed, names[0], serial);
+      const RowName name = main_name(sheet, row);
+      sheet.things[row] = terms_.add_row(name.kind, name.text);
     }
     return partners;
   }
@@ -163,6 +178,10 @@ class TableImporter {
   TermId unit_term(std::string_view unit) { return unit.empty() ? kAny : terms_.add(TermKind::kTag, unit); }
 
   TermId value_term(const SheetColumn& column, std::uint32_t value) {
+    const std::string_view text = column.cells.values()[value];
+    const bool is_plain_integer = column.kind == Value::Kind::kNumber && column.header.exponent == 0 &&
+                                  text[0] != '0' && std::ranges::all_of(text, is_digit);
+    if (is_plain_integer) return terms_.add(TermKind::kQuantity, text, unit_term(column.header.unit));
     if (const auto truth = truth_in(column, value)) {
       return terms_.add(TermKind::kLiteral, *truth ? "true" : "false", "xsd:boolean"_term);
     }
@@ -175,7 +194,7 @@ class TableImporter {
     if (const auto quantity = quantity_in(column, value)) {
       return terms_.add(TermKind::kQuantity, quantity->number.to_string(), unit_term(quantity->unit));
     }
-    return terms_.add(TermKind::kCellText, column.cells.values()[value]);
+    return terms_.add(TermKind::kCellText, text);
   }
 
   Column describe_column(const Sheet& sheet, std::uint32_t number, Plan& plan) {
@@ -193,8 +212,12 @@ class TableImporter {
     ColumnRelation& relation = relation_named(column.header);
     relation.identifies = relation.identifies || is_key;
     relation.closed = relation.closed && is_closed;
-    // Two tables may spell the name of one thing in different case.
-    relation.single_valued = relation.single_valued && relation.closed && !column.has_lists() && !described.names_row;
+    // "Votes" and "Votes (%)" of one row do not disagree, nor two names for one id.
+    const auto is_namesake = [&](const SheetColumn& other) {
+      return equals_ignoring_case(other.header.name, column.header.name);
+    };
+    relation.single_valued = relation.single_valued && relation.closed && !column.has_lists() && !described.names_row &&
+                             std::ranges::count_if(sheet.columns, is_namesake) == 1;
     described.relation = plan.relation = relation.id;
     if (described.names_row) described.inferred += ", names the row";
     if (described.identifies) described.inferred += ", identifies the row";
@@ -257,9 +280,7 @@ class TableImporter {
     }
   }
 
-  Status state_cell(const SheetColumn& column, Plan& plan, TermId thing, std::uint32_t value, std::uint32_t line) {
-    if (plan.terms.empty()) plan.terms.assign(column.cells.values().size(), kAny);
-    if (plan.terms[value] == kAny) plan.terms[value] = value_term(column, value);
+  Status state_cell(const Plan& plan, TermId thing, std::uint32_t value, std::uint32_t line) {
     WARRANT_TRY(sink_.state({thing, plan.relation, plan.terms[value]}, line));
     if (plan.reference && plan.reference->rows[value] != kAbsent)
       return sink_.state({thing, plan.link, sheets_[plan.reference->sheet].things[plan.reference->rows[value]]}, line);
@@ -268,20 +289,31 @@ class TableImporter {
     return link == links_in_rules_.end() ? Status() : sink_.state({thing, link->second, plan.terms[value]}, line);
   }
 
+  Status state_name(TermId thing, const RowName& name, std::uint32_t line) {
+    if (name.text.empty() || name.text == terms_.text(thing)) return {};
+    const auto state = [&](std::string_view text) {
+      return sink_.state({thing, "skos:altLabel"_term, terms_.add(TermKind::kCellText, text)}, line);
+    };
+    if (name.kind == TermKind::kNumbered) WARRANT_TRY(state(last_word(name.text)));
+    return state(name.text);
+  }
+
   Status state_row(std::uint32_t number, std::uint32_t row, TermId kind) {
     const Sheet& sheet = sheets_[number];
     const TermId thing = sheet.things[row];
     const std::uint32_t line = sheet.lines[row];
     WARRANT_TRY(sink_.state({thing, "rdf:type"_term, kind}, line));
-    for (const std::string& name : names_of_row(sheet, row)) {
-      if (name != terms_.text(thing))
-        WARRANT_TRY(sink_.state({thing, "skos:altLabel"_term, terms_.add(TermKind::kCellText, name)}, line));
+    if (sheet.keys.ids.size() + (sheet.keys.name.empty() ? 0 : 1) > 1 || !partners_[number].empty() ||
+        !sheet.updates.empty()) {
+      WARRANT_TRY(state_name(thing, name_from(sheet, row, sheet.keys.name), line));
+      for (const std::uint32_t& id : sheet.keys.ids)
+        WARRANT_TRY(state_name(thing, name_from(sheet, row, {&id, 1}), line));
     }
     for (std::uint32_t i = 0; i < sheet.columns.size(); ++i) {
       const Cells& cells = sheet.columns[i].cells;
       if (cells.value(row) == kAbsent) continue;
-      WARRANT_TRY(state_cell(sheet.columns[i], plans_[number][i], thing, cells.value(row),
-                             cells.line(row) == 0 ? line : cells.line(row)));
+      WARRANT_TRY(
+          state_cell(plans_[number][i], thing, cells.value(row), cells.line(row) == 0 ? line : cells.line(row)));
     }
     if (sheet.parent == kAbsent || sheet.parent_rows[row] == kAbsent) return {};
     const Column& column = sink_.index().catalog.tables[number].columns.back();
@@ -294,6 +326,13 @@ class TableImporter {
   Status state_sheet(std::uint32_t number) {
     Sheet& sheet = sheets_[number];
     const TermId kind = terms_.add(TermKind::kNamed, sheet.noun());
+    for (std::uint32_t i = 0; i < sheet.columns.size(); ++i) {
+      const std::vector<std::uint32_t> uses = sheet.columns[i].cells.uses();
+      std::vector<TermId>& terms = plans_[number][i].terms;
+      terms.reserve(uses.size());
+      for (std::uint32_t value = 0; value < uses.size(); ++value)
+        terms.push_back(uses[value] == 0 ? kAny : value_term(sheet.columns[i], value));
+    }
     for (std::size_t run = 0; run < sheet.files.size(); ++run) {
       sink_.begin(sheet.files[run].file, sheet.part);
       const std::uint32_t first = sheet.files[run].first_row;
@@ -302,7 +341,7 @@ class TableImporter {
       for (std::uint32_t i = 0; i < sheet.columns.size(); ++i) {
         for (const Cells::Item& item : sheet.columns[i].cells.items()) {
           if (item.row < first || item.row >= end) continue;
-          WARRANT_TRY(state_cell(sheet.columns[i], plans_[number][i], sheet.things[item.row], item.value,
+          WARRANT_TRY(state_cell(plans_[number][i], sheet.things[item.row], item.value,
                                  item.line == 0 ? sheet.lines[item.row] : item.line));
         }
       }
@@ -319,11 +358,10 @@ class TableImporter {
   std::vector<std::set<std::uint32_t>> partners_;
   std::map<std::pair<std::string, TermId>, std::size_t> relations_;
   std::map<TermId, TermId> links_in_rules_;
-  std::uint32_t next_number_ = 0;
 };
 
 }  // namespace
 
-Status import_tables(Sink& sink) { return TableImporter(sink).run(); }
+Result<bool> import_tables(Sink& sink) { return TableImporter(sink).run(); }
 
 }  // namespace warrant::knowledge

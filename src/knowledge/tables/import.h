@@ -1,5 +1,5 @@
-// Turning tables into facts: a row becomes a thing, a column a relation, and a cell that names a
-// row, in any table, a reference to it.
+// Turning tables into facts: a row becomes a thing, a column a relation, each cell a fact, and a
+// column that refers to rows also a link to them.
 #pragma once
 
 #include "base/result.h"
@@ -7,7 +7,7 @@
 
 namespace warrant::knowledge {
 
-// Takes the tables that the sink has gathered.
-Status import_tables(Sink& sink);
+// Takes the tables that the sink has gathered. True if some row stands in two of them, which may then disagree.
+Result<bool> import_tables(Sink& sink);
 
 }  // namespace warrant::knowledge

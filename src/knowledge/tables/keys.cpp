@@ -245,10 +245,7 @@ class KeyFinder {
     const std::string title = noun_of_title(sheet_.title);
     ColumnNumbers named = keys_.name.size() == 1 ? keys_.name : ColumnNumbers{};
     if (!keys_.ids.empty()) named.push_back(keys_.ids[0]);
-    const bool title_leads = has_events_ || std::ranges::any_of(named, [&](std::uint32_t column) {
-                               return things_[column].empty() || shortens(things_[column], last_word(title));
-                             });
-    if (title_leads && (has_events_ || named.size() < 2 || things_[named[0]].empty())) add_noun(title);
+    if (has_events_) add_noun(title);
     for (const std::uint32_t column : named) {
       const auto is_shortened = [&](std::string_view word) { return shortens(things_[column], word); };
       if (std::ranges::any_of(split_words(title), is_shortened)) add_noun(title);

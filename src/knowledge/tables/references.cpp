@@ -122,6 +122,8 @@ RowFinder::Evidence RowFinder::evidence(std::uint32_t sheet, std::uint32_t colum
   const bool is_role =
       sheet == target && is_listed("own kind", thing.substr(0, thing.rfind(fmt::format(" {}", to.noun()))));
   const bool is_named = header_names(cells, to, to.columns[key[0]]);
+  if (!is_declared && !is_named && !is_role && is_text && to.columns[key[0]].kind == Value::Kind::kNumber)
+    return Evidence::kNone;
   // "orders" over numbers counts them.
   const bool may_be_id = has_identifier_word(cells.written) || is_role || singular_noun(cells.written) == to.noun();
   if (!is_declared && !is_text && (!may_be_id || (!is_named && !is_role && sheet == target))) return Evidence::kNone;

@@ -20,7 +20,6 @@ struct SheetColumn {
   Cells cells;
   std::string foreign_key;    // The table that it is declared to refer to.
   bool is_inherited = false;  // Not the rows' own: it only lends them the currency that stood beside them.
-  int exponent = 0;           // A scale from outside the header.
 
   // From type_columns().
   Header header;
@@ -30,6 +29,7 @@ struct SheetColumn {
   std::size_t filled = 0;
   std::size_t distinct = 0;
   std::string inferred;
+  bool is_scaled = false;  // By a title.
 
   [[nodiscard]] bool has_lists() const { return !cells.items().empty(); }
   [[nodiscard]] bool is_unique() const { return distinct == filled && !has_lists(); }
@@ -53,9 +53,10 @@ struct Sheet {
   std::vector<Run> files;
   std::string part;
   std::string title;
-  std::vector<std::string> captions;  // The lines above the header.
+  std::vector<std::string> captions;  // The lines above the header and below the rows.
   char delimiter = 0;
   std::vector<std::string> notes;
+  bool is_stored = false;            // As in Grid.
   std::vector<std::uint32_t> lines;  // One for each row.
   std::vector<SheetColumn> columns;
 
@@ -73,6 +74,7 @@ struct Sheet {
   bool has_keys = false;                           // A few rows of a large table, which could not show its keys.
   std::map<std::uint32_t, std::uint32_t> updates;  // A row that holds newer cells, and the row whose they are.
 
+  bool counts_minor_units = false;
   Keys keys;
   std::vector<TermId> things;  // One for each row.
 

@@ -66,7 +66,11 @@ std::optional<std::string> unit_around(std::string_view before, std::string_view
   if (before.empty()) {
     if (after.empty()) return "";
     if (const Unit* unit = find_unit(after)) return std::string(unit->symbol);
-    return bracketed && std::ranges::none_of(after, is_digit) ? std::optional(std::string(after)) : std::nullopt;
+    const std::size_t slash = after.find('/');
+    const bool is_rate =
+        slash == 0 || (slash != std::string_view::npos && find_unit(after.substr(0, slash)) != nullptr);
+    return bracketed && (is_rate || std::ranges::none_of(after, is_digit)) ? std::optional(std::string(after))
+                                                                           : std::nullopt;
   }
   const auto currencies = units_named(before);
   if (after.empty()) return std::string(currencies[0]->symbol);

@@ -56,6 +56,7 @@ struct Workbook {
   std::vector<std::string> strings;
   std::vector<NumberFormat> styles;
   bool counts_from_1904 = false;
+  bool awaits_calculation = false;  // Its writer computes nothing, and stores 0 for each formula.
 };
 
 Status read_sheet_list(ZipArchive& archive, Workbook& book) {
@@ -69,6 +70,7 @@ Status read_sheet_list(ZipArchive& archive, Workbook& book) {
   WARRANT_TRY(read_xml_member(archive, "xl/_rels/workbook.xml.rels", {.open = on_relation}));
   const auto on_element = [&](std::string_view element, XmlAttributes attributes) {
     if (attributes["date1904"] == "1" || attributes["date1904"] == "true") book.counts_from_1904 = true;
+    if (attributes["fullCalcOnLoad"] == "1" || attributes["fullCalcOnLoad"] == "true") book.awaits_calculation = true;
     if (element == "sheet") {
       book.sheets.push_back({std::string(attributes["name"]), members[std::string(attributes["id"])],
                              attributes["state"].ends_with("idden")});
@@ -119,6 +121,8 @@ class SheetReader {
     return std::move(grid_);
   }
 
+  [[nodiscard]] const std::vector<std::uint32_t>& uncalculated_lines() const { return uncalculated_lines_; }
+
  private:
   Status open(std::string_view element, XmlAttributes attributes) {
     text_.open(element);
@@ -129,6 +133,7 @@ class SheetReader {
     } else if (element == "c") {
       if (!attributes["r"].empty()) column_ = CellAddress::parse(attributes["r"]).column;
       type_ = attributes["t"];
+      lacks_result_ = false;
       style_ = attribute_number(attributes["s"]);
       return kColumnCount.check(std::uint64_t{column_} + 1);
     } else if (element == "mergeCell") {
@@ -139,7 +144,12 @@ class SheetReader {
 
   Status close(std::string_view element, const std::string& text) {
     text_.close(element, text);
-    if (element == "v") return add_stored_value(text);
+    if (element == "f") lacks_result_ = true;
+    if (element == "v") {
+      lacks_result_ = lacks_result_ && (text.empty() ? type_ != "str" : text == "0" && book_.awaits_calculation);
+      return lacks_result_ ? Status() : add_stored_value(text);
+    }
+    if (element == "c" && lacks_result_) uncalculated_lines_.push_back(line_);
     if (element == "is") return add(row_, column_, text_.take(), false);
     if (element == "c") ++column_;
     if (element == "row" && !row_.cells.empty()) grid_.rows.push_back(std::exchange(row_, {}));
@@ -155,7 +165,8 @@ class SheetReader {
     if (type_ == "b") return add(row_, column_, value == "1" ? "yes" : "no", false);
     if (!type_.empty() && type_ != "n") return add(row_, column_, value, false);
     const NumberFormat format = style_ < book_.styles.size() ? book_.styles[style_] : NumberFormat();
-    return add(row_, column_, format.spell(value, book_.counts_from_1904), format.kind <= NumberFormat::Kind::kPercent);
+    return add(row_, column_, format.spell(value, book_.counts_from_1904),
+               format.kind <= NumberFormat::Kind::kPercent || format.kind == NumberFormat::Kind::kElapsed);
   }
 
   // Many cells can share one long string, which is inflation of another kind.
@@ -189,6 +200,8 @@ class SheetReader {
   std::uint32_t column_ = 0;
   std::string type_;
   std::size_t style_ = 0;
+  bool lacks_result_ = false;
+  std::vector<std::uint32_t> uncalculated_lines_;
   std::uint64_t cells_ = 0;
   std::uint64_t bytes_ = 0;
 };
@@ -197,6 +210,9 @@ class SheetReader {
 
 Status read_xlsx(std::string_view bytes, Sink& sink) {
   if (bytes.empty()) return {};
+  // The signature of the compound file in which Office keeps both.
+  if (bytes.starts_with("\xD0\xCF\x11\xE0"))
+    return fail("the workbook is encrypted with a password, or is an old .xls file; save it as xlsx with no password");
   ZipArchive archive = WARRANT_TRY(ZipArchive::open(bytes));
   Workbook book;
   WARRANT_TRY(read_sheet_list(archive, book));
@@ -205,6 +221,7 @@ Status read_xlsx(std::string_view bytes, Sink& sink) {
   std::vector<std::string> names;
   names.reserve(book.sheets.size());
   for (const Workbook::Sheet& sheet : book.sheets) names.push_back(sheet.name);
+  const std::size_t tables_before = sink.sheets().size();
   const SourceOptions& options = sink.file().options;
   for (const std::string& name : WARRANT_TRY(chosen_tables(names, options))) {
     const Workbook::Sheet& sheet = *std::ranges::find(book.sheets, name, &Workbook::Sheet::name);
@@ -212,9 +229,21 @@ Status read_xlsx(std::string_view bytes, Sink& sink) {
       sink.warn(fmt::format("the hidden sheet {0} is not read; ask for it with ?sheet={0}", name));
       continue;
     }
-    Grid grid = WARRANT_TRY(SheetReader(book, bytes.size()).read(archive, sheet));
+    SheetReader reader(book, bytes.size());
+    Grid grid = WARRANT_TRY(reader.read(archive, sheet));
+    if (const std::vector<std::uint32_t>& lines = reader.uncalculated_lines(); !lines.empty()) {
+      sink.warn(fmt::format("line {} of {}: {} never calculated, and so unknown; open the workbook and save it again",
+                            lines[0], name, count_of(lines.size(), "formula was", "formulas were")));
+    }
+    const bool has_cells = !grid.rows.empty();
+    const std::size_t before = sink.sheets().size();
     if (grid.rows.size() > 1) sink.add_table(std::move(grid));
+    if (has_cells && sink.sheets().size() == before)
+      sink.warn(fmt::format("the sheet {} holds no table: there is no header with rows below it", name));
   }
+  if (sink.sheets().size() == tables_before && sink.table_status() && !sink.file().may_be_empty)
+    return fail("no sheet that was read holds a table, which is a header with rows below it; it has {}",
+                join_in_words(names));
   return {};
 }
 

@@ -1,73 +1,76 @@
 #include "knowledge/readers/xlsx/zip.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
+#include <zip.h>
 
-#include <algorithm>
-#include <utility>
-
+#include "base/limit.h"
 #include "knowledge/sources/inflater.h"
+#include "os/shared_library.h"
 
 namespace warrant::knowledge {
 namespace {
 
-// A record of the archive. The offsets used below are those of PKWARE's APPNOTE, section 4.3.
-struct ZipRecord {
-  std::string_view bytes;
-
-  ZipRecord(std::string_view archive, std::size_t offset) : bytes(archive.substr(std::min(offset, archive.size()))) {}
-
-  [[nodiscard]] bool is(std::string_view signature, std::size_t size) const {
-    return bytes.starts_with(signature) && bytes.size() >= size;
-  }
-  [[nodiscard]] std::size_t u16(std::size_t offset) const {
-    return static_cast<unsigned char>(bytes[offset]) | std::size_t{static_cast<unsigned char>(bytes[offset + 1])} << 8U;
-  }
-  [[nodiscard]] std::size_t u32(std::size_t offset) const { return u16(offset) | u16(offset + 2) << 16U; }
+struct Libzip {
+  decltype(&zip_source_buffer_create) buffer;
+  decltype(&zip_source_free) free_source;
+  decltype(&zip_open_from_source) open;
+  decltype(&zip_discard) discard;
+  decltype(&zip_name_locate) locate;
+  decltype(&zip_fopen) open_member;
+  decltype(&zip_fread) read;
+  decltype(&zip_fclose) close_member;
 };
+
+const Result<Libzip>& libzip() {
+  static const auto kLoaded = []() -> Result<Libzip> {
+    const auto library = WARRANT_TRY(os::SharedLibrary::open({"libzip.so.4", "libzip.so.5"}, "libzip4"));
+    Libzip api{};
+    WARRANT_TRY(library.bind(api.buffer, "zip_source_buffer_create"));
+    WARRANT_TRY(library.bind(api.free_source, "zip_source_free"));
+    WARRANT_TRY(library.bind(api.open, "zip_open_from_source"));
+    WARRANT_TRY(library.bind(api.discard, "zip_discard"));
+    WARRANT_TRY(library.bind(api.locate, "zip_name_locate"));
+    WARRANT_TRY(library.bind(api.open_member, "zip_fopen"));
+    WARRANT_TRY(library.bind(api.read, "zip_fread"));
+    WARRANT_TRY(library.bind(api.close_member, "zip_fclose"));
+    return api;
+  }();
+  return kLoaded;
+}
 
 Failure damaged_zip() { return fail("this is not an xlsx workbook, or it is damaged or has a password"); }
 
 }  // namespace
 
 Result<ZipArchive> ZipArchive::open(std::string_view bytes) {
-  constexpr std::string_view kEnd = "PK\5\6";
-  constexpr std::size_t kEntrySize = 46;
-  constexpr std::size_t kLocalSize = 30;
-  const ZipRecord end(bytes, bytes.rfind(kEnd));
-  if (!end.is(kEnd, 22)) return damaged_zip();
-  ZipArchive archive;
-  archive.size_ = bytes.size();
-  std::size_t offset = end.u32(16);
-  for (std::size_t remaining = end.u16(10); remaining > 0; --remaining) {
-    const ZipRecord entry(bytes, offset);
-    if (!entry.is("PK\1\2", kEntrySize)) return damaged_zip();
-    const ZipRecord local(bytes, entry.u32(42));
-    const std::size_t method = entry.u16(10);
-    if (!local.is("PK\3\4", kLocalSize) || (method != 0 && method != Z_DEFLATED)) return damaged_zip();
-    const ZipRecord data(local.bytes, kLocalSize + local.u16(26) + local.u16(28));
-    archive.members_[std::string(entry.bytes.substr(kEntrySize, entry.u16(28)))] = {
-        data.bytes.substr(0, entry.u32(20)), static_cast<std::uint32_t>(entry.u32(16)), method == Z_DEFLATED};
-    offset += kEntrySize + entry.u16(28) + entry.u16(30) + entry.u16(32);
+  if (!libzip()) return fail(libzip().error());
+  zip_source_t* const source = libzip()->buffer(bytes.data(), bytes.size(), 0, nullptr);
+  zip_t* const opened = source == nullptr ? nullptr : libzip()->open(source, ZIP_RDONLY, nullptr);
+  if (opened == nullptr) {
+    libzip()->free_source(source);
+    return damaged_zip();
   }
+  ZipArchive archive;
+  archive.archive_.reset(opened, libzip()->discard);
+  archive.size_ = bytes.size();
   return archive;
 }
 
+bool ZipArchive::has(const std::string& name) const {
+  return libzip()->locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE) >= 0;
+}
+
 Status ZipArchive::read(const std::string& name, const std::function<Status(std::string_view)>& take) {
-  if (!has(name)) return damaged_zip();
-  Member member = members_.at(name);
-  Inflater inflater(Inflater::Wrapper::kNone);
-  uLong checksum = 0;
+  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> member(
+      libzip()->open_member(archive_.get(), name.c_str(), ZIP_FL_NOCASE), libzip()->close_member);
+  if (!member) return damaged_zip();
+  std::string piece(256 * kKiB, '\0');
   for (;;) {
-    const std::string_view piece =
-        member.is_deflated ? WARRANT_TRY(inflater.inflate(member.packed)) : std::exchange(member.packed, {});
-    if (piece.empty()) break;
-    WARRANT_TRY(check_inflation(size_, unpacked_ += piece.size()));
-    checksum = crc32_z(checksum, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
-    WARRANT_TRY(take(piece));
+    const zip_int64_t size = libzip()->read(member.get(), piece.data(), piece.size());
+    if (size < 0) return damaged_zip();
+    if (size == 0) return {};
+    WARRANT_TRY(check_inflation(size_, unpacked_ += static_cast<std::uint64_t>(size)));
+    WARRANT_TRY(take({piece.data(), static_cast<std::size_t>(size)}));
   }
-  if (checksum != member.checksum) return damaged_zip();
-  return {};
 }
 
 }  // namespace warrant::knowledge

@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 
 #include "base/result.h"
+
+struct zip;
 
 namespace warrant::knowledge {
 
@@ -16,18 +18,12 @@ class ZipArchive {
   // `bytes` must outlive the archive.
   static Result<ZipArchive> open(std::string_view bytes);
 
-  [[nodiscard]] bool has(const std::string& name) const { return members_.contains(name); }
+  [[nodiscard]] bool has(const std::string& name) const;
   // Hands over a member piece by piece. All that is read counts towards one inflation limit.
   Status read(const std::string& name, const std::function<Status(std::string_view)>& take);
 
  private:
-  struct Member {
-    std::string_view packed;
-    std::uint32_t checksum = 0;
-    bool is_deflated = false;
-  };
-
-  std::map<std::string, Member> members_;
+  std::shared_ptr<zip> archive_;
   std::uint64_t size_ = 0;
   std::uint64_t unpacked_ = 0;
 };
