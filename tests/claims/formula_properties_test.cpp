@@ -1,6 +1,7 @@
 // Generated tables and formulas: against SQLite, against the same tables with their gaps filled, and back from words.
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <memory>
@@ -14,6 +15,7 @@
 
 #include "claims/formula/value_text.h"
 #include "formula_fixture.h"
+#include "support/scratch.h"
 
 namespace warrant::claims {
 namespace {
@@ -333,6 +335,36 @@ TEST(FormulaProperties, JsonAndPlainWordsReadBack) {
     ASSERT_TRUE(back) << sentence;
     EXPECT_EQ(warrant::to_json(formula_to_json(catalog, *back)), warrant::to_json(json)) << sentence;
   }
+}
+
+// Whatever a header or a cell holds, the sentence that gives its value reads back and holds.
+void expect_sentences_for_cells(const Path& source, std::size_t rows) {
+  const Verifier verifier(must(knowledge::load({source.string()})));
+  const Catalog& catalog = verifier.catalog();
+  const auto expect_sentence = [&](const Column& column, TermId thing) {
+    Circumstances circumstances;
+    const Formula named{.op = Op::kNamed, .table = column.table, .literal = {.terms = {thing}}};
+    const Computed computed = must(verifier.evaluator().compute(formula(Op::kCell, &column, named), circumstances));
+    if (computed.value.is_null()) return;
+    const std::optional<Formula> back = read_plain_words(catalog, computed.part.reading);
+    ASSERT_TRUE(back) << source << " " << column.name << " " << computed.value << ": " << computed.part.reading;
+    const Part part = must(verifier.evaluator().judge(*back, circumstances)).part;
+    EXPECT_EQ(part.status, PartStatus::kGrounded) << source << ": " << computed.part.reading << "\n" << part.detail;
+  };
+  for (const Table& table : catalog.tables()) {
+    for (const TermId row : table.rows().first(std::min(rows, table.rows().size()))) {
+      for (const Column& column : table.columns) expect_sentence(column, row);
+    }
+  }
+  for (const Column& predicate : catalog.predicates()) {
+    for (const knowledge::Fact& fact : catalog.knowledge().match({kAny, predicate.relation->id, kAny}, rows))
+      expect_sentence(predicate, fact.subject);
+  }
+}
+
+TEST(FormulaProperties, TheSentenceForAnyCellHolds) {
+  for (const char* name : {"products.csv", "flights.csv", "releases.csv", "servers.csv", "staff.csv", "studio.ttl"})
+    expect_sentences_for_cells(test::source_path("tests/claims/cases") / name, 3);
 }
 
 TEST(FormulaProperties, EverySpellingOfAValueReadsBack) {
