@@ -102,6 +102,14 @@ TEST(Judgement, ADisputedCellContestsAnAggregateThatDoesNotCiteIt) {
                   .contested);
 }
 
+TEST(Judgement, ARowWithoutANameOfItsOwnGoesByItsPlace) {
+  const FormulaFixture visits({{"visits.csv", "name,nights\nAda Lind,2\nAda Lind,2\nAda Lind,5\nJon Berg,1\n"}});
+  Formula claim = visits.read("For Jon Berg, the nights is 5.");
+  claim.args[0].literal.terms = {visits.verifier.catalog().tables().front().rows()[1]};
+  visits.expect(PartStatus::kContradicted, visits.judge(claim).part.reading);
+  visits.check("The nights of", {"visits row 3 is 5"}, {"visits row 2 is 5"}, {"\"visits row 5\" is 5"});
+}
+
 TEST(Judgement, APrivateColumnIsAsIfItWereNotThere) {
   auto catalog = std::make_shared<Catalog>(
       must(knowledge::load_from_memory(

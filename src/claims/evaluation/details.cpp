@@ -113,13 +113,12 @@ class Explainer {
 
   // "the price of Summit Tent", or for a name that is no noun, `for Uranus, "Discovered by"`.
   [[nodiscard]] std::string cell(const Column& column, Member owner) const {
-    std::string name = column.relation->name;
+    const std::string& name = column.relation->name;
     const std::vector<std::string_view> each = split_words(name);
     const bool is_noun = column.kind != ColumnKind::kFlag && !each.empty() && !place_among("no noun", each.back()) &&
                          !each.back().ends_with(formula_words("no noun ending").front());
     if (!is_noun) return fmt::format("for {}, \"{}\"", name_of(run_, owner), name);
-    if (name.size() > 1 && is_lower(name[1])) name[0] = to_lower(name[0]);
-    return fmt::format("the {} of {}", name, name_of(run_, owner));
+    return fmt::format("the {} of {}", spoken_name(column), name_of(run_, owner));
   }
 
   std::string subject(Node& node, Member member) {
@@ -244,15 +243,29 @@ class Explainer {
         fmt::format("{}the knowledge need not have all of {}.", for_member(node, member), words(node, member)));
   }
 
+  // Namesakes are given with their places.
+  [[nodiscard]] std::vector<std::string> told_apart(const std::vector<Member>& members) const {
+    std::vector<std::string> names(members.size());
+    std::ranges::transform(members, names.begin(), [&](Member each) { return name_of(run_, each); });
+    std::vector<std::string> apart = names;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      const std::string place = place_name(run_.catalog(), members[i].thing);
+      if (!place.empty() && std::ranges::count(names, names[i]) > 1) apart[i] += fmt::format(" ({})", place);
+    }
+    return apart;
+  }
+
   std::string several_fit(Node& node, Member member) {
     const bool has_set = !node.args.empty();
     const SetPtr members = has_set ? run_.set(node.args[0], member) : run_.group(member).members;
     std::size_t count = 0;
+    std::vector<Member> shown_members;
     for (const Member each : members->sure) {
       const bool is_rank = node.op() == Op::kRank || node.op() == Op::kRankUp;
       if (is_rank && run_.decide(node.args[2], each).truth != Truth::kTrue) continue;
-      if (count++ < kMostCandidates) part_.candidates.push_back(name_of(run_, each));
+      if (count++ < kMostCandidates) shown_members.push_back(each);
     }
+    part_.candidates = told_apart(shown_members);
     std::vector<std::string> names = part_.candidates;
     if (count > names.size()) names.push_back(count_of(count - names.size(), "other"));
     if (!has_set) return fmt::format("The rows of {} differ in {}.", name_of(run_, member), words(node, member));

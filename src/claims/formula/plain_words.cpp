@@ -133,8 +133,7 @@ class Writer {
   }
 
   [[nodiscard]] std::string column(const Formula& formula, const MemberScope& scope, std::string_view before) const {
-    std::string words = formula.column->table == nullptr ? formula.column->name : formula.column->relation->name;
-    if (words.size() > 1 && is_lower(words[1])) words[0] = to_lower(words[0]);
+    std::string words = spoken_name(*formula.column);
     const MemberScope own{.tables = {formula.column->table}};
     words = spelling_in(catalog_, formula.op == Op::kReferring ? own : scope, *formula.column, std::move(words));
     return may_stand_bare(words, before) ? words : in_quotes(words);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "claims/formula/templates.h"
 #include "knowledge/names.h"
 
 namespace warrant::claims {
@@ -28,6 +29,16 @@ const Column* predicate_called(const Catalog& catalog, std::string_view name) {
 
 bool is_thing_of(const Catalog& catalog, TermId term, const Table* table) {
   return table == nullptr ? !catalog.knowledge().is_literal(term) : std::ranges::binary_search(table->rows(), term);
+}
+
+std::vector<TermId> row_at_place(const Catalog& catalog, std::string_view name) {
+  const std::string joint = fmt::format(" {} ", formula_words("row").front());
+  const std::size_t cut = name.rfind(joint);
+  const Table* table = cut == std::string_view::npos ? nullptr : catalog.table_named(name.substr(0, cut));
+  if (table == nullptr) return {};
+  const std::int64_t place = parse_integer(name.substr(cut + joint.size())).value_or(0);
+  if (place < 1 || place > std::ssize(table->rows())) return {};
+  return {table->rows()[static_cast<std::size_t>(place - 1)]};
 }
 
 // Whether the term is called so by a private column, as its row or its cell, and by no other.
@@ -106,6 +117,7 @@ std::string spelling_in(const Catalog& catalog, const MemberScope& scope, const 
 std::vector<TermId> terms_called(const Catalog& catalog, std::string_view name) {
   const std::string key = knowledge::name_key(name);
   std::vector<TermId> terms = catalog.knowledge().named(key);
+  if (terms.empty()) return row_at_place(catalog, name);
   const auto has_secrets = [](const Table& table) { return std::ranges::any_of(table.columns, &Column::is_private); };
   if (std::ranges::any_of(catalog.tables(), has_secrets))
     std::erase_if(terms, [&](TermId term) { return is_secret_name(catalog, term, key); });
@@ -125,6 +137,24 @@ std::vector<TermId> things_called(const Catalog& catalog, std::string_view name,
   return things;
 }
 
+std::string place_name(const Catalog& catalog, TermId row) {
+  const std::vector<const Table*> tables = catalog.tables_of(row);
+  if (tables.empty()) return {};
+  const std::span<const TermId> rows = tables.front()->rows();
+  return fmt::format("{} {} {}", tables.front()->name, formula_words("row").front(),
+                     std::ranges::lower_bound(rows, row) - rows.begin() + 1);
+}
+
+std::string spoken_name(const Column& column) {
+  std::string name = column.relation->name;
+  // In a graph's label a later capital is that of a name.
+  const std::size_t reach = column.table == nullptr ? 1 : name.size();
+  for (std::size_t i = 0; i < reach && i + 1 < name.size(); ++i) {
+    if ((i == 0 || name[i - 1] == ' ') && is_lower(name[i + 1])) name[i] = to_lower(name[i]);
+  }
+  return name;
+}
+
 ThingNames thing_names(const Catalog& catalog, const Formula& named) {
   std::vector<TermId> things = named.literal.terms;
   std::erase_if(things, [&](TermId term) { return !is_thing_of(catalog, term, named.table); });
@@ -136,11 +166,12 @@ ThingNames thing_names(const Catalog& catalog, const Formula& named) {
   const std::string first = things.size() == 1 ? catalog.knowledge().display(things.front()) : named.literal.text;
   if (means_all(first, nullptr)) return {{first}};
   if (named.table != nullptr && means_all(first, named.table)) return {{first}, named.table};
-  ThingNames spelled{.table = named.table};
+  ThingNames spelled;
   for (const TermId thing : things) {
-    const std::vector<std::string> names = catalog.knowledge().names(thing);
+    std::vector<std::string> names = catalog.knowledge().names(thing);
+    names.push_back(place_name(catalog, thing));
     const auto own = std::ranges::find_if(
-        names, [&](const std::string& name) { return things_called(catalog, name, named.table).size() == 1; });
+        names, [&](const std::string& name) { return things_called(catalog, name, nullptr) == std::vector{thing}; });
     spelled.names.push_back(own == names.end() ? catalog.knowledge().display(thing) : *own);
   }
   return spelled;

@@ -30,6 +30,12 @@ std::vector<TermId> terms_called(const Catalog& catalog, std::string_view name);
 // The rows or things of that name, within `table` unless it is null.
 std::vector<TermId> things_called(const Catalog& catalog, std::string_view name, const Table* table);
 
+// "sales row 3", which names any row, even one with no name or with namesakes. Empty for what is no row.
+std::string place_name(const Catalog& catalog, TermId row);
+
+// The column's name as it stands within a sentence: "qty expected".
+std::string spoken_name(const Column& column);
+
 // How a formula spells the things of a kNamed, so that it means no others.
 struct ThingNames {
   std::vector<std::string> names;
