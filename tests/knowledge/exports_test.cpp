@@ -11,12 +11,22 @@ TEST(Amounts, APaymentServiceCountsMinorUnits) {
   const std::string plans = R"([{"object": "plan", "name": "Studio", "currency": "usd", "amount": 1500},
                                 {"object": "plan", "name": "Tokyo", "currency": "jpy", "amount": 1500}])";
   EXPECT_THAT(facts_in("plans.json", plans), IsSupersetOf({"Studio, amount, 15 USD", "Tokyo, amount, 1500 JPY"}));
+  EXPECT_THAT(facts_in("plans.json", R"([{"name": "Free", "amount": "n.a."},)" + plans.substr(1)),
+              Contains("Studio, amount, 15 USD"));
   EXPECT_THAT(facts_in("plans.json?amounts=major", plans), Contains("Studio, amount, 1500 USD"));
   const std::string unmarked = replace_all(plans, R"("object": "plan",)", "");
   EXPECT_THAT(known("plans.json", unmarked)->warnings(), ElementsAre(HasSubstr("?amounts=minor")));
   EXPECT_THAT(facts_in("plans.json?amounts=minor", unmarked), Contains("Studio, amount, 15 USD"));
   EXPECT_THAT(facts_in("t.json", R"([{"name": "Tea", "price_money": {"amount": 350, "currency": "GBP"}}])"),
               Contains("Tea, price money amount, 3.50 GBP"));
+}
+
+TEST(Amounts, ANestedAmountTakesItsNearestCurrencyOnce) {
+  EXPECT_THAT(facts_in("invoice.json",
+                       R"({"id": "in_1", "object": "invoice", "currency": "usd", "total": 1500, "created": 1648320110,
+      "lines": {"data": [{"id": "il_1", "currency": "usd", "amount": 900, "plan": {"amount": 700, "currency": "eur"}}]}})"),
+              IsSupersetOf({"in_1, total, 15 USD", "il_1, amount, 9 USD", "il_1, plan amount, 7 EUR",
+                            "in_1, created, 2022-03-26T18:41:50Z"}));
 }
 
 TEST(Amounts, ABillingPeriodIsPartOfTheUnit) {
@@ -91,11 +101,25 @@ TEST(Shapes, GroupLabelsAreCarriedDownAndSubtotalsLeftOut) {
   EXPECT_EQ(known("t.csv", "Name,City,Age\nAda,Oslo,1\n,Rome,2\nBo,Bari,3\n")->tables()[0].columns[0].filled, 2U);
 }
 
+TEST(Shapes, ALastRowThatSumsTheOthersIsLeftOut) {
+  const KnowledgePtr poll =
+      known("t.csv", "State,Yes,No\nNorth,100,50\nSouth(a),200,60\nWest,300,70\nNation,600,180\n");
+  EXPECT_THAT(poll->warnings(), ElementsAre(HasSubstr("\"Nation\" is read as a total")));
+  EXPECT_THAT(facts_of(poll), Contains("South, Yes, 200"));
+}
+
+TEST(Shapes, LinesAboveATimeSeriesDescribeItsColumns) {
+  std::string series = ",Worked,Paid\nUnit,000 Hours,EUR\nCollection month,3,3\n";
+  for (int month = 1; month < 7; ++month) series += fmt::format("2024-0{0},{0},9\n", month);
+  EXPECT_THAT(facts_in("t.csv", series), IsSupersetOf({"t row 1, Worked, 1000 h", "t row 6, Paid, 9 EUR"}));
+}
+
 TEST(Shapes, AHeaderMayHaveSeveralLinesRepeatsAndFootnotes) {
   EXPECT_THAT(facts_in("t.csv", "Poll\n,Yes,,No,\nDistrict,no.,%,no.,%\nNorth,60,75,20,25\n"),
               ElementsAre("North, No, 20", "North, No, 25%", "North, Yes, 60", "North, Yes, 75%"));
   EXPECT_THAT(facts_in("t.csv", "Firm,Sales,Sales,Costs,Costs\n,2023,2024,2023,2024\nAcme,1,2,3,4\n"),
               Contains("Acme, Costs 2023, 3"));
+  EXPECT_THAT(facts_in("t.csv", "Area,Theft,,Arson,\n,,rate,,rate\nEast,1,2,3,4\n"), Contains("East, Arson rate, 4"));
   EXPECT_THAT(facts_in("t.csv", "Name,Price,price,Labels,Labels\nTent,3,4,dry,new\n"),
               ElementsAre("Tent, Labels, dry", "Tent, Labels, new", "Tent, Price (1), 3", "Tent, price (2), 4"));
   EXPECT_THAT(

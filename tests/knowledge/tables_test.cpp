@@ -79,7 +79,7 @@ TEST(Tables, EveryWayOfSavingGivesTheSameFacts) {
       {"day numbers", edited(kClean, {{"2019-05-20", "43605"}, {"2024-06-30", "45473"}, {"2022-04-01", "44652"}})},
       {"dates without marks", edited(kClean, {{"-", ""}})},
       {"full-width characters", edited(kClean, {{"(USD)", "（USD）"}, {"310", "３１０"}})},
-      {"a line of units", edited(kClean, {{" (kg)", ""}, {"In stock\n", "In stock\n,,$,[kg],,\n"}})},
+      {"a line of units", edited(kClean, {{" (kg)", ""}, {"In stock\n", "In stock\n,-,$,[kg],,\n"}})},
       {"true and false", edited(kClean, {{",yes", ",TRUE"}, {",no", ",FALSE"}})},
       {"a total", kClean + "Total,,1581.50,9.55,,\n"},
   };

@@ -81,6 +81,7 @@ std::vector<NamedValue> named_values(const Json& list) {
 
 bool is_envelope_member(std::string_view key, const Json& value, bool beside_fields) {
   const std::string words = header_key(key);
+  if (value.is_object() && is_listed("wrapper", words)) return false;
   if (holds_records(value)) return !beside_fields && words == "links";
   if (is_listed("envelope", words) || (is_listed("paging", words) && !value.is_array())) return true;
   return !beside_fields && is_listed("bare envelope", words);

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "knowledge/names.h"
 #include "knowledge/tables/columns.h"
+#include "knowledge/tables/grid.h"
 #include "knowledge/tables/keys.h"
 #include "knowledge/tables/unit_columns.h"
 #include "knowledge/tables/words.h"
@@ -151,7 +152,8 @@ bool has_header_in(const Sheet& sheet, std::string_view list) {
 
 bool holds_whole_numbers(const SheetColumn& column) {
   for (std::uint32_t row = 0; row < column.cells.rows(); ++row) {
-    if (column.cells.text(row).find_first_of(".,") != std::string_view::npos) return false;
+    const std::string_view text = column.cells.text(row);
+    if (text.find_first_of(".,") != std::string_view::npos && !says_unknown(text)) return false;
   }
   return true;
 }
@@ -182,9 +184,12 @@ void apply_minor_headers(Sheet& sheet) {
 }
 
 bool holds_amounts(const SheetColumn& column) {
+  const TextPool& values = column.cells.values();
+  bool has_number = false;
+  for (std::uint32_t value = 0; value < values.size() && !has_number; ++value)
+    has_number = parse_number(values[value]).has_value();
   return names_money(column.written) && !has_identifier_word(column.written) &&
-         !read_header(column.written, true).is_minor && column.cells.rows() != 0 &&
-         parse_number(column.cells.values()[0]);
+         !read_header(column.written, true).is_minor && has_number;
 }
 
 // The currency of "price_money_amount" is under "price_money_currency", or else under "currency".

@@ -113,17 +113,33 @@ std::optional<Date> date_from_digits(std::string_view text) {
                     DateOrder::kDayFirst);
 }
 
+// Seconds or milliseconds since 1970, for the years 2001 to 2064.
+std::optional<Date> date_from_seconds(std::string_view text) {
+  constexpr std::int64_t kSecondsPerDay = 86'400;
+  const std::int64_t seconds = parse_integer(text).value_or(0) / (text.size() == 13 ? 1000 : 1);
+  if (seconds < 1'000'000'000 || seconds >= 3'000'000'000) return std::nullopt;
+  Date date = date_from_days(seconds / kSecondsPerDay);
+  date.second = static_cast<int>(seconds % kSecondsPerDay);
+  date.zone = 0;
+  return date;
+}
+
 // Only the header tells such dates from numbers. "Sales to date" is no date.
 bool spell_out_dates(SheetColumn& column) {
   const std::string key = " " + header_key(column.written) + " ";
   const bool names_date = (key.ends_with(" date ") || key.starts_with(" date ")) && !key.ends_with(" to date ");
-  if (!names_date || column.cells.rows() == 0) return false;
+  const bool names_moment = is_listed("moment", last_word(trim(key))) && !key.ends_with(" to date ");
+  if ((!names_date && !names_moment) || column.cells.rows() == 0) return false;
+  const auto date_of = [&](std::string_view text) {
+    const std::optional<Date> day = names_date ? date_from_digits(text) : std::nullopt;
+    return day ? day : date_from_seconds(text);
+  };
   Cells& cells = column.cells;
   for (std::uint32_t row = 0; row < cells.rows(); ++row) {
-    if (!cells.text(row).empty() && !date_from_digits(cells.text(row))) return false;
+    if (!cells.text(row).empty() && !date_of(cells.text(row))) return false;
   }
   for (std::uint32_t row = 0; row < cells.rows(); ++row) {
-    if (const auto date = date_from_digits(cells.text(row))) cells.set(row, date->to_string());
+    if (const auto date = date_of(cells.text(row))) cells.set(row, date->to_string());
   }
   return true;
 }
@@ -262,11 +278,14 @@ std::vector<std::string> path_items(std::string_view text, std::string_view mark
   return contains(text, ">") ? items : std::vector<std::string>();
 }
 
-// "12.5 [p]" and "1,204*" are numbers with a footnote.
+// "12.5 [p]" and "1,204*" are numbers with a footnote mark.
 void remove_footnote_marks(Cells& cells) {
   const auto is_marked = [](std::string_view text) {
-    if (!is_digit(text[0]) || is_alnum(text.back())) return false;
+    if (is_alnum(text.back())) return false;
     const std::string_view bare = without_footnote_mark(text);
+    if (!is_digit(text[0]))  // "Tasmania(b)", but not "section 5(b)" or a grade of A*.
+      return bare.size() > 3 && is_lower(bare.back()) && text.substr(bare.size()).starts_with('(') &&
+             is_lower(text[text.size() - 2]);
     // "3 (2)" is rather two numbers.
     const bool has_second_number = text.ends_with(')') && is_digit(text[text.size() - 2]);
     return bare != text && !has_second_number && (parse_number(bare) || parse_number(bare, DecimalMark::kComma));

@@ -84,17 +84,23 @@ std::string_view unbracketed(std::string_view text) {
 
 // A second line of the header, such as "kg" under "Weight", with numbers below it.
 bool holds_units(const Row& row, const Row& next) {
-  return std::ranges::all_of(row.cells, [&](const Cell& cell) {
-    const std::string_view below = next.text(cell.column);
-    return cell.column != 0 && find_unit(unbracketed(cell.text)) != nullptr &&
-           (parse_number(below) || parse_number(below, DecimalMark::kComma));
-  });
+  const auto is_unit = [](const Cell& cell) { return find_unit(unbracketed(cell.text)) != nullptr; };
+  const auto is_over_number = [&](const Cell& cell) {
+    return parse_number(next.text(cell.column)) || parse_number(next.text(cell.column), DecimalMark::kComma);
+  };
+  const auto fits = [&](const Cell& cell) {
+    return says_unknown(cell.text) || (is_unit(cell) && (is_over_number(cell) || next.text(cell.column).empty()));
+  };
+  return row.cells[0].column != 0 && std::ranges::all_of(row.cells, fits) &&
+         std::ranges::any_of(row.cells, [&](const Cell& cell) { return is_unit(cell) && is_over_number(cell); });
 }
 
 void take_units(Grid& grid, std::vector<std::string>& headers) {
   if (grid.rows.size() < 2 || !holds_units(grid.rows[0], grid.rows[1])) return;
   for (const Cell& cell : grid.rows[0].cells) {
-    if (cell.column >= headers.size() || !read_header(headers[cell.column], true).unit.empty()) continue;
+    if (cell.column >= headers.size() || says_unknown(cell.text) ||
+        !read_header(headers[cell.column], true).unit.empty())
+      continue;
     headers[cell.column] += fmt::format(" ({})", unbracketed(cell.text));
   }
   grid.notes.push_back(fmt::format("line {} gives the units", grid.rows[0].line));
@@ -112,13 +118,15 @@ bool take_subheaders(Grid& grid, Heading& heading) {
   if (grid.rows.size() < 2) return false;
   std::vector<std::string>& headers = heading.headers;
   const Row& row = grid.rows[0];
-  const auto is_spanned = [&](const Cell& cell) {
-    return cell.column > 1 && !row.text(cell.column - 1).empty() &&
-           (cell.column >= headers.size() || headers[cell.column].empty() ||
-            headers[cell.column] == headers[cell.column - 1]);
+  const auto is_under_span = [&](const Cell& cell) {
+    return cell.column > 1 && (cell.column >= headers.size() || headers[cell.column].empty() ||
+                               headers[cell.column] == headers[cell.column - 1]);
   };
   const auto is_over_number = [&](const Cell& cell) {
-    return is_spanned(cell) && parse_quantity(grid.rows[1].text(cell.column));
+    return is_under_span(cell) && parse_quantity(grid.rows[1].text(cell.column));
+  };
+  const auto is_spanned = [&](const Cell& cell) {
+    return is_over_number(cell) || (is_under_span(cell) && !row.text(cell.column - 1).empty());
   };
   const auto is_value = [](const Cell& cell) {
     return looks_like_data(cell) || says_unknown(cell.text) ||
@@ -129,15 +137,33 @@ bool take_subheaders(Grid& grid, Heading& heading) {
   if (!leaves_corner && !(headers[0].empty() && std::ranges::any_of(row.cells, is_over_number))) return false;
   headers.resize(std::max<std::size_t>(headers.size(), row.cells.back().column + 1));
   std::string above;
-  for (const Cell& cell : row.cells) {
-    if (!headers[cell.column].empty()) above = headers[cell.column];
-    headers[cell.column] = header_under(above, without_footnote_mark(cell.text));
-    if (cell.column == 0) above.clear();
+  for (std::uint32_t column = 0; column < headers.size(); ++column) {
+    if (!headers[column].empty() || column == 1) above = headers[column];
+    if (!row.text(column).empty()) headers[column] = header_under(above, without_footnote_mark(row.text(column)));
   }
   grid.notes.push_back(fmt::format("line {} is part of the header", row.line));
   heading.lines.push_back(row);
   grid.rows.erase(grid.rows.begin());
   return true;
+}
+
+// Between the header of a time series and its first date, lines such as "Unit" and "Frequency" describe the columns.
+void take_series_notes(Grid& grid, std::vector<std::string>& headers) {
+  constexpr std::ptrdiff_t kDates = 5;
+  const auto is_dated = [](const Row& row) { return parse_date(row.text(0), DateOrder::kDayFirst).has_value(); };
+  const auto first = std::ranges::find_if(
+      grid.rows, [](const Row& row) { return row.text(0).empty() || std::ranges::any_of(row.text(0), is_digit); });
+  if (grid.rows.end() - first < std::max(kDates, first - grid.rows.begin()) ||
+      !std::all_of(first, grid.rows.end(), is_dated))
+    return;
+  for (const Row& row : std::span(grid.rows.begin(), first)) {
+    grid.notes.push_back(fmt::format("line {} describes the columns: {}", row.line, row.text(0)));
+    if (!is_listed("unit column", header_key(row.text(0)))) continue;
+    for (const Cell& cell : std::span(row.cells).subspan(1)) {
+      if (cell.column < headers.size()) headers[cell.column] += fmt::format(" ({})", cell.text);
+    }
+  }
+  grid.rows.erase(grid.rows.begin(), first);
 }
 
 // A line right above the header whose few cells each span some columns. Alone, one cell is rather a title.
@@ -206,6 +232,7 @@ Result<Heading> take_heading(Grid& grid, const SourceOptions& options) {
   for (bool goes_on = !grid.header_first; goes_on;) goes_on = take_subheaders(grid, heading);
   tell_repeats_apart(heading.headers);
   take_units(grid, heading.headers);
+  if (!grid.header_first && heading.headers[0].empty()) take_series_notes(grid, heading.headers);
   return heading;
 }
 

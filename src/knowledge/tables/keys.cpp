@@ -249,7 +249,7 @@ class KeyFinder {
     for (const std::uint32_t column : named) {
       const auto is_shortened = [&](std::string_view word) { return shortens(things_[column], word); };
       if (std::ranges::any_of(split_words(title), is_shortened)) add_noun(title);
-      add_noun(things_[column]);
+      if (columns_[column].written != fmt::format("column {}", column + 1)) add_noun(things_[column]);
     }
     add_noun(title);
     add_noun(singular_noun(sheet_.title));

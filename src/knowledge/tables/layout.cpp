@@ -99,25 +99,44 @@ class BodyReader {
         fmt::format("line {}: \"{}\" is read as {}, not as a row", row.line, row.cells[0].text, role));
   }
 
+  // How many of the row's numbers are the sums of the rows above it, from `first` on.
+  std::ptrdiff_t count_sums(const Row& row, std::uint32_t first, double least, double tolerance) {
+    const auto sums_up = [&](const Cell& cell, DecimalMark mark) {
+      const auto number = [&](std::string_view text) {
+        return parse_quantity(text, mark).value_or(Quantity{}).number.to_double();
+      };
+      const double total = number(cell.text);
+      if (total < least || cell.column >= sheet().columns.size()) return false;
+      // The terms of a true total do not stray far beyond it, which spares adding up a long table.
+      double sum = 0;
+      for (std::uint32_t each = first; each < sheet().size() && std::abs(sum) < total * 10; ++each)
+        sum += number(sheet().columns[cell.column].cells.text(each));
+      return std::abs(sum - total) <= total * tolerance;
+    };
+    return std::count_if(row.cells.begin() + 1, row.cells.end(), [&](const Cell& cell) {
+      return sums_up(cell, DecimalMark::kPoint) || sums_up(cell, DecimalMark::kComma);
+    });
+  }
+
   // Within the table, only its sum tells a subtotal from a company called Total.
   bool is_subtotal(const Row& row) {
     const std::string& label = row.cells[0].text;
     if (!contains(label, "otal") && !contains(label, "OTAL")) return false;
-    if (row.cells.size() < 2 || !has_listed_word("total word", name_key(label)) || !has_only_numbers_after_label(row))
-      return false;
-    const auto sums_up = [&](const Cell& cell, std::uint32_t first, DecimalMark mark) {
-      const auto number = [&](std::string_view text) {
-        return parse_quantity(text, mark).value_or(Quantity{}).number.to_double();
-      };
-      double sum = 0;
-      for (std::uint32_t each = first; each < sheet().size() && cell.column < sheet().columns.size(); ++each)
-        sum += number(sheet().columns[cell.column].cells.text(each));
-      return sum != 0 && std::abs(sum - number(cell.text)) <= std::abs(sum) * 1e-3;
+    if (!has_listed_word("total word", name_key(label)) || !has_only_numbers_after_label(row)) return false;
+    constexpr double kRounding = 1e-3;
+    // Shares and means beside the sums need not add up, but one match among many is chance.
+    const auto adds_up = [&](std::uint32_t first) {
+      return count_sums(row, first, kRounding, kRounding) * 3 >= std::max<std::ptrdiff_t>(1, std::ssize(row.cells) - 1);
     };
-    const std::uint32_t first = std::exchange(since_total_, sheet().size());
-    return std::any_of(row.cells.begin() + 1, row.cells.end(), [&](const Cell& cell) {
-      return sums_up(cell, first, DecimalMark::kPoint) || sums_up(cell, first, DecimalMark::kComma);
-    });
+    return adds_up(std::exchange(since_total_, sheet().size())) || (sheet().size() < kLongestSummed && adds_up(0));
+  }
+
+  // By its label, or as "Australia" under its states.
+  bool is_last_total(const Row& row) {
+    if (sheet().size() < 2 || !has_only_numbers_after_label(row)) return false;
+    return is_listed("total", name_key(row.cells[0].text)) ||
+           (!sheet().is_stored && sheet().size() > 2 && !is_digit(row.cells[0].text[0]) &&
+            count_sums(row, 0, 100, 1e-9) > 1);
   }
 
   // `left` counts this row and those after it that are known to be in the body.
@@ -128,9 +147,7 @@ class BodyReader {
       leave_out(row, "a note");
     } else if (std::ranges::any_of(heading_.lines, [&](const Row& line) { return repeats(row, line); })) {
       leave_out(row, "the header again");
-    } else if ((left == 1 && sheet().size() > 1 && is_listed("total", name_key(row.cells[0].text)) &&
-                has_only_numbers_after_label(row)) ||
-               is_subtotal(row)) {
+    } else if ((left == 1 && is_last_total(row)) || is_subtotal(row)) {
       leave_out(row, "a total");
     } else if (!is_plain_ && sheet().size() != 0 && left > 1 && heads_another_table(previous_, row, waiting_[0])) {
       return fail(
@@ -156,6 +173,8 @@ class BodyReader {
     sheet().lines.push_back(row.line);
     return kCellCount.check(sheet().columns.size() * sheet().size());
   }
+
+  static constexpr std::uint32_t kLongestSummed = 2000;
 
   bool is_plain_;
   Heading heading_;

@@ -92,7 +92,10 @@ void carry_down_labels(Sheet& sheet) {
 
 // Rows with one handle are variants of a product, and only the first has its title, vendor and so on.
 void carry_down_to_variants(Sheet& sheet) {
-  const Cells& handles = sheet.columns[0].cells;
+  auto handle =
+      std::ranges::find_if(sheet.columns, [](auto& each) { return is_listed("handle", header_key(each.written)); });
+  if (handle == sheet.columns.end()) handle = sheet.columns.begin();
+  const Cells& handles = handle->cells;
   std::vector<std::uint32_t> variants;
   for (std::uint32_t row = 1; row < sheet.size(); ++row) {
     if (handles.value(row) != kAbsent && handles.value(row) == handles.value(row - 1)) variants.push_back(row);
@@ -117,8 +120,8 @@ void carry_down_to_variants(Sheet& sheet) {
     if (column.cells.rows() != 0 && is_shared(column) && !is_own && holds_only_words(column)) shared.push_back(&column);
   }
   std::vector<const SheetColumn*> telling;
-  for (const SheetColumn& column : std::span(sheet.columns).subspan(1)) {
-    if (!has_listed_word("picture", header_key(column.written))) telling.push_back(&column);
+  for (const SheetColumn& column : sheet.columns) {
+    if (&column != &*handle && !has_listed_word("picture", header_key(column.written))) telling.push_back(&column);
   }
   std::vector<bool> is_picture(sheet.size());
   for (const std::uint32_t row : variants)
@@ -127,7 +130,7 @@ void carry_down_to_variants(Sheet& sheet) {
     for (const std::uint32_t row : variants) column->cells.copy(row - 1, row, sheet.lines[row - 1]);
     carried.push_back(column->written);
   }
-  sheet.notes.push_back(fmt::format("rows with one {} share {}", sheet.columns[0].written, join_in_words(carried)));
+  sheet.notes.push_back(fmt::format("rows with one {} share {}", handle->written, join_in_words(carried)));
   std::vector<std::uint32_t> kept;
   for (std::uint32_t row = 0; row < sheet.size(); ++row) {
     if (!is_picture[row]) kept.push_back(row);

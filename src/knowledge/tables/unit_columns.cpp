@@ -62,7 +62,7 @@ bool join_units(Cells& numbers, const Cells& units, bool is_currency) {
   bool joined = false;
   for (std::uint32_t row = 0; row < numbers.rows(); ++row) {
     const std::string_view unit = units.text(row);
-    if (numbers.text(row).empty() || unit.empty() || says_unknown(unit)) continue;
+    if (numbers.text(row).empty() || unit.empty() || says_unknown(unit) || contains(numbers.text(row), " (")) continue;
     // In brackets, a unit that we do not know is still kept apart from all others.
     const std::string both =
         fmt::format("{} ({})", numbers.text(row), is_currency && unit.size() == 3 ? to_upper(unit) : unit);

@@ -30,19 +30,30 @@ std::size_t attribute_number(std::string_view text) {
   return static_cast<std::size_t>(parse_integer(text).value_or(0));
 }
 
-// A string may come in runs, with a pronunciation guide that is not part of it.
+// A string may come in runs, with a pronunciation guide and raised footnote numbers that are not part of it.
 class RichText {
  public:
-  void open(std::string_view element) { in_guide_ = in_guide_ || element == "rPh"; }
+  void open(std::string_view element, XmlAttributes attributes) {
+    in_guide_ = in_guide_ || element == "rPh";
+    if (element == "vertAlign") is_raised_ = attributes["val"] == "superscript";
+  }
   void close(std::string_view element, const std::string& text) {
-    if (element == "t" && !in_guide_) text_ += text;
+    if (element == "t" && !in_guide_ && !(is_raised_ && is_footnote(text))) text_ += text;
     in_guide_ = in_guide_ && element != "rPh";
+    is_raised_ = is_raised_ && element != "r";
   }
   std::string take() { return replace_all(std::exchange(text_, {}), "_x000D_", ""); }
 
  private:
+  // Not the power of "m2" or of "10".
+  [[nodiscard]] bool is_footnote(const std::string& run) const {
+    return !text_.empty() && !is_digit(text_.back()) && run.find_first_not_of("0123456789, ") == std::string::npos &&
+           find_unit(text_.substr(text_.find_last_of(" (/") + 1) + run) == nullptr;
+  }
+
   std::string text_;
   bool in_guide_ = false;
+  bool is_raised_ = false;
 };
 
 struct Workbook {
@@ -82,8 +93,8 @@ Status read_sheet_list(ZipArchive& archive, Workbook& book) {
 
 Status read_shared_strings(ZipArchive& archive, Workbook& book) {
   RichText text;
-  const auto open = [&](std::string_view element, XmlAttributes) {
-    text.open(element);
+  const auto open = [&](std::string_view element, XmlAttributes attributes) {
+    text.open(element, attributes);
     return Status();
   };
   const auto close = [&](std::string_view element, const std::string& content) {
@@ -125,7 +136,7 @@ class SheetReader {
 
  private:
   Status open(std::string_view element, XmlAttributes attributes) {
-    text_.open(element);
+    text_.open(element, attributes);
     if (element == "row") {
       line_ = attributes["r"].empty() ? line_ + 1 : static_cast<std::uint32_t>(attribute_number(attributes["r"]));
       row_ = {.line = line_};
