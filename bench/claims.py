@@ -116,7 +116,9 @@ def measure_reply(warrant: str, baseline: str | None, table: Path, claims: list[
 def sales(table: Path, rows: int) -> sqlite3.Connection:
     """Writes a table of sales, and returns the same rows in SQLite."""
     chance = random.Random(1)
-    records = [(i + 1, chance.choice(REGIONS), chance.randrange(1, 50), chance.randrange(5, 90000)) for i in range(rows)]
+    records = [
+        (i + 1, chance.choice(REGIONS), chance.randrange(1, 50), chance.randrange(5, 90000)) for i in range(rows)
+    ]
     table.write_text("sale_id,region,units,amount (USD)\n" + "".join(",".join(map(str, r)) + "\n" for r in records))
     database = sqlite3.connect(":memory:")
     database.execute("CREATE TABLE sales (sale_id INTEGER PRIMARY KEY, region TEXT, units INTEGER, amount INTEGER)")

@@ -159,7 +159,7 @@ class Explainer {
   std::string claimed(Node& comparison, Member member) {
     const auto [left, right, bound] = sides_of(comparison);
     const Datum against = run_.value(left, member);
-    const std::string said = as_said(run_, right.formula.literal, against);
+    std::string said = as_said(run_, right.formula.literal, against);
     if (bound == Bound::kExact) return said;
     const auto place = static_cast<std::size_t>(bound) - 1;
     return fmt::format("{} {}", formula_words(against.kind == Datum::Kind::kDate ? "date bounds" : "bounds")[place],

@@ -41,7 +41,7 @@ struct Rational::Big {
 
 Rational::Big Rational::as_big() const { return big_ ? *big_ : Big{above_, below_}; }
 
-Rational Rational::from(Big big) {
+Rational Rational::from(const Big& big) {
   if (big.above == 0) return {};
   const int sign = big.above.sign() * big.below.sign();
   BigInteger above = abs(big.above);

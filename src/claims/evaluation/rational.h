@@ -55,7 +55,7 @@ class Rational {
   struct Big;
 
   static Rational from(Wide above, Wide below);
-  static Rational from(Big big);
+  static Rational from(const Big& big);
   [[nodiscard]] Big as_big() const;
 
   std::int64_t above_ = 0;  // With `big_`, only the sign.

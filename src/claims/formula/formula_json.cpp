@@ -26,21 +26,16 @@ constexpr std::size_t kLongestQuoted = 80;
 constexpr std::string_view kTextKey = "text";
 constexpr std::string_view kAnyOfKey = "any_of";
 
-Json keyed(std::string_view key, Json value) {
-  JsonObject object;
-  object[key] = std::move(value);
-  return object;
-}
-
 Json names_json(const std::vector<std::string>& names) {
-  return names.size() == 1 ? Json(names.front()) : keyed(kAnyOfKey, json_strings(names));
+  return names.size() == 1 ? Json(names.front()) : one_key_object(kAnyOfKey, json_strings(names));
 }
 
 Json literal_json(const Catalog& catalog, const Literal& literal) {
   if (literal.flag) return *literal.flag;
   if (!literal.value) {
     const std::vector<std::string> names = literal_names(catalog, literal);
-    return names.size() == 1 && read_stated(names.front()) ? keyed(kTextKey, Json(names.front())) : names_json(names);
+    return names.size() == 1 && read_stated(names.front()) ? one_key_object(kTextKey, Json(names.front()))
+                                                           : names_json(names);
   }
   const std::string text = write_stated(*literal.value, literal.text);
   const std::optional<std::int64_t> whole = parse_integer(text);
@@ -68,7 +63,7 @@ Json write(const Catalog& catalog, const Formula& formula, const MemberScope& sc
   }
   for (std::size_t i = 0; i < formula.args.size(); ++i)
     items.push_back(write(catalog, formula.args[i], operation.is_for_each(i) ? inner : scope));
-  return keyed(operation.name, items.size() == 1 ? std::move(items.front()) : Json(std::move(items)));
+  return one_key_object(operation.name, items.size() == 1 ? std::move(items.front()) : Json(std::move(items)));
 }
 
 std::string_view sort_name(FormulaSort sort) {
@@ -253,8 +248,8 @@ class Binder {
       // No one sums a constant, so a string there is a column.
       const bool is_column = arg.is_string() && operation.is_for_each(i) && operation.takes(i) == FormulaSort::kValue &&
                              !read_stated(arg.get_string());
-      bound.args.push_back(WARRANT_TRY(
-          bind(is_column ? keyed("cell", arg) : arg, operation.takes(i), operation.is_for_each(i) ? inner : scope)));
+      bound.args.push_back(WARRANT_TRY(bind(is_column ? one_key_object("cell", arg) : arg, operation.takes(i),
+                                            operation.is_for_each(i) ? inner : scope)));
       if (i == 0 && operation.takes(0) == FormulaSort::kSet) inner = scope_of(catalog_, bound.args.front(), scope);
       place_.pop_back();
     }
@@ -293,6 +288,12 @@ class Binder {
 
 }  // namespace
 }  // namespace formula_json
+
+Json one_key_object(std::string_view key, Json value) {
+  JsonObject object;
+  object[key] = std::move(value);
+  return object;
+}
 
 Json formula_to_json(const Catalog& catalog, const Formula& formula) {
   return formula_json::write(catalog, formula, {});

@@ -17,6 +17,9 @@ namespace warrant::claims {
 inline constexpr Limit kFormulaDepth{"formula-depth", 32, "levels", "split the formula"};
 inline constexpr Limit kFormulaSize{"formula-size", 2000, "operations and values", "split the formula"};
 
+// An object with one member, as every operation is.
+Json one_key_object(std::string_view key, Json value);
+
 Json formula_to_json(const Catalog& catalog, const Formula& formula);
 
 // Finds its tables, columns and names, and checks its types. An error names the place and what exists.

@@ -40,12 +40,6 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
   return tokens;
 }
 
-Json keyed(std::string_view key, Json value) {
-  JsonObject object;
-  object[key] = std::move(value);
-  return object;
-}
-
 struct Parsed {
   Json json;
   std::size_t end = 0;
@@ -72,7 +66,7 @@ class Reader {
     return token(at).empty() || contains("(),\"`", token(at).substr(0, 1)) || ends_a_bare_name(to_lower(token(at)));
   }
   [[nodiscard]] std::string_view text(std::size_t begin, std::size_t end) const {
-    return {tokens_[begin].data(), tokens_[end - 1].data() + tokens_[end - 1].size()};
+    return {tokens_[begin].begin(), tokens_[end - 1].end()};
   }
 
   [[nodiscard]] Attempt enclosed(std::size_t at, char mark) const {
@@ -101,7 +95,7 @@ class Reader {
       if (!each) return std::nullopt;
       names.push_back(std::move(each->json));
     }
-    return is(at, ")") ? Parsed{keyed("any_of", std::move(names)), at + 1} : Attempt();
+    return is(at, ")") ? Parsed{one_key_object("any_of", std::move(names)), at + 1} : Attempt();
   }
 
   // Words that the knowledge lacks could be anything, such as "probably red", so only quotes make them a name.
@@ -127,7 +121,7 @@ class Reader {
         return Parsed{Json(text(at, end)), end};
     }
     Attempt named = name(at);
-    if (named && named->json.is_string()) named->json = keyed("text", std::move(named->json));
+    if (named && named->json.is_string()) named->json = one_key_object("text", std::move(named->json));
     return named;
   }
 
@@ -164,8 +158,8 @@ class Reader {
       head.erase(head.begin());
     }
     head.insert(head.end(), std::make_move_iterator(args.begin()), std::make_move_iterator(args.end()));
-    Json made = keyed(form.operation->name, std::move(head));
-    return Parsed{form.denied ? keyed(operation_of(Op::kNot).name, std::move(made)) : std::move(made), at};
+    Json made = one_key_object(form.operation->name, std::move(head));
+    return Parsed{form.denied ? one_key_object(operation_of(Op::kNot).name, std::move(made)) : std::move(made), at};
   }
 
   // A phrase that extends no other. Each is read once, however many templates begin with it.

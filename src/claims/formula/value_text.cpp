@@ -44,7 +44,7 @@ std::string write_amount(const StatedValue& value, Decimal number) {
     scale = fmt::format(" {}", word("scales", steps - 1));
   }
   const std::string_view unit = spelling_of(value.units);
-  const std::string figures = (value.could_be_year ? number.to_string() : with_thousands(number)) + scale;
+  std::string figures = (value.could_be_year ? number.to_string() : with_thousands(number)) + scale;
   if (unit.empty()) return figures;
   if (value.units.size() > 1 && !is_alpha(unit.front()))
     return number.digits < 0 ? fmt::format("-{}{}", unit, figures.substr(1)) : fmt::format("{}{}", unit, figures);
