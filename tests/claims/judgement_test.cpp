@@ -151,7 +151,7 @@ TEST(FormulaJson, AMistakeNamesItsPlaceAndWhatExists) {
   EXPECT_THAT(mistake("{'some':{'join':['status','orders']}}"), HasSubstr("refers to no table"));
   EXPECT_THAT(mistake("[]"), HasSubstr("an object with one key"));
   std::string deep = "{'some':'sales'}";
-  for (std::size_t i = 1; i < kFormulaDepth.value; ++i) deep = "{'not':" + deep + "}";
+  for (std::size_t i = 1; i < kFormulaDepth.value; ++i) deep.insert(0, "{'not':").append("}");
   EXPECT_EQ(mistake(deep), "(it succeeded)");
   EXPECT_THAT(mistake("{'not':" + deep + "}"), HasSubstr("formula-depth"));
 }

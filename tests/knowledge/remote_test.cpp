@@ -152,6 +152,14 @@ TEST_F(OurServer, GivesAClientTheVerdictsOfItsFiles) {
               testing::AllOf(HasSubstr("310 USD"), HasSubstr("products.csv, line 2")));
 }
 
+TEST_F(OurServer, AnswersForAFormula) {
+  for (const auto& [city, reason] : {std::pair("Paris", "none"), std::pair("Lyon", "contradiction")}) {
+    scratch.write("ask.jsonl",
+                  fmt::format(R"({{"formula": {{"is": [{{"cell": ["capital", "France"]}}, "{}"]}}}})", city));
+    EXPECT_EQ(scratch.warrant_json({"verify", "-k", source, "--batch", "ask.jsonl"}).at("reason"), reason);
+  }
+}
+
 TEST_F(OurServer, GroundsTriplesInOrder) {
   for (const auto& [triple, status] : std::vector<std::pair<WordTriple, std::string>>{
            {{"France", "capital", "Paris"}, "grounded"},
