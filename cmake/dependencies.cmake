@@ -1,4 +1,4 @@
-# Libraries that are linked. Those loaded on first use (Z3, libpq, raptor2, libcurl, libedit) need only their headers.
+# Libraries that are linked. Those loaded on first use need only their headers.
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(fmt REQUIRED)
@@ -17,6 +17,7 @@ pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(raptor REQUIRED raptor2)
 pkg_check_modules(tables REQUIRED libzip yaml-0.1)
+pkg_check_modules(documents REQUIRED libxml-2.0 poppler-glib)
 
 # The verifier alone does without these.
 if(PROJECT_IS_TOP_LEVEL)

@@ -36,6 +36,6 @@ git worktree, and keeps a signed record of both. It calls no language model.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "git, libzip4")
 # Each is loaded by the feature that needs it, which otherwise names the package.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, libcurl3-gnutls | libcurl4, libedit2, libpq5, libraptor2-0, libyaml-0-2, libz3-4")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, libcurl3-gnutls | libcurl4, libedit2, libpoppler-glib8, libpq5, libraptor2-0, libxml2, libyaml-0-2, libz3-4")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/postinst ${PROJECT_SOURCE_DIR}/packaging/postrm)
 include(CPack)

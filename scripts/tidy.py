@@ -25,7 +25,8 @@ def output_of(*command: str) -> str:
 
 
 def compiler_flags() -> list[str]:
-    libraries = output_of("pkg-config", "--cflags-only-I", "serd-0", "libpq", "raptor2").split()
+    packages = ("serd-0", "libpq", "raptor2", "libxml-2.0", "poppler-glib")
+    libraries = output_of("pkg-config", "--cflags-only-I", *packages).split()
     return [
         "-std=gnu++20",
         *(f"-I{folder}" for folder in INCLUDE_ROOTS),

@@ -16,6 +16,7 @@ warrant_layer(serve warrant_tools)
 
 target_include_directories(warrant_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(warrant_base SYSTEM PUBLIC ${libpq_INCLUDE_DIRS} ${raptor_INCLUDE_DIRS})
+target_include_directories(warrant_knowledge SYSTEM PRIVATE ${documents_INCLUDE_DIRS})
 target_compile_definitions(warrant_base PRIVATE WARRANT_VERSION="${PROJECT_VERSION}")
 file(GLOB_RECURSE shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/* ${PROJECT_SOURCE_DIR}/examples/ail/*)
 file(GLOB guides CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/ailang*.md)

@@ -87,10 +87,10 @@ bool TextReader::read(const Segment& segment, Decomposed& into) {
 // A sentence that a document has word for word.
 bool TextReader::read_quotation(TextSpan span, Decomposed& into) {
   const std::string previous = std::exchange(previous_quotation_, {});
-  const std::optional<knowledge::Quote> quote = domain_.knowledge().find_quote(slice(text_, span));
+  const std::optional<knowledge::Sentence> quote = domain_.knowledge().find_quote(slice(text_, span));
   if (!quote || (!quote->after.empty() && quote->after != previous)) return false;
   previous_quotation_ = quote->text;
-  const TextTriple triple{std::string(quote->origin.source), "says", quote->text};
+  const TextTriple triple{std::string(quote->origin.source), "says", std::string(quote->text)};
   Evidence evidence{triple, std::string(quote->origin.source), quote->origin.line, std::string(quote->origin.part)};
   into.parts.push_back({{.text = std::string(slice(text_, span)),
                          .span = span,

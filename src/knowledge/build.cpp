@@ -37,6 +37,8 @@ Status read_format(Input& input, Sink& sink) {
   }
   if (format == kFetchedFormat) return read_fetched(WARRANT_TRY(input.all()), sink);
   if (format == "xlsx") return read_xlsx(WARRANT_TRY(input.all()), sink);
+  if (format == "docx") return read_docx(WARRANT_TRY(input.all()), sink);
+  if (format == "pdf") return read_pdf(WARRANT_TRY(input.all()), sink);
   if (format == "sqlite") return read_sqlite(WARRANT_TRY(input.all()), sink);
 
   std::string text = WARRANT_TRY(input.all_as_text(LegacyText::kReadAsWindows1252));
@@ -46,6 +48,7 @@ Status read_format(Input& input, Sink& sink) {
   if (format == "yaml") return read_yaml(text, sink);
   if (format == "xml") return read_xml_records(text, sink);
   if (format == "jsonl") return read_json_lines(text, sink);
+  if (format == "html") return read_html(text, sink);
   if (format == "markdown" || (format == "text" && !looks_tab_separated(text))) return read_document(text, sink);
   if (format != "datalog") return read_delimited(text, sink);
   sink.add_rules(std::move(text));

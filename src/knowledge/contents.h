@@ -39,6 +39,10 @@ struct QuotedSentence {
   TermId key;
   TermId text;
   TermId after;  // The sentence that it leans on, or kAny.
+  TermId headings;
+  std::uint32_t lead_in;
+  std::uint32_t number;  // Its place among the sentences of all documents.
+  std::uint32_t paragraph;
   std::uint32_t segment;
   std::uint32_t line;
 };

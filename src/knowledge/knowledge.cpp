@@ -35,6 +35,18 @@ void add_walked(const Graph& graph, const Triple& pattern, std::size_t limit, st
   }
 }
 
+Sentence sentence_of(const Contents& contents, const QuotedSentence& quote) {
+  const Terms& terms = contents.graph.terms;
+  const Segment& segment = contents.catalog.segments[quote.segment];
+  return {.text = terms.text(quote.text),
+          .lead_in = quote.lead_in,
+          .after = terms.text(quote.after),
+          .headings = terms.text(quote.headings),
+          .origin = {segment.source, quote.line, segment.part},
+          .paragraph = quote.paragraph,
+          .number = quote.number};
+}
+
 }  // namespace
 
 Knowledge::Knowledge(std::unique_ptr<Contents> contents) : contents_(std::move(contents)) {}
@@ -179,19 +191,22 @@ std::optional<Origin> Knowledge::origin(const Fact& fact) const {
   return Origin{segment.source, contents_->graph.line(fact.id), segment.part};
 }
 
-std::optional<Quote> Knowledge::find_quote(std::string_view sentence) const {
+std::optional<Sentence> Knowledge::find_quote(std::string_view sentence) const {
   if (!has_quotes()) return std::nullopt;
   const Terms& terms = contents_->graph.terms;
   for (const std::string& text : {std::string(sentence), without_markup(sentence)}) {
     const TermId key = terms.find(TermKind::kSentence, sentence_key(text)).value_or(kAny);
     const auto* const found = std::ranges::lower_bound(contents_->quotes, key, {}, &QuotedSentence::key);
     if (found == contents_->quotes.end() || found->key != key) continue;
-    const Segment& segment = contents_->catalog.segments[found->segment];
-    return Quote{std::string(terms.text(found->text)),
-                 {segment.source, found->line, segment.part},
-                 std::string(terms.text(found->after))};
+    return sentence_of(*contents_, *found);
   }
   return std::nullopt;
+}
+
+std::vector<Sentence> Knowledge::sentences() const {
+  std::vector<Sentence> all(contents_->quotes.size());
+  for (const QuotedSentence& quote : contents_->quotes) all.at(quote.number) = sentence_of(*contents_, quote);
+  return all;
 }
 
 bool Knowledge::has_quotes() const { return !contents_->quotes.empty(); }

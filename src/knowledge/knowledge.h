@@ -61,13 +61,17 @@ struct Table {
   std::vector<std::string> notes;  // How it was read: encoding, delimiter, lines that are no row.
 };
 
-// A sentence of a Markdown or text file.
-struct Quote {
-  std::string text;
-  Origin origin;
+// A sentence of a document. The views live as long as the knowledge.
+struct Sentence {
+  std::string_view text;    // An item of a list comes after the words that introduce the list.
+  std::size_t lead_in = 0;  // The length of those words.
   // The sentence before it, if it opens with a word such as "It". After any other sentence of a
   // claim it would say something that the document does not.
-  std::string after;
+  std::string_view after;
+  std::string_view headings;  // The headings, labels and questions over it, outermost first, one a line.
+  Origin origin;
+  std::uint32_t paragraph = 0;  // Counted within its file.
+  std::uint32_t number = 0;     // Its place in sentences().
 };
 
 struct SourceInfo {
@@ -139,8 +143,9 @@ class Knowledge : public std::enable_shared_from_this<Knowledge> {
 
   // The place where a document has this sentence whole. Spacing, emphasis, the style of quotation
   // marks and the final full stop do not matter; every word does.
-  [[nodiscard]] std::optional<Quote> find_quote(std::string_view sentence) const;
+  [[nodiscard]] std::optional<Sentence> find_quote(std::string_view sentence) const;
   [[nodiscard]] bool has_quotes() const;
+  [[nodiscard]] std::vector<Sentence> sentences() const;  // Of all documents, as they are read.
 
   // Sources.
   [[nodiscard]] std::span<const SourceInfo> sources() const;

@@ -16,9 +16,9 @@ Passages::~Passages() = default;
 
 std::optional<Part> Passages::judge(std::string_view text, TextSpan span, std::string_view earlier) const {
   const std::string_view sentence = text.substr(span.begin, span.end - span.begin);
-  const std::optional<knowledge::Quote> quote = knowledge_->find_quote(sentence);
+  const std::optional<knowledge::Sentence> quote = knowledge_->find_quote(sentence);
   if (!quote || !knowledge::sentence_key(earlier).ends_with(knowledge::sentence_key(quote->after))) return std::nullopt;
-  const TextTriple triple{std::string(quote->origin.source), "says", quote->text};
+  const TextTriple triple{std::string(quote->origin.source), "says", std::string(quote->text)};
   return Part{.text = std::string(sentence),
               .span = span,
               .status = PartStatus::kGrounded,

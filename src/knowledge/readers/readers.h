@@ -32,6 +32,10 @@ Status read_sqlite(std::string image, Sink& sink);
 
 // Markdown or plain text: its tables and its sentences.
 Status read_document(std::string_view text, Sink& sink);
+// The same from a web page, a Word document and the text of a PDF.
+Status read_html(std::string_view text, Sink& sink);
+Status read_docx(std::string_view bytes, Sink& sink);
+Status read_pdf(std::string_view bytes, Sink& sink);
 
 // The statements that a remote source gave, as rows_for() writes them.
 Status read_fetched(std::string_view rows, Sink& sink);

@@ -1,9 +1,10 @@
 #include "knowledge/readers/sentences.h"
 
 #include <algorithm>
-#include <array>
+#include <set>
 #include <utility>
 
+#include "base/embedded.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "knowledge/names.h"
@@ -11,19 +12,36 @@
 namespace warrant::knowledge {
 namespace {
 
-bool ends_in_abbreviation(std::string_view before_stop) {
-  static constexpr auto kShort = std::to_array<std::string_view>(
-      {"mr",  "mrs",    "ms",   "dr",   "prof", "st",  "no",   "nos", "vs",  "etc",  "inc", "ltd", "co", "corp", "jr",
-       "sr",  "approx", "incl", "excl", "max",  "min", "fig",  "sec", "art", "dept", "est", "cf",  "ca", "jan",  "feb",
-       "mar", "apr",    "jun",  "jul",  "aug",  "sep", "sept", "oct", "nov", "dec",  "mon", "fri", "sat"});
-  const std::string word = to_lower(before_stop.substr(before_stop.find_last_of(" (") + 1));
+// Whether lib/english/policies/sentences.txt has the word in that class.
+bool is_listed_as(std::string_view word_class, std::string_view word) {
+  static const auto kListed = [] {
+    std::set<std::pair<std::string_view, std::string_view>> listed;
+    for (const std::string_view line : split_lines(embedded("lib/english/policies/sentences.txt"))) {
+      if (line.empty() || line.starts_with('#')) continue;
+      const std::size_t colon = line.find(':');
+      for (const std::string_view each : split_words(line.substr(colon + 1)))
+        listed.emplace(line.substr(0, colon), each);
+    }
+    return listed;
+  }();
+  return kListed.contains({word_class, word});
+}
+
+// `before` runs up to a full stop, and `after` starts with the next word.
+bool stop_abbreviates(std::string_view before, std::string_view after) {
+  const std::string word = to_lower(before.substr(before.find_last_of(" \t\n(*") + 1));
+  const std::string_view next(after.begin(), std::ranges::find_if_not(after, is_alpha));
+  if (is_listed_as("opener", to_lower(next)) && !after.substr(next.size()).starts_with('.')) return false;
+  if (is_listed_as("before-figure", word)) return is_digit(after.front());
+  if (word.ends_with("a.m") || word.ends_with("p.m"))
+    return next.empty() || next == to_upper(next) || is_listed_as("after-time", to_lower(next));
   const bool is_initial = !word.empty() && is_alpha(word.back()) && (word.size() == 1 || word[word.size() - 2] == '.');
-  return is_initial || std::ranges::count(kShort, word) != 0;
+  return is_initial || is_listed_as("abbreviation", word);
 }
 
 std::size_t after_closing_marks(std::string_view text, std::size_t offset) {
   for (std::size_t next = offset; next < text.size(); offset = next) {
-    if (std::u32string_view(U"\"')]”’").find(next_code_point(text, next)) == std::u32string_view::npos) break;
+    if (std::u32string_view(U"\"')]”’*_").find(next_code_point(text, next)) == std::u32string_view::npos) break;
   }
   return offset;
 }
@@ -50,7 +68,7 @@ std::vector<std::string_view> document_sentences(std::string_view paragraph) {
     const std::string_view rest = trim(paragraph.substr(end));
     const bool in_brackets = brackets > 0 && paragraph[end - 1] != ')';
     if (rest.empty() || is_lower(rest[0]) || in_brackets) continue;
-    if (c == '.' && ends_in_abbreviation(paragraph.substr(start, i - start))) continue;
+    if (c == '.' && stop_abbreviates(paragraph.substr(start, i - start), rest)) continue;
     sentences.push_back(trim(paragraph.substr(start, end - start)));
     start = end;
   }
@@ -92,20 +110,12 @@ std::string without_markup(std::string_view sentence) {
 }
 
 bool leans_on_previous(std::string_view sentence) {
-  static constexpr auto kOpeners =
-      std::to_array<std::string_view>({"it", "its", "they", "their", "he", "his", "she", "her", "this", "that", "these",
-                                       "those", "such", "then", "otherwise", "both"});
-  const std::string key = name_key(sentence.substr(0, sentence.find(' ')));
-  return std::ranges::count(kOpeners, key) != 0;
+  return is_listed_as("leaning", name_key(sentence.substr(0, sentence.find(' '))));
 }
 
 bool is_neutral_lead_in(std::string_view text) {
-  static constexpr auto kNeutral = std::to_array<std::string_view>(
-      {"a",      "about",     "apply",  "are",   "as",    "details", "facts",   "few",   "following", "follows",
-       "here",   "important", "in",     "is",    "key",   "main",    "note",    "notes", "our",       "please",
-       "points", "policies",  "policy", "rules", "short", "some",    "summary", "terms", "the",       "these"});
   const std::string key = name_key(text);
-  return std::ranges::all_of(split_words(key), [](auto word) { return std::ranges::count(kNeutral, word) != 0; });
+  return std::ranges::all_of(split_words(key), [](std::string_view word) { return is_listed_as("neutral", word); });
 }
 
 }  // namespace warrant::knowledge

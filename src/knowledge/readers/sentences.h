@@ -7,6 +7,7 @@
 
 namespace warrant::knowledge {
 
+// The sentences of running text, plain or with Markdown emphasis, as views of it.
 // Where it is unclear whether a full stop ends a sentence, it does not: half a sentence must never
 // count as a quotation.
 std::vector<std::string_view> document_sentences(std::string_view paragraph);

@@ -27,13 +27,19 @@ void Sink::begin(std::size_t file, std::string part) {
   index_.catalog.segments.push_back({index_.graph.size(), sources_.files[file].name, std::move(part)});
 }
 
-void Sink::add_sentence(std::string_view text, std::string_view after, std::uint32_t line) {
-  const auto term = [&](std::string_view words) { return terms().add(TermKind::kSentence, words); };
-  index_.quotes.push_back({.key = term(sentence_key(text)),
-                           .text = term(text),
-                           .after = after.empty() ? kAny : term(after),
+void Sink::add_sentence(const Sentence& sentence) {
+  const auto term = [&](std::string_view words) {
+    return words.empty() ? kAny : terms().add(TermKind::kSentence, words);
+  };
+  index_.quotes.push_back({.key = term(sentence_key(sentence.text)),
+                           .text = term(sentence.text),
+                           .after = term(sentence.after),
+                           .headings = term(sentence.headings),
+                           .lead_in = static_cast<std::uint32_t>(sentence.lead_in),
+                           .number = static_cast<std::uint32_t>(index_.quotes.size()),
+                           .paragraph = sentence.paragraph,
                            .segment = static_cast<std::uint32_t>(index_.catalog.segments.size() - 1),
-                           .line = line});
+                           .line = sentence.origin.line});
   ++index_.catalog.files[file_].sentences;
 }
 

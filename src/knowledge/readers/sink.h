@@ -42,8 +42,8 @@ class Sink {
     ++index_.catalog.files[file_].facts;
     return {};
   }
-  // `after` is the sentence that this one leans on, if any.
-  void add_sentence(std::string_view text, std::string_view after, std::uint32_t line);
+  // Of its origin only the line is used.
+  void add_sentence(const Sentence& sentence);
   // Tables may refer to one another and rules to anything, so both wait until all files are read.
   void add_table(Grid grid);
   void add_sheet(Sheet sheet);

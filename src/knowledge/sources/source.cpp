@@ -21,7 +21,8 @@ constexpr auto kExtensions = std::to_array<std::pair<std::string_view, std::stri
     {"sqlite3", "sqlite"}, {"db", "sqlite"},       {"md", "markdown"},   {"markdown", "markdown"}, {"txt", "text"},
     {"text", "text"},      {"ttl", "turtle"},      {"nt", "ntriples"},   {"nq", "nquads"},         {"trig", "trig"},
     {"rdf", "rdfxml"},     {"owl", "rdfxml"},      {"xml", "xml"},       {"yaml", "yaml"},         {"yml", "yaml"},
-    {"dl", "datalog"},     {"datalog", "datalog"}, {"rules", "datalog"},
+    {"dl", "datalog"},     {"datalog", "datalog"}, {"rules", "datalog"}, {"html", "html"},         {"htm", "html"},
+    {"docx", "docx"},      {"pdf", "pdf"},
 });
 
 template <typename T>
@@ -235,9 +236,12 @@ Result<std::string> format_of(std::string_view name, const SourceOptions& option
   if (extension == "xls" || extension == "ods" || extension == "numbers") {
     return fail("{}: this kind of spreadsheet is not read; save it as xlsx or CSV", name);
   }
+  if (extension == "doc" || extension == "odt" || extension == "rtf" || extension == "pages") {
+    return fail("{}: this kind of document is not read; save it as docx, HTML or text", name);
+  }
   return fail(
       "{}: unknown format; add ?format= with csv, tsv, json, jsonl, yaml, xml, xlsx, sqlite, markdown, "
-      "text, turtle, ntriples, nquads, trig, rdfxml or datalog",
+      "text, html, docx, pdf, turtle, ntriples, nquads, trig, rdfxml or datalog",
       name);
 }
 
