@@ -1,0 +1,34 @@
+// Pairs the terms of a claimed statement with those of a stated one, and checks that they keep their places.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "claims/documents/statement.h"
+
+namespace warrant::claims::prose {
+
+struct Pair {
+  const Term* claimed;
+  const Term* stated;
+  bool changed = false;  // Two amounts with different numbers.
+};
+
+struct Alignment {
+  const Statement& claim;
+  const Statement& source;
+  std::vector<Pair> pairs;  // In the order of the claim.
+
+  // The other side's term, or null.
+  [[nodiscard]] const Term* twin(const Term& term) const;
+  [[nodiscard]] std::size_t changes() const;
+};
+
+// kByOrder pairs the amounts as they come, which finds two that have been swapped.
+enum class Pairing : std::uint8_t { kByValue, kByOrder };
+Alignment align(const Statement& claim, const Statement& source, Pairing pairing);
+
+// Whether who does what, what each word and amount belongs to, and what is a condition are the same on both sides.
+bool keeps_structure(const Alignment& alignment);
+
+}  // namespace warrant::claims::prose

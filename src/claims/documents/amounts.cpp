@@ -1,0 +1,116 @@
+#include "claims/documents/amounts.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace warrant::claims::prose {
+namespace {
+
+constexpr double kSameNumber = 1e-9;
+// "A month" is neither 30 days nor another number, and 20 kg is roughly 44 lb.
+constexpr double kNearNumber = 0.08;
+constexpr int kHalfDay = 12 * 3600;
+
+Agreement compare_dates(const Amount& claimed, const Amount& stated) {
+  const StatedValue& ours = claimed.value;
+  const StatedValue& theirs = stated.value;
+  if (ours.month_first != theirs.month_first) return Agreement::kApart;
+  bool differs = false;
+  bool says_more = false;
+  bool shares = false;
+  const auto compare = [&](int mine, int other, int unstated) {
+    says_more = says_more || (mine != unstated && other == unstated);
+    if (mine == unstated || other == unstated) return;
+    shares = true;
+    differs = differs || mine != other;
+  };
+  const int day = ours.half_day || theirs.half_day ? kHalfDay : 2 * kHalfDay;
+  compare(ours.date.second % day, theirs.date.second % day, -1);
+  compare(ours.date.day, theirs.date.day, 0);
+  compare(ours.date.month, theirs.date.month, 0);
+  compare(ours.date.year, theirs.date.year, 0);
+  compare(ours.weekday, theirs.weekday, -1);
+  differs = differs || ours.upper_date != theirs.upper_date;
+  const bool says_less =
+      (ours.date.day == 0 && theirs.date.day != 0) || (ours.date.second < 0 && theirs.date.second >= 0);
+  if (!shares || says_more || says_less) return Agreement::kApart;
+
+  const bool is_clock = theirs.date.second >= 0;
+  const auto side = [&](const Amount& amount) {
+    return is_clock && amount.value.bound == Bound::kBelow ? std::pair(Side::kBy, Bound::kExact)
+                                                           : std::pair(amount.side, amount.value.bound);
+  };
+  if (side(claimed) == side(stated)) {
+    // To be closed on Sundays is not to be open on Saturdays.
+    const bool is_one_of_many = theirs.weekday >= 0 && theirs.date == knowledge::Date() && stated.side == Side::kPoint;
+    return !differs ? Agreement::kSame : is_one_of_many ? Agreement::kApart : Agreement::kOther;
+  }
+  if (side(claimed).second != Bound::kExact || side(stated).second != Bound::kExact) return Agreement::kApart;
+  // "Check-in is at 3" and "from 3"; "by Friday" and "until Friday".
+  const auto [low, high] = std::minmax({side(claimed).first, side(stated).first});
+  const bool is_loose = (low == Side::kPoint && high != Side::kUntil) || (low == Side::kUntil && high == Side::kBy);
+  if (!is_loose) return Agreement::kApart;
+  return !differs ? Agreement::kSame : low == Side::kUntil || !is_clock ? Agreement::kOther : Agreement::kApart;
+}
+
+// What to multiply the claimed number by to have it in the stated unit.
+std::optional<double> conversion(const StatedValue& claimed, const StatedValue& stated) {
+  if (claimed.units.empty() || stated.units.empty())
+    return claimed.units.empty() == stated.units.empty() ? std::optional(1.0) : std::nullopt;
+  if (std::ranges::find_first_of(claimed.units, stated.units) != claimed.units.end()) return 1;
+  const knowledge::Unit& from = *claimed.units.front();
+  const knowledge::Unit& to = *stated.units.front();
+  return from.offset == 0 && to.offset == 0 ? knowledge::convert(1, from, to) : std::nullopt;
+}
+
+bool bounds_agree(const Amount& claimed, const Amount& stated) {
+  const Bound ours = claimed.value.bound;
+  const Bound theirs = stated.value.bound;
+  if (claimed.ahead || stated.ahead) {
+    const auto is_limit = [](const Amount& amount) {
+      return amount.last_call || amount.value.bound == Bound::kAtLeast;
+    };
+    if (claimed.within != stated.within) return false;
+    if (claimed.last_call || stated.last_call) return is_limit(claimed) && is_limit(stated);
+    return ours == theirs;
+  }
+  if (ours == theirs) return true;
+  // "Up to 5 days" is "within 5 days", and not "5 days".
+  return (ours == Bound::kAtMost && theirs == Bound::kExact && stated.within) ||
+         (theirs == Bound::kAtMost && ours == Bound::kExact && claimed.within);
+}
+
+}  // namespace
+
+Agreement compare_amounts(const Amount& claimed, const Amount& stated) {
+  const StatedValue& ours = claimed.value;
+  const StatedValue& theirs = stated.value;
+  if (ours.is_date || theirs.is_date)
+    return ours.is_date == theirs.is_date ? compare_dates(claimed, stated) : Agreement::kApart;
+  if (claimed.is_ordinal != stated.is_ordinal) return Agreement::kApart;
+  if (claimed.is_free || stated.is_free) {
+    const auto is_price = [](const Amount& amount) { return amount.is_money() && amount.value.bound == Bound::kExact; };
+    if (!is_price(claimed) || !is_price(stated)) return Agreement::kApart;
+    return ours.number == theirs.number ? Agreement::kSame : Agreement::kOther;
+  }
+  const std::optional<double> factor = conversion(ours, theirs);
+  if (!factor) return Agreement::kApart;
+  const double number = ours.number.to_double() * *factor;
+  if (!bounds_agree(claimed, stated)) {
+    // "In 2 days", where the source gives 5 to 7.
+    const bool is_outside =
+        theirs.bound == Bound::kBetween && ours.bound == Bound::kExact &&
+        (number < theirs.number.to_double() || (number > theirs.upper.to_double() && !claimed.within));
+    return is_outside ? Agreement::kOther : Agreement::kApart;
+  }
+  const auto gap = [](double a, double b) { return a == b ? 0 : std::abs(a - b) / std::max(std::abs(a), std::abs(b)); };
+  const double widest =
+      std::max(gap(number, theirs.number.to_double()), gap(ours.upper.to_double() * *factor, theirs.upper.to_double()));
+  if (*factor == 1 ? ours.number == theirs.number && ours.upper == theirs.upper : widest < kSameNumber)
+    return Agreement::kSame;
+  return (*factor != 1 || theirs.bound == Bound::kAbout) && widest < kNearNumber ? Agreement::kApart
+                                                                                 : Agreement::kOther;
+}
+
+}  // namespace warrant::claims::prose

@@ -1,0 +1,298 @@
+#include "claims/documents/clauses.h"
+
+#include <algorithm>
+#include <iterator>
+#include <optional>
+
+#include "claims/documents/verbs.h"
+#include "claims/documents/vocabulary.h"
+
+namespace warrant::claims::prose {
+namespace {
+
+Terms copy_of(TermSpan terms) { return {terms.begin(), terms.end()}; }
+
+bool is_joint(const Term& term) {
+  return !term.bracketed && (term.mark == ',' || term.mark == '-' || term.has(Trait::kAnd, Trait::kBut));
+}
+
+bool opens_condition(const Term& term) { return !term.bracketed && term.has(Trait::kIf, Trait::kUnless); }
+
+std::size_t index_where(TermSpan terms, std::size_t from, auto wanted) {
+  while (from < terms.size() && !wanted(terms[from])) ++from;
+  return from;
+}
+
+// A bare past form may as well be a participle: "items bought online".
+bool is_clause(TermSpan terms) {
+  const std::optional<VerbGroup> verb = find_verb(terms);
+  return verb && (verb->tense != Tense::kOpen || verb->negated || (verb->begin > 0 && verb->end == terms.size()));
+}
+
+bool are_alike(const Term& a, const Term& b) {
+  return a.amount && b.amount && a.is_money() == b.is_money() && a.is_duration() == b.is_duration() &&
+         a.is_date() == b.is_date();
+}
+
+// Moves "If it rains," and "For members," from the start of `terms` to `attached`.
+TermSpan take_fronted(TermSpan terms, std::vector<Terms>& attached) {
+  using enum Trait;
+  while (!terms.empty()) {
+    const Term& first = terms[terms.front().has(kOnly) && terms.size() > 1 ? 1 : 0];
+    if (!opens_condition(first) && !first.is_preposition() &&
+        !(first.is_date() && first.amount->value.bound != Bound::kExact))
+      break;
+    const auto is_comma = [](const Term& term) { return term.mark == ',' && !term.bracketed; };
+    std::size_t cut = index_where(terms, 0, is_comma);
+    for (std::size_t comma = cut; comma + 1 < terms.size(); comma = index_where(terms, comma + 1, is_comma)) {
+      const TermSpan piece = terms.first(index_where(terms, comma + 1, is_comma)).subspan(comma + 1);
+      if (piece.empty() || piece.front().has(kAnd, kOr) || !(find_verb(piece) || piece.front().is_preposition()))
+        continue;
+      cut = comma;
+      break;
+    }
+    if (cut == terms.size()) {
+      // With no comma, the main clause starts at its subject: "After that a fee applies".
+      const std::size_t skip =
+          opens_condition(first) && find_verb(terms.subspan(1)) ? find_verb(terms.subspan(1))->end + 1 : 2;
+      for (cut = skip; cut < terms.size(); ++cut) {
+        const bool may_start = terms[cut].has(kWe, kYou, kThere, kPronoun, kContinuing) ||
+                               (terms[cut].has(kDeterminer) && terms[cut - 1].has(kPointer));
+        if (may_start && !terms[cut - 1].is_preposition() && is_clause(terms.subspan(cut))) break;
+      }
+    }
+    if (cut + 1 >= terms.size()) break;
+    attached.push_back(copy_of(terms.first(cut)));
+    terms = trimmed(terms.subspan(cut));
+  }
+  return terms;
+}
+
+// Splits one stretch between semicolons.
+class ClauseSplitter {
+ public:
+  ClauseSplitter(std::vector<Terms> attached, std::vector<Clause>& clauses)
+      : attached_(std::move(attached)), clauses_(clauses), sharing_(clauses.size()) {}
+
+  void split(Terms terms, bool contrasts) {
+    for (Terms prefix; !terms.empty();) {
+      if (prefix.empty()) terms = copy_of(take_fronted(terms, attached_));
+      const std::size_t own = prefix.size();
+      terms.insert(terms.begin(), prefix.begin(), prefix.end());
+      Cut cut = find_cut(terms, own);
+      const TermSpan main = TermSpan(terms).first(cut.end);
+      if (main.size() > own) add({copy_of(main), attached_, {main[own].span.begin, main.back().span.end}, contrasts});
+      // "A is free, and B is free if C" says nothing of A.
+      if (cut.end < terms.size() && cut.prefix.empty() && terms[cut.end].mark != 0) sharing_ = clauses_.size();
+      contrasts = has_trait(TermSpan(terms).first(cut.next).subspan(cut.end), Trait::kBut);
+      prefix = std::move(cut.prefix);
+      terms = copy_of(TermSpan(terms).subspan(cut.next));
+    }
+  }
+
+ private:
+  struct Cut {
+    std::size_t end = 0;   // Of this clause.
+    std::size_t next = 0;  // Where the next one's own words start.
+    Terms prefix;          // What it takes from this one.
+  };
+
+  // A condition at the end may be meant for the clauses before it too.
+  void add(Clause clause) {
+    const std::optional<VerbGroup> verb = find_verb(clause.main);
+    const std::size_t condition = index_where(clause.main, verb ? verb->end : 0, opens_condition);
+    if (condition < clause.main.size() && !clause.contrasts) {
+      for (std::size_t at = sharing_; at < clauses_.size(); ++at) {
+        if (std::ranges::none_of(clauses_[at].main, opens_condition))
+          clauses_[at].attached.push_back(copy_of(TermSpan(clause.main).subspan(condition)));
+      }
+    }
+    clauses_.push_back(std::move(clause));
+  }
+
+  static Cut find_cut(TermSpan terms, std::size_t own) {
+    bool in_condition = false;
+    for (std::size_t at = std::max<std::size_t>(own, 1); at < terms.size(); ++at) {
+      in_condition = in_condition || opens_condition(terms[at]) ||
+                     (terms[at].has(Trait::kWe, Trait::kYou) && terms[at - 1].has(Trait::kMarked));
+      if (!is_joint(terms[at])) continue;
+      const std::size_t next = index_where(terms, at, [](const Term& term) { return !is_joint(term); });
+      const TermSpan joint = terms.subspan(at, next - at);
+      const bool is_firm =
+          has_trait(joint, Trait::kBut) || joint.front().mark == '-' || (joint.front().mark == ',' && joint.size() > 1);
+      // "if it is unused, undamaged, and has its tags" goes on with the condition.
+      const bool goes_on =
+          in_condition && !has_trait(joint, Trait::kBut) &&
+          (!is_firm || std::ranges::count(terms.first(at).subspan(index_where(terms, 0, opens_condition) % at), ',',
+                                          &Term::mark) != 0);
+      if (next < terms.size() && !goes_on) {
+        const std::size_t end = is_firm ? terms.size() : index_where(terms, next, is_joint);
+        if (auto prefix = shared_words(terms.first(at), joint, terms.first(end).subspan(next), in_condition))
+          return {at, next, std::move(*prefix)};
+      }
+      at = next - 1;
+    }
+    return {terms.size(), terms.size(), {}};
+  }
+
+  // What `right` needs of `left` to stand alone, or nothing if the two are one clause.
+  static std::optional<Terms> shared_words(TermSpan left, TermSpan joint, TermSpan right, bool in_condition) {
+    using enum Trait;
+    const bool is_but = has_trait(joint, kBut);
+    const std::optional<VerbGroup> verb = find_verb(left);
+    const bool has_amount = std::ranges::any_of(left, [](const Term& term) { return term.amount != nullptr; });
+    if (right.front().has(kOnly, kRelative, kAside) || (!verb && !has_amount && !is_but)) return std::nullopt;
+    if (right.front().has(kContinuing) && right.size() > 1 && !has_trait(joint, kAnd) && !is_clause(right.subspan(1)))
+      return std::nullopt;
+    if (opens_condition(right.front()) || right.front().is_preposition()) {
+      std::vector<Terms> fronted;
+      const TermSpan rest = take_fronted(right, fronted);
+      if (joint.back().mark == 0 && !fronted.empty() && is_clause(rest)) return Terms();
+      return in_condition || opens_condition(right.front()) ? std::nullopt : parallel_words(left, verb, joint, right);
+    }
+    if (right.front().has(kNot) && right.size() > 1 && verb && !verb->negated && !right[1].is_past_form())
+      return denied_words(left, *verb, right.subspan(1));
+    if (verb) {
+      if (auto subject = shared_subject(left, *verb, joint, right))
+        return in_condition && !is_but ? std::nullopt : subject;
+    }
+    if (const auto own = find_verb(right);
+        own && own->begin > 0 && is_clause(right) && (verb || joint.front().mark != 0 || is_but))
+      return verb && verb->tense == Tense::kOpen && verb->begin > 0 && !is_but && joint.front().mark == 0
+                 ? std::nullopt
+                 : std::optional(Terms());
+    return in_condition ? std::nullopt : parallel_words(left, verb, joint, right);
+  }
+
+  // "Transcripts cost $12 and are sent by post", "must be noted on the receipt and claimed in a week"
+  static std::optional<Terms> shared_subject(TermSpan left, const VerbGroup& verb, TermSpan joint, TermSpan right) {
+    using enum Trait;
+    const std::size_t start = index_where(right, 0, [](const Term& term) { return !term.has(kContinuing, kNot); });
+    if (start == right.size()) return std::nullopt;
+    const Term& first = right[start];
+    const TermSpan subject = left.first(verb.begin);
+    if (first.is_auxiliary() && !first.has(kNonfinite))
+      return verb.tense == Tense::kOpen && verb.begin > 0 && !has_trait(joint, kBut) && subject.size() > 3
+                 ? std::nullopt
+                 : std::optional(copy_of(subject));
+    const bool is_but = has_trait(joint, kBut);
+    // "and return shipping is free"
+    const std::size_t after_nouns = index_where(right, start, [](const Term& term) { return !term.is_word(); });
+    if (after_nouns < right.size() && right[after_nouns].is_auxiliary()) return std::nullopt;
+    if (!first.is_word() || (verb.end == left.size() && !is_but) || joint.back().mark != 0) return std::nullopt;
+    Terms alone = copy_of(right.subspan(start));
+    const bool takes_more =
+        alone.size() > 1 && (alone[1].is_preposition() || alone[1].amount || alone[1].has(kDeterminer));
+    const int verbishness =
+        first.word->entry.verb - first.word->entry.noun + (first.has(kVerb) ? 3 : 0) +
+        (alone.size() > 1 && (alone[1].has(kDeterminer) || (alone[1].amount && !first.is_plural())) ? 3 : 0);
+    const bool is_participle = first.is_past_form() || first.has(kAble);
+    if (is_participle ? !(takes_more || is_but) || !(verb.passive || verb.tense == Tense::kOpen) : verbishness < 1)
+      return std::nullopt;
+    const bool is_finite = !is_participle && (first.word->inflection == Inflection::kS || verb.head == verb.begin ||
+                                              verb.passive || verb.copula);
+    if (is_finite)
+      return verb.negated && !is_but && first.word->inflection != Inflection::kS ? std::nullopt
+                                                                                 : std::optional(copy_of(subject));
+    if (verb.negated && !is_but) return std::nullopt;  // Whether "not" goes with both cannot be told.
+    Terms shared = copy_of(left.first(verb.head.value_or(verb.end)));
+    if (verb.negated)
+      shared.erase(std::remove_if(shared.begin() + static_cast<std::ptrdiff_t>(verb.begin), shared.end(),
+                                  [](const Term& term) { return term.has(kNot, kNon); }),
+                   shared.end());
+    return shared;
+  }
+
+  // "Covers parts but not labour" says two things. "Any item, but not tents" makes an exception, and says one.
+  static std::optional<Terms> denied_words(TermSpan left, const VerbGroup& verb, TermSpan denied) {
+    using enum Trait;
+    std::size_t start = verb.passive && verb.end == left.size() ? verb.head.value_or(verb.end) : verb.end;
+    if (denied.front().is_preposition()) {
+      start = index_where(left, verb.end, [&](const Term& term) { return term.key == denied.front().key; });
+    }
+    const TermSpan replaced = left.subspan(start);
+    const auto is_wide = [&](const Term& term) {
+      return term.has(kGeneric, kUniversal) || (term.is_word() && has_word(denied, term)) ||
+             (term.is_preposition() && &term != replaced.data());
+    };
+    if (replaced.empty() || denied.front().has(kIf) || std::ranges::any_of(replaced, is_wide)) return std::nullopt;
+    return copy_of(left.first(start));
+  }
+
+  // "$24 per adult and $12 per child", "Dogs cost $60 and cats $30"
+  static std::optional<Terms> parallel_words(TermSpan left, const std::optional<VerbGroup>& verb, TermSpan joint,
+                                             TermSpan right) {
+    const std::size_t theirs = index_where(right, 0, [](const Term& term) { return term.amount != nullptr; });
+    if (theirs == right.size() || right.size() == 1) return std::nullopt;
+    const std::size_t ours =
+        index_where(left, verb ? verb->end : 0, [&](const Term& term) { return are_alike(term, right[theirs]); });
+    if (ours + 1 >= left.size() && (theirs == 0 || ours == left.size())) return std::nullopt;
+    if (theirs == 0 || (theirs == 1 && right.front().is_preposition())) {
+      const bool repeats_link = theirs == 1 && ours > 0 && left[ours - 1].key == right.front().key;
+      const bool has_own_condition = std::ranges::any_of(
+          right.subspan(theirs + 1), [](const Term& term) { return term.is_preposition() || opens_condition(term); });
+      if ((theirs == 1 && !repeats_link) || !has_own_condition) return std::nullopt;
+      return copy_of(left.first(ours - theirs));
+    }
+    return verb && ours == verb->end && joint.back().mark == 0 &&
+                   std::ranges::all_of(right.first(theirs), &Term::is_word)
+               ? std::optional(Terms())
+               : std::nullopt;
+  }
+
+  std::vector<Terms> attached_;
+  std::vector<Clause>& clauses_;
+  std::size_t sharing_;
+};
+
+// "Members: shipping is free" has a label, and "Holiday: 24 days" a subject.
+TermSpan take_label(Terms& terms, std::vector<Terms>& attached) {
+  const std::size_t colon = index_where(terms, 0, [](const Term& term) { return term.mark == ':' && !term.bracketed; });
+  if (colon + 1 >= terms.size()) return terms;
+  const TermSpan left = TermSpan(terms).first(colon);
+  const TermSpan right = TermSpan(terms).subspan(colon + 1);
+  const std::optional<VerbGroup> verb = find_verb(right.first(index_where(right, 0, is_joint)));
+  if (left.empty()) return right;
+  if (verb && (verb->tense != Tense::kOpen || verb->negated) && verb->begin > 0) {
+    attached.push_back(copy_of(left));
+    return right;
+  }
+  if (is_clause(left) || (verb && right.front().is_auxiliary())) {
+    terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(colon));
+  } else {
+    terms[colon] = term_for("is");
+    terms[colon].span = terms[colon + 1].span;
+  }
+  return terms;
+}
+
+}  // namespace
+
+TermSpan trimmed(TermSpan terms) {
+  while (!terms.empty() && (terms.front().mark != 0 || terms.front().has(Trait::kAnd, Trait::kBut)))
+    terms = terms.subspan(1);
+  while (!terms.empty() && (terms.back().mark != 0 || terms.back().has(Trait::kBut)))
+    terms = terms.first(terms.size() - 1);
+  return terms;
+}
+
+std::vector<Clause> clauses_of(TermSpan sentence) {
+  std::vector<Clause> clauses;
+  std::vector<Terms> attached;
+  while (!sentence.empty()) {
+    const std::size_t end = index_where(
+        sentence, 0, [](const Term& term) { return !term.bracketed && (term.mark == ';' || term.mark == '.'); });
+    const bool contrasts = sentence.front().has(Trait::kBut);
+    Terms stretch = copy_of(trimmed(sentence.first(end)));
+    sentence = sentence.subspan(std::min(end + 1, sentence.size()));
+    std::vector<Terms> own;
+    const TermSpan rest = take_fronted(take_label(stretch, attached), own);
+    // What stands before the first stretch holds for the next, unless that has its own.
+    if (!own.empty() && !clauses.empty()) attached.clear();
+    attached.insert(attached.end(), own.begin(), own.end());
+    ClauseSplitter(attached, clauses).split(copy_of(rest), contrasts);
+  }
+  return clauses;
+}
+
+}  // namespace warrant::claims::prose

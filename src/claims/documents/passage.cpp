@@ -1,0 +1,143 @@
+#include "claims/documents/passage.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "claims/documents/references.h"
+
+namespace warrant::claims::prose {
+namespace {
+
+constexpr std::size_t kNeighbours = 2;       // Sentences either side that "it" or "this" can reach.
+constexpr std::size_t kLongestSection = 60;  // Sentences searched for one that speaks of the whole section.
+
+class PassageReader {
+ public:
+  PassageReader(std::span<const knowledge::Sentence> page, std::size_t index, std::string_view title,
+                const Voice& voice)
+      : page_(page),
+        index_(index),
+        own_(page[index]),
+        title_(title),
+        voice_(voice),
+        headings_(split(own_.headings, '\n')) {
+    for (first_ = index; first_ > 0 && index - first_ < kLongestSection && page[first_ - 1].headings == own_.headings;)
+      --first_;
+    for (end_ = index + 1;
+         end_ < page.size() && end_ - index < kLongestSection && page[end_].headings == own_.headings;)
+      ++end_;
+  }
+
+  std::vector<Passage> run() {
+    std::optional<Statement> previous;
+    for (std::size_t at = index_ - std::min(index_ - first_, kNeighbours); at < index_; ++at) {
+      std::vector<Statement> read = statements_of(own_terms(at), previous ? &*previous : nullptr);
+      if (!read.empty()) previous = std::move(read.back());
+    }
+    const Terms lead_in = terms_of(own_.text, {0, own_.lead_in}, voice_);
+    const std::optional<Terms> joined = joined_with_lead_in(lead_in, own_terms(index_));
+    const Terms answer = answer_terms();
+    const std::vector<Statement> statements = statements_of(
+        !answer.empty() ? answer : joined.value_or(own_terms(index_)), previous && !joined ? &*previous : nullptr);
+
+    std::vector<Passage> passages;
+    for (std::size_t at = 0; at < statements.size(); ++at) {
+      Passage& passage =
+          passages.emplace_back(Passage{.statement = statements[at], .is_partial = lists_conditions(lead_in)});
+      const Statement* const before = at > 0 ? &statements[at - 1] : previous ? &*previous : nullptr;
+      if (before != nullptr) passage.around.previous = before->terms;
+      if (before != nullptr && leans(passage.statement)) passage.leans_on = *before;
+      for (const std::string_view heading : headings_)
+        add_heading(passage, heading, terms_of(heading, voice_), heading == title_ ? Over::kTitle : Over::kHeading);
+      if (!joined) add_heading(passage, trim(own_.text.substr(0, own_.lead_in)), lead_in, Over::kLeadIn);
+      for (const Statement& later : std::span(statements).subspan(at + 1)) {
+        if (later.clause.contrasts)
+          add_limit(passage, index_, limit_set_by(later.clause.main, true, Reach::kNext, passage.statement));
+      }
+      add_limits(passage, !answer.empty());
+      for (const Condition& condition : passage.conditions) append(passage.around.conditions, condition.words);
+    }
+    return passages;
+  }
+
+ private:
+  [[nodiscard]] Terms own_terms(std::size_t at) const {
+    return terms_of(page_[at].text, {page_[at].lead_in, page_[at].text.size()}, voice_);
+  }
+
+  // "Yes." and "No, unless it is faulty." say what their question asks.
+  [[nodiscard]] Terms answer_terms() const {
+    const Terms terms = own_terms(index_);
+    if (index_ != first_ || !own_.headings.ends_with('?') || terms.empty() || !terms[0].has(Trait::kYes, Trait::kNo))
+      return {};
+    if (terms.size() > 1 && terms[1].mark == 0) return {};
+    const TermSpan rest = trimmed(TermSpan(terms).subspan(1));
+    const bool goes_on = rest.empty() || rest.front().has(Trait::kIf, Trait::kUnless) || !find_verb(rest) ||
+                         (rest.front().has(Trait::kOnly) && rest.size() > 1 && rest[1].has(Trait::kIf));
+    Terms answer = goes_on ? answered_question(terms_of(headings_.back(), voice_), terms[0].has(Trait::kNo)) : Terms();
+    if (!answer.empty()) append(answer, rest);
+    return answer;
+  }
+
+  static void add_heading(Passage& passage, std::string_view text, TermSpan heading, Over kind) {
+    HeadingWords read = read_heading(heading, kind, passage.statement);
+    append(passage.around.topics, read.topics);
+    passage.has_doubtful_heading = passage.has_doubtful_heading || read.has_doubtful;
+    if (!read.required.empty())
+      passage.conditions.push_back({fmt::format("under \"{}\"", text), std::move(read.required), true});
+  }
+
+  void add_limit(Passage& passage, std::size_t at, std::optional<Terms> words) const {
+    if (!words) return;
+    passage.conditions.push_back(
+        {at == index_ ? "with what follows in that sentence" : fmt::format("together with \"{}\"", page_[at].text),
+         std::move(*words)});
+  }
+
+  void add_limits(Passage& passage, bool is_answer) const {
+    bool is_next = true;
+    for (std::size_t at = first_; at < end_; ++at) {
+      const bool is_near = at + kNeighbours >= index_ && at <= index_ + kNeighbours;
+      if (at == index_ || (!is_near && at >= first_ + kNeighbours && at + 1 != end_)) continue;
+      const Terms terms = own_terms(at);
+      const bool follows = at > index_ && is_next && is_near;
+      std::optional<Terms> words =
+          limit_set_by(terms, false, follows ? Reach::kNext : Reach::kSection, passage.statement);
+      // After a bare "Yes." the next sentence tells on what terms.
+      if (!words && is_answer && at == index_ + 1 && page_[at].paragraph == own_.paragraph &&
+          !passage.statement.negated) {
+        words = phrases_of(terms);
+        std::erase_if(*words, [&](const Term& term) {
+          return !term.is_content() || term.party != Party::kNone || has_word(passage.statement.terms, term);
+        });
+      }
+      if (at > index_) is_next = words.has_value();
+      add_limit(passage, at, std::move(words));
+    }
+  }
+
+  std::span<const knowledge::Sentence> page_;
+  std::size_t index_;
+  const knowledge::Sentence& own_;
+  std::string_view title_;
+  const Voice& voice_;
+  std::vector<std::string_view> headings_;
+  std::size_t first_ = 0;  // Of the sentences under the same headings,
+  std::size_t end_ = 0;    // and one past the last.
+};
+
+}  // namespace
+
+std::vector<Passage> passages_of(std::span<const knowledge::Sentence> page, std::size_t index, std::string_view title,
+                                 const Voice& voice) {
+  return PassageReader(page, index, title, voice).run();
+}
+
+bool leans(const Statement& statement) {
+  return std::ranges::any_of(statement.terms,
+                             [](const Term& term) { return term.has(Trait::kPointer, Trait::kPronoun); });
+}
+
+}  // namespace warrant::claims::prose

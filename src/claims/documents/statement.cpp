@@ -1,0 +1,207 @@
+#include "claims/documents/statement.h"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include <fmt/format.h>
+
+#include "claims/documents/phrases.h"
+#include "claims/documents/vocabulary.h"
+
+namespace warrant::claims::prose {
+namespace {
+
+// "You have 30 days to return it" is "You can return it within 30 days". Returns whether it was so.
+bool spell_deadline(Terms& terms) {
+  using enum Trait;
+  const std::optional<VerbGroup> verb = find_verb(terms);
+  if (!verb || verb->copula || verb->negated || verb->end >= terms.size()) return false;
+  if (verb->head && !terms[*verb->head].has(kGain)) return false;
+  const Term& time = terms[verb->end];
+  if (!time.is_duration() && !(time.is_date() && time.amount->side == Side::kUntil)) return false;
+  for (std::size_t at = verb->end + 2; at < terms.size(); ++at) {
+    if (!terms[at - 1].has(kTo) || !terms[at].is_word() || terms[at].word->entry.verb == 0) continue;
+    const TermSpan all = terms;
+    const auto rest = std::ranges::find_if(all.subspan(at),
+                                           [](const Term& term) { return term.has(kIf, kUnless) || term.mark == ','; });
+    Terms spelled(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(verb->begin));
+    spelled.push_back(term_of_class(kCan));
+    append(spelled, {all.subspan(at).begin(), rest});
+    if (time.is_duration()) spelled.push_back(term_of_class(kWithin));
+    append(spelled, all.first(at - 1).subspan(verb->end));
+    if (time.is_duration())
+      change_amount(spelled[spelled.size() - (at - 1 - verb->end)], [](Amount& amount) { amount.within = true; });
+    append(spelled, {rest, all.end()});
+    terms = std::move(spelled);
+    return true;
+  }
+  return false;
+}
+
+void mark_roles(Statement& statement, const VerbGroup& verb) {
+  Terms& terms = statement.terms;
+  const bool has_object = std::ranges::any_of(terms, [](const Term& term) {
+    return term.slot == Slot::kPatient && !term.amount && term.is_head && !term.has(Trait::kManner, Trait::kMeans);
+  });
+  Party doer = verb.begin == 0 && (statement.stance == Stance::kOrder || statement.stance == Stance::kShould)
+                   ? Party::kYou
+                   : Party::kNone;
+  for (Term& term : terms) {
+    if (term.zone != Zone::kMain) continue;
+    if (term.slot == Slot::kSubject && !verb.copula) {
+      const bool is_agent = has_object || (term.is_person() && verb.tense != Tense::kOpen);
+      term.slot = verb.passive ? Slot::kPatient : is_agent ? Slot::kAgent : Slot::kSubject;
+    } else if (term.link == Link::kBy && !term.in_subject && !term.amount && !term.has(Trait::kMeans) &&
+               (verb.passive || verb.tense == Tense::kOpen)) {
+      term.slot = Slot::kAgent;
+      term.link = Link::kNone;
+    }
+    if (term.slot == Slot::kAgent && term.party != Party::kNone) doer = term.party;
+  }
+  for (Term& term : terms) {
+    if (term.slot == Slot::kVerb) term.doer = doer;
+  }
+}
+
+// Takes out a main verb that says little, and notes what it does say.
+void take_light_verb(Statement& statement, bool passive) {
+  using enum Trait;
+  const auto verb =
+      std::ranges::find_if(statement.terms, [](const Term& term) { return term.slot == Slot::kVerb && term.is_verb; });
+  if (verb == statement.terms.end() || verb->list >= 0) return;
+  const bool is_paid_for =
+      std::ranges::any_of(statement.terms, [](const Term& term) { return term.is_money() || term.has(kPrice); });
+  const bool pays_a_price = verb->has(kPay) && is_paid_for && verb->doer != Party::kWe &&
+                            (!passive || verb->doer == Party::kYou || statement.stance == Stance::kMust);
+  if (pays_a_price && !has_trait(statement.terms, kBenefit)) {
+    statement.family = Family::kPrice;
+    verb->set(kLight);
+    return;
+  }
+  if (!verb->has(kLight, kGain, kInclude, kPrice, kAllow, kRequire)) return;
+  statement.family = verb->has(kGain)      ? Family::kGain
+                     : verb->has(kInclude) ? Family::kInclude
+                     : verb->has(kPrice)   ? Family::kPrice
+                                           : Family::kNone;
+  verb->set(kLight);
+}
+
+// "There is no fee" and "We do not charge" say that it is free.
+void spell_free(Statement& statement) {
+  const auto is_price = [](const Term& term) {
+    return term.has(Trait::kPrice) && term.zone == Zone::kMain && term.link == Link::kNone &&
+           (term.is_head || term.is_verb);
+  };
+  const auto price = std::ranges::find_if(statement.terms, is_price);
+  if (!statement.negated || price == statement.terms.end() || statement.has_money() ||
+      statement.main_verb() != nullptr || statement.family == Family::kInclude ||
+      (statement.stance != Stance::kPlain && statement.family != Family::kPrice))
+    return;
+  const bool denies_price =
+      price->is_verb || price->slot != Slot::kSubject ||
+      !std::ranges::any_of(statement.terms, [](const Term& term) { return term.slot == Slot::kComplement; });
+  if (!denies_price) return;
+  statement.negated = false;
+  statement.stance = Stance::kPlain;
+  Term free = *price;
+  free.amount = std::make_shared<const Amount>(Amount{.is_free = true});
+  free.traits.reset();
+  free.is_verb = false;
+  free.slot = Slot::kComplement;
+  free.phrase = statement.terms.back().phrase + 1;
+  statement.terms.push_back(std::move(free));
+}
+
+void mark_times(Statement& statement) {
+  using enum Trait;
+  Terms& terms = statement.terms;
+  const bool has_window = std::ranges::any_of(
+      terms, [](const Term& term) { return term.has(kWindow) && term.is_head && term.link == Link::kNone; });
+  const bool gives_notice = has_trait(terms, kNotice);
+  for (std::size_t at = 0; at < terms.size(); ++at) {
+    Term& term = terms[at];
+    if (!term.is_duration() && !term.is_date()) continue;
+    if (has_window && statement.stance == Stance::kPlain && statement.main_verb() == nullptr)
+      statement.stance = Stance::kDeadline;
+    change_amount(term, [&](Amount& amount) {
+      amount.last_call = amount.last_call || (amount.ahead && gives_notice && amount.value.ceiling);
+    });
+    for (std::size_t before = at; before-- > 0;) {
+      const Term& other = terms[before];
+      if (other.zone != term.zone || other.fronted != term.fronted || other.in_subject != term.in_subject ||
+          other.slot == Slot::kVerb)
+        break;
+      const bool heads_subject =
+          other.in_subject && other.slot != Slot::kAdjunct && other.is_head && other.party == Party::kNone;
+      if (other.anchor || other.phrase == term.phrase || (!other.is_verb && !heads_subject)) continue;
+      term.governor = static_cast<int>(before);
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+const Term* Statement::main_verb() const {
+  const auto found =
+      std::ranges::find_if(terms, [](const Term& term) { return term.slot == Slot::kVerb && term.is_verb; });
+  return found == terms.end() || (found->has(Trait::kLight) && found->list < 0) ? nullptr : &*found;
+}
+
+bool Statement::has_money() const { return std::ranges::any_of(terms, &Term::is_money); }
+
+Statement statement_of(Clause clause) {
+  Statement statement{.clause = std::move(clause)};
+  Terms main = statement.clause.main;
+  const bool is_deadline = spell_deadline(main);
+  const std::optional<VerbGroup> verb = find_verb(main);
+  add_phrases(main, verb, false, statement);
+  for (const Terms& attached : statement.clause.attached) add_phrases(attached, std::nullopt, true, statement);
+  if (verb) {
+    statement.stance = is_deadline ? Stance::kDeadline : verb->stance;
+    statement.tense = verb->tense;
+    statement.negated = statement.negated != verb->negated;
+    statement.has_verb = true;
+    statement.has_subject = verb->begin > 0;
+    mark_roles(statement, *verb);
+    take_light_verb(statement, verb->passive);
+  }
+  if (statement.family == Family::kNone && statement.main_verb() == nullptr && statement.has_money() &&
+      has_trait(statement.terms, Trait::kPrice))
+    statement.family = Family::kPrice;
+  spell_free(statement);
+  mark_times(statement);
+  return statement;
+}
+
+Terms phrases_of(TermSpan terms) {
+  Statement statement;
+  add_phrases(trimmed(terms), std::nullopt, true, statement);
+  return std::move(statement.terms);
+}
+
+std::string to_string(const Statement& statement) {
+  static constexpr auto kStances =
+      std::to_array({"plain", "may", "might", "must", "should", "order", "either", "deadline"});
+  static constexpr auto kSlots = std::to_array({"subject", "agent", "patient", "verb", "complement", "adjunct"});
+  static constexpr auto kZones = std::to_array({"", "if ", "unless ", "aside "});
+  std::string text = fmt::format("{}{}{}:", kStances.at(static_cast<std::size_t>(statement.stance)),
+                                 statement.negated ? " not" : "", statement.tense == Tense::kPresent ? "" : " past");
+  for (auto term = statement.terms.begin(); term != statement.terms.end(); ++term) {
+    if (term == statement.terms.begin() || std::prev(term)->phrase != term->phrase) {
+      text += fmt::format(" {}[{}{}",
+                          term->list < 0      ? ""
+                          : term->alternative ? "|"
+                                              : "&",
+                          kZones.at(static_cast<std::size_t>(term->zone)),
+                          term->anchor ? "anchor" : kSlots.at(static_cast<std::size_t>(term->slot)));
+    }
+    text += fmt::format(" {}{}{}", term->exclusive ? "only-" : "", term->negated ? "not-" : "",
+                        term->amount ? "<" + term->written + ">" : term->key);
+    if (std::next(term) == statement.terms.end() || std::next(term)->phrase != term->phrase) text += ']';
+  }
+  return text;
+}
+
+}  // namespace warrant::claims::prose

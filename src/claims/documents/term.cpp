@@ -1,0 +1,68 @@
+#include "claims/documents/term.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace warrant::claims::prose {
+
+bool Amount::is_money() const { return is_free || (!value.units.empty() && value.units.front()->is_money()); }
+
+bool Amount::is_duration() const {
+  static const std::string_view kTime = knowledge::find_unit("h")->dimension;
+  static const std::string_view kWorkingTime = knowledge::find_unit("workday")->dimension;
+  if (value.units.empty()) return false;
+  return value.units.front()->dimension == kTime || value.units.front()->dimension == kWorkingTime;
+}
+
+bool Term::is_word() const {
+  constexpr std::size_t kContentTraits = Traits().size() - static_cast<std::size_t>(Trait::kQuestion);
+  return word && !amount && (traits << kContentTraits).none();
+}
+
+bool Term::is_preposition() const {
+  using enum Trait;
+  return has(kPreposition, kOf, kTo, kFrom, kBy, kFor, kWith, kWithin, kMarked);
+}
+
+bool Term::is_auxiliary() const {
+  using enum Trait;
+  return has(kBe, kHave, kDo, kWill, kCan, kMight, kMust, kNeed, kShould);
+}
+
+bool Term::is_past_form() const {
+  return is_word() && (has(Trait::kParticiple) || word->inflection == Inflection::kPast);
+}
+
+bool same_word(const Term& a, const Term& b) {
+  if (!a.word || !b.word || a.amount || b.amount) return false;
+  if (a.key == b.key) return true;
+  // A referring friend is not a referred one.
+  const auto is_modifier = [](const Term& term) {
+    return term.word->is_participle() && !term.is_head && !term.is_verb;
+  };
+  if (is_modifier(a) && is_modifier(b) && a.word->inflection != b.word->inflection) return false;
+  if (std::ranges::find_first_of(a.synonym_sets, b.synonym_sets) != a.synonym_sets.end()) return true;
+  if (!a.is_word() || !b.is_word()) return false;
+  const Likeness like = likeness(*a.word, *b.word);
+  return like == Likeness::kSame ||
+         (like == Likeness::kDerived && !a.word->agent && !b.word->agent && !a.is_person() && !b.is_person());
+}
+
+bool has_word(TermSpan terms, const Term& word) {
+  return std::ranges::any_of(terms, [&](const Term& term) { return same_word(term, word); });
+}
+
+bool has_trait(TermSpan terms, Trait trait) {
+  return std::ranges::any_of(terms, [&](const Term& term) { return term.has(trait); });
+}
+
+std::string written(TermSpan terms) {
+  std::vector<std::string_view> words;
+  for (const Term& term : terms) {
+    if (!term.written.empty() && (words.empty() || words.back() != term.written)) words.emplace_back(term.written);
+  }
+  return join(words, " ");
+}
+
+}  // namespace warrant::claims::prose

@@ -1,0 +1,208 @@
+#include "claims/documents/terms.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/text.h"
+#include "claims/documents/vocabulary.h"
+#include "claims/english/tokens.h"
+#include "claims/limits.h"
+#include "claims/spans/value_reader.h"
+
+namespace warrant::claims::prose {
+namespace {
+
+constexpr std::size_t kWordsBeforeUnit = 3;  // "20 paid vacation days"
+
+Term word_term(const Token& token, bool opens) {
+  Term term = term_for(token.word->key);
+  // "US" and "IT" are no pronouns.
+  if (token.is_acronym() && term.has(Trait::kWe, Trait::kPronoun))
+    term.traits = Traits().set(static_cast<std::size_t>(Trait::kRestrictive));
+  term.is_name = token.is_capitalised() && (!opens || token.is_acronym() || !token.word->is_english());
+  if (const auto number =
+          parse_integer(term.key.substr(0, term.key.size() - std::min<std::size_t>(2, term.key.size())));
+      number && is_digit(term.key.front())) {
+    term.amount = std::make_shared<const Amount>(Amount{.value = {.number = {*number, 0}}, .is_ordinal = true});
+  }
+  return term;
+}
+
+// "20 days a year" gives a rate, and "within a year" a time.
+bool is_rate(const Token& token, const Terms& before) {
+  return token.word && term_for(token.word->key).has(Trait::kDeterminer) && !before.empty() &&
+         before.back().is_content() &&
+         std::ranges::any_of(before, [](const Term& term) { return term.amount != nullptr; });
+}
+
+std::vector<Token> prepared_tokens(std::string_view text, TextSpan span) {
+  std::vector<Token> tokens = tokenise(text, span, kSentenceLength.value);
+  if (tokens.size() > kSentenceLength.value) return {};
+  for (Token& token : tokens) {
+    if (!token.word) continue;
+    const Term term = term_for(token.word->key);
+    if (term.has(Trait::kWeekday) && token.key.ends_with('s')) token.key.pop_back();
+    // "Children under 5 may stay" has no date.
+    if (term.has(Trait::kCan) && !token.is_capitalised()) token.key.clear();
+  }
+  return tokens;
+}
+
+// A dot inside an address, or after an abbreviation, ends nothing.
+bool is_inner_dot(std::span<const Token> tokens, std::size_t at, const Terms& before) {
+  if (at + 1 == tokens.size()) return false;
+  return tokens[at + 1].glued || !tokens[at + 1].is_capitalised() || (!before.empty() && before.back().is_date());
+}
+
+Terms plain_terms(std::string_view text, TextSpan span) {
+  const std::vector<Token> tokens = prepared_tokens(text, span);
+  Terms terms;
+  int brackets = 0;
+  bool hyphenated = false;
+  for (std::size_t at = 0, length = 1; at < tokens.size(); at += std::exchange(length, 1)) {
+    const Token& token = tokens[at];
+    const bool joins =
+        token.is_mark('-') && token.glued && at + 1 < tokens.size() && tokens[at + 1].glued && token.text != "—";
+    Term term;
+    if (const auto match = joins || is_rate(token, terms) ? std::nullopt : read_value(tokens, at)) {
+      term.amount = std::make_shared<const Amount>(Amount{match->value});
+      length = match->length;
+    } else if (token.word) {
+      term = word_term(token, terms.empty() || terms.back().mark == ':' || terms.back().mark == '.');
+    } else if (token.kind == Token::Kind::kNumber) {
+      term = term_for(token.key);
+    } else if (token.kind == Token::Kind::kPossessive || joins) {
+      hyphenated = joins;
+      continue;
+    } else if (token.is_mark('(') || token.is_mark(')')) {
+      brackets = std::max(0, brackets + (token.is_mark('(') ? 1 : -1));
+      continue;
+    } else if (token.mark != 0 && contains(",;:.!?-/+", {&token.mark, 1})) {
+      term.mark = token.mark;
+    } else {
+      term = term_for(token.text);  // Any other symbol may mean something, and must be on both sides.
+    }
+    term.span = {token.span.begin, tokens[at + length - 1].span.end};
+    term.written = text_between(token, tokens[at + length - 1]);
+
+    term.hyphenated = std::exchange(hyphenated, false) || (term.mark == '.' && is_inner_dot(tokens, at, terms));
+    term.bracketed = brackets > 0;
+    terms.push_back(std::move(term));
+  }
+  return terms;
+}
+
+// "5 unused days" is "5 days", and unused.
+void join_units(Terms& terms) {
+  for (std::size_t at = 0; at < terms.size(); ++at) {
+    const Amount* const amount = terms[at].amount.get();
+    if (amount == nullptr || !amount->value.units.empty() || amount->value.is_date || amount->is_ordinal) continue;
+    for (std::size_t next = at + 1; next < terms.size() && next <= at + kWordsBeforeUnit + 1 && terms[next].is_word();
+         ++next) {
+      Amount joined = *amount;
+      joined.value.units = knowledge::units_named(terms[next].key);
+      if (!joined.is_duration() || terms[next].key.size() < 3) continue;
+      terms[at].amount = std::make_shared<const Amount>(joined);
+      terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(next));
+      break;
+    }
+  }
+  std::erase_if(terms, [](const Term& term) { return term.has(Trait::kCalendar); });
+}
+
+// "9am-5pm" and "May 6-12" run from one date to another.
+void spell_ranges(Terms& terms) {
+  for (std::size_t at = 0; at + 1 < terms.size(); ++at) {
+    if (!terms[at].is_date()) continue;
+    if (terms[at + 1].amount && terms[at + 1].hyphenated)
+      terms.insert(terms.begin() + static_cast<std::ptrdiff_t>(at) + 1, {.mark = '-'});
+    if (at + 2 >= terms.size() || !terms[at + 2].amount ||
+        (terms[at + 1].mark != '-' && !terms[at + 1].has(Trait::kTo)))
+      continue;
+    const StatedValue& end = terms[at + 2].amount->value;
+    constexpr int kLongestMonth = 31;
+    if (!end.is_date && end.units.empty() && end.number.exponent == 0 && end.number.digits <= kLongestMonth &&
+        terms[at].amount->value.date.day != 0) {
+      const int day = static_cast<int>(end.number.digits);
+      terms[at + 2].amount = terms[at].amount;
+      change_amount(terms[at + 2], [&](Amount& amount) { amount.value.date.day = day; });
+    }
+    if (terms[at + 2].is_date()) terms[at + 1] = term_of_class(Trait::kTo);
+  }
+}
+
+std::optional<Bound> bound_of(const Term& term) {
+  if (term.has(Trait::kAtMost)) return Bound::kAtMost;
+  if (term.has(Trait::kAtLeast)) return Bound::kAtLeast;
+  if (term.has(Trait::kMoreThan)) return Bound::kAbove;
+  return term.has(Trait::kLessThan) ? std::optional(Bound::kBelow) : std::nullopt;
+}
+
+// Takes what the words around an amount say of it. Returns whether the word before it has been used up.
+bool qualify(Amount& amount, const Term& before, TermSpan after) {
+  using enum Trait;
+  const auto next = std::ranges::find_if(after, [](const Term& term) { return !term.is_word(); });
+  amount.ahead = amount.is_duration() && next != after.end() && next->has(kBefore);
+  if (const auto bound = bound_of(before); bound && amount.value.bound == Bound::kExact) {
+    amount.value.bound = *bound;
+    return true;
+  }
+  if (amount.value.is_date) {
+    const bool starts_range = after.size() > 1 && after[0].has(kTo, kUntil) && after[1].is_date();
+    if (before.has(kFrom) || starts_range) amount.side = Side::kFrom;
+    if (before.has(kTo, kUntil)) amount.side = Side::kUntil;
+    if (before.has(kBy)) amount.side = Side::kBy;
+    return before.has(kFrom, kTo, kUntil, kBy);
+  }
+  amount.within = before.has(kWithin) && amount.is_duration();
+  amount.last_call = amount.ahead && before.has(kUntil, kBy);
+  return amount.last_call;
+}
+
+Terms with_amounts_qualified(TermSpan terms) {
+  Terms result;
+  for (std::size_t at = 0; at < terms.size(); ++at) {
+    Term term = terms[at];
+    // Not in "gluten-free".
+    if (term.has(Trait::kFree) && !term.hyphenated && !term.is_name) {
+      term.amount = std::make_shared<const Amount>(Amount{.is_free = true});
+    } else if (at > 0 && terms[at - 1].is_money() && at + 1 < terms.size() && terms[at + 1].is_word() &&
+               (term.mark == '/' || (term.has(Trait::kDeterminer, Trait::kUniversal) && !term.has(Trait::kDefinite)))) {
+      term = term_of_class(Trait::kPer);  // "$5 a bag"
+    } else if (term.amount) {
+      bool used = false;
+      change_amount(term, [&](Amount& amount) {
+        used = qualify(amount, at == 0 ? Term() : terms[at - 1], terms.subspan(at + 1));
+      });
+      if (used) {
+        term.written = result.back().written + " " + term.written;
+        result.pop_back();
+      }
+    }
+    result.push_back(std::move(term));
+  }
+  return result;
+}
+
+}  // namespace
+
+Terms terms_of(std::string_view text, TextSpan span, const Voice& voice) {
+  Terms terms = plain_terms(text, span);
+  join_units(terms);
+  spell_ranges(terms);
+  std::erase_if(terms, [](const Term& term) { return term.mark == '.' && term.hyphenated; });
+  terms = with_amounts_qualified(with_phrases_rewritten(terms));
+  // "Not always" is not "not".
+  for (std::size_t at = 1; at < terms.size(); ++at) {
+    if (terms[at - 1].has(Trait::kNot)) terms[at].set(Trait::kFiller, false);
+  }
+  std::erase_if(terms, [](const Term& term) { return term.has(Trait::kFiller); });
+  for (Term& term : terms) {
+    if (!term.word) continue;
+    if (term.has(Trait::kYou) || std::ranges::count(voice.readers, term.word->base) != 0) term.party = Party::kYou;
+    if (term.has(Trait::kWe) || std::ranges::count(voice.names, term.key) != 0) term.party = Party::kWe;
+  }
+  return terms;
+}
+
+}  // namespace warrant::claims::prose

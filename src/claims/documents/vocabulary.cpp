@@ -1,0 +1,258 @@
+#include "claims/documents/vocabulary.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "base/embedded.h"
+#include "base/result.h"
+#include "base/text.h"
+
+namespace warrant::claims::prose {
+namespace {
+
+// In the order of the enumeration.
+constexpr std::string_view kTraitNames =
+    "determiner definite pointer universal we you asker pronoun plural there be have do will "
+    "past nonfinite can might must need should please not no non and or but if unless "
+    "relative yes only continuing filler aside preposition of to from by for per with within "
+    "until before after marked at-most at-least more-than less-than "
+    "question free rate participle "
+    "weekday light gain include price pay allow require either window able routine notice verb "
+    "generic benefit means manner person restricting excepting section governing following calendar remark "
+    "topic restrictive place season withdrawn";
+
+Trait trait_named(std::string_view name) {
+  static const std::vector<std::string_view> kNames = split_words(kTraitNames);
+  const auto found = std::ranges::find(kNames, name);
+  WARRANT_CHECK(found != kNames.end() && kNames.size() == Traits().size());
+  return static_cast<Trait>(found - kNames.begin());
+}
+
+std::vector<std::string_view> data_lines(std::string_view name) {
+  std::vector<std::string_view> lines = split_lines(embedded("lib/english/policies/" + std::string(name)));
+  std::erase_if(lines, [](std::string_view line) { return line.empty() || line == "#" || line.starts_with("# "); });
+  return lines;
+}
+
+// One word of a pattern.
+struct PatternWord {
+  std::vector<std::string_view> words;
+  Traits traits;
+  bool (*fits_amount)(const Term&) = nullptr;
+  bool optional = false;
+
+  explicit PatternWord(std::string_view text) : optional(text.ends_with('?')) {
+    for (const std::string_view choice : split(text.substr(0, text.size() - (optional ? 1 : 0)), '|')) {
+      if (choice == "#any") {
+        fits_amount = [](const Term& term) { return term.amount != nullptr; };
+      } else if (choice == "#money") {
+        fits_amount = [](const Term& term) { return term.is_money(); };
+      } else if (choice == "#time") {
+        fits_amount = [](const Term& term) { return term.is_duration(); };
+      } else if (choice == "#date") {
+        fits_amount = [](const Term& term) { return term.is_date(); };
+      } else if (choice.starts_with('@')) {
+        traits.set(static_cast<std::size_t>(trait_named(choice.substr(1))));
+      } else {
+        words.push_back(choice);
+      }
+    }
+  }
+
+  [[nodiscard]] bool fits(const Term& term) const {
+    if (term.amount) return fits_amount != nullptr && fits_amount(term);
+    const auto is_listed = [&](std::string_view word) { return std::ranges::find(words, word) != words.end(); };
+    if (!term.word) return is_listed({&term.mark, 1});
+    return (traits & term.traits).any() || is_listed(term.key) || std::ranges::any_of(term.word->lemmas, is_listed);
+  }
+};
+
+struct Rewrite {
+  std::vector<PatternWord> pattern;
+  std::vector<std::string_view> result;
+
+  // What each word of the pattern takes from the start of `terms`, or null. Empty if the pattern does not fit.
+  [[nodiscard]] std::vector<const Term*> match(TermSpan terms) const {
+    std::vector<const Term*> taken;
+    std::size_t at = 0;
+    for (const PatternWord& slot : pattern) {
+      const bool fits = at < terms.size() && slot.fits(terms[at]);
+      if (!fits && !slot.optional) return {};
+      taken.push_back(fits ? &terms[at++] : nullptr);
+    }
+    return taken;
+  }
+};
+
+struct Readers {
+  std::vector<std::string_view> nouns;
+  std::vector<std::string_view> hints;
+};
+
+struct Vocabulary {
+  std::unordered_map<std::string_view, Traits> traits;
+  std::array<std::string_view, Traits().size()> first_of_class;
+  std::unordered_map<std::string_view, std::vector<int>> synonym_sets;
+  std::vector<Rewrite> rewrites;
+  // Those that can start with a word, or under "" with a class, a mark or an amount.
+  std::unordered_map<std::string_view, std::vector<std::size_t>> rewrites_by_word;
+  std::vector<Readers> readers;
+  std::vector<std::string_view> action_endings;
+
+  Vocabulary() {
+    for (const std::string_view file : {"classes.txt", "headings.txt"}) {
+      for (const std::string_view line : data_lines(file)) add_class(line);
+    }
+    int set = 0;
+    for (const std::string_view line : data_lines("synonyms.txt")) {
+      for (const std::string_view word : split_words(line)) synonym_sets[word].push_back(set);
+      ++set;
+    }
+    for (const std::string_view line : data_lines("phrases.txt")) add_rewrite(line);
+  }
+
+  void add_class(std::string_view line) {
+    const std::string_view name = line.substr(0, line.find(':'));
+    const std::string_view words = line.substr(name.size() + 1);
+    if (const std::size_t hints = words.find('<'); hints != std::string_view::npos)
+      return readers.push_back({split_words(words.substr(0, hints)), split_words(words.substr(hints + 1))});
+    if (name == "action-ending") return void(action_endings = split_words(words));
+    const auto index = static_cast<std::size_t>(trait_named(name));
+    for (const std::string_view word : split_words(words)) {
+      traits[word].set(index);
+      if (first_of_class.at(index).empty()) first_of_class.at(index) = word;
+    }
+  }
+
+  void add_rewrite(std::string_view line) {
+    const std::size_t arrow = line.find("=>");
+    WARRANT_CHECK(arrow != std::string_view::npos);
+    Rewrite& rewrite = rewrites.emplace_back(Rewrite{.result = split_words(line.substr(arrow + 2))});
+    for (const std::string_view word : split_words(line.substr(0, arrow))) rewrite.pattern.emplace_back(word);
+    for (const PatternWord& slot : rewrite.pattern) {
+      for (const std::string_view word : slot.words)
+        rewrites_by_word[is_alpha(word.front()) ? word : ""].push_back(rewrites.size() - 1);
+      if (slot.traits.any() || slot.fits_amount != nullptr) rewrites_by_word[""].push_back(rewrites.size() - 1);
+      if (!slot.optional) break;
+    }
+  }
+};
+
+const Vocabulary& vocabulary() {
+  static const Vocabulary kVocabulary;
+  return kVocabulary;
+}
+
+// The longest that fits, and of those the first that has the word in this very form.
+const Rewrite* rewrite_at(TermSpan terms, std::size_t& length) {
+  const Vocabulary& all = vocabulary();
+  std::vector<std::string_view> keys{"", terms.front().key};
+  if (terms.front().word) keys.insert(keys.end(), terms.front().word->lemmas.begin(), terms.front().word->lemmas.end());
+  const Rewrite* best = nullptr;
+  std::string_view best_key;
+  length = 0;
+  for (const std::string_view key : keys) {
+    const auto found = all.rewrites_by_word.find(key);
+    if (found == all.rewrites_by_word.end()) continue;
+    for (const std::size_t index : found->second) {
+      const Rewrite& rewrite = all.rewrites[index];
+      const std::vector<const Term*> taken = rewrite.match(terms);
+      const std::size_t count = taken.size() - static_cast<std::size_t>(std::ranges::count(taken, nullptr));
+      if (count == 0 || count < length ||
+          (count == length && (key != terms.front().key || !best_key.empty()) && (key != best_key || &rewrite > best)))
+        continue;
+      best_key = key;
+      best = &rewrite;
+      length = count;
+    }
+  }
+  return best;
+}
+
+void add_result(const Rewrite& rewrite, TermSpan matched, Terms& to) {
+  const std::vector<const Term*> taken = rewrite.match(matched);
+  Terms words;
+  std::ranges::copy_if(matched, std::back_inserter(words), [](const Term& term) { return !term.amount; });
+  for (const std::string_view word : rewrite.result) {
+    if (word == "#") {
+      to.push_back(*std::ranges::find_if(matched, [](const Term& term) { return term.amount != nullptr; }));
+    } else if (word.starts_with('$')) {
+      if (const Term* const copied = taken.at(static_cast<std::size_t>(word[1] - '1'))) to.push_back(*copied);
+    } else {
+      Term& made = to.emplace_back(is_alpha(word.front()) ? term_for(word) : Term{.mark = word.front()});
+      made.span = {matched.front().span.begin, matched.back().span.end};
+      made.written = written(words);
+      made.bracketed = matched.front().bracketed;
+      made.is_name = matched.back().is_name && made.has(Trait::kWe);
+      if (made.is_word() && has_trait(matched, Trait::kExcepting)) made.set(Trait::kExcepting);
+      // The country, which is written as the pronoun is.
+      if (made.has(Trait::kWe)) made.traits = Traits().set(static_cast<std::size_t>(Trait::kRestrictive));
+      if (matched.back().is_plural() && made.is_word())
+        made.word = [&] {
+          Word plural = *made.word;
+          plural.plural = true;
+          return std::make_shared<const Word>(std::move(plural));
+        }();
+    }
+  }
+}
+
+}  // namespace
+
+Term term_for(std::string_view key) {
+  const Vocabulary& all = vocabulary();
+  Term term{.key = std::string(key), .word = word_for(key)};
+  const auto take = [&](std::string_view form, const Traits& wanted) {
+    if (const auto found = all.traits.find(form); found != all.traits.end()) term.traits |= found->second & wanted;
+    if (const auto found = all.synonym_sets.find(form); found != all.synonym_sets.end())
+      term.synonym_sets.insert(term.synonym_sets.end(), found->second.begin(), found->second.end());
+  };
+  take(key, ~Traits());
+  if (!term.is_word()) return term;
+  for (const std::string& lemma : term.word->lemmas) {
+    if (lemma != key) take(lemma, ~Traits() << static_cast<std::size_t>(Trait::kWeekday));
+  }
+  return term;
+}
+
+Term term_of_class(Trait trait) { return term_for(vocabulary().first_of_class.at(static_cast<std::size_t>(trait))); }
+
+bool is_noun_of_action(const Term& term) {
+  const Word& word = *term.word;
+  const auto is_verb = [](std::string_view relative) { return word_for(relative)->entry.verb > 0; };
+  const auto ends_it = [&](std::string_view ending) {
+    return word.base.ends_with(ending) || word.key.ends_with(ending);
+  };
+  return std::ranges::any_of(vocabulary().action_endings, ends_it) &&
+         (word.inflection == Inflection::kIng || std::ranges::any_of(word.kin, is_verb));
+}
+
+Terms with_phrases_rewritten(TermSpan terms) {
+  Terms result;
+  while (!terms.empty()) {
+    std::size_t length = 0;
+    if (const Rewrite* const rewrite = rewrite_at(terms, length)) {
+      add_result(*rewrite, terms.first(length), result);
+    } else {
+      result.push_back(terms.front());
+    }
+    terms = terms.subspan(std::max<std::size_t>(length, 1));
+  }
+  return result;
+}
+
+std::span<const std::string_view> readers_of(TermSpan title) {
+  for (const Readers& readers : vocabulary().readers) {
+    const auto is_hint = [&](const Term& term) {
+      return term.word &&
+             (std::ranges::count(readers.hints, term.key) + std::ranges::count(readers.hints, term.word->base)) != 0;
+    };
+    if (std::ranges::any_of(title, is_hint)) return readers.nouns;
+  }
+  return vocabulary().readers.front().nouns;
+}
+
+}  // namespace warrant::claims::prose
