@@ -141,6 +141,43 @@ TEST(Workbooks, DamageAndEntitiesAreRefused) {
   EXPECT_FALSE(load_from_memory({{"shop.xlsx", workbook(rows, entity)}}));
 }
 
+TEST(WordDocuments, AreReadWithTheirChangesAccepted) {
+  const auto paragraph = [](std::string_view format, std::string_view runs) {
+    return fmt::format("<w:p><w:pPr>{}</w:pPr>{}</w:p>", format, runs);
+  };
+  const auto run = [](std::string_view text, std::string_view format = {}) {
+    return fmt::format("<w:r><w:rPr>{}</w:rPr><w:t>{}</w:t></w:r>", format, text);
+  };
+  const auto row = [&](std::string_view name, std::string_view price) {
+    return fmt::format("<w:tr><w:tc>{}</w:tc><w:tc>{}</w:tc></w:tr>", paragraph("", run(name)),
+                       paragraph("", run(price)));
+  };
+  const std::string body =
+      paragraph(R"(<w:pStyle w:val="Kop1"/>)", run("Returns")) +
+      paragraph(
+          "", run("Refunds take ") + "<w:del>" + run("9") + "</w:del><w:ins>" + run("5") + "</w:ins>" + run(" days.")) +
+      paragraph("", run("Post is free.") + R"(<w:r><w:footnoteReference w:id="2"/></w:r>)") +
+      paragraph("", run("Tea is free.", "<w:strike/>")) + paragraph("", run("For members:")) +
+      paragraph(R"(<w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr>)", run("Wrapping is free.")) + "<w:tbl>" +
+      row("Plan", "Price (USD)") + row("Pro", "12") + row("Basic", "5") + "</w:tbl>";
+  const KnowledgePtr terms = known(
+      "terms.docx",
+      zipped({{"word/document.xml", R"(<w:document xmlns:w="w"><w:body>)" + body + "</w:body></w:document>"},
+              {"word/styles.xml",
+               R"(<w:styles xmlns:w="w"><w:style w:styleId="Kop1"><w:name w:val="heading 1"/></w:style></w:styles>)"},
+              {"word/footnotes.xml", R"(<w:footnotes xmlns:w="w"><w:footnote w:id="2">)" + run("Only in Wales.") +
+                                         "</w:footnote></w:footnotes>"}}));
+  EXPECT_EQ(describe(terms->find_quote("Refunds take 5 days.").value().origin), "terms.docx (Returns), line 2");
+  EXPECT_TRUE(terms->find_quote("Post is free (Only in Wales)."));
+  EXPECT_TRUE(terms->find_quote("For members: Wrapping is free."));
+  EXPECT_FALSE(terms->find_quote("Tea is free."));
+  EXPECT_THAT(facts_of(terms), Contains("Pro, Price, 12 USD"));
+
+  EXPECT_THAT(refusal("terms.docx", "\xD0\xCF\x11\xE0 and so on"), HasSubstr("encrypted"));
+  EXPECT_THAT(refusal("terms.docx", zipped({{"a.txt", "a"}})), HasSubstr("no Word document"));
+  EXPECT_THAT(refusal("terms.doc", "x"), HasSubstr("save it as docx"));
+}
+
 TEST(Archives, GzipIsReadAndABombMeetsItsLimit) {
   const std::string packed = deflated("Name,Price\nTent,310\n", kGzip);
   EXPECT_THAT(facts_of(known("t.csv.gz", packed)), ElementsAre("Tent, Price, 310"));

@@ -282,7 +282,11 @@ class HtmlReader {
 Status read_html(std::string_view text, Sink& sink) {
   static const Result<LibXml> kLibXml = load_libxml();
   if (!kLibXml) return fail("{}", kLibXml.error().message);
-  return HtmlReader(sink).read(WARRANT_TRY(HtmlParser(*kLibXml).parse(text)));
+  const std::vector<HtmlEvent> events = WARRANT_TRY(HtmlParser(*kLibXml).parse(text));
+  const bool is_blank = std::ranges::all_of(events, [](const HtmlEvent& event) { return trim(event.text).empty(); });
+  if (is_blank && !sink.file().may_be_empty)
+    return fail("the page shows no text; if that is made by a script, save the page from a browser");
+  return HtmlReader(sink).read(events);
 }
 
 }  // namespace warrant::knowledge
