@@ -51,10 +51,11 @@ struct Column {
 
 // Counts and superlatives range over a table's rows.
 struct Table {
-  std::string source;              // The file's name.
-  std::string part;                // The sheet, database table or heading, if any.
-  std::string title;               // What the table is called: "orders".
-  bool complete = true;            // False for one page of results.
+  std::string source;        // The file's name.
+  std::string part;          // The sheet, database table or heading, if any.
+  std::string title;         // What the table is called: "orders".
+  bool complete = true;      // False for one page of results.
+  bool is_supplied = false;  // All of it came with the call, so its rows are those under discussion, complete or not.
   std::vector<std::string> nouns;  // What a row is, from the key's header and the file: "product".
   std::vector<Column> columns;
   std::span<const TermId> rows;

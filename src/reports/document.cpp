@@ -106,10 +106,14 @@ bool JudgedDocument::has_faults() const {
 }
 
 Result<JudgedDocument> judge_document(std::string_view text, const claims::Verifier& verifier,
-                                      const claims::Policy& policy, Examination* examination) {
+                                      const claims::Policy& policy, Examination* examination,
+                                      const claims::VerifyOptions& setting) {
   if (trim(text).empty()) return fail("the report is empty");
-  const claims::VerifyOptions options =
+  claims::VerifyOptions options =
       examination != nullptr ? examination->verify_options(verifier) : claims::VerifyOptions();
+  options.now = setting.now;
+  options.you = setting.you;
+  options.currency = setting.currency;
   const std::string lines = with_line_feeds(text);
   auto sentences = WARRANT_TRY(verifier.verify_sentences(lines, policy, options));
   const std::set<std::string_view> to_correct = sentences_to_correct(examination);

@@ -39,9 +39,11 @@ struct JudgedDocument {
   [[nodiscard]] bool has_faults() const;
 };
 
-// `examination` may be null. Fails for a text that is empty or oversized.
+// `examination` may be null, and `setting` gives `now`, `you` and `currency`. Fails for a text that is empty or
+// oversized.
 Result<JudgedDocument> judge_document(std::string_view text, const claims::Verifier& verifier,
-                                      const claims::Policy& policy, Examination* examination);
+                                      const claims::Policy& policy, Examination* examination,
+                                      const claims::VerifyOptions& setting = {});
 
 JsonObject document_json(const JudgedDocument& document);
 std::string render_document(const JudgedDocument& document, std::string_view name, const Painter& paint);

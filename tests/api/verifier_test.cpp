@@ -34,6 +34,36 @@ TEST_F(PublicVerifier, TakesPhrasingsAndAPolicy) {
   EXPECT_FALSE(Verifier(options).verify("The Ridge Pack costs $145.").verified);
 }
 
+TEST_F(PublicVerifier, ChecksAReplyAgainstItsConversation) {
+  const Verifier verifier(Verifier::Options{});
+  const Inputs inputs{.messages = R"([{"name": "get_order", "arguments": {"order_id": "A-1001"},
+                                       "structuredContent": {"total": 387, "currency": "USD"}}])"};
+  EXPECT_EQ(verifier.check_reply("The total of A-1001 is $387.", inputs).decision, Decision::kSend);
+  const ReplyVerdict reply = verifier.check_reply("Hello! The total of A-1001 is $357.", inputs);
+  EXPECT_EQ(reply.decision, Decision::kBlock);
+  EXPECT_FALSE(reply.sentences.at(0).verdict);
+  EXPECT_EQ(reply.sentences.at(1).begin, 7);
+  EXPECT_TRUE(reply.sentences.at(1).verdict.value().parts.at(0).evidence.at(0).supplied);
+  EXPECT_EQ(verifier.check_reply("The total of A-1001 is $387.").decision, Decision::kReview);
+  // One order is not all orders, but it is the one that is meant.
+  EXPECT_EQ(verifier.compute(R"({"count": "order"})", inputs).value, "null");
+  EXPECT_EQ(verifier.check_formula(R"({"the": ["order", {"is": [{"cell": "total"}, "$357"]}]})", inputs).reason,
+            "contradiction");
+}
+
+TEST_F(PublicVerifier, ComputesAndChecksFormulas) {
+  const Verifier verifier(prices);
+  const Computation sum = verifier.compute(R"({"sum": ["prices", "Price"]})");
+  EXPECT_EQ(sum.value, "455");
+  EXPECT_EQ(sum.evidence.size(), 2);
+  EXPECT_EQ(verifier.compute(R"({"count": "bins"})", {.data = {{"bins.csv", "bin,size\nA,1\nB,2\n"}}}).value, "2");
+  const Verdict verdict = verifier.check_formula(R"({"is": [{"count": "prices"}, 2]})");
+  EXPECT_TRUE(verdict.verified);
+  EXPECT_TRUE(verifier.check_formula(verdict.parts.at(0).formula).verified);
+  EXPECT_THAT(verifier.describe_knowledge("prices"), HasSubstr("Price (USD)"));
+  EXPECT_THROW(std::ignore = verifier.compute("{"), std::runtime_error);
+}
+
 TEST_F(PublicVerifier, ThrowsWhatIsWrong) {
   EXPECT_THAT([&] { Verifier(prices + ".tsv"); }, ThrowsMessage<std::runtime_error>(HasSubstr("prices.csv.tsv")));
   EXPECT_THROW(std::ignore = Verifier(prices).verify(""), std::runtime_error);

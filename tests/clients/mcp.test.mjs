@@ -13,6 +13,7 @@ import { FALSE_CLAIM, PATIENT, ROOT, Stage, TRUE_CLAIM, WARRANT } from './suppor
 import { doTask, walkBack } from './support/task.mjs';
 
 const IDENTITY = { name: 'test', version: '1' };
+const BRIEF_TOOLS = ['check_claim', 'check_reply', 'lookup', 'describe_knowledge', 'compute'];
 const KITS = [
   { name: 'SDK 1.x, with a handshake', make: () => new OlderClient(IDENTITY), Stdio: OlderStdio, Http: OlderHttp },
   {
@@ -39,7 +40,7 @@ async function connect(t, kit, transport) {
     const result = await client.callTool({ name, arguments: args });
     assert.deepEqual(errors, []);
     assert.ok(!result.isError, result.content[0].text);
-    assert.deepEqual(JSON.parse(result.content[0].text), result.structuredContent);
+    if (!BRIEF_TOOLS.includes(name)) assert.deepEqual(JSON.parse(result.content[0].text), result.structuredContent);
     assert.deepEqual(result.provenance, result.structuredContent.provenance);
     assert.ok(result.provenance.entry_index > 0);
     return result.structuredContent;
@@ -68,6 +69,7 @@ for (const kit of KITS) {
       assert.deepEqual([verdict.status, verdict.reason, verdict.parts[0].evidence[0].line], ['rejected', 'contradiction', 2]);
       assert.match(JSON.stringify(await call('lookup', { query: 'Summit Tent' })), /Northpeak/);
 
+      assert.equal((await call('check_claim', { claim: TRUE_CLAIM, data: {} })).denial, 'denied:effect-name');
       assert.equal((await client.callTool({ name: 'check_claim', arguments: { claim: 7 } })).isError, true);
       await assert.rejects(client.callTool({ name: 'ailang-read', arguments: { path: 'a' } }), /unknown tool "ailang-read"/);
       await assert.rejects(client.callTool({ name: 'check_claim', arguments: { claim: 'a'.repeat(5 << 20) } }), /request-size/);

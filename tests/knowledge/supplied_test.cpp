@@ -70,6 +70,16 @@ TEST(Supplied, ANewRowShowsThatTheFileIsBehindAndTheSameNameReplacesIt) {
   EXPECT_THAT(cited_cells(replaced, "A-1001"), testing::IsEmpty());
 }
 
+TEST(Supplied, AScaleInTheOperatorsTitleIsNotAppliedToSuppliedRows) {
+  const KnowledgePtr base = test::must(
+      load_from_memory({{"stores.csv", "Revenue in thousands\n\nstore_id,revenue,staff\nS-100,5,2\nS-200,6,3\n"}}));
+  const KnowledgePtr known =
+      test::must(with_supplied(base, {{"store.1.json", R"({"store_id":"S-100","revenue":7000})"}}, ""));
+  EXPECT_THAT(cited_cells(base, "S-100"), testing::Contains("revenue=5000@stores.csv"));
+  EXPECT_THAT(cited_cells(known, "S-100"), testing::AllOf(testing::Contains("revenue=7000@store.1.json"),
+                                                          testing::Not(testing::Contains("revenue=5000@stores.csv"))));
+}
+
 TEST(Supplied, NestedRowsAreReplacedWithTheirParent) {
   const KnowledgePtr base = test::must(load_from_memory(
       {{"orders.json",
@@ -94,10 +104,10 @@ TEST(Supplied, OneOrderIsNotAllOrdersButHasAllItsItems) {
 }
 
 TEST(Supplied, OfALargeFileOnlyWhatIsMentionedIsCopied) {
-  std::string rows = "sku,name,Revenue (EUR thousands),launched,stock,notes\n";
+  std::string rows = "sku,name,Revenue (EUR thousands),launched,stock,fee_cents,currency,notes\n";
   std::string graph = "@prefix : <http://e/> .\n";
   for (int i = 0; i < 300; ++i) {
-    rows += fmt::format("K-{0},Kettle {0},{0}.5,2020-03-01,9,{1}\n", i, i < 100 ? "" : std::string(1400, 'x'));
+    rows += fmt::format("K-{0},Kettle {0},{0}.5,2020-03-01,9,250,JPY,{1}\n", i, i < 100 ? "" : std::string(1400, 'x'));
     graph += fmt::format(":Plant{0} :output {0} . # {1}\n", i, std::string(900, 'x'));
   }
   const test::Scratch scratch;

@@ -300,6 +300,10 @@ Decision Run::the_one(Node& node, Member current) {
     }
   }
   if (members->unlisted == 0 || !is_decided(agreed->truth)) return *agreed;
+  // In a conversation, "the order" is one that a tool has shown.
+  const Formula* drawn_from = node.formula.args.data();
+  while (drawn_from->op == Op::kFilter) drawn_from = drawn_from->args.data();
+  if (drawn_from->op == Op::kRows && drawn_from->table->source->is_supplied && !members->sure.empty()) return *agreed;
   // Among those that are not listed may be the one that is meant, and the true top.
   const bool stands = agreed->truth == Truth::kTrue ? !members->sure.empty() : is_ruled_out(node.args[1], *members);
   return stands ? *agreed : undecided(members->doubt);

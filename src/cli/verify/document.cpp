@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/terminal.h"
+#include "claims/conversation/setting.h"
 #include "cli/claim_options.h"
 #include "cli/state_options.h"
 #include "cli/verify/judge.h"
@@ -24,12 +25,16 @@ Result<DocumentOutcome> judge_directly(const Arguments& arguments, const tools::
   const auto examiner = WARRANT_TRY(open_examiner(arguments));
   std::shared_ptr<reports::Examination> examination;
   if (examiner) examination = WARRANT_TRY(examiner->examine(arguments.value_or("episode", ""), text));
-  auto document = WARRANT_TRY(reports::judge_document(text, verifier, options.policy, examination.get()));
+  claims::VerifyOptions setting;
+  WARRANT_TRY(claims::read_setting(WARRANT_TRY(setting_of(arguments)), setting));
+  auto document = WARRANT_TRY(reports::judge_document(text, verifier, options.policy, examination.get(), setting));
   return DocumentOutcome{std::move(document)};
 }
 
 Result<DocumentOutcome> judge_on_record(const Arguments& arguments, tools::RuntimeOptions options,
                                         const std::string& text) {
+  if (!WARRANT_TRY(setting_of(arguments)).empty())
+    return fail("a recorded report takes none of --now, --you and --currency");
   DocumentOutcome outcome;
   options.state = WARRANT_TRY(state_location(arguments));
   options.on_report = [&](const reports::JudgedDocument& document) { outcome.document = document; };

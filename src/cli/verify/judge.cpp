@@ -73,10 +73,10 @@ Result<Json> read_messages_file(const std::string& path) {
     Result<Json> message = parse_json(line);
     if (!message && messages.empty()) break;
     if (!message)
-      return fail("{}, {}", path, replace_all(message.error().message, "line 1,", fmt::format("line {},", number)));
+      return fail("{}: {}", path, replace_all(message.error().message, "line 1,", fmt::format("line {},", number)));
     messages.push_back(*std::move(message));
   }
-  if (messages.empty()) return fail("{}, {}", path, whole.error().message);
+  if (messages.empty()) return fail("{}: {}", path, whole.error().message);
   return Json(std::move(messages));
 }
 

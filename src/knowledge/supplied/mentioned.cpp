@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "knowledge/names.h"
+#include "knowledge/tables/amounts.h"
 #include "knowledge/tables/sheet.h"
 
 namespace warrant::knowledge {
@@ -88,12 +89,16 @@ class MentionCopier {
   }
 
   // As the file might have written it. The header's scale will be applied again.
-  void add_cell(SheetColumn& column, std::uint32_t row, const Fact& fact, int exponent) const {
+  void add_cell(SheetColumn& column, std::uint32_t row, const Fact& fact) const {
     Value value = base_.value(fact.object);
     const std::uint32_t line = base_.origin(fact).value_or(Origin()).line;
     if (value.kind != Value::Kind::kNumber) return column.cells.add(row, base_.display(fact.object), false, line);
     const std::string& unit = column.header.unit;
-    if (unit.empty() || value.unit_text == unit) value.number.exponent -= exponent;
+    if (column.header.is_minor) {
+      value.number.exponent += minor_digits(value.unit_text);
+    } else if (unit.empty() || value.unit_text == unit) {
+      value.number.exponent -= column.header.exponent;
+    }
     const bool is_bare = value.unit_text.empty() || value.unit_text == unit;
     column.cells.add(row, value.number.to_string() + (is_bare ? "" : " (" + value.unit_text + ")"), true, line);
   }
@@ -137,7 +142,7 @@ class MentionCopier {
     if (column.refers_to >= 0) copy.foreign_key = base_.tables()[static_cast<std::size_t>(column.refers_to)].title;
     for (std::uint32_t row = 0; row < rows.size(); ++row) {
       for (const Fact& fact : base_.match({rows[row], column.relation, kAny})) {
-        if (base_.origin(fact)) add_cell(copy, row, fact, copy.header.exponent);
+        if (base_.origin(fact)) add_cell(copy, row, fact);
       }
     }
   }

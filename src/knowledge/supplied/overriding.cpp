@@ -183,7 +183,8 @@ class Overrider {
     const auto main = std::ranges::max_element(overlaps, {}, [&](const auto& each) {
       return std::pair(are_of_one_kind(newer, sheets_[each.first]), each.second.count);
     });
-    if (main != overlaps.end()) merge(number, main->first, main->second);
+    // A title such as "in thousands" is about the operator's rows alone.
+    if (main != overlaps.end() && sheets_[main->first].captions.empty()) merge(number, main->first, main->second);
   }
 
   [[nodiscard]] bool follows_change(const Sheet& sheet, std::uint32_t row) const {

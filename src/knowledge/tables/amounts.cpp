@@ -167,11 +167,6 @@ bool has_small_currency(const Sheet& sheet) {
   });
 }
 
-int minor_digits(std::string_view currency) {
-  const std::string code = to_lower(currency);
-  return is_listed("no minor unit", code) ? 0 : is_listed("thousandths", code) ? 3 : 2;
-}
-
 // Under "amount_cents", yen are still whole.
 void apply_minor_headers(Sheet& sheet) {
   for (SheetColumn& column : sheet.columns) {
@@ -257,6 +252,11 @@ void apply_billing_period(Sheet& sheet) {
 }
 
 }  // namespace
+
+int minor_digits(std::string_view currency) {
+  const std::string code = to_lower(currency);
+  return is_listed("no minor unit", code) ? 0 : is_listed("thousandths", code) ? 3 : 2;
+}
 
 std::vector<std::string> spell_out_minor_units(Sheet& sheet, const Sheet* parent, const SourceOptions& options) {
   if (!options.minor_amounts.value_or(sheet.is_records)) return {};

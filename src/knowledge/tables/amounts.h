@@ -17,4 +17,7 @@ std::vector<std::string> spell_out_minor_units(Sheet& sheet, const Sheet* parent
 // For a sheet whose columns have their types.
 std::vector<std::string> settle_amounts(Sheet& sheet);
 
+// 2 for USD, and 0 for JPY.
+int minor_digits(std::string_view currency);
+
 }  // namespace warrant::knowledge

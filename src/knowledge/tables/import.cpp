@@ -81,7 +81,9 @@ class TableImporter {
   Status analyse(Sheet& sheet) {
     const SourceOptions& options = sink_.file().options;
     join_unit_columns(sheet);
-    WARRANT_TRY(type_columns(sheet, options, sink_.sources().offline));
+    // A replay must set aside the same tool results as the call did.
+    const bool is_lenient = sink_.sources().offline && !sink_.sources().files.back().is_supplied;
+    WARRANT_TRY(type_columns(sheet, options, is_lenient));
     for (const std::string& warning : settle_amounts(sheet)) sink_.warn(warning);
     if (!sheet.has_keys) sheet.keys = WARRANT_TRY(find_keys(sheet, options));
     return {};
@@ -99,9 +101,9 @@ class TableImporter {
   // The flights of reservations, beside a table of flights.
   void retitle_nested_namesakes() {
     std::map<std::string, int> uses;
-    for (const Sheet& sheet : sheets_) ++uses[sheet.title];
+    for (const Sheet& sheet : sheets_) ++uses[singular_noun(sheet.title)];
     for (Sheet& sheet : sheets_) {
-      if (sheet.parent != kAbsent && uses[sheet.title] > 1 && sheet.path.find('/') != std::string::npos)
+      if (sheet.parent != kAbsent && uses[singular_noun(sheet.title)] > 1 && sheet.path.find('/') != std::string::npos)
         sheet.title = fmt::format("{} {}", sheets_[sheet.parent].noun(), sheet.title);
     }
   }
@@ -257,6 +259,7 @@ class TableImporter {
                 .part = sheet.part,
                 .title = sheet.title,
                 .complete = sheet.complete,
+                .is_supplied = sheet.is_supplied,
                 .nouns = sheet.keys.nouns,
                 .notes = sheet.notes};
     if (sheet.files.size() > 1) table.notes.push_back(fmt::format("joined from {} files", sheet.files.size()));

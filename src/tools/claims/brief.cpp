@@ -1,6 +1,7 @@
 #include "tools/claims/brief.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,19 @@ std::vector<const JsonObject*> objects_at(const JsonObject& object, std::string_
     }
   }
   return objects;
+}
+
+std::string brief_value(const Json& value) {
+  return value.is_string() ? std::string(value.get_string()) : to_json(value);
+}
+
+std::string brief_column(const JsonObject& column) {
+  std::string text = fmt::format("{}: {}", brief_text(column, "name"), brief_text(column, "kind"));
+  for (const auto& member : column) {
+    if (member.key() != "name" && member.key() != "kind")
+      text += fmt::format("; {} {}", std::string_view(member.key()), brief_value(member.value()));
+  }
+  return text;
 }
 
 class Brief {
@@ -125,10 +139,20 @@ std::string brief_lookup(const JsonObject& found) {
 
 std::string brief_description(const JsonObject& described) {
   Brief brief;
+  for (const JsonObject* table : objects_at(described, "tables")) {
+    const auto rows = static_cast<std::uint64_t>(integer_at(*table, "rows").value_or(0));
+    brief.line("table ", fmt::format("{}: {}{}", brief_text(*table, "name"), count_of(rows, "row"),
+                                     bool_at(*table, "complete") == false ? ", and there may be more" : ""));
+    brief.line("  ", join(strings_at(*table, "columns"), ", "));
+    for (const JsonObject* column : objects_at(*table, "columns")) brief.line("  ", brief_column(*column));
+  }
+  for (const JsonObject* predicate : objects_at(described, "predicates"))
+    brief.line("predicate ", brief_column(*predicate));
   for (const auto& member : described) {
-    if (member.key() == "world" || member.key() == "provenance" || member.key() == "set_aside") continue;
-    const std::string label = fmt::format("{}: ", std::string_view(member.key()));
-    brief.line(label, member.value().is_string() ? std::string(member.value().get_string()) : to_json(member.value()));
+    static constexpr std::array<std::string_view, 5> kElsewhere{"tables", "predicates", "world", "provenance",
+                                                                "set_aside"};
+    if (std::ranges::count(kElsewhere, std::string_view(member.key())) == 0)
+      brief.line(fmt::format("{}: ", std::string_view(member.key())), brief_value(member.value()));
   }
   return std::move(brief).finish(described);
 }

@@ -117,9 +117,10 @@ broker::Tool compute_tool() {
       "Work out a count, sum, mean, difference, share or rank from the operator's data, exactly. The `sentence` that "
       "comes back states the result in words that verify, so use it in your reply.",
       R"({"required": ["formula"], "properties": {
-        "formula": {"description": "What to work out, in JSON"}}})",
+        "formula": {"description": "Nested objects, each one operation with its arguments. Such as {\"sum\": [{\"filter\": [\"sales\", {\"is\": [{\"cell\": \"quarter\"}, \"Q1\"]}]}, \"revenue\"]} or {\"cell\": [\"price\", \"Summit Tent\"]}. A SET is a table, a row's name, filter [SET, CLAIM], top or bottom [SET, VALUE, count?], group [column, SET] (then members [] is the group's rows), join [column, SET] or referring [table.column, SET]. A VALUE is a literal such as \"$40\", cell [column, SET?], now [], count [SET], sum, mean, median, min or max [SET, column], plus, difference, product or ratio [a, b], change [before, after], share [part, whole] or rank [SET, VALUE, CLAIM]. A CLAIM is is, below, above, at_most or at_least [a, b], filled, and, or, not, or every, some or the [SET, CLAIM]"}}})",
       R"({"properties": {
         "value": {"description": "Null where the data does not decide it"},
+        "unit": {"type": "string"},
         "sentence": {"type": "string", "description": "The result in words that check_claim verifies"},
         "evidence": {"type": "array", "description": "The cells that were used"},
         "detail": {"type": "string", "description": "Why there is no value"}}})");

@@ -38,7 +38,7 @@ Result<std::vector<claims::TextTriple>> triples_in(const Json& list) {
 Result<Json> formula_in(const JsonObject& arguments) {
   const Json* given = arguments.if_contains("formula");
   if (given == nullptr) return fail(R"("formula" is missing)");
-  if (!given->is_string()) return *given;
+  if (!given->is_string() || !trim(given->get_string()).starts_with('{')) return *given;
   Result<Json> parsed = parse_json(given->get_string());
   if (!parsed) return fail("the formula is not JSON: {}", parsed.error().message);
   return parsed;

@@ -58,7 +58,8 @@ void add_report_tools(broker::ToolTable& tools, std::shared_ptr<reports::Examine
     const auto examination = examine_if_any(*examiner, call.caller().episode, report);
     if (!examination) return broker::refusal(examination.error().message);
     const std::shared_ptr<const Grounds> current = grounds->current();
-    const auto document = reports::judge_document(report, current->verifier(), policy, examination->get());
+    const auto document =
+        reports::judge_document(report, current->verifier(), policy, examination->get(), {.now = current_day(call)});
     if (!document) return broker::refusal(document.error().message);
     WARRANT_TRY(current->keep(call));
     if (*examination) call.note("log_size", Json((*examination)->inquiry().activity().log_size()));
@@ -82,8 +83,8 @@ Result<broker::Replayed> replay_report(const ledger::Ledger& ledger, const ledge
   reports::Examiner examiner(ledger);
   const reports::Period period{.before = integer_at(record.invocation.facts, "log_size").value_or(record.entry.index)};
   const auto examination = WARRANT_TRY(examine_if_any(examiner, record.invocation.episode, report, period));
-  const auto document =
-      WARRANT_TRY(reports::judge_document(report, grounds.verifier, grounds.policy, examination.get()));
+  const auto document = WARRANT_TRY(
+      reports::judge_document(report, grounds.verifier, grounds.policy, examination.get(), {.now = grounds.now}));
   return grounds.compare(ledger, record, reports::document_json(document));
 }
 
