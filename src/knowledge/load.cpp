@@ -169,7 +169,7 @@ bool is_current(const FileVersion& version) {
   return bytes && sha256(**bytes).ref() == version.digest;
 }
 
-Result<KnowledgePtr> unpack(std::string_view packed) {
+Result<KnowledgePtr> unpack(std::string_view packed, const LoadOptions& options) {
   const auto damaged = [] { return fail("the recorded knowledge is damaged, or from a later release"); };
   const std::size_t list_end = packed.find('\n', kPackMagic.size());
   if (!packed.starts_with(kPackMagic) || list_end == std::string_view::npos) return damaged();
@@ -197,7 +197,7 @@ Result<KnowledgePtr> unpack(std::string_view packed) {
     sources.remotes.push_back(WARRANT_TRY(SourceSpec::parse(text_at(entry, "spec"))));
     sources.remotes.back().name = text_at(entry, "source");
   }
-  return load_sources(std::move(sources), {});
+  return load_sources(std::move(sources), options);
 }
 
 }  // namespace warrant::knowledge

@@ -48,7 +48,7 @@ Result<KnowledgePtr> load_from_memory(std::vector<MemoryFile> files);
 // The exact sources of a version as one object, from which unpack() builds that version again.
 // Large files are not kept in memory, so this fails if one has changed since it was loaded.
 Result<std::string> pack(const Knowledge& knowledge);
-Result<KnowledgePtr> unpack(std::string_view packed);
+Result<KnowledgePtr> unpack(std::string_view packed, const LoadOptions& options = {});
 
 // A file on disk as it was loaded, so that a later process can tell whether it has changed.
 struct FileVersion {

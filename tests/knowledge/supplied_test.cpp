@@ -103,6 +103,16 @@ TEST(Supplied, OneOrderIsNotAllOrdersButHasAllItsItems) {
   EXPECT_TRUE(table_titled(known, "items").columns.back().lists_all);
 }
 
+TEST(Supplied, ALargeDocumentKeepsItsSentencesAndShortTables) {
+  const std::string page = "# Returns\nRefunds take five days.\n\n| Plan | Fee |\n|---|---|\n| Gold | 9 |\n\n";
+  const KnowledgePtr base = test::must(load_from_memory({{"policy.md", page + std::string(300'000, ' ')}}));
+  const KnowledgePtr known = test::must(with_supplied(base, {{"order.1.json", R"({"id":7})"}}, ""));
+  EXPECT_EQ(known->find_quote("Refunds take five days.").value().origin.source, "policy.md");
+  EXPECT_THAT(cited_cells(known, "Gold"), testing::Contains("Fee=9@policy.md"));
+  EXPECT_TRUE(known->tables()[0].complete);
+  EXPECT_THAT(with_supplied(base, {{"a.pdf", "%PDF"}}, "").error().message, testing::HasSubstr("only files of text"));
+}
+
 TEST(Supplied, OfALargeFileOnlyWhatIsMentionedIsCopied) {
   std::string rows = "sku,name,Revenue (EUR thousands),launched,stock,fee_cents,currency,notes\n";
   std::string graph = "@prefix : <http://e/> .\n";

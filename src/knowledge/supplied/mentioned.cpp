@@ -17,6 +17,7 @@ namespace {
 // A value that more rows have, such as "pending", picks out none of them.
 constexpr std::size_t kMostRowsOfAName = 200;
 constexpr std::size_t kMostNamesWithAWord = 20;
+constexpr std::size_t kShortTable = 100;
 constexpr std::size_t kMostMentioned = 2000;
 
 class MentionCopier {
@@ -37,6 +38,10 @@ class MentionCopier {
     find_names(split_words(key));
     for (const TermId term : std::vector(things_.begin(), things_.end())) add_all(pointing_to(term));
     for (const TermId term : std::vector(things_.begin(), things_.end())) add_joined(term);
+    for (const Table& table : base_.tables()) {
+      if (files_.contains(table.source) && table.rows.size() <= kShortTable) add_all(table.rows);
+    }
+    copy_sentences();
     std::map<int, std::uint32_t> sheets;
     for (std::size_t i = 0; i < base_.tables().size(); ++i) {
       if (!files_.contains(base_.tables()[i].source)) continue;
@@ -54,6 +59,18 @@ class MentionCopier {
   void add_all(std::span<const TermId> terms) {
     if (terms.size() <= kMostRowsOfAName && things_.size() + terms.size() <= kMostMentioned)
       things_.insert(terms.begin(), terms.end());
+  }
+
+  void copy_sentences() {
+    Origin place;
+    for (const Sentence& sentence : base_.sentences()) {
+      const auto file = files_.find(sentence.origin.source);
+      if (file == files_.end()) continue;
+      if (place.source != sentence.origin.source || place.part != sentence.origin.part)
+        sink_.begin(file->second, std::string(sentence.origin.part));
+      place = sentence.origin;
+      sink_.add_sentence(sentence);
+    }
   }
 
   void find_names(std::span<const std::string_view> words) {

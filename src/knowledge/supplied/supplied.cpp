@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "base/text.h"
 #include "knowledge/contents.h"
 #include "knowledge/supplied/mentioned.h"
 #include "knowledge/tables/series.h"
@@ -13,14 +14,19 @@
 namespace warrant::knowledge {
 namespace {
 
-// Of the operator's tables and graphs, this much is read again for each call that brings files of its own.
+// Of the operator's files, this much is read again for each call that brings files of its own.
 constexpr std::uint64_t kReadAgain = 256 * kKiB;
+
+bool is_packed_document(const SourceFile& file) { return file.format == "pdf" || file.format == "docx"; }
 
 Result<SourceFile> source_file_of(const SuppliedFile& given) {
   Result<SourceOptions> options = SourceOptions::parse(given.options);
   if (!options) return fail("{}: {}", given.name, options.error().message);
   SourceFile file{.source = stem_of(given.name), .name = given.name, .options = *std::move(options)};
   file.format = WARRANT_TRY(format_of(file.name, file.options));
+  if (is_packed_document(file) || file.format == "sqlite" || file.format == "xlsx" ||
+      to_lower(file.name).ends_with(".gz"))
+    return fail("{}: only files of text can come with a call; load this one with -k", file.name);
   file.size = given.bytes.size();
   file.bytes = std::make_shared<const std::string>(given.bytes);
   file.may_be_empty = file.is_supplied = true;
@@ -29,16 +35,14 @@ Result<SourceFile> source_file_of(const SuppliedFile& given) {
   return file;
 }
 
-// Files of one kind are one table, so they are read again together or not at all. Rules and sentences cannot be picked
-// by the names in them.
+// Files of one kind are one table, so they are read again together or not at all. Rules are always read again.
 std::set<std::string, std::less<>> large_files(const Contents& contents) {
   const auto kind_of = [](const SourceFile& file) { return without_serial_number(stem_of(file.name)); };
   std::map<std::string, std::uint64_t> sizes;
   std::vector<const SourceFile*> candidates;
-  for (std::size_t i = 0; i < contents.sources.files.size(); ++i) {
-    const SourceFile& file = contents.sources.files[i];
-    if (contents.catalog.files[i].sentences != 0 || file.format == "datalog") continue;
-    sizes[kind_of(file)] += file.size;
+  for (const SourceFile& file : contents.sources.files) {
+    if (file.format == "datalog") continue;
+    sizes[kind_of(file)] += is_packed_document(file) ? kReadAgain + 1 : file.size;
     candidates.push_back(&file);
   }
   std::vector<std::pair<std::uint64_t, std::string>> by_size;

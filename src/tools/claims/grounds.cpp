@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "claims/conversation/setting.h"
+#include "claims/dictionary/dictionary.h"
 #include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
 #include "ledger/limits.h"
@@ -100,11 +101,12 @@ Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, cons
                 string_at(grounds, "not_stored").value_or("it is missing"));
   }
   const auto bytes = WARRANT_TRY(ledger.payload(*packed));
-  knowledge::KnowledgePtr known = WARRANT_TRY(knowledge::unpack(*bytes));
   claims::Phrasings phrasings;
   using Lines = claims::Phrasings::Lines;
   WARRANT_TRY(phrasings.parse(string_at(grounds, "phrasings").value_or(""), "the recorded phrasings",
                               grounds.contains("dictionary") ? Lines::kAll : Lines::kWordingsOnly));
+  // The files are stored whole, with their private columns.
+  knowledge::KnowledgePtr known = WARRANT_TRY(knowledge::unpack(*bytes, claims::with_dictionary({}, phrasings, false)));
   claims::Policy policy;
   for (const auto& setting : record.invocation.policy) WARRANT_TRY(policy.set(setting.key(), setting.value()));
   auto transcript = std::make_shared<knowledge::Transcript>();
