@@ -1,3 +1,5 @@
+#include <map>
+#include <random>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -132,6 +134,72 @@ TEST(Conversation, ALaterResultReplacesAnEarlierOne) {
   EXPECT_THAT(files_after({listed, seen}),
               ElementsAre("order.call1.json [{order_id:8}]", "order.call2.json {order_id:7,status:open,total:5}"));
   EXPECT_THAT(files_after({listed, {"list_orders", "{}", "[]"}}), ElementsAre("order.call2.json []"));
+}
+
+// What the tools and the operator's file say of a few orders, each value once.
+class ChangingOrders {
+ public:
+  explicit ChangingOrders(unsigned seed) : chance_(seed) {}
+
+  std::string list() {
+    std::vector<std::string> orders;
+    for (int order = 0; order < 4; ++order) {
+      if (chance_() % 3 != 0) orders.push_back(record(order));
+    }
+    return "[" + join(orders, ",") + "]";
+  }
+
+  Exchange call() {
+    const int order = static_cast<int>(chance_() % 4);
+    const std::string id = fmt::format(R"({{"order_id":"A-100{}"}})", order);
+    switch (chance_() % 5) {
+      case 0:
+        return {"search_orders", fmt::format(R"({{"q":{}}})", ++serial_), list()};
+      case 1:
+        return {"update_order", id, record(order)};
+      case 2:
+        latest[order].clear();
+        return {"update_order", id, "OK"};
+      case 3:
+        return {"update_order", id, "Error: locked"};
+      default:
+        return {"get_order", id, record(order)};
+    }
+  }
+
+  std::map<int, std::vector<std::string>> latest;  // The status and the item of each order.
+
+ private:
+  std::string record(int order) {
+    ++serial_;
+    latest[order] = {fmt::format("step{}", serial_), fmt::format("part{}", serial_)};
+    return fmt::format(R"({{"order_id":"A-100{}","status":"step{}","items":[{{"part":"part{}"}}]}})", order, serial_,
+                       serial_);
+  }
+
+  std::mt19937 chance_;
+  int serial_ = 0;
+};
+
+TEST(Conversation, OnlyTheLatestWordOnEachThingIsKnown) {
+  for (unsigned seed = 0; seed < 25; ++seed) {
+    ChangingOrders orders(seed);
+    const Verifier verifier(must(knowledge::load_from_memory({{"orders.json", orders.list()}})));
+    std::vector<Exchange> exchanges(1 + (seed % 6));
+    for (Exchange& exchange : exchanges) exchange = orders.call();
+    const Json messages = chat_of(exchanges);
+    const knowledge::KnowledgePtr known =
+        must(Inquiry::open(verifier, {{"messages", messages}}, "")).verifier.knowledge();
+    std::vector<std::string> found;
+    for (const knowledge::Relation& relation : known->relations()) {
+      if (relation.name != "status" && relation.name != "part") continue;
+      for (const auto& fact : known->match({knowledge::kAny, relation.id, knowledge::kAny}))
+        found.push_back(known->display(fact.object));
+    }
+    std::vector<std::string> expected;
+    for (const auto& [order, values] : orders.latest) expected.insert(expected.end(), values.begin(), values.end());
+    EXPECT_THAT(found, testing::UnorderedElementsAreArray(expected)) << seed << warrant::to_json(messages);
+  }
 }
 
 TEST(Conversation, OneFlightNumberOnTwoDaysIsTwoFlights) {
