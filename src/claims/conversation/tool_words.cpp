@@ -8,8 +8,8 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
-#include "knowledge/names.h"
 #include "knowledge/tables/header.h"
+#include "knowledge/tables/words.h"
 
 namespace warrant::claims {
 namespace {
@@ -58,7 +58,7 @@ std::vector<std::string_view>::const_iterator find_verb(const std::vector<std::s
 
 }  // namespace
 
-std::string field_words(std::string_view name) { return knowledge::name_key(knowledge::identifier_words(name)); }
+std::string field_words(std::string_view name) { return knowledge::header_key(name); }
 
 bool is_tool_word(std::string_view list, std::string_view words) { return tool_words(list).contains(words); }
 

@@ -179,12 +179,12 @@ void apply_minor_headers(Sheet& sheet) {
 }
 
 bool holds_amounts(const SheetColumn& column) {
+  if (!names_money(column.written)) return false;
   const TextPool& values = column.cells.values();
   bool has_number = false;
   for (std::uint32_t value = 0; value < values.size() && !has_number; ++value)
     has_number = parse_number(values[value]).has_value();
-  return names_money(column.written) && !has_identifier_word(column.written) &&
-         !read_header(column.written, true).is_minor && has_number;
+  return !has_identifier_word(column.written) && !read_header(column.written, true).is_minor && has_number;
 }
 
 // The currency of "price_money_amount" is under "price_money_currency", or else under "currency".

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "knowledge/names.h"
+#include "knowledge/tables/memo.h"
 #include "knowledge/tables/words.h"
 #include "knowledge/values/units.h"
 
@@ -103,9 +104,7 @@ std::optional<Header> with_trailing_unit(std::string_view words) {
   return std::nullopt;
 }
 
-}  // namespace
-
-Header read_header(std::string_view text, bool holds_numbers) {
+Header take_header_apart(std::string_view text, bool holds_numbers) {
   std::vector<std::string> parts;
   for (const std::string_view part : split(text, '_')) parts.push_back(identifier_words(part));
   const std::string words = contains(text, " ") ? identifier_words(text) : join(parts, " ");
@@ -118,18 +117,34 @@ Header read_header(std::string_view text, bool holds_numbers) {
   return {.name = std::string(trim(words))};
 }
 
-std::string without_identifier_words(std::string_view header) {
+Header header_over_numbers(std::string_view text) { return take_header_apart(text, true); }
+
+}  // namespace
+
+Header read_header(std::string_view text, bool holds_numbers) {
+  return holds_numbers ? remembered<header_over_numbers>(text) : take_header_apart(text, false);
+}
+
+namespace {
+
+std::string drop_identifier_words(std::string_view header) {
   const std::string key = header_key(header);
   std::vector<std::string_view> words = split_words(key);
   while (!words.empty() && is_listed("identifier", words.back())) words.pop_back();
   return join(words, " ");
 }
 
+}  // namespace
+
+std::string without_identifier_words(std::string_view header) { return remembered<drop_identifier_words>(header); }
+
 bool has_identifier_word(std::string_view header) {
   return header.ends_with('#') || without_identifier_words(header) != header_key(header);
 }
 
-std::string singular_noun(std::string_view name) {
+namespace {
+
+std::string make_singular(std::string_view name) {
   static constexpr auto kEndings = std::to_array<std::pair<std::string_view, std::string_view>>({{"people", "person"},
                                                                                                  {"series", "series"},
                                                                                                  {"species", "species"},
@@ -154,5 +169,9 @@ std::string singular_noun(std::string_view name) {
   }
   return key;
 }
+
+}  // namespace
+
+std::string singular_noun(std::string_view name) { return remembered<make_singular>(name); }
 
 }  // namespace warrant::knowledge

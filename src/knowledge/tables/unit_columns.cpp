@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "knowledge/tables/grid.h"
+#include "knowledge/tables/memo.h"
 #include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
@@ -73,15 +74,17 @@ bool join_units(Cells& numbers, const Cells& units, bool is_currency) {
   return joined;
 }
 
-}  // namespace
-
-bool names_money(std::string_view header) {
+bool is_money_header(std::string_view header) {
   const std::string key = header_key(header);
   const std::string last = singular_noun(last_word(key));
   if (is_listed("money", last)) return true;
   if (is_listed("money at the end", last)) return !has_listed_word("no money", key);
   return has_listed_word("money", key) && (!is_listed("no money", last) || contains(key, " per "));
 }
+
+}  // namespace
+
+bool names_money(std::string_view header) { return remembered<is_money_header>(header); }
 
 void join_unit_columns(Sheet& sheet) {
   std::vector<SheetColumn>& columns = sheet.columns;

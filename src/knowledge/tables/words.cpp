@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "knowledge/names.h"
 #include "knowledge/tables/header.h"
+#include "knowledge/tables/memo.h"
 
 namespace warrant::knowledge {
 
@@ -25,12 +26,18 @@ bool is_listed(std::string_view list, std::string_view words) {
   return kLists.at(list).contains(words);
 }
 
-std::string header_key(std::string_view header) {
+namespace {
+
+std::string spell_header(std::string_view header) {
   // Part by part, since "charges_grandTotal" has both kinds of gap.
   std::string words;
   for (const std::string_view part : split(header, '_')) words.append(identifier_words(part)).append(" ");
   return name_key(words);
 }
+
+}  // namespace
+
+std::string header_key(std::string_view header) { return remembered<spell_header>(header); }
 
 std::string_view last_word(std::string_view key) { return key.substr(key.rfind(' ') + 1); }
 
