@@ -60,6 +60,11 @@ TEST(WebPages, ATableThatLaysOutThePageIsText) {
       ElementsAre("1 Post: It is free.", "1 Post: It is tracked.", "1 Post: Call us today."));
 }
 
+TEST(WebPages, AFootnotesNumberDoesNotJoinAnAmount) {
+  EXPECT_THAT(outline_of("p.html", "<p>It costs $50<sup>1</sup> on the 1<sup>st</sup>."),
+              ElementsAre("1 : It costs $50^1 on the 1st."));
+}
+
 TEST(WebPages, APageWithNothingToReadIsRefused) {
   EXPECT_THAT(refusal("p.html", "<div id=app></div><script>render()</script>"), HasSubstr("made by a script"));
   std::string deep;

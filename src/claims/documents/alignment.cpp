@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "claims/documents/amounts.h"
+#include "claims/documents/vocabulary.h"
 
 namespace warrant::claims::prose {
 namespace {
@@ -55,8 +56,15 @@ void pair_in_order(Alignment& alignment) {
   }
 }
 
+// "30 days of delivery" and "after delivery, 30 days".
+bool is_counted_from(const Term& term) {
+  return term.link == Link::kMarked ? term.marker == term_of_class(Trait::kAfter).key : term.anchor;
+}
+
 bool links_agree(const Term& a, const Term& b) {
-  if (a.link == Link::kMarked || b.link == Link::kMarked) return a.marker == b.marker || (a.anchor && b.anchor);
+  if (a.link == Link::kMarked || b.link == Link::kMarked)
+    return a.marker == b.marker || (is_counted_from(a) && is_counted_from(b));
+  if (a.is_duration() && a.link != Link::kFrom && b.link != Link::kFrom) return true;
   if (a.link == b.link || a.anchor || b.anchor || a.is_date()) return true;
   const auto is_bare = [](const Term& term) {
     return term.link == Link::kNone && (!term.is_head || term.zone == Zone::kIf);
@@ -135,7 +143,8 @@ bool pair_holds(const Alignment& alignment, const Pair& pair) {
   const Term& a = *pair.claimed;
   const Term& b = *pair.stated;
   if (a.negated != b.negated || (a.exclusive && !b.exclusive && a.is_head)) return false;
-  if (a.anchor != b.anchor && !a.has(Trait::kGeneric) && a.link != Link::kMarked) return false;
+  if (a.anchor != b.anchor && !a.has(Trait::kGeneric) && a.link != Link::kMarked && b.link != Link::kMarked)
+    return false;
   return links_agree(a, b) && zones_agree(alignment, pair) && roles_agree(alignment, pair) &&
          keeps_governor(alignment, a, alignment.claim, b, alignment.source) &&
          keeps_governor(alignment, b, alignment.source, a, alignment.claim);
@@ -147,8 +156,9 @@ bool keeps_phrases(const Alignment& alignment) {
   std::map<int, std::set<int>> forward;
   std::map<int, std::set<int>> backward;
   for (const Pair& pair : alignment.pairs) {
-    if (pair.claimed->has(Trait::kPrice, Trait::kRate) && !pair.claimed->amount && alignment.source.has_money() &&
-        pair.claimed->has(Trait::kRate))
+    // The one price may stand anywhere, and so may its period.
+    if (pair.claimed->has(Trait::kRate) && alignment.source.has_money() &&
+        (pair.claimed->is_head || pair.stated->is_head) && alignment.source.family == Family::kPrice)
       continue;
     if (pair.claimed->is_money() && alignment.source.family == Family::kPrice &&
         std::ranges::count_if(alignment.source.terms, &Term::is_money) == 1)
@@ -181,8 +191,9 @@ bool are_swapped(const Pair& one, const Pair& other) {
   if (place(a) != place(y) || place(b) != place(x)) return false;
   if (place(x) != place(y)) return true;
   // In one and the same place, only their order tells them apart.
-  const bool is_ordered = a.amount ? !a.is_date() && a.amount->value.bound == b.amount->value.bound
-                                   : a.link != Link::kPlace && a.zone == Zone::kMain;
+  const bool is_ordered = a.amount
+                              ? !a.is_date() && a.amount->value.bound == b.amount->value.bound
+                              : a.link != Link::kPlace && (a.zone == Zone::kMain || (a.is_person() && b.is_person()));
   return is_ordered && (&a < &b) != (&x < &y) && !a.fronted && !b.fronted && !x.fronted && !y.fronted;
 }
 

@@ -56,8 +56,13 @@ Agreement compare_dates(const Amount& claimed, const Amount& stated) {
 
 // What to multiply the claimed number by to have it in the stated unit.
 std::optional<double> conversion(const StatedValue& claimed, const StatedValue& stated) {
+  // An age may go without its unit.
+  static const knowledge::Unit* const kYears = knowledge::find_unit("yr");
+  const auto is_bare = [](const StatedValue& value) {
+    return value.units.empty() || (value.units.front() == kYears && value.bound != Bound::kExact);
+  };
   if (claimed.units.empty() || stated.units.empty())
-    return claimed.units.empty() == stated.units.empty() ? std::optional(1.0) : std::nullopt;
+    return is_bare(claimed) && is_bare(stated) ? std::optional(1.0) : std::nullopt;
   if (std::ranges::find_first_of(claimed.units, stated.units) != claimed.units.end()) return 1;
   const knowledge::Unit& from = *claimed.units.front();
   const knowledge::Unit& to = *stated.units.front();
@@ -98,6 +103,10 @@ Agreement compare_amounts(const Amount& claimed, const Amount& stated) {
   if (!factor) return Agreement::kApart;
   const double number = ours.number.to_double() * *factor;
   if (!bounds_agree(claimed, stated)) {
+    const bool is_limit = ours.bound == Bound::kAtMost || (ours.bound == Bound::kExact && claimed.within);
+    if (theirs.bound == Bound::kBetween && is_limit && stated.is_duration() && !stated.ahead &&
+        number == theirs.upper.to_double())
+      return Agreement::kSame;
     // "In 2 days", where the source gives 5 to 7.
     const bool is_outside =
         theirs.bound == Bound::kBetween && ours.bound == Bound::kExact &&

@@ -76,20 +76,21 @@ const Statement* Claim::before(std::size_t index) const {
   return index > 0 ? &statements_[index - 1] : previous_ ? &*previous_ : nullptr;
 }
 
-Terms Claim::with_conditions(std::size_t index, bool of_heading) const {
+Terms Claim::with_conditions(std::size_t index, Condition::Kind kind) const {
   const Statement& statement = statements_[index];
   Terms terms = statement.terms;
-  if (of_heading) {
+  if (kind != Condition::Kind::kLimit) {
     append(terms, setting_);
+    if (kind == Condition::Kind::kSequel && before(index) != nullptr) append(terms, before(index)->terms);
     return terms;
   }
-  const auto add = [&](TermSpan other, bool contrasts) {
-    append(terms, limit_set_by(other, contrasts, Reach::kNext, statement).value_or(Terms()));
+  const auto add = [&](TermSpan other) {
+    append(terms, limit_set_by(other, true, Reach::kNext, statement).value_or(Terms()));
   };
-  for (const Statement& later : std::span(statements_).subspan(index + 1)) add(later.clause.main, true);
+  for (const Statement& later : std::span(statements_).subspan(index + 1)) add(later.clause.main);
   for (const Terms& sentence : later_) {
     const auto start = std::ranges::find(sentence, '\0', &Term::mark);
-    add({start, sentence.end()}, true);
+    add({start, sentence.end()});
   }
   return terms;
 }

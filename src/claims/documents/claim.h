@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "claims/documents/statement.h"
+#include "claims/documents/scope.h"
 #include "claims/documents/terms.h"
 
 namespace warrant::claims::prose {
@@ -25,7 +25,7 @@ class Claim {
   // The statement before this one, in the sentence or before it.
   [[nodiscard]] const Statement* before(std::size_t index) const;
   // The terms of a statement, and those of what limits it: a lead-in, the question asked, the next sentence.
-  [[nodiscard]] Terms with_conditions(std::size_t index, bool of_heading) const;
+  [[nodiscard]] Terms with_conditions(std::size_t index, Condition::Kind kind) const;
 
  private:
   std::vector<Statement> statements_;

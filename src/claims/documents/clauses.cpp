@@ -86,7 +86,13 @@ class ClauseSplitter {
       if (cut.end < terms.size() && cut.prefix.empty() && terms[cut.end].mark != 0) sharing_ = clauses_.size();
       contrasts = has_trait(TermSpan(terms).first(cut.next).subspan(cut.end), Trait::kBut);
       prefix = std::move(cut.prefix);
-      terms = copy_of(TermSpan(terms).subspan(cut.next));
+      Terms rest = copy_of(TermSpan(terms).subspan(cut.next));
+      if (!rest.empty() && rest.front().has(Trait::kRelative) && !rest.front().has(Trait::kPointer)) {
+        rest.front().traits = term_of_class(Trait::kPronoun).traits;
+        contrasts = true;
+      }
+      rest.insert(std::ranges::find_if_not(rest, &Term::is_word), cut.verb.begin(), cut.verb.end());
+      terms = std::move(rest);
     }
   }
 
@@ -94,7 +100,8 @@ class ClauseSplitter {
   struct Cut {
     std::size_t end = 0;   // Of this clause.
     std::size_t next = 0;  // Where the next one's own words start.
-    Terms prefix;          // What it takes from this one.
+    Terms prefix;          // What it takes from this one,
+    TermSpan verb;         // and the verb that goes after its own subject.
   };
 
   // A condition at the end may be meant for the clauses before it too.
@@ -115,24 +122,56 @@ class ClauseSplitter {
     for (std::size_t at = std::max<std::size_t>(own, 1); at < terms.size(); ++at) {
       in_condition = in_condition || opens_condition(terms[at]) ||
                      (terms[at].has(Trait::kWe, Trait::kYou) && terms[at - 1].has(Trait::kMarked));
+      // "$45 each, or $400 for ten"
+      const bool offers_price =
+          terms[at].mark == ',' && at + 2 < terms.size() && terms[at + 1].has(Trait::kOr) && terms[at + 2].is_money();
       if (!is_joint(terms[at])) continue;
-      const std::size_t next = index_where(terms, at, [](const Term& term) { return !is_joint(term); });
+      const std::size_t next =
+          offers_price ? at + 2 : index_where(terms, at, [](const Term& term) { return !is_joint(term); });
       const TermSpan joint = terms.subspan(at, next - at);
       const bool is_firm =
           has_trait(joint, Trait::kBut) || joint.front().mark == '-' || (joint.front().mark == ',' && joint.size() > 1);
       // "if it is unused, undamaged, and has its tags" goes on with the condition.
+      const auto is_price = [](const Term& term) {
+        return term.is_money() && term.amount->value.bound == Bound::kExact;
+      };
+      const bool has_own_price = next < terms.size() && is_price(terms[next]) &&
+                                 index_where(terms, 0, is_price) < index_where(terms, 0, opens_condition);
       const bool goes_on =
-          in_condition && !has_trait(joint, Trait::kBut) &&
+          in_condition && !has_own_price && !has_trait(joint, Trait::kBut) &&
           (!is_firm || std::ranges::count(terms.first(at).subspan(index_where(terms, 0, opens_condition) % at), ',',
                                           &Term::mark) != 0);
       if (next < terms.size() && !goes_on) {
         const std::size_t end = is_firm ? terms.size() : index_where(terms, next, is_joint);
-        if (auto prefix = shared_words(terms.first(at), joint, terms.first(end).subspan(next), in_condition))
-          return {at, next, std::move(*prefix)};
+        if (const TermSpan verb = gapped_verb(terms.first(at), terms.first(end).subspan(next));
+            !verb.empty() && !in_condition && has_trait(joint, Trait::kAnd))
+          return {at, next, {}, verb};
+        if (auto prefix =
+                shared_words(terms.first(at), joint, terms.first(end).subspan(next), in_condition && !has_own_price))
+          return {at, next, std::move(*prefix), {}};
       }
       at = next - 1;
     }
-    return {terms.size(), terms.size(), {}};
+    return {terms.size(), terms.size(), {}, {}};
+  }
+
+  // "Books are lent for three weeks and films for one week", "Dogs cost $60 and cats $30"
+  static TermSpan gapped_verb(TermSpan left, TermSpan right) {
+    const std::optional<VerbGroup> verb = find_verb(left);
+    const std::size_t subject = index_where(right, 0, [](const Term& term) { return !term.is_word(); });
+    if (!verb || verb->begin == 0 || subject == 0 || subject == right.size() || right.front().has(Trait::kVerb) ||
+        right.front().is_past_form())
+      return {};
+    const std::size_t link = right[subject].is_preposition() ? 1 : 0;
+    if (verb->end + link >= left.size() || subject + link >= right.size() ||
+        (link == 1 && left[verb->end].key != right[subject].key))
+      return {};
+    const bool is_noun =
+        right[subject - 1].word->entry.noun > 0 &&
+        (right[subject - 1].is_plural() || right[subject - 1].word->entry.noun >= right[subject - 1].word->entry.verb);
+    return is_noun && are_alike(left[verb->end + link], right[subject + link])
+               ? left.first(verb->end).subspan(verb->begin)
+               : TermSpan();
   }
 
   // What `right` needs of `left` to stand alone, or nothing if the two are one clause.
@@ -141,6 +180,9 @@ class ClauseSplitter {
     const bool is_but = has_trait(joint, kBut);
     const std::optional<VerbGroup> verb = find_verb(left);
     const bool has_amount = std::ranges::any_of(left, [](const Term& term) { return term.amount != nullptr; });
+    if (verb && joint.back().mark == ',' && !in_condition && right.size() > 2 && right.front().has(kRelative) &&
+        !right.front().has(kPointer) && verb->tense != Tense::kOpen && (right[1].is_auxiliary() || right[1].has(kVerb)))
+      return Terms();  // "a fee, which is waived for students"
     if (right.front().has(kOnly, kRelative, kAside) || (!verb && !has_amount && !is_but)) return std::nullopt;
     if (right.front().has(kContinuing) && right.size() > 1 && !has_trait(joint, kAnd) && !is_clause(right.subspan(1)))
       return std::nullopt;
@@ -148,7 +190,7 @@ class ClauseSplitter {
       std::vector<Terms> fronted;
       const TermSpan rest = take_fronted(right, fronted);
       if (joint.back().mark == 0 && !fronted.empty() && is_clause(rest)) return Terms();
-      return in_condition || opens_condition(right.front()) ? std::nullopt : parallel_words(left, verb, joint, right);
+      return in_condition || opens_condition(right.front()) ? std::nullopt : parallel_words(left, verb, right);
     }
     if (right.front().has(kNot) && right.size() > 1 && verb && !verb->negated && !right[1].is_past_form())
       return denied_words(left, *verb, right.subspan(1));
@@ -161,7 +203,7 @@ class ClauseSplitter {
       return verb && verb->tense == Tense::kOpen && verb->begin > 0 && !is_but && joint.front().mark == 0
                  ? std::nullopt
                  : std::optional(Terms());
-    return in_condition ? std::nullopt : parallel_words(left, verb, joint, right);
+    return in_condition ? std::nullopt : parallel_words(left, verb, right);
   }
 
   // "Transcripts cost $12 and are sent by post", "must be noted on the receipt and claimed in a week"
@@ -177,10 +219,20 @@ class ClauseSplitter {
                  : std::optional(copy_of(subject));
     const bool is_but = has_trait(joint, kBut);
     // "and return shipping is free"
-    const std::size_t after_nouns = index_where(right, start, [](const Term& term) { return !term.is_word(); });
+    const std::size_t after_nouns = index_where(
+        right, start, [](const Term& term) { return !term.is_word() && !term.has(kWith, kOf, kFor, kNon); });
     if (after_nouns < right.size() && right[after_nouns].is_auxiliary()) return std::nullopt;
-    if (!first.is_word() || (verb.end == left.size() && !is_but) || joint.back().mark != 0) return std::nullopt;
-    Terms alone = copy_of(right.subspan(start));
+    if (!first.is_word() || (verb.end == left.size() && !is_but) ||
+        (start + 1 == right.size() && !is_but && !first.is_past_form()))
+      return std::nullopt;
+    if (joint.back().mark != 0 && !(first.has(kVerb) && first.word->inflection == Inflection::kS && !first.has(kPrice)))
+      return std::nullopt;
+    // "You can buy snacks and drinks"
+    const auto is_many = [](const Term& term) { return term.has(kWe, kYou) || (term.is_word() && term.is_plural()); };
+    if (first.word->inflection == Inflection::kS && !subject.empty() && is_many(subject.back()) &&
+        std::ranges::none_of(subject, &Term::is_preposition))
+      return std::nullopt;
+    const TermSpan alone = right.subspan(start);
     const bool takes_more =
         alone.size() > 1 && (alone[1].is_preposition() || alone[1].amount || alone[1].has(kDeterminer));
     const int verbishness =
@@ -219,14 +271,13 @@ class ClauseSplitter {
     return copy_of(left.first(start));
   }
 
-  // "$24 per adult and $12 per child", "Dogs cost $60 and cats $30"
-  static std::optional<Terms> parallel_words(TermSpan left, const std::optional<VerbGroup>& verb, TermSpan joint,
-                                             TermSpan right) {
+  // "$24 per adult and $12 per child"
+  static std::optional<Terms> parallel_words(TermSpan left, const std::optional<VerbGroup>& verb, TermSpan right) {
     const std::size_t theirs = index_where(right, 0, [](const Term& term) { return term.amount != nullptr; });
     if (theirs == right.size() || right.size() == 1) return std::nullopt;
     const std::size_t ours =
         index_where(left, verb ? verb->end : 0, [&](const Term& term) { return are_alike(term, right[theirs]); });
-    if (ours + 1 >= left.size() && (theirs == 0 || ours == left.size())) return std::nullopt;
+    if (ours == left.size() || (ours + 1 == left.size() && !right[theirs].is_money())) return std::nullopt;
     if (theirs == 0 || (theirs == 1 && right.front().is_preposition())) {
       const bool repeats_link = theirs == 1 && ours > 0 && left[ours - 1].key == right.front().key;
       const bool has_own_condition = std::ranges::any_of(
@@ -234,10 +285,7 @@ class ClauseSplitter {
       if ((theirs == 1 && !repeats_link) || !has_own_condition) return std::nullopt;
       return copy_of(left.first(ours - theirs));
     }
-    return verb && ours == verb->end && joint.back().mark == 0 &&
-                   std::ranges::all_of(right.first(theirs), &Term::is_word)
-               ? std::optional(Terms())
-               : std::nullopt;
+    return std::nullopt;
   }
 
   std::vector<Terms> attached_;
@@ -257,10 +305,16 @@ TermSpan take_label(Terms& terms, std::vector<Terms>& attached) {
     attached.push_back(copy_of(left));
     return right;
   }
+  // "Cancel within a day: half is refunded"
+  if (const auto order = find_verb(left);
+      order && order->stance == Stance::kOrder && order->end < left.size() && !left[order->end].is_word()) {
+    append(attached.emplace_back(1, term_of_class(Trait::kIf)), left);
+    return right;
+  }
   if (is_clause(left) || (verb && right.front().is_auxiliary())) {
     terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(colon));
   } else {
-    terms[colon] = term_for("is");
+    terms[colon] = term_of_class(Trait::kBe);
     terms[colon].span = terms[colon + 1].span;
   }
   return terms;

@@ -56,9 +56,21 @@ bool stances_agree(const Alignment& alignment) {
   return false;
 }
 
+// "We give" and "you get" are the same, and "you give" is not.
+Party gainer(const Statement& statement) {
+  const auto verb = std::ranges::find_if(
+      statement.terms, [](const Term& term) { return term.slot == Slot::kVerb && term.has(Trait::kGain); });
+  if (verb == statement.terms.end() || verb->doer == Party::kNone) return Party::kNone;
+  return verb->has(Trait::kGiving) == (verb->doer == Party::kWe) ? Party::kYou : Party::kWe;
+}
+
 // To be charged $40 is not to get it, and what is available need not be included.
-bool families_agree(const Statement& claim, const Statement& source) {
-  if (claim.family == source.family) return true;
+bool families_agree(const Statement& claim, const Statement& source, bool is_note) {
+  if (claim.family == source.family)
+    return claim.family != Family::kGain || gainer(claim) == Party::kNone || gainer(source) == Party::kNone ||
+           gainer(claim) == gainer(source);
+  if (claim.family == Family::kGain && gainer(claim) == Party::kWe && claim.stance != Stance::kMust && !is_note)
+    return false;
   const bool is_gain = source.family == Family::kGain || has_trait(source.terms, Trait::kBenefit);
   const bool is_free =
       std::ranges::any_of(source.terms, [](const Term& term) { return term.amount && term.amount->is_free; });
@@ -100,7 +112,7 @@ class Judgement {
     Comparison result{.shared = alignment_.pairs.size() - alignment_.changes()};
     const bool opposite = claim_.negated != source_.negated;
     if (alignment_.pairs.empty() || !tenses_agree(claim_.tense, source_.tense, around_.is_note) ||
-        !stances_agree(alignment_) || !families_agree(claim_, source_) || !says_something() ||
+        !stances_agree(alignment_) || !families_agree(claim_, source_, around_.is_note) || !says_something() ||
         (opposite && alignment_.changes() != 0))
       return result;
     const auto is_new = [&](const Term& term) { return !is_paired(term) && !may_add(term); };
@@ -144,15 +156,27 @@ class Judgement {
   // Words that are mere grammar for the comparison, on either side.
   [[nodiscard]] bool is_idle(const Term& term, const Statement& own, const Statement& other) const {
     using enum Trait;
-    if (term.amount || term.negated || term.list >= 0) return false;
+    if (term.amount || term.negated) return false;
+    if (term.list >= 0) return term.has(kGeneric) && term.is_head && phrase_is_paired(own, term.phrase);
+    if (term.has(kAfter)) return any_paired(other, [](const Term& each) { return each.anchor; });
     if (term.has(kWe, kYou)) return !term.exclusive;
-    if (term.party != Party::kNone)
-      return term.link != Link::kPer && term.link != Link::kMarked && !term.exclusive &&
-             (term.is_head || term.party == Party::kWe);
+    if (term.party != Party::kNone) return term.link != Link::kPer && term.link != Link::kMarked && !term.exclusive;
     if (term.slot == Slot::kVerb) return term.has(kLight);
     if (term.is_verb && term.has(kLight, kGain) && !term.anchor && term.link != Link::kMarked) return true;
     if (term.has(kPrice) && term.zone == Zone::kMain && own.has_money()) return other.has_money();
+    if (term.has(kSection) && term.slot == Slot::kAgent && own.family == Family::kInclude &&
+        other.family == Family::kInclude)
+      return term.definite &&
+             std::ranges::none_of(other.terms, [](const Term& each) { return each.slot == Slot::kAgent; });
     if (term.has(kWindow) && own.stance == Stance::kDeadline) return true;
+    const auto is_given_notice = [&](const Term& each) {
+      return each.is_verb && each.has(kNotice) &&
+             (each.phrase + 1 == term.phrase || (each.slot == Slot::kVerb && term.slot == Slot::kPatient));
+    };
+    if (term.has(kContract) && term.is_head && any_paired(own, is_given_notice))
+      return std::ranges::none_of(other.terms, [&](const Term& each) {
+        return each.has(kContract, kGeneric) && each.is_word() && !is_paired(each);
+      });
     // A noun may be said twice on one side.
     if (term.is_head && any_paired(own, [&](const Term& each) { return same_word(each, term) && !each.negated; }))
       return term.zone != Zone::kUnless;
@@ -181,6 +205,11 @@ class Judgement {
       return false;
     if (term.list >= 0 && !phrase_is_paired(claim_, term.phrase)) return false;
     if (term.has(kPrice) && source_.has_money() && claim_.has_money()) return true;
+    // "on the Enterprise plan", under the heading "Enterprise"
+    const auto is_its_condition = [&](const Term& each) {
+      return each.phrase == term.phrase && !each.is_head && has_word(around_.conditions, each);
+    };
+    if (term.has(kKind) && term.is_head && std::ranges::any_of(claim_.terms, is_its_condition)) return true;
     if (has_word(around_.topics, term)) {
       if (!source_.has_subject || phrase_is_paired(claim_, term.phrase) || term.anchor) return true;
       return !term.has(kBenefit) && (term.slot != Slot::kVerb || source_.main_verb() == nullptr) &&
@@ -205,6 +234,18 @@ class Judgement {
   // Whether what is said of a list is said of each member.
   [[nodiscard]] bool distributes(const Term& member) const {
     if (member.zone == Zone::kUnless || member.link == Link::kMarked || member.negated) return false;
+    // Qualities and bounds that are joined by "and" all hold of one thing: "clean and dry items", "up to 23 kg and 158
+    // cm".
+    const auto is_quality = [&](const Term& each) {
+      if (each.list != member.list) return false;
+      if (each.amount) return each.amount->value.bound != Bound::kExact;
+      return each.is_word() && each.is_head && each.slot != Slot::kVerb && !each.has(Trait::kRestrictive) &&
+             (each.is_verb || each.word->entry.adjective > each.word->entry.noun);
+    };
+    const bool is_asserted =
+        member.zone == Zone::kMain && !source_.negated &&
+        (member.slot == Slot::kComplement || (source_.stance == Stance::kMust && !member.in_subject));
+    if (!member.alternative && !is_asserted && std::ranges::any_of(source_.terms, is_quality)) return false;
     if (member.zone == Zone::kIf || member.link == Link::kWith || member.anchor) return member.alternative;
     if (member.in_subject)
       return member.slot != Slot::kAdjunct || member.alternative || member.link == Link::kFor ||
@@ -244,15 +285,31 @@ class Judgement {
       return std::ranges::any_of(source_.terms,
                                  [&](const Term& each) { return each.phrase == term.phrase && wanted(each); });
     };
-    if (in_phrase([](const Term& each) { return each.has(kMeans) && each.is_head; }))
-      return term.link != Link::kFor && !is_free && !source_.has_money() &&
-             !in_phrase([](const Term& each) { return each.has(kRestrictive) || each.amount; });
     const bool is_routine = std::ranges::any_of(
         source_.terms, [](const Term& each) { return each.slot == Slot::kVerb && each.has(kRoutine); });
+    const bool is_bargain = std::ranges::any_of(
+        source_.terms, [](const Term& each) { return each.amount && !each.is_duration() && !each.is_date(); });
+    if (in_phrase(
+            [&](const Term& each) { return each.is_head && (each.has(kMeans) || (is_routine && each.has(kVenue))); })) {
+      return term.link != Link::kFor && !is_bargain && (is_routine || source_.main_verb() != nullptr) &&
+             !in_phrase([](const Term& each) { return each.has(kRestrictive) || each.amount; });
+    }
+    if (is_routine && term.link == Link::kPlace && source_.stance == Stance::kPlain && !is_bargain && !term.anchor &&
+        !in_phrase([](const Term& each) { return !each.has(kMilestone); }) &&
+        std::ranges::none_of(claim_.terms, &Term::is_duration))
+      return true;
+    // "We will call you to arrange a visit."
+    const auto purpose = std::ranges::find_if(
+        source_.terms, [](const Term& each) { return each.is_verb && each.link == Link::kFor && !each.in_subject; });
+    if (is_routine && source_.stance == Stance::kPlain && !is_bargain && purpose != source_.terms.end() &&
+        !term.amount && !is_paired(*purpose) &&
+        (term.phrase == purpose->phrase || (term.phrase == purpose->phrase + 1 && term.link == Link::kNone)))
+      return true;
     const bool is_time = in_phrase(
         [](const Term& each) { return each.amount && (each.amount->within || each.amount->value.date.second >= 0); });
     if (!is_time || is_free || term.governor >= 0) return false;
-    return (source_.stance == Stance::kMust && term.is_duration()) || (source_.stance == Stance::kPlain && is_routine);
+    return (source_.stance == Stance::kMust && term.is_duration() && !is_bargain) ||
+           (source_.stance == Stance::kPlain && is_routine);
   }
 
   [[nodiscard]] bool may_drop(const Term& term) const {
@@ -263,8 +320,11 @@ class Judgement {
     if (term.anchor) {
       const auto is_anchor = [](const Term& each) { return each.anchor; };
       if (!term.amount && std::ranges::none_of(claim_.terms, is_anchor) && !any_paired(source_, is_anchor))
-        return !term.has(kRestrictive);
+        return term.has(kMilestone, kGeneric, kPronoun);
     }
+    // What costs $5 a month is not free.
+    const auto is_called_free = [](const Pair& pair) { return pair.changed && pair.claimed->amount->is_free; };
+    if (term.has(kRate) && term.is_head && std::ranges::any_of(alignment_.pairs, is_called_free)) return true;
     // One end of opening hours holds without the other.
     if (term.is_date() && term.amount->side != Side::kPoint && !source_.negated && claim_.negated == source_.negated)
       return any_paired(source_, [&](const Term& each) {
@@ -298,9 +358,7 @@ class Judgement {
           return term.exclusive && alignment_.twin(term) != nullptr && alignment_.twin(term)->exclusive;
         }))
       return false;
-    if (claim_.negated != source_.negated && is_in(source_, &Term::exclusive) && claim_.negated &&
-        is_in(claim_, &Term::exclusive))
-      return false;
+    if (claim_.negated != source_.negated && is_in(claim_, &Term::exclusive)) return false;
     if (!is_in(claim_, &Term::universal) || claim_.negated || source_.negated || source_.stance == Stance::kMust)
       return true;
     return std::ranges::all_of(claim_.terms, [&](const Term& term) {

@@ -29,7 +29,7 @@ struct Finding {
 
 const Condition* unmet_condition(const Passage& passage, const Claim& claim, std::size_t index) {
   const auto found = std::ranges::find_if(passage.conditions, [&](const Condition& condition) {
-    return !condition.is_met(claim.with_conditions(index, condition.in_heading));
+    return !condition.is_met(claim.with_conditions(index, condition.kind));
   });
   return found == passage.conditions.end() ? nullptr : &*found;
 }
@@ -123,15 +123,22 @@ class Hearing {
       return false;
     Terms said;
     for (std::size_t index = 0; index < claim.statements().size(); ++index) {
-      append(said, claim.with_conditions(index, true));
-      append(said, claim.with_conditions(index, false));
+      append(said, claim.with_conditions(index, Condition::Kind::kHeading));
+      append(said, claim.with_conditions(index, Condition::Kind::kLimit));
     }
     for (const Passage& passage : source.passages) {
       if (passage.has_doubtful_heading &&
           std::ranges::any_of(findings, [&](const auto& some) { return rival_of(source, passage, some) != nullptr; }))
         return false;
+      // It may have taken a condition from the sentence before it.
+      const auto is_unsaid = [&](const Term& term) {
+        return term.fronted && term.is_word() && term.party == Party::kNone && !has_word(said, term);
+      };
+      if (std::ranges::any_of(passage.statement.terms, is_unsaid)) return false;
       for (const Condition& condition : passage.conditions) {
-        if (condition.is_met(said)) continue;
+        if (condition.is_met(said) ||
+            (!claim.statements().empty() && condition.is_met(claim.with_conditions(0, condition.kind))))
+          continue;
         withdrawn_ = {&source, &condition};
         return false;
       }
@@ -178,7 +185,7 @@ class Hearing {
     const auto conflict = std::ranges::find_if(findings, [](const Finding& each) { return each.is(Kind::kConflicts); });
     if (conflict == findings.end()) return nullptr;
     const bool may_be_meant = std::ranges::any_of(findings, [&](const Finding& other) {
-      const bool is_aside = other.unmet != nullptr && other.unmet->in_heading &&
+      const bool is_aside = other.unmet != nullptr && other.unmet->kind == Condition::Kind::kHeading &&
                             !conflict->passage->has_doubtful_heading && !conflict->passage->conditions.empty();
       return other.passage != conflict->passage && !is_aside &&
              other.passage->statement.negated == other.claimed->negated && has_everything(other) &&
@@ -242,8 +249,8 @@ class Hearing {
       return term.span.begin >= text_.span.begin && term.span.end <= text_.span.end &&
              term.written.ends_with(text_.text.substr(term.span.begin, term.span.end - term.span.begin));
     };
-    if (changes.size() == 1 && is_in_span(*changes[0].claimed) && !changes[0].claimed->amount->is_free &&
-        !changes[0].stated->amount->is_free)
+    if (changes.size() == 1 && is_in_span(*changes[0].claimed) && !trim(changes[0].stated->written).empty() &&
+        !changes[0].claimed->amount->is_free && !changes[0].stated->amount->is_free)
       part_.correction = correction_of(*changes[0].claimed, *changes[0].stated, finding.source->sentence.text);
     return cite(PartStatus::kContradicted, {finding.source});
   }

@@ -76,6 +76,13 @@ void Library::add_page(std::uint32_t first, std::uint32_t end) {
         !term.word->entry.common && !term.word->entry.place && term.traits.none())
       page.voice.names.push_back(term.key);
   }
+  for (const Term& term : page.title.empty() ? TermSpan() : TermSpan(title)) {
+    const bool is_common = term.has(Trait::kTopic, Trait::kRestrictive, Trait::kPerson, Trait::kWithdrawn) ||
+                           (term.is_word() && is_noun_of_action(term));
+    if (!term.is_word() || (is_common && (page.voice.title.empty() || term.has(Trait::kRestrictive, Trait::kPerson))))
+      break;
+    page.voice.title.push_back(term.key);
+  }
   append(title, terms_of(knowledge::name_key(sentences_[first].origin.source), {}));
   page.voice.readers = readers_of(title);
 }

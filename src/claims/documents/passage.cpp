@@ -36,6 +36,9 @@ class PassageReader {
       std::vector<Statement> read = statements_of(own_terms(at), previous ? &*previous : nullptr);
       if (!read.empty()) previous = std::move(read.back());
     }
+    // Another paragraph's conditions do not carry over, unless a word points back.
+    if (previous && page_[index_ - 1].paragraph != own_.paragraph && own_.after.empty())
+      previous->clause.attached.clear();
     const Terms lead_in = terms_of(own_.text, {0, own_.lead_in}, voice_);
     const std::optional<Terms> joined = joined_with_lead_in(lead_in, own_terms(index_));
     const Terms answer = answer_terms();
@@ -49,14 +52,25 @@ class PassageReader {
       const Statement* const before = at > 0 ? &statements[at - 1] : previous ? &*previous : nullptr;
       if (before != nullptr) passage.around.previous = before->terms;
       if (before != nullptr && leans(passage.statement)) passage.leans_on = *before;
-      for (const std::string_view heading : headings_)
-        add_heading(passage, heading, terms_of(heading, voice_), heading == title_ ? Over::kTitle : Over::kHeading);
+      std::size_t depth = 0;
+      for (const std::string_view heading : headings_) {
+        const Over kind = heading == title_ ? Over::kTitle : depth++ == 0 ? Over::kHeading : Over::kSubheading;
+        add_heading(passage, heading, terms_of(heading, voice_), kind);
+        // Under "Returns policy" and then "Delivery", "shipping" is not "return shipping".
+        if (kind == Over::kTitle && headings_.size() > 1) passage.around.topics.clear();
+      }
       if (!joined) add_heading(passage, trim(own_.text.substr(0, own_.lead_in)), lead_in, Over::kLeadIn);
       for (const Statement& later : std::span(statements).subspan(at + 1)) {
         if (later.clause.contrasts)
-          add_limit(passage, index_, limit_set_by(later.clause.main, true, Reach::kNext, passage.statement));
+          add_limit(passage, index_, limit_set_by(later.clause.main, true, Reach::kClause, passage.statement));
       }
       add_limits(passage, !answer.empty());
+      add_footnote(passage);
+      if (before != nullptr && (at > 0 || page_[index_ - 1].paragraph == own_.paragraph)) {
+        if (Terms words = occasion_of(passage.statement, *before, at > 0); !words.empty())
+          passage.conditions.push_back(
+              {Condition::Kind::kSequel, fmt::format("of \"{}\"", written(words)), std::move(words)});
+      }
       for (const Condition& condition : passage.conditions) append(passage.around.conditions, condition.words);
     }
     return passages;
@@ -76,8 +90,16 @@ class PassageReader {
     const TermSpan rest = trimmed(TermSpan(terms).subspan(1));
     const bool goes_on = rest.empty() || rest.front().has(Trait::kIf, Trait::kUnless) || !find_verb(rest) ||
                          (rest.front().has(Trait::kOnly) && rest.size() > 1 && rest[1].has(Trait::kIf));
-    Terms answer = goes_on ? answered_question(terms_of(headings_.back(), voice_), terms[0].has(Trait::kNo)) : Terms();
-    if (!answer.empty()) append(answer, rest);
+    // "No, they stay here." says two things.
+    const bool is_flat_no = terms[0].has(Trait::kNo) && std::ranges::none_of(rest, [](const Term& term) {
+                              return term.has(Trait::kBut, Trait::kIf, Trait::kUnless, Trait::kOnly);
+                            });
+    Terms answer = goes_on || is_flat_no
+                       ? answered_question(terms_of(headings_.back(), voice_), terms[0].has(Trait::kNo))
+                       : Terms();
+    if (answer.empty()) return answer;
+    if (!goes_on) answer.push_back({.mark = ';'});
+    append(answer, rest);
     return answer;
   }
 
@@ -86,14 +108,31 @@ class PassageReader {
     append(passage.around.topics, read.topics);
     passage.has_doubtful_heading = passage.has_doubtful_heading || read.has_doubtful;
     if (!read.required.empty())
-      passage.conditions.push_back({fmt::format("under \"{}\"", text), std::move(read.required), true});
+      passage.conditions.push_back(
+          {Condition::Kind::kHeading, fmt::format("under \"{}\"", text), std::move(read.required)});
   }
 
   void add_limit(Passage& passage, std::size_t at, std::optional<Terms> words) const {
     if (!words) return;
     passage.conditions.push_back(
-        {at == index_ ? "with what follows in that sentence" : fmt::format("together with \"{}\"", page_[at].text),
+        {Condition::Kind::kLimit,
+         at == index_ ? "with what follows in that sentence" : fmt::format("together with \"{}\"", page_[at].text),
          std::move(*words)});
+  }
+
+  // "Chains are free.*", and further down "*In winter."
+  void add_footnote(Passage& passage) const {
+    for (const std::string_view mark : {"*", "†", "‡"}) {
+      const std::size_t place = own_.text.find(mark);
+      if (place == 0 || place == std::string_view::npos || own_.text[place - 1] == ' ') continue;
+      const auto later = page_.subspan(index_ + 1);
+      const auto note =
+          std::ranges::find_if(later, [&](const knowledge::Sentence& each) { return each.text.starts_with(mark); });
+      if (note == later.end()) continue;
+      Terms words = phrases_of(terms_of(note->text.substr(mark.size()), voice_));
+      std::erase_if(words, [](const Term& term) { return !term.is_content() || term.has(Trait::kGoverning); });
+      add_limit(passage, index_ + 1 + static_cast<std::size_t>(note - later.begin()), std::move(words));
+    }
   }
 
   void add_limits(Passage& passage, bool is_answer) const {
@@ -101,10 +140,20 @@ class PassageReader {
     for (std::size_t at = first_; at < end_; ++at) {
       const bool is_near = at + kNeighbours >= index_ && at <= index_ + kNeighbours;
       if (at == index_ || (!is_near && at >= first_ + kNeighbours && at + 1 != end_)) continue;
-      const Terms terms = own_terms(at);
+      Terms terms = own_terms(at);
       const bool follows = at > index_ && is_next && is_near;
-      std::optional<Terms> words =
-          limit_set_by(terms, false, follows ? Reach::kNext : Reach::kSection, passage.statement);
+      const bool is_beside = page_[at].paragraph == own_.paragraph;
+      // At the end of another paragraph, "this offer" is that paragraph's.
+      const bool is_anothers = !is_beside && at > index_ && page_[at - 1].paragraph == page_[at].paragraph &&
+                               !terms.empty() && !terms.front().is_plural() && !has_trait(terms, Trait::kFollowing);
+      if (is_anothers) continue;
+      // An answer that opens "Only for films." sets the terms for the rest.
+      const bool opens_answer = at == first_ && at < index_ && is_beside && own_.headings.ends_with('?');
+      if (opens_answer && !terms.empty() && terms.front().has(Trait::kYes)) terms.erase(terms.begin());
+      const bool sets_terms = opens_answer && !trimmed(terms).empty() &&
+                              trimmed(terms).front().has(Trait::kOnly, Trait::kIf) && !find_verb(trimmed(terms));
+      const Reach reach = !follows && !sets_terms ? Reach::kSection : is_beside ? Reach::kNext : Reach::kNextParagraph;
+      std::optional<Terms> words = limit_set_by(terms, false, reach, passage.statement);
       // After a bare "Yes." the next sentence tells on what terms.
       if (!words && is_answer && at == index_ + 1 && page_[at].paragraph == own_.paragraph &&
           !passage.statement.negated) {
@@ -133,11 +182,6 @@ class PassageReader {
 std::vector<Passage> passages_of(std::span<const knowledge::Sentence> page, std::size_t index, std::string_view title,
                                  const Voice& voice) {
   return PassageReader(page, index, title, voice).run();
-}
-
-bool leans(const Statement& statement) {
-  return std::ranges::any_of(statement.terms,
-                             [](const Term& term) { return term.has(Trait::kPointer, Trait::kPronoun); });
 }
 
 }  // namespace warrant::claims::prose

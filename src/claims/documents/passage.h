@@ -27,7 +27,4 @@ struct Passage {
 std::vector<Passage> passages_of(std::span<const knowledge::Sentence> page, std::size_t index, std::string_view title,
                                  const Voice& voice);
 
-// Whether the statement has a word that points back.
-bool leans(const Statement& statement);
-
 }  // namespace warrant::claims::prose

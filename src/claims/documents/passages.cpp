@@ -36,7 +36,8 @@ void add_cell_sources(const knowledge::Knowledge& known, const knowledge::Fact& 
     for (prose::Passage& passage : source.passages) {
       passage.around.is_note = true;
       // What a cell says, it says of its column: "Free until noon" under "Cancellation".
-      if (!is_note && !named.empty()) passage.conditions.push_back({"under \"" + column->name + "\"", named, true});
+      if (!is_note && !named.empty())
+        passage.conditions.push_back({prose::Condition::Kind::kHeading, "under \"" + column->name + "\"", named});
     }
     sources.push_back(std::make_shared<const prose::Source>(std::move(source)));
   }

@@ -63,10 +63,17 @@ class PhraseReader {
 
   [[nodiscard]] bool in_phrase() const { return out_.size() > first_ && out_.back().phrase == next_.phrase; }
 
+  // Whether "and" or "or" comes before the phrases from here on end.
+  [[nodiscard]] bool is_in_list(std::size_t at) const {
+    const auto end =
+        std::ranges::find_if(terms_.subspan(at), [](const Term& term) { return !term.is_word() && term.mark != ','; });
+    return end != terms_.end() && end->has(Trait::kAnd, Trait::kOr);
+  }
+
   void end_phrase() {
     if (!in_phrase()) return;
     if (!has_head_) out_.back().is_head = true;
-    has_head_ = definite_ = universal_ = denied_phrase_ = focused_ = false;
+    next_.negated = has_head_ = definite_ = universal_ = denied_phrase_ = focused_ = false;
     ++next_.phrase;
   }
 
@@ -93,6 +100,7 @@ class PhraseReader {
     Term& term = out_.emplace_back(read);
     std::tie(term.zone, term.slot, term.link, term.marker) = std::tie(next_.zone, next_.slot, next_.link, next_.marker);
     std::tie(term.phrase, term.in_subject, term.anchor) = std::tie(next_.phrase, next_.in_subject, next_.anchor);
+    was_denied_word_ = denied_word_;
     term.negated = (next_.negated || denied_phrase_) != std::exchange(denied_word_, false);
     term.fronted = attached_;
     term.definite = definite_;
@@ -139,6 +147,7 @@ class PhraseReader {
     const Term& term = terms_[at];
     const bool is_verb = is_inner_verb(terms_, at);
     const bool after_of = at > 0 && terms_[at - 1].has(Trait::kOf) && !next_.anchor;
+    const bool is_adverb = term.has(Trait::kManner) && !(at + 1 < terms_.size() && terms_[at + 1].is_content());
     const bool stands_alone =
         is_verb || term.has(Trait::kRate) || term.is_date() || (term.amount && !after_of && in_phrase());
     if (stands_alone && in_phrase() && !term.has(Trait::kRate)) {
@@ -148,10 +157,12 @@ class PhraseReader {
                  : start_part(term.is_date() || is_verb ? Slot::kAdjunct : next_.slot,
                               term.is_date() || is_verb ? Link::kNone : next_.link);
     }
-    if (next_.zone == Zone::kAside && term.amount && !term.bracketed) next_.zone = Zone::kMain;
+    if (next_.zone == Zone::kAside &&
+        (term.amount || is_verb || (at > 0 && terms_[at - 1].mark == ',' && !is_in_list(at))) && !term.bracketed)
+      next_.zone = Zone::kMain;
     const bool keeps_head =
         term.has(Trait::kRate) && in_phrase() && !(at + 1 < terms_.size() && terms_[at + 1].is_word());
-    if (keeps_head) start_part(Slot::kAdjunct, Link::kNone);
+    if (keeps_head || (is_adverb && in_phrase())) start_part(Slot::kAdjunct, Link::kNone);
     Term& added = add(term);
     added.alternative = list_ >= 0 && alternative_;
     if (is_verb) {
@@ -196,7 +207,7 @@ class PhraseReader {
       add(term).link = Link::kNone;
       end_phrase();
       conjunction_ = waiting;
-      next_.marker = term.has(kUntil) ? "until" : term.key;
+      next_.marker = term.has(kUntil) ? term_of_class(kUntil).key : term.key;
     }
     next_.anchor = anchors || in_anchor;
   }
@@ -216,8 +227,9 @@ class PhraseReader {
     }
     conjunction_ = &term;
     alternative_ = !term.has(Trait::kAnd);
-    // "If it is not worn and is boxed"
-    if (!alternative_) next_.negated = false;
+    // "If it is not worn or washed"
+    next_.negated = alternative_ && out_.size() > first_ && out_.back().negated &&
+                    (out_.back().is_head || out_.back().is_verb) && !was_denied_word_;
   }
 
   void open_zone(Zone zone, const Term& marker) {
@@ -310,12 +322,18 @@ class PhraseReader {
     for (std::size_t at = first_; at < out_.size(); ++at) {
       Term& term = out_[at];
       const bool is_first = term.list >= 0 && out_[static_cast<std::size_t>(term.list)].member == term.member;
-      if (!is_first || term.is_head || !term.is_word()) continue;
+      const bool is_demanded =
+          verb_ && verb_->stance == Stance::kMust && !term.in_subject && term.slot == Slot::kPatient;
+      if (!is_first || term.is_head || !term.is_word() || is_demanded) continue;
       const bool others_are_bare = std::ranges::all_of(out_, [&](const Term& other) {
         return other.list != term.list || other.member == term.member ||
                (other.is_head && !other.has(Trait::kRestrictive));
       });
-      if (others_are_bare && (term.is_past_form() || term.has(Trait::kRestrictive))) shared_.push_back(at);
+      const auto members =
+          std::ranges::count_if(out_, [&](const Term& other) { return other.list == term.list && other.is_head; });
+      const bool is_adjective = members == 2 && term.word->entry.adjective >= std::max(term.word->entry.noun, 1);
+      if (others_are_bare && (is_adjective || term.is_past_form() || term.has(Trait::kRestrictive)))
+        shared_.push_back(at);
     }
     for (const std::size_t at : shared_) out_[at].list = -1;
   }
@@ -333,6 +351,7 @@ class PhraseReader {
   bool definite_ = false;
   bool universal_ = false;
   bool denied_word_ = false;
+  bool was_denied_word_ = false;
   bool denied_phrase_ = false;
 
   bool only_ = false;  // An "only" is waiting for what it is about.

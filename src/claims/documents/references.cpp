@@ -75,6 +75,11 @@ void resolve(Clause& clause, const Statement* previous) {
   using enum Trait;
   Terms resolved;
   bool inherits = has_trait(clause.main, kContinuing);
+  // "If it is damaged, tell us. We will replace it."
+  const auto is_condition = [](const Terms& terms) { return !terms.empty() && terms.front().has(kIf); };
+  const bool follows_condition = previous != nullptr && std::ranges::any_of(previous->clause.attached, is_condition);
+  inherits = inherits || (follows_condition && !has_trait(clause.main, kIf) && !clause.main.empty() &&
+                          (clause.main.front().party != Party::kNone || has_trait(clause.main, kWill)));
   bool has_noun = std::ranges::any_of(clause.attached, [](const Terms& terms) { return names_thing(terms); });
   const std::optional<VerbGroup> verb = find_verb(clause.main);
   for (std::size_t at = 0; at < clause.main.size(); ++at) {

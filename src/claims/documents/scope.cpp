@@ -23,7 +23,8 @@ bool names_topic(const Term& term) {
 bool names_its_subject(const Statement& statement) {
   return std::ranges::any_of(statement.terms, [](const Term& term) {
     const bool is_party = term.slot == Slot::kSubject || term.slot == Slot::kAgent || term.slot == Slot::kPatient;
-    return is_party && term.zone == Zone::kMain && term.is_word() && term.party == Party::kNone && !names_topic(term) &&
+    return is_party && (term.in_subject || !term.has(Trait::kMilestone, Trait::kContract, Trait::kKind)) &&
+           term.zone == Zone::kMain && term.is_word() && term.party == Party::kNone && !names_topic(term) &&
            !term.has(Trait::kRestrictive, Trait::kRate, Trait::kManner) &&
            term.word->entry.noun >= term.word->entry.adjective;
   });
@@ -31,7 +32,7 @@ bool names_its_subject(const Statement& statement) {
 
 enum class Weight : std::uint8_t { kNone, kDoubtful, kCondition };
 
-Weight weight_of(const Term& term, const Term& before, const Statement& statement) {
+Weight weight_of(const Term& term, const Term& before, bool is_question, const Statement& statement) {
   using enum Trait;
   const auto any = [&](auto wanted) { return std::ranges::any_of(statement.terms, wanted); };
   const bool is_dated = any([](const Term& each) { return each.is_date() && each.amount->value.date.year != 0; });
@@ -41,19 +42,20 @@ Weight weight_of(const Term& term, const Term& before, const Statement& statemen
     // Not the number of a section.
     const bool counts = term.amount->is_free || value.is_date || value.could_be_year || !value.units.empty() ||
                         value.bound != Bound::kExact || term.link != Link::kNone || before.has(kRestrictive);
-    return counts && !before.has(kTopic)                                              ? Weight::kCondition
-           : counts && !value.is_date && !value.could_be_year && !value.units.empty() ? Weight::kCondition
-                                                                                      : Weight::kNone;
+    // Nor the day of "Last updated 3 March".
+    const bool is_stamp = before.has(kTopic) && before.is_past_form() && value.bound == Bound::kExact &&
+                          term.amount->side != Side::kUntil;
+    return counts && !is_stamp ? Weight::kCondition : Weight::kNone;
   }
-  if (!term.is_word())
-    return term.has(kMarked) && !term.has(kBefore) && !term.negated && term.link == Link::kNone && term.has(kUntil)
-               ? Weight::kCondition
-               : Weight::kNone;
+  if (!term.is_word()) return term.has(kUntil) ? Weight::kCondition : Weight::kNone;
   if (term.key.size() == 1 || !is_alnum(term.key.front()))
     return before.has(kRestrictive) ? Weight::kCondition : Weight::kNone;
   if (term.party != Party::kNone && !term.negated && !term.exclusive) return Weight::kNone;
+  if ((is_question && term.has(kQuestion)) || (term.universal && term.has(kKind, kGeneric))) return Weight::kNone;
   if (term.has(kSeason) && is_dated) return Weight::kNone;
   if (term.has(kPlace) && any([](const Term& each) { return each.is_name; })) return Weight::kNone;
+  if (term.has(kKind) && term.is_head && before.phrase == term.phrase && before.is_word() && !names_topic(before))
+    return Weight::kNone;
   if (term.has(kWithdrawn, kRestrictive) || term.is_person() || term.exclusive) return Weight::kCondition;
   if (term.negated) return statement.has_subject && statement.negated ? Weight::kNone : Weight::kCondition;
   if (names_topic(term) && !(term.is_past_form() && term.zone != Zone::kMain)) return Weight::kNone;
@@ -61,7 +63,8 @@ Weight weight_of(const Term& term, const Term& before, const Statement& statemen
   if (is_name || term.zone != Zone::kMain || term.link == Link::kFor ||
       (term.is_past_form() && !term.is_verb && !term.is_head))
     return Weight::kCondition;
-  return term.is_verb || term.word->entry.verb > term.word->entry.noun ? Weight::kNone : Weight::kDoubtful;
+  if (term.is_verb || (is_question && term.word->entry.verb > term.word->entry.noun)) return Weight::kNone;
+  return Weight::kDoubtful;
 }
 
 // A list that has a member without conditions sets none: "Returns and damaged items".
@@ -75,6 +78,33 @@ void drop_open_lists(TermSpan heading, Terms& required) {
 
 bool speaks_of_text(TermSpan subject) {
   return std::ranges::any_of(subject, [](const Term& term) { return term.has(Trait::kSection); });
+}
+
+// Whether a subject is the reader, or something that the statement has named.
+bool is_about(TermSpan subject, const Statement& statement) {
+  return std::ranges::all_of(subject, [&](const Term& term) {
+    return !term.is_content() || term.party != Party::kNone || term.has(Trait::kGeneric, Trait::kSection) ||
+           has_word(statement.terms, term);
+  });
+}
+
+// A demand right after a grant gives its terms: "You can return items. Items must be unused."
+bool sets_terms(TermSpan other, const VerbGroup& verb, const Statement& statement) {
+  using enum Trait;
+  const bool is_free =
+      std::ranges::any_of(statement.terms, [](const Term& term) { return term.amount && term.amount->is_free; });
+  const bool grants = statement.stance == Stance::kMay || statement.stance == Stance::kEither ||
+                      statement.stance == Stance::kDeadline ||
+                      (statement.stance == Stance::kPlain && (is_free || statement.family == Family::kGain));
+  const bool is_minimum = verb.head && other[*verb.head].has(kGoverning) &&
+                          std::ranges::any_of(other.first(verb.begin), [](const Term& term) {
+                            return term.has(kMinimum) || (term.amount && term.amount->value.bound == Bound::kAtLeast);
+                          });
+  if (!grants || statement.negated || verb.negated || (verb.stance != Stance::kMust && !is_minimum)) return false;
+  const bool is_required = is_minimum || (verb.head && verb.passive && other[*verb.head].has(kRequire));
+  if (!is_required) return is_about(other.first(verb.begin), statement);
+  const TermSpan purpose = other.subspan(verb.end);
+  return std::ranges::none_of(purpose, &Term::is_word) || is_about(purpose, statement);
 }
 
 }  // namespace
@@ -109,26 +139,45 @@ HeadingWords read_heading(TermSpan heading, Over kind, const Statement& statemen
   };
   const bool is_plain_title = std::ranges::all_of(words, is_known) &&
                               std::ranges::none_of(words, [](const Term& term) { return term.party == Party::kWe; });
+  const bool supposes =
+      std::ranges::any_of(heading, [](const Term& term) { return term.has(kIf) && !term.has(kQuestion); });
+  const bool has_own_subject = std::ranges::any_of(statement.terms, [](const Term& term) {
+    return term.in_subject && term.is_word() && term.party == Party::kNone && !term.has(kPrice, kBenefit);
+  });
+  const bool has_pronoun_subject =
+      std::ranges::any_of(statement.terms, [](const Term& term) { return term.in_subject && term.has(kPronoun); });
   const bool asks_whether = is_question && heading.front().is_auxiliary();
   const bool is_denial = !is_question && has_trait(heading, kNot) && !statement.negated &&
                          (kind == Over::kLeadIn || !statement.has_subject);
   for (std::size_t at = 0; at < words.size(); ++at) {
     Term& term = words[at];
-    if (is_question && term.zone == Zone::kIf && at < words.size() && heading.front().has(kQuestion) &&
-        !heading.front().is_word())
+    if (is_question && term.zone == Zone::kIf && heading.front().has(kQuestion) && !heading.front().is_word())
       term.zone = Zone::kMain;
-    Weight weight = weight_of(term, at == 0 ? Term() : words[at - 1], statement);
+    Weight weight = weight_of(term, at == 0 ? Term() : words[at - 1], is_question, statement);
+    // "What is not covered" only sorts the sentences below it.
+    if (term.negated && !has_trait(heading, kNon) && heading.front().has(kQuestion) && statement.has_subject) continue;
     if (kind == Over::kTitle) {
       const bool is_set_off = term.link == Link::kFor || term.link == Link::kMarked || term.exclusive;
       const bool counts = term.has(kWithdrawn) ? is_plain_title || term.bracketed || term.is_head
                                                : is_set_off || (is_plain_title && !term.amount);
       if (!counts) weight = Weight::kNone;
     }
-    if (weight == Weight::kDoubtful && (kind == Over::kLeadIn || !names_its_subject(statement)))
-      weight = Weight::kCondition;
+    // "What if I lose it?" sets a condition, and so does "Can I borrow reference books?" for "They stay here."
+    const bool is_supposed =
+        term.zone == Zone::kIf && term.is_verb && !term.has(kLight, kGain, kRequire) && (supposes || !has_own_subject);
+    const bool is_pointed_to =
+        has_pronoun_subject && !term.is_head && !term.is_verb && term.zone == Zone::kMain && !term.has(kQuestion);
+    if (kind != Over::kTitle && term.is_word() && (is_supposed || is_pointed_to)) weight = Weight::kCondition;
+    // Subheadings tell variants apart, and so does "Flex" in "Flex fares".
+    const bool narrows =
+        at + 1 < words.size() && words[at + 1].phrase == term.phrase && words[at + 1].has(kKind, kGeneric);
+    const bool is_variant = kind == Over::kLeadIn || narrows || (kind == Over::kSubheading && !is_question);
+    if (weight == Weight::kDoubtful && (is_variant || !names_its_subject(statement))) weight = Weight::kCondition;
     read.has_doubtful = read.has_doubtful || weight == Weight::kDoubtful;
     if (weight == Weight::kCondition) {
       read.required.push_back(term);
+    } else if (term.list >= 0 && statement.has_subject && !has_word(statement.terms, term)) {
+      continue;  // Under "Shipping and returns", "shipping" is not "return shipping".
     } else if (term.is_word() && !term.negated &&
                (!asks_whether || !statement.has_subject || term.has(kGeneric) || !term.has(kBenefit))) {
       read.topics.push_back(term);
@@ -163,16 +212,23 @@ std::optional<Terms> limit_set_by(TermSpan other, bool contrasts, Reach reach, c
   const bool is_general = std::ranges::any_of(statement.terms, &Term::universal);
   const bool repeats_verb = statement.main_verb() != nullptr ? has_word(other, *statement.main_verb()) : governs;
   const bool opposes = is_denied != statement.negated && (contrasts || is_general) && repeats_verb;
-  const bool is_limit = opposes || has_trait(other, kExcepting) ||
-                        (points_back && (restricts || (governs && is_denied))) ||
-                        ((is_about_this || is_elliptic) && (governs || excepts));
+  const bool is_near = reach == Reach::kNext || reach == Reach::kNextParagraph;
+  const bool is_limit =
+      opposes || (is_near && contrasts) ||
+      (is_near && governs && has_trait(other, kOnly) && (other.front().has(kOnly) || is_about(subject, statement))) ||
+      (contrasts && governs) ||
+      (reach == Reach::kNext && governs && is_denied && verb && is_about(other.subspan(verb->end), {})) ||
+      (reach == Reach::kNext && verb && sets_terms(other, *verb, statement)) || has_trait(other, kExcepting) ||
+      (points_back && (restricts || (governs && is_denied))) ||
+      ((is_about_this || is_elliptic) && (governs || excepts));
   if (!is_limit) return std::nullopt;
 
   const bool is_exception = is_denied || has_trait(other, kExcepting) || other.front().has(kUnless);
   Terms words;
   for (Term term : phrases_of(other)) {
-    const bool is_framing = term.has(kGoverning, kRestricting, kSection, kExcepting, kLight, kGain, kGeneric, kAllow) ||
-                            term.party != Party::kNone;
+    const bool is_framing =
+        term.has(kGoverning, kRestricting, kSection, kExcepting, kLight, kGain, kGeneric, kAllow, kMinimum) ||
+        term.party != Party::kNone;
     if (!term.is_content() || (is_framing && !term.has(kWithdrawn)) || has_word(statement.terms, term)) continue;
     if (is_exception) term.zone = Zone::kUnless, term.negated = false;
     if (is_exception || !term.alternative) term.list = -1;
@@ -180,6 +236,26 @@ std::optional<Terms> limit_set_by(TermSpan other, bool contrasts, Reach reach, c
   }
   if (words.empty() && is_exception) words.emplace_back(term_of_class(kWithdrawn)).zone = Zone::kUnless;
   return words.empty() ? std::nullopt : std::optional(words);
+}
+
+Terms occasion_of(const Statement& statement, const Statement& before, bool in_one_sentence) {
+  using enum Trait;
+  const auto is_vague = [](const Term& term) {
+    return !term.is_word() || term.party != Party::kNone || term.has(kLight, kGeneric, kPrice, kRate);
+  };
+  const bool is_bare_fee = statement.family == Family::kPrice && std::ranges::all_of(statement.terms, is_vague);
+  const bool has_new_subject = std::ranges::none_of(statement.terms, [&](const Term& term) {
+    return term.in_subject && !is_vague(term) && !term.has(kBenefit) && term.is_head;
+  });
+  Terms words;
+  if (leans(statement) || !(is_bare_fee || (in_one_sentence && has_new_subject))) return words;
+  for (const Term& term : before.terms) {
+    const bool narrows =
+        term.zone == Zone::kIf || (term.in_subject && (is_bare_fee || term.slot == Slot::kAdjunct || !term.is_head));
+    if ((narrows || (is_bare_fee && term.slot == Slot::kVerb && !before.negated)) && (term.amount || !is_vague(term)))
+      words.push_back(term);
+  }
+  return words;
 }
 
 Terms answered_question(TermSpan question, bool denied) {

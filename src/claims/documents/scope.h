@@ -11,14 +11,18 @@
 namespace warrant::claims::prose {
 
 struct Condition {
+  // Where a claim may state it, apart from the statement itself: in a heading or question before it, in the sentences
+  // after it, or in the statement before it.
+  enum class Kind : std::uint8_t { kHeading, kLimit, kSequel };
+
+  Kind kind = Kind::kHeading;
   std::string place;  // For a message: "under the heading "Members"".
   Terms words;        // What a claim has to say. Of a list, one member is enough.
-  bool in_heading = false;
 
   [[nodiscard]] bool is_met(TermSpan claimed) const;
 };
 
-enum class Over : std::uint8_t { kTitle, kHeading, kLeadIn };
+enum class Over : std::uint8_t { kTitle, kHeading, kSubheading, kLeadIn };
 
 struct HeadingWords {
   Terms required;
@@ -29,11 +33,16 @@ struct HeadingWords {
 // How the words that stand over a statement bear on it.
 HeadingWords read_heading(TermSpan heading, Over kind, const Statement& statement);
 
-enum class Reach : std::uint8_t { kNext, kSection };
+// kClause is in the same sentence, and kNext in the same paragraph.
+enum class Reach : std::uint8_t { kClause, kNext, kNextParagraph, kSection };
 
 // What `other` demands of `statement`, if it limits it: "This does not apply to tents."
 // Within kSection it has to speak of the text itself: "These terms apply to members only."
 std::optional<Terms> limit_set_by(TermSpan other, bool contrasts, Reach reach, const Statement& statement);
+
+// What the statement before demands of one that tells its outcome: "Holds that are not collected are cancelled, and a
+// fee is charged."
+Terms occasion_of(const Statement& statement, const Statement& before, bool in_one_sentence);
 
 // The question as a statement by the one who answers: "Can I cancel?" gives "you can cancel". Empty for a question
 // that takes no yes or no.

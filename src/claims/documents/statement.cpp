@@ -72,7 +72,7 @@ void take_light_verb(Statement& statement, bool passive) {
   if (verb == statement.terms.end() || verb->list >= 0) return;
   const bool is_paid_for =
       std::ranges::any_of(statement.terms, [](const Term& term) { return term.is_money() || term.has(kPrice); });
-  const bool pays_a_price = verb->has(kPay) && is_paid_for && verb->doer != Party::kWe &&
+  const bool pays_a_price = verb->has(kPay) && (is_paid_for || verb->doer == Party::kYou) && verb->doer != Party::kWe &&
                             (!passive || verb->doer == Party::kYou || statement.stance == Stance::kMust);
   if (pays_a_price && !has_trait(statement.terms, kBenefit)) {
     statement.family = Family::kPrice;
@@ -173,6 +173,11 @@ Statement statement_of(Clause clause) {
   spell_free(statement);
   mark_times(statement);
   return statement;
+}
+
+bool leans(const Statement& statement) {
+  return std::ranges::any_of(statement.terms,
+                             [](const Term& term) { return term.has(Trait::kPointer, Trait::kPronoun); });
 }
 
 Terms phrases_of(TermSpan terms) {

@@ -30,6 +30,8 @@ struct Statement {
 };
 
 Statement statement_of(Clause clause);
+// Whether it has a word that points back.
+bool leans(const Statement& statement);
 // Words that are no clause, such as a heading, with their phrases, lists and conditions marked.
 Terms phrases_of(TermSpan terms);
 

@@ -26,7 +26,7 @@ enum class Trait : std::uint8_t {
   kQuestion, kFree, kRate, kParticiple,
   // These hold for every form of a word.
   kWeekday, kLight, kGain, kInclude, kPrice, kPay, kAllow, kRequire, kEither, kWindow, kAble, kRoutine, kNotice, kVerb,
-  kGeneric, kBenefit, kMeans, kManner, kPerson, kRestricting, kExcepting, kSection, kGoverning, kFollowing, kCalendar, kRemark,
+  kGeneric, kBenefit, kMeans, kManner, kPerson, kRestricting, kExcepting, kSection, kGoverning, kFollowing, kCalendar, kRemark, kGiving, kMilestone, kVenue, kContract, kKind, kMinimum, kBusiness,
   kTopic, kRestrictive, kPlace, kSeason, kWithdrawn,
   kCount,
 };

@@ -110,10 +110,20 @@ void join_units(Terms& terms) {
   std::erase_if(terms, [](const Term& term) { return term.has(Trait::kCalendar); });
 }
 
-// "9am-5pm" and "May 6-12" run from one date to another.
+// "9am-5pm", "between 9am and 5pm" and "May 6-12" run from one date to another.
 void spell_ranges(Terms& terms) {
-  for (std::size_t at = 0; at + 1 < terms.size(); ++at) {
+  for (std::size_t at = 0; at < terms.size(); ++at) {
     if (!terms[at].is_date()) continue;
+    if (terms[at].amount->value.bound == Bound::kBetween) {
+      change_amount(terms[at], [](Amount& amount) { amount.value.bound = Bound::kExact; });
+      Term end = terms[at];
+      change_amount(end, [](Amount& amount) { amount.value.date = std::exchange(amount.value.upper_date, {}); });
+      change_amount(terms[at], [](Amount& amount) { amount.value.upper_date = {}; });
+      end.written.clear();  // Neither end has words of its own to correct.
+      terms[at].written.clear();
+      terms.insert(terms.begin() + static_cast<std::ptrdiff_t>(at) + 1, {term_of_class(Trait::kTo), end});
+    }
+    if (at + 1 == terms.size()) break;
     if (terms[at + 1].amount && terms[at + 1].hyphenated)
       terms.insert(terms.begin() + static_cast<std::ptrdiff_t>(at) + 1, {.mark = '-'});
     if (at + 2 >= terms.size() || !terms[at + 2].amount ||
@@ -184,6 +194,26 @@ Terms with_amounts_qualified(TermSpan terms) {
   return result;
 }
 
+// "Northwind Air charges" and "The hotel allows"
+void mark_business(Terms& terms, const Voice& voice) {
+  for (std::size_t at = 0; at < terms.size(); ++at) {
+    const auto acts = [&](std::size_t next) {
+      return next < terms.size() && (terms[next].is_auxiliary() || terms[next].has(Trait::kNot, Trait::kOnly) ||
+                                     (terms[next].is_word() && terms[next].word->inflection == Inflection::kS &&
+                                      terms[next].has(Trait::kVerb)));
+    };
+    const bool opens = at > 0 && terms[at - 1].has(Trait::kDefinite) && (at == 1 || terms[at - 2].mark == ',');
+    if (terms[at].has(Trait::kBusiness) && opens && acts(at + 1) && !terms[at + 1].has(Trait::kBe))
+      terms[at].party = Party::kWe;
+    std::size_t length = 0;
+    while (length < voice.title.size() && at + length < terms.size() && terms[at + length].key == voice.title[length] &&
+           (terms[at + length].is_name || at + length == 0))
+      ++length;
+    if (length == 0 || (length == 1 && !terms[at].is_name)) continue;
+    for (Term& term : std::span(terms).subspan(at, length)) term.party = Party::kWe;
+  }
+}
+
 }  // namespace
 
 Terms terms_of(std::string_view text, TextSpan span, const Voice& voice) {
@@ -202,6 +232,7 @@ Terms terms_of(std::string_view text, TextSpan span, const Voice& voice) {
     if (term.has(Trait::kYou) || std::ranges::count(voice.readers, term.word->base) != 0) term.party = Party::kYou;
     if (term.has(Trait::kWe) || std::ranges::count(voice.names, term.key) != 0) term.party = Party::kWe;
   }
+  mark_business(terms, voice);
   return terms;
 }
 

@@ -13,7 +13,8 @@ namespace warrant::claims::prose {
 // Who speaks on a page, and to whom.
 struct Voice {
   std::span<const std::string_view> readers;
-  std::vector<std::string> names;  // Words of the title that name the business.
+  std::vector<std::string> names;  // Words of the title that can only be the name of the business.
+  std::vector<std::string> title;  // Its first words, which are that name where they are written with capitals.
 };
 
 // Empty for a sentence over the limit on length.

@@ -56,7 +56,7 @@ int verb_score(TermSpan terms, std::size_t start, std::size_t at) {
   if (previous.has(Trait::kPlease, Trait::kRelative, Trait::kPointer) && !previous.is_plural() &&
       !term.is_past_form() &&
       (!previous.has(Trait::kPointer) || previous.has(Trait::kRelative) || term.word->inflection == Inflection::kS))
-    return previous.has(Trait::kPointer) && before - 1 == start && term.word->inflection != Inflection::kS ? 0 : 9;
+    return previous.has(Trait::kPointer) && before == 1 && term.word->inflection != Inflection::kS ? 0 : 9;
   if (after_subject) return 9;
   if (!previous.is_content() && previous.mark != ',' && !is_pronoun(previous) && !previous.has(Trait::kBefore))
     return 0;
@@ -141,8 +141,10 @@ void take_head(TermSpan terms, std::size_t at, VerbGroup& group) {
 
 VerbGroup read_group(TermSpan terms, std::size_t at) {
   using enum Trait;
-  VerbGroup group{.begin = at};
-  while (group.begin > 0 && terms[group.begin - 1].has(kNot, kNon, kPlease)) --group.begin;
+  VerbGroup group{.begin = at, .end = at + 1};
+  while (group.begin > 0 && (terms[group.begin - 1].has(kNot, kPlease) ||
+                             (terms[group.begin - 1].has(kNon) && terms[at].has(kAble, kEither))))
+    --group.begin;
   const bool has_person = std::ranges::any_of(terms.first(group.begin), &Term::is_person);
   bool forbids = false;
   for (at = group.begin; at < terms.size(); ++at) {
@@ -234,7 +236,8 @@ bool is_inner_verb(TermSpan terms, std::size_t at) {
   if (at == 0 || !can_be_verb(term) || term.hyphenated) return false;
   const Term& previous = terms[at - 1];
   const Term& next = term_at(terms, at + 1);
-  if (previous.has(Trait::kWe, Trait::kYou, Trait::kPronoun, Trait::kRelative) && !previous.has(Trait::kPointer))
+  if (previous.has(Trait::kWe, Trait::kYou, Trait::kAsker, Trait::kPronoun, Trait::kRelative) &&
+      !previous.has(Trait::kPointer))
     return at == 1 || !terms[at - 2].is_word() || term.word->entry.noun == 0 || !is_noun(next);
   if (term.is_past_form()) return !is_noun(next);
   if (term.word->inflection == Inflection::kIng)

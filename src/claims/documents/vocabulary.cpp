@@ -21,7 +21,8 @@ constexpr std::string_view kTraitNames =
     "until before after marked at-most at-least more-than less-than "
     "question free rate participle "
     "weekday light gain include price pay allow require either window able routine notice verb "
-    "generic benefit means manner person restricting excepting section governing following calendar remark "
+    "generic benefit means manner person restricting excepting section governing following calendar remark giving "
+    "milestone venue contract kind minimum business "
     "topic restrictive place season withdrawn";
 
 Trait trait_named(std::string_view name) {

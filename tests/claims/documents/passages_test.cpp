@@ -144,7 +144,7 @@ TEST(Passages, ThreadsShareOneIndex) {
 TEST(Passages, JumbledWordsNeverContradictThemselves) {
   const std::vector<std::string_view> words = split_words(
       "you we it they this that can must not no only if unless and or but , ; : ( ) - the any of to for within before "
-      "is are have return returned items fee free $5 30 days 3pm Monday members except yes cannot which unused");
+      "is are have return returned items fee free $5 30 days 3pm Monday members except yes cannot which unused non");
   std::uint32_t seed = 1;
   const auto next = [&] { return (seed = (seed * 1664525U) + 1013904223U) >> 16U; };
   for (int round = 0; round < 100; ++round) {

@@ -58,6 +58,7 @@ class DocxReader {
     bool bold = false;
     bool struck = false;
     bool hidden = false;
+    bool raised = false;
   };
 
   // Deleted text, earlier formatting, and the second copy of a text box.
@@ -99,6 +100,7 @@ class DocxReader {
     if (element == "r") run_ = {};
     if (element == "b") run_.bold = on;
     if (element == "strike" || element == "dstrike") run_.struck = on;
+    if (element == "vertAlign") run_.raised = attributes["val"] == "superscript";
     if (element == "vanish") run_.hidden = on;
     if (element == "tab" || element == "br" || element == "cr") add_run(" ");
     if (element == "noBreakHyphen") add_run("-");
@@ -153,7 +155,7 @@ class DocxReader {
       WARRANT_TRY(outline_.move_to_depth(level < kBodyLevel ? 0 : static_cast<std::size_t>(format.depth.value_or(0))));
     for (const Run& run : std::exchange(runs_, {})) {
       if (run.struck) outline_.toggle_strike();
-      outline_.add_text(run.text, line_, run.bold);
+      run.raised ? outline_.add_raised(run.text, line_) : outline_.add_text(run.text, line_, run.bold);
       if (run.struck) outline_.toggle_strike();
     }
     if (tables_ > 0) {

@@ -41,6 +41,7 @@ enum class Element : std::uint8_t {
   kHidden,
   kBold,
   kStruck,
+  kRaised,
   kBreak,
   kBlock,
   kHeading,
@@ -57,6 +58,7 @@ Element element_named(std::string_view tag) {
       {Element::kHidden, " head script style template noscript nav svg select textarea pre iframe object "},
       {Element::kBold, " b strong "},
       {Element::kStruck, " s del strike "},
+      {Element::kRaised, " sup "},
       {Element::kBreak, " br "},
       {Element::kBlock, " p div section article aside main header footer address figure figcaption details dl dd hr "},
       {Element::kBlock, " form fieldset center body "},
@@ -201,6 +203,8 @@ class HtmlReader {
         add(event.text);
       } else if (event.element == Element::kBold) {
         bold_ += opens ? 1 : -1;
+      } else if (event.element == Element::kRaised) {
+        raised_ = opens;
       } else if (event.element == Element::kStruck) {
         struck_ += opens ? 1 : -1;
       } else if (event.element != Element::kInline && event.element != Element::kHidden) {
@@ -215,7 +219,7 @@ class HtmlReader {
   void add(std::string_view text) {
     const bool is_struck = struck_ > 0 && !trim(text).empty();
     if (is_struck) outline_.toggle_strike();
-    outline_.add_text(text, line_, bold_ > 0);
+    raised_ ? outline_.add_raised(text, line_) : outline_.add_text(text, line_, bold_ > 0);
     if (is_struck) outline_.toggle_strike();
     after_break_ = after_break_ && trim(text).empty();
   }
@@ -273,6 +277,7 @@ class HtmlReader {
   int bold_ = 0;
   int struck_ = 0;
   int runs_ = 0;
+  bool raised_ = false;
   bool in_data_ = false;
   bool after_break_ = false;
 };

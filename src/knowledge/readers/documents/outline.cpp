@@ -30,6 +30,11 @@ void Outline::add_text(std::string_view text, std::uint32_t line, bool is_bold) 
   if (opens) bold_ = text_.size();
 }
 
+void Outline::add_raised(std::string_view text, std::uint32_t line) {
+  if (!text.empty() && is_digit(text.front()) && !text_.empty()) text_ += '^';
+  add_text(text, line);
+}
+
 std::string Outline::take_text() {
   lines_.clear();
   bold_ = 0;

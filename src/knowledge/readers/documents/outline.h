@@ -22,6 +22,9 @@ class Outline {
   // Starts or ends struck-out text. It keeps its marks, so that it cannot be quoted as if it still stood.
   void toggle_strike() { text_ += "~~"; }
 
+  // What follows is raised. A footnote's number must not join the figure before it, so "$50" and "1" give "$50^1".
+  void add_raised(std::string_view text, std::uint32_t line);
+
   void end_paragraph();
   void end_heading(int level);
   // A term of a definition list, or the summary of a folded section: a heading for what directly follows.

@@ -14,6 +14,7 @@ namespace warrant::knowledge {
 namespace {
 
 constexpr double kMarginShare = 0.1;
+constexpr double kRaisedSize = 0.85;  // A smaller figure is a footnote's, and is set off as Outline::add_raised() does.
 
 struct Poppler {
   decltype(&g_bytes_new_static) new_bytes;
@@ -79,6 +80,7 @@ void add_page_lines(const Poppler& api, PopplerPage* page, std::uint32_t number,
   };
   std::size_t offset = 0;
   int index = -1;
+  bool was_small = false;
   for (const PopplerRectangle& box : std::span(first_box, count)) {
     if (offset >= text.size() || run == nullptr) break;
     ++index;
@@ -91,6 +93,9 @@ void add_page_lines(const Poppler& api, PopplerPage* page, std::uint32_t number,
       const bool in_margin = box.y1 < height * kMarginShare || box.y2 > height * (1 - kMarginShare);
       line = {.page = number, .size = font()->font_size, .left = box.x1, .top = box.y1, .in_margin = in_margin};
     }
+    const bool is_small = font()->font_size < line.size * kRaisedSize;
+    if (is_small && !was_small && character >= '0' && character <= '9') line.text += '^';
+    was_small = is_small;
     const bool all_bold = line.bold == line.text.size();
     append_utf8(line.text, is_blank ? U' ' : character);
     if (all_bold && (is_blank || contains(to_lower(font()->font_name), "bold"))) line.bold = line.text.size();
