@@ -18,10 +18,11 @@ Result<T> naming(const Path& path, Result<T> result) {
   return result;
 }
 
-Status fill_and_rename(int file, const Path& temporary, const Path& path, std::string_view bytes,
+Status fill_and_rename(int file, const Path& temporary, const Path& path, std::string_view bytes, mode_t mode,
                        Durability durability) {
+  const bool is_private = (mode & (S_IRWXG | S_IRWXO)) == 0;
   struct stat existing{};
-  if (::stat(path.c_str(), &existing) == 0 && ::fchmod(file, existing.st_mode & 07777U) != 0) {
+  if (!is_private && ::stat(path.c_str(), &existing) == 0 && ::fchmod(file, existing.st_mode & 07777U) != 0) {
     return fail_errno("cannot keep its mode");
   }
   WARRANT_TRY(write_all(file, bytes));
@@ -94,7 +95,7 @@ Status write_file(const Path& path, std::string_view bytes, mode_t mode, Durabil
   const Path temporary = target.parent_path() / (".warrant-" + random_hex(8));
   const FileDescriptor file(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
   if (!file) return fail_errno(path.native());
-  Status written = fill_and_rename(file.get(), temporary, target, bytes, durability);
+  Status written = fill_and_rename(file.get(), temporary, target, bytes, mode, durability);
   if (!written) ::unlink(temporary.c_str());
   return naming(path, std::move(written));
 }

@@ -49,7 +49,8 @@ Result<std::string> read_text_file(const Path& path, const Limit& limit = kFileS
 
 enum class Durability { kCached, kSynced };
 
-// Readers see the old content or the new, never a mixture. A file that exists keeps its mode.
+// Readers see the old content or the new, never a mixture. A file that exists keeps its mode, unless `mode`
+// is for the owner alone.
 Status write_file(const Path& path, std::string_view bytes, mode_t mode = 0666,
                   Durability durability = Durability::kCached);
 

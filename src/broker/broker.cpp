@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "base/interruption.h"
 #include "base/random.h"
+#include "base/unicode.h"
 #include "broker/call/access.h"
 #include "broker/call/arguments.h"
 #include "broker/call/journal.h"
@@ -20,6 +22,12 @@ constexpr std::size_t kRepeatedInputSize = 1024;
 
 std::string retry_key_of(const Caller& caller, std::string_view key) {
   return fmt::format("{}\n{}", account_of(caller), sha256(key).hex());
+}
+
+ledger::Object uncharged_form(const ledger::Object& input) {
+  if (input.payload->size() <= kUnchargedInput.value) return input;
+  const JsonObject omitted{{"digest", input.ref()}, {"limit", kUnchargedInput.name}, {"size", input.payload->size()}};
+  return ledger::Object::of(ledger::kInputKind, to_canonical_json(JsonObject{{"$omitted", omitted}}));
 }
 
 bool is_unanswered(const ledger::StateRow& retry) { return retry.value.empty() && !retry.erased; }
@@ -76,6 +84,7 @@ class Broker::Dispatch {
     if (tool_ == nullptr) return refuse(Ending::kUnknownTool, unknown);
     permission_ = permission_for(caller_, *tool_);
     if (!permission_.denial.empty()) {
+      journal_.input = uncharged_form(journal_.input);
       plan_effect(permission_.denial);
       return turn_away(ledger_, journal_, Ending::kUnknownTool, refusal(unknown));
     }
@@ -102,6 +111,7 @@ class Broker::Dispatch {
       row = WARRANT_TRY(ledger_.get(kRetrySpace, key));
     }
     if (ours && !row) {
+      InterruptionScope::outlast_client();
       journal_.retry_row = key;
       journal_.retry_key = request_.idempotency_key;
       return validate();
@@ -109,7 +119,9 @@ class Broker::Dispatch {
     if (!row || is_unanswered(*row))
       return refuse(Ending::kKeyInUse, "a call with this idempotency key is still running; ask again shortly");
     const ledger::Record earlier = WARRANT_TRY(record_of(ledger_, *row));
-    if (!earlier.erased_by && (earlier.invocation.tool != request_.tool || earlier.input.hash != journal_.input.hash)) {
+    const bool same_input =
+        earlier.input.hash == journal_.input.hash || earlier.input.hash == uncharged_form(journal_.input).hash;
+    if (!earlier.erased_by && (earlier.invocation.tool != request_.tool || !same_input)) {
       return refuse(Ending::kKeyInUse, "this idempotency key has been used for another call; choose a new one");
     }
     return repeat(ledger_, earlier);
@@ -170,7 +182,11 @@ class Broker::Dispatch {
                                                    !effect.empty() && tool_->finish, ledger::kPlanKind, result));
   }
 
-  Result<Reply> refuse(Ending ending, std::string_view why) {
+  Result<Reply> refuse(Ending ending, std::string_view reason) {
+    // The reason may quote an argument of any size.
+    const std::string_view start = utf8_prefix(reason, kUnchargedInput.value);
+    const std::string why = fmt::format("{}{}", start, start.size() < reason.size() ? "…" : "");
+    journal_.input = uncharged_form(journal_.input);
     set_plan("", to_json(refusal(why)));
     return turn_away(ledger_, journal_, ending, refusal(why));
   }
@@ -181,6 +197,7 @@ class Broker::Dispatch {
   }
 
   Result<Reply> deny(std::string_view denial) {
+    journal_.input = uncharged_form(journal_.input);
     plan_effect(denial);
     return turn_away(ledger_, journal_, Ending::kDenied, denial_of(*journal_.effect));
   }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <utility>
 
+#include "base/interruption.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "claims/english/courtesies.h"
@@ -31,6 +32,12 @@ Result<void> check_claim(std::string_view claim, const VerifyOptions& options) {
   return {};
 }
 
+Result<std::vector<Segment>> bounded_segments(const Domain& domain, std::string_view text) {
+  std::vector<Segment> segments = segments_of(text, domain.knowledge());
+  WARRANT_TRY(kClaimSentences.check(segments.size()));
+  return segments;
+}
+
 Verdict conclude(const Domain& domain, std::string_view claim, Decomposed decomposed, const Policy& policy,
                  const VerifyOptions& options) {
   decomposed.off_topic = off_topic(domain, options.prompt, decomposed.parts);
@@ -42,7 +49,10 @@ Result<Verdict> judge_text(const Domain& domain, std::string_view claim, const P
   WARRANT_TRY(check_claim(claim, options));
   TextReader reader(domain, claim, options);
   Decomposed decomposed;
-  for (const Segment& segment : segments_of(claim, domain.knowledge())) reader.read(segment, decomposed);
+  for (const Segment& segment : WARRANT_TRY(bounded_segments(domain, claim))) {
+    WARRANT_TRY(InterruptionScope::check());
+    reader.read(segment, decomposed);
+  }
   return conclude(domain, claim, std::move(decomposed), policy, options);
 }
 
@@ -53,6 +63,7 @@ Result<Verdict> judge_triples(const Domain& domain, std::span<const TextTriple> 
   std::string claim;
   Decomposed decomposed;
   for (const TextTriple& triple : triples) {
+    WARRANT_TRY(InterruptionScope::check());
     const std::string text = join(triple, " ");
     WARRANT_TRY(check_text(text, "triple"));
     if (std::ranges::any_of(triple, [](const std::string& piece) { return trim(piece).empty(); })) {
@@ -73,7 +84,8 @@ Result<std::vector<Verifier::Sentence>> judge_sentences(const Domain& domain, st
   WARRANT_TRY(check_claim(text, options));
   TextReader reader(domain, text, options);
   std::vector<Verifier::Sentence> sentences;
-  for (Segment segment : segments_of(text, domain.knowledge())) {
+  for (Segment segment : WARRANT_TRY(bounded_segments(domain, text))) {
+    WARRANT_TRY(InterruptionScope::check());
     auto& sentence = sentences.emplace_back(Verifier::Sentence{std::string(slice(text, segment.span)), segment.span});
     if (segment.kind == Segment::Kind::kSentence)
       segment.span = without_courtesies(text, segment.span, domain.phrasings());

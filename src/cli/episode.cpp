@@ -73,7 +73,7 @@ Result<int> run_episode_attach(const Arguments& arguments) {
 }
 
 Result<int> run_episode_list(const Arguments& arguments) {
-  std::vector<broker::Episode> episodes = WARRANT_TRY(broker::list_episodes(*WARRANT_TRY(open_ledger(arguments))));
+  std::vector<broker::Episode> episodes = WARRANT_TRY(broker::list_episodes(*WARRANT_TRY(open_for_listing(arguments))));
   if (!arguments.has("all")) std::erase_if(episodes, [](const broker::Episode& episode) { return episode.removed; });
   if (arguments.has("json")) {
     JsonArray items;
@@ -183,8 +183,10 @@ Result<int> run_episode_rebuild(const Arguments& arguments) {
 Result<int> run_episode_remove(const Arguments& arguments) {
   const auto ledger = WARRANT_TRY(open_ledger(arguments, ledger::Access::kWrite));
   const std::string id = episode_id(arguments);
-  const auto branch = WARRANT_TRY(tools::end_episode(
-      *ledger, id, arguments.has("force") ? tools::Uncommitted::kDiscard : tools::Uncommitted::kRefuse));
+  const tools::Removal removal = arguments.has("discard") ? tools::Removal::kEverything
+                                 : arguments.has("force") ? tools::Removal::kRecordedWork
+                                                          : tools::Removal::kCommittedWork;
+  const auto branch = WARRANT_TRY(tools::end_episode(*ledger, id, removal));
   return print_episode_result(
       arguments, {{"episode", id}, {"removed", true}, {"branch", branch ? Json(*branch) : Json()}},
       fmt::format("removed episode {}; its record stays{}", id, branch ? ", and so does the branch " + *branch : ""));
@@ -252,12 +254,14 @@ const Registration kEpisodeRebuild([] {
 });
 
 const Registration kEpisodeRemove([] {
-  return Command{.name = "episode remove",
-                 .summary = "End an episode and delete the worktree that was made for it",
-                 .example = "warrant episode remove fix-cart",
-                 .options = episode_options(
-                     {flag_option("-f,--force", "Even with uncommitted changes, which stay on the record")}),
-                 .run = run_episode_remove};
+  return Command{
+      .name = "episode remove",
+      .summary = "End an episode and delete the worktree that was made for it",
+      .example = "warrant episode remove fix-cart",
+      .options = episode_options(
+          {flag_option("-f,--force", "Even with uncommitted changes, which stay on the record"),
+           flag_option("--discard", "Even with files that nothing else holds, such as ignored or very large ones")}),
+      .run = run_episode_remove};
 });
 
 }  // namespace

@@ -163,7 +163,7 @@ Status print_session(const ledger::Ledger& ledger, const broker::Credential& cre
 }
 
 Result<int> run_session_list(const Arguments& arguments) {
-  const auto ledger = WARRANT_TRY(open_ledger(arguments));
+  const auto ledger = WARRANT_TRY(open_for_listing(arguments));
   auto credentials = WARRANT_TRY(broker::list_credentials(*ledger));
   if (const auto episode = arguments.value("episode")) {
     if (!WARRANT_TRY(broker::find_episode(*ledger, *episode)))

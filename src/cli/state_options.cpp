@@ -61,4 +61,11 @@ Result<std::shared_ptr<ledger::Ledger>> open_ledger(const Arguments& arguments, 
   return opened;
 }
 
+Result<std::shared_ptr<ledger::Ledger>> open_for_listing(const Arguments& arguments) {
+  auto writer = open_ledger(arguments);
+  if (writer || writer.error().code == ledger::kDamaged) return writer;
+  auto reader = open_ledger(arguments, ledger::Access::kRead);
+  return reader ? reader : writer;
+}
+
 }  // namespace warrant::cli

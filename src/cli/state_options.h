@@ -22,5 +22,7 @@ Result<ledger::Location> state_location(const Arguments& arguments);
 // Opening for writing also recovers the calls that a crash cut off.
 Result<std::shared_ptr<ledger::Ledger>> open_ledger(const Arguments& arguments,
                                                     ledger::Access access = ledger::Access::kCreate);
+// The same, but a state that cannot be written, as on a full disk, is opened for reading.
+Result<std::shared_ptr<ledger::Ledger>> open_for_listing(const Arguments& arguments);
 
 }  // namespace warrant::cli

@@ -89,8 +89,21 @@ DenyList::DenyList(const std::vector<std::string>& patterns) {
 }
 
 const std::vector<std::string>& DenyList::default_patterns() {
-  static const std::vector<std::string> kPatterns = {".github/", ".pi/",        ".claude/",
-                                                     ".ailang/", ".gitmodules", ".gitattributes"};
+  // clang-format off
+  static const std::vector<std::string> kPatterns = {
+      // Git, and hooks that a checkout installs.
+      ".gitmodules", ".gitattributes", ".githooks/", ".husky/", ".pre-commit-config.yaml", "lefthook.yml",
+      ".lefthook.yml",
+      // Continuous integration.
+      ".github/", ".gitlab-ci.yml", ".circleci/", ".buildkite/", ".gitea/", ".forgejo/",
+      // Agents.
+      ".ailang/", ".pi/", ".claude/", ".codex/", ".agents/", ".mcp.json", ".cursor/", ".gemini/", ".qwen/", ".windsurf/",
+      ".continue/", ".roo/", ".clinerules", ".kilocode/", ".kiro/", ".amazonq/", ".junie/", ".factory/", ".openhands/",
+      ".opencode/", "opencode.json", "opencode.jsonc", ".crush.json", ".aider.conf.yml",
+      // Editors and shells.
+      ".vscode/", "*.code-workspace", ".idea/", ".zed/", ".helix/", ".devcontainer/", ".devcontainer.json", ".exrc",
+      ".nvim.lua", ".nvimrc", ".dir-locals.el", ".envrc", "mise.toml", ".mise.toml"};
+  // clang-format on
   return kPatterns;
 }
 

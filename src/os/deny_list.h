@@ -37,7 +37,7 @@ class DenyList {
  public:
   explicit DenyList(const std::vector<std::string>& patterns = {});
 
-  // Files that make other programs act: CI workflows, agents' settings and git's own.
+  // Files that make other programs act: CI workflows, git's own, and the settings of agents, editors and shells.
   static const std::vector<std::string>& default_patterns();
 
   // Why the path must not be changed, or nothing if it may be.

@@ -105,6 +105,7 @@ class ChildPump {
  private:
   // How long output is awaited from descendants that outlive the child and hold its pipes open.
   static constexpr std::chrono::milliseconds kGrace{250};
+  static constexpr int kTick = 100;  // Milliseconds.
 
   bool step() {
     if (pending_.empty()) child_.input.reset();
@@ -113,7 +114,9 @@ class ChildPump {
                                    {child_.errors.get(), POLLIN, 0},
                                    {ending_.get(), POLLIN, 0}}};
     const int wait = milliseconds_left();
-    if (::poll(watched.data(), watched.size(), wait) < 0) return errno == EINTR;
+    const bool ticks = options_.on_tick && (wait < 0 || wait > kTick);
+    if (::poll(watched.data(), watched.size(), ticks ? kTick : wait) < 0) return errno == EINTR;
+    if (options_.on_tick && !ended_) options_.on_tick();
     if (watched[0].revents != 0) feed();
     if (watched[1].revents != 0) drain(child_.output, Stream::kOutput, finished_.out);
     if (watched[2].revents != 0) drain(child_.errors, Stream::kErrors, finished_.err);

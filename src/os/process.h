@@ -65,6 +65,7 @@ struct RunOptions {
   std::size_t output_limit = 256 * kMiB;  // For each stream. The program runs on, and the excess is dropped.
   std::function<void(Stream, std::string_view)> on_output;  // Sees everything, also past the limit.
   std::function<void(pid_t)> on_start;
+  std::function<void()> on_tick;  // Runs at least ten times a second.
 };
 
 struct Finished {

@@ -1,8 +1,11 @@
 #include "os/process_usage.h"
 
 #include <malloc.h>
+#include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <ctime>
 #include <filesystem>
@@ -23,6 +26,19 @@ ProcessUsage process_usage() {
     ++usage.open_files;
   }
   return usage;
+}
+
+std::uint64_t threads_that_fit(std::uint64_t heap_each) {
+  rlimit address_space{RLIM_INFINITY, RLIM_INFINITY};
+  rlimit data = address_space;
+  ::getrlimit(RLIMIT_AS, &address_space);
+  ::getrlimit(RLIMIT_DATA, &data);
+  pthread_attr_t usual;
+  std::size_t stack = 0;
+  ::pthread_attr_init(&usual);
+  ::pthread_attr_getstacksize(&usual, &stack);
+  ::pthread_attr_destroy(&usual);
+  return std::max<std::uint64_t>(1, std::min(address_space.rlim_cur, data.rlim_cur) / 2 / (stack + heap_each));
 }
 
 void share_heap_arenas() {

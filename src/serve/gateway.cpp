@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cmath>
 #include <exception>
+#include <filesystem>
 
 namespace warrant::serve {
 namespace {
@@ -68,7 +69,29 @@ Result<broker::Authentication> Gateway::authenticate_scraper(std::string_view to
   return authentication;
 }
 
-Result<std::uint64_t> Gateway::probe() { return WARRANT_TRY(watch_store(ledger().head())).size; }
+// Writes a row that is larger than a usual entry, and removes it.
+Status Gateway::try_writing() {
+  const std::scoped_lock lock(trial_mutex_);
+  const auto put = [&](const std::optional<std::string>& value) {
+    return broker_.ledger().transact([&](ledger::Transaction& transaction) -> Status {
+      WARRANT_TRY(transaction.put({.space = "readiness", .key = "trial", .value = value}));
+      return {};
+    });
+  };
+  WARRANT_TRY(put(std::string(64 * kKiB, ' ')));
+  return put(std::nullopt);
+}
+
+// A full disk still reads. Only a write tells, and no call will come to try one while the daemon says it is not ready.
+Result<std::uint64_t> Gateway::probe() {
+  const Result<ledger::Head> head = ledger().head();
+  if (!head) return fail(watch_store(head).error());
+  const ledger::Location& location = ledger().location();
+  std::error_code ignored;
+  const bool is_cramped = location.url.empty() && std::filesystem::space(location.folder, ignored).available < kMiB;
+  if (store_away_ || is_cramped) WARRANT_TRY(watch_store(try_writing()));
+  return head->size;
+}
 
 Result<broker::Reply> Gateway::call_guarded(const broker::Caller& caller, const broker::Request& request) {
   try {

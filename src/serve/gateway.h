@@ -28,7 +28,7 @@ class Gateway {
   // time it could check: an outage is when metrics are wanted most.
   Result<broker::Authentication> authenticate_scraper(std::string_view token);
   Result<broker::Reply> call(const broker::Caller& caller, const broker::Request& request);
-  // Asks the store how long the log is, which shows whether it can be reached.
+  // Asks the store how long the log is. Fails if a call could not be recorded now.
   Result<std::uint64_t> probe();
 
   [[nodiscard]] const broker::Broker& broker() const { return broker_; }
@@ -38,6 +38,7 @@ class Gateway {
 
  private:
   Result<broker::Reply> call_guarded(const broker::Caller& caller, const broker::Request& request);
+  Status try_writing();
   // An outage is logged when it begins and when it ends, not once for each call that meets it.
   template <typename T>
   Result<T> watch_store(Result<T> result);
@@ -46,6 +47,7 @@ class Gateway {
   const EventLog& log_;
   Metrics metrics_;
   std::atomic<bool> store_away_ = false;
+  std::mutex trial_mutex_;
   std::mutex scrapers_mutex_;
   std::set<Digest> scrapers_;
 };

@@ -131,10 +131,18 @@ TEST_F(AilCommands, HugeSourcesEndAtANamedLimit) {
         repeated("\\x. ", 5000), repeated("\"${", 5000), "let x: " + repeated("[", 5000)}) {
     expect_failure(source, {"check"}, 1, "ail-nesting");
   }
-  EXPECT_EQ(on(repeated("(", 400) + "1" + repeated(" + 1)", 400), {"run"}).out, "401\n");
   std::string doubling = "func f0(x) = (x, x)\n";
   for (int i = 1; i < 12; ++i) doubling += fmt::format("func f{}(x) = f{}(f{}(x))\n", i, i - 1, i - 1);
   expect_failure(doubling, {"check"}, 1, "over the ail-type-");
+}
+
+TEST_F(AilCommands, NestingGoesAsDeepAsItsLimitSays) {
+  for (const auto& [open, close] :
+       {std::pair("(", ")"), std::pair("(", " * 1)"), std::pair("{ ", " }"), std::pair("if true then ", " else 0"),
+        std::pair("if false then 0 else ", ""), std::pair("match 0 { _ => ", " }")}) {
+    EXPECT_EQ(on(repeated(open, 1000) + "1" + repeated(close, 1000), {"run"}).out, "1\n") << open;
+    expect_failure(repeated(open, 1001) + "1" + repeated(close, 1001), {"check"}, 1, "ail-nesting");
+  }
 }
 
 TEST(AilCall, TakesAndGivesJsonAndRefusesEffects) {

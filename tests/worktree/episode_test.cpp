@@ -2,6 +2,7 @@
 #include <map>
 #include <thread>
 
+#include "base/text.h"
 #include "tools/checkout/snapshot.h"
 #include "worktree/episode_fixture.h"
 
@@ -78,6 +79,75 @@ TEST_F(Episodes, ForcedRemovalKeepsTheWorkOnTheRecordAndLeavesNoEmptyBranch) {
   EXPECT_EQ(git({"branch", "--list", "warrant/*"}), "");
   scratch.warrant({"episode", "rebuild", "ep", "--into", "again"});
   EXPECT_EQ(scratch.read("again/draft"), "unsaved");
+}
+
+TEST_F(Episodes, RemovalNamesWhatWouldBeLostForGood) {
+  start_episode();
+  put("build/report.csv", "figures");
+  put("draft", "on the record");
+  git({"init", "--quiet", root / "inner"});
+  fs::resize_file(scratch.write((root / "huge").native(), ""), (32 * kMiB) + 1);
+  EXPECT_THAT(complaint({"episode", "remove", "ep"}), HasSubstr("holds: build/, huge, inner/; "));
+  EXPECT_THAT(complaint({"episode", "remove", "ep", "--force"}), HasSubstr("--discard"));
+  EXPECT_EQ(get("build/report.csv"), "figures");
+  EXPECT_EQ(scratch.warrant({"episode", "remove", "ep", "--discard"}).exit_code, 0);
+  EXPECT_FALSE(fs::exists(root));
+}
+
+TEST_F(Episodes, WhatIsIgnoredIsSettledAtTheStart) {
+  start_episode();
+  put("cfg/.gitignore", "*\n");
+  put("cfg/v.py", "v = 1\n");
+  put(".gitignore", "hidden.py\n");
+  put("hidden.py", "");
+  put("secret.log", "");
+  put(".pytest_cache/.gitignore", "*\n");
+  EXPECT_THAT(snapshot(),
+              ElementsAre("modified .gitignore", "created cfg/.gitignore", "created cfg/v.py", "created hidden.py"));
+  EXPECT_THAT(scratch.warrant({"episode", "diff", "ep"}).out, HasSubstr("+v = 1"));
+  EXPECT_EQ(scratch.warrant({"episode", "commit", "ep", "-m", "Work"}).exit_code, 0);
+  EXPECT_EQ(git({"ls-tree", "-r", "--name-only", "warrant/ep"}),
+            ".gitignore\nREADME.md\ncfg/.gitignore\ncfg/v.py\nhidden.py\n");
+}
+
+TEST_F(Episodes, TheRulesAtTheStartAreReadAsGitReadsThem) {
+  scratch.write("repo/app/.gitignore", "# note\r\n*.tmp  \r\n!keep.log\n/top\ndeep/er\nout/\n\\#hash\n");
+  scratch.write("repo/app/a[1]/.gitignore", "!*.tmp\nx\n");
+  scratch.write("repo/app/env/lib/.gitignore", "*\n");
+  scratch.write("repo/.git/info/exclude", "mine\n");
+  scratch.write("home/.config/git/ignore", "*.swp\n");
+  root = text_at(scratch.warrant_json({"episode", "attach", "ep", "--dir", "repo/app", "--json"}), "worktree");
+  open_broker();
+  for (const char* folder : {"", "sub/", "a[1]/", "a1/", "env/lib/"}) {
+    for (const char* file : {"a.tmp", "a.log", "keep.log", "top", "deep/er", "out/f", "#hash", "x", "mine", "a.swp"})
+      put(std::string(folder) + file, "");
+  }
+  std::vector<std::string> expected;
+  const std::string listed = git({"ls-files", "--others", "--exclude-standard"}, "repo/app");
+  for (const std::string_view path : split_lines(listed)) {
+    if (!path.ends_with(".gitignore")) expected.push_back(fmt::format("created {}", path));
+  }
+  EXPECT_EQ(expected.size(), 14U);
+  EXPECT_EQ(snapshot(), expected);
+}
+
+TEST_F(Episodes, TheSettingsOfAgentsEditorsAndShellsAreReadOnly) {
+  start_episode();
+  for (const char* path : {".codex/config.toml", ".mcp.json", ".cursor/hooks.json", ".gemini/settings.json",
+                           "app/.vscode/tasks.json", "shop.code-workspace", ".envrc", ".husky/pre-commit"}) {
+    EXPECT_THAT(refusal("ailang-write", {{"path", path}, {"content", "x"}}), HasSubstr("read-only")) << path;
+  }
+}
+
+TEST_F(Episodes, ExportsArePrivateAlsoOverAnExistingFile) {
+  start_episode();
+  for (std::vector<std::string> command : {std::vector<std::string>{"report", "--html"}, {"receipt", "0", "--out"}}) {
+    const Path file = scratch.write("export", "old");
+    fs::permissions(file, fs::perms(0644));
+    command.push_back(file);
+    EXPECT_EQ(scratch.warrant(command).exit_code, 0);
+    EXPECT_EQ(fs::status(file).permissions(), fs::perms(0600));
+  }
 }
 
 TEST_F(Episodes, BadRequestsSayWhatToChange) {

@@ -4,7 +4,9 @@
 #include <thread>
 #include <utility>
 
+#include "base/interruption.h"
 #include "base/random.h"
+#include "broker/limits.h"
 #include "ledger/store/store.h"
 
 namespace warrant::broker {
@@ -153,9 +155,18 @@ void Performance::conclude(Result<JsonObject> outcome) {
     writes_.clear();
     actions_.clear();
   }
+  std::string answer = to_canonical_json(result_);
+  // A call that has changed something must say what, however long that is.
+  const bool is_question = !charged_ && writes_.empty() && !tool_.in_episode;
+  if (const Status fits = kAnswerSize.check(answer.size()); is_question && !fits) {
+    actions_.clear();
+    return conclude(refusal("the answer is " + fits.error().message));
+  }
+  // Its key stays free, so that the same call can be sent again.
+  if (is_question && ending_ != Ending::kOk && InterruptionScope::has_struck()) journal_.retry_key.clear();
   if (journal_.effect) {
     journal_.effect->failed = ending_ == Ending::kFailed;
-    journal_.effect->result = to_canonical_json(result_);
+    journal_.effect->result = std::move(answer);
   }
 }
 

@@ -81,8 +81,9 @@ Result<std::unique_ptr<SqliteConnection>> SqliteConnection::open(const Path& fil
   if (mode == Mode::kFrozen && !std::filesystem::exists(file.string() + "-wal", ignored)) {
     uri += "?immutable=1";
   }
-  const int flags =
-      SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | (mode == Mode::kFrozen ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
+  if (mode == Mode::kCramped) uri += "?readonly_shm=1";
+  const bool read_only = mode == Mode::kFrozen || mode == Mode::kCramped;
+  const int flags = SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | (read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE);
   if (const int code = sqlite3_open_v2(uri.c_str(), &connection->db_, flags, nullptr); code != SQLITE_OK) {
     return connection->failure(code);
   }
@@ -93,6 +94,10 @@ Result<std::unique_ptr<SqliteConnection>> SqliteConnection::open(const Path& fil
       "PRAGMA query_only = {:d}",
       mode != Mode::kWrite);
   if (const int code = sqlite3_exec(connection->db_, settings.c_str(), nullptr, nullptr, nullptr); code != SQLITE_OK) {
+    if (mode == Mode::kRead && sqlite3_extended_errcode(connection->db_) == SQLITE_IOERR_SHMSIZE) {
+      connection.reset();
+      return open(file, Mode::kCramped, tidy);
+    }
     return connection->failure(code);
   }
   return connection;

@@ -22,7 +22,8 @@ class SqliteConnection final : public Connection {
   enum class Mode : std::uint8_t {
     kWrite,
     kRead,
-    kFrozen,  // In a folder that cannot be written, where SQLite can make no file of its own.
+    kFrozen,   // In a folder that cannot be written, where SQLite can make no file of its own.
+    kCramped,  // For reading on a full disk, where the index of the write-ahead log has to stay in memory.
   };
 
   // While `tidy` is false, closing leaves the write-ahead log as it is.

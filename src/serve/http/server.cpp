@@ -2,12 +2,18 @@
 
 #include <sys/socket.h>
 
+#include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <exception>
 #include <list>
 #include <mutex>
+#include <new>
 #include <system_error>
 #include <thread>
+
+#include "base/interruption.h"
+#include "os/process_usage.h"
 
 namespace warrant::serve {
 namespace {
@@ -15,7 +21,10 @@ namespace {
 // Threads are kept between connections, so there are as many as there once were connections at a time.
 class ConnectionPool {
  public:
-  explicit ConnectionPool(const HttpService& service) : service_(service) {}
+  explicit ConnectionPool(const HttpService& service) : service_(service), connections_(service.limits.connections) {
+    // A request is held as it arrives, as text and as parsed values.
+    connections_.value = std::min(connections_.value, os::threads_that_fit(4 * service.limits.body.value));
+  }
   ConnectionPool(const ConnectionPool&) = delete;
   ConnectionPool& operator=(const ConnectionPool&) = delete;
 
@@ -24,7 +33,7 @@ class ConnectionPool {
       const std::scoped_lock lock(mutex_);
       stopping_ = true;
       for (Worker& worker : workers_) {
-        if (worker.socket) stop_reading(worker);
+        if (worker.waiting_since) stop_reading(worker);
         worker.wake.notify_one();
       }
     }
@@ -62,7 +71,7 @@ class ConnectionPool {
   }
 
   bool grow() {
-    if (workers_.size() >= service_.limits.connections.value) return false;
+    if (workers_.size() >= connections_.value) return false;
     Worker& worker = workers_.emplace_back();
     try {
       worker.thread = std::thread([this, &worker] { work(worker); });
@@ -90,7 +99,7 @@ class ConnectionPool {
   void refuse(int socket) const {
     HttpLimits brief = service_.limits;
     brief.pause.value = 10;
-    const std::string why = "the daemon is " + brief.connections.refuse().value().message;
+    const std::string why = "the daemon is " + connections_.refuse().value().message;
     const HttpResponse response = error_response(503, "Busy", why).with_header("Retry-After", "1");
     if (service_.turned_away) service_.turned_away(response);
     HttpConnection(socket, brief).turn_away(response);
@@ -102,7 +111,11 @@ class ConnectionPool {
       worker.wake.wait(lock, [&] { return worker.socket || stopping_; });
       if (!worker.socket) return;
       lock.unlock();
-      converse(worker);
+      try {
+        converse(worker);
+      } catch (const std::bad_alloc&) {
+        ::shutdown(worker.socket.get(), SHUT_RDWR);  // It costs this client its connection, and nobody else anything.
+      }
       lock.lock();
       worker.socket.reset();
       worker.waiting_since.reset();
@@ -122,7 +135,7 @@ class ConnectionPool {
       const auto* request = std::get_if<HttpRequest>(&arrival);
       if (request == nullptr) return;
       mark(worker, std::nullopt);
-      const HttpResponse response = answer(*request);
+      const HttpResponse response = answer(*request, worker.socket.get());
       const bool stopping = mark(worker, std::chrono::steady_clock::now());
       if (!connection.answer(response, stopping)) return;
     }
@@ -135,7 +148,9 @@ class ConnectionPool {
     return stopping_;
   }
 
-  [[nodiscard]] HttpResponse answer(const HttpRequest& request) const {
+  [[nodiscard]] HttpResponse answer(const HttpRequest& request, int socket) const {
+    const InterruptionScope scope({.client_has_left = [socket] { return has_hung_up(socket); },
+                                   .daemon_is_stopping = [this] { return stopping_.load(); }});
     try {
       return service_.answer(request);
     } catch (const std::exception& error) {
@@ -144,11 +159,12 @@ class ConnectionPool {
   }
 
   const HttpService& service_;
+  Limit connections_;
   std::mutex mutex_;
   std::condition_variable freed_;
   std::list<Worker> workers_;
   std::vector<Worker*> free_;
-  bool stopping_ = false;
+  std::atomic<bool> stopping_ = false;
 };
 
 }  // namespace

@@ -125,6 +125,11 @@ Received receive_some(int socket, std::string& buffer, Deadline deadline) {
   return Received::kTimedOut;
 }
 
+bool has_hung_up(int socket) {
+  pollfd wanted{socket, POLLRDHUP, 0};
+  return ::poll(&wanted, 1, 0) > 0;
+}
+
 bool send_all(int socket, std::string_view bytes, Deadline deadline) {
   while (!bytes.empty()) {
     const ssize_t count = ::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);

@@ -51,6 +51,8 @@ enum class Received : std::uint8_t { kBytes, kClosed, kTimedOut };
 
 // Appends what has arrived to `buffer`.
 Received receive_some(int socket, std::string& buffer, Deadline deadline);
+// Whether the other side has closed the connection, or its own half of it.
+[[nodiscard]] bool has_hung_up(int socket);
 [[nodiscard]] bool send_all(int socket, std::string_view bytes, Deadline deadline);
 
 }  // namespace warrant::serve

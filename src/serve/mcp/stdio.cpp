@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "base/file.h"
+#include "base/interruption.h"
 #include "base/text.h"
 #include "serve/limits.h"
 #include "serve/mcp/protocol.h"
@@ -103,6 +104,12 @@ class StdioSession {
     return ::poll(&stop, 1, 0) > 0;
   }
 
+  [[nodiscard]] bool is_unwanted(const StdioJob& job) {
+    pollfd output{ends_.output, 0, 0};
+    const std::scoped_lock lock(mutex_);
+    return job.cancelled || ::poll(&output, 1, 0) > 0;
+  }
+
   Status read_until_end() {
     LineCutter lines([this](StdioJob job) { accept(std::move(job)); });
     std::array<char, 64 * kKiB> chunk;
@@ -134,7 +141,7 @@ class StdioSession {
     changed_.notify_all();
   }
 
-  // A call that has begun still ends and is recorded; only its answer is dropped.
+  // A call that has begun is interrupted if it is long. It is recorded, and its answer is dropped.
   void cancel(const JsonObject& notification) {
     const JsonObject* params = object_at(notification, "params");
     const Json* id = params != nullptr ? params->if_contains("requestId") : nullptr;
@@ -153,6 +160,8 @@ class StdioSession {
       Json reply;
       if (!job.cancelled && !told_to_stop()) {
         lock.unlock();
+        const InterruptionScope scope({.client_has_left = [&] { return is_unwanted(job); },
+                                       .daemon_is_stopping = [this] { return told_to_stop(); }});
         reply = answer(job);
         lock.lock();
       }

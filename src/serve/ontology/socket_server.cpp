@@ -4,6 +4,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <tuple>
@@ -13,6 +14,7 @@
 #include "base/text.h"
 #include "knowledge/limits.h"
 #include "knowledge/remote/ontology_service.h"
+#include "os/process_usage.h"
 
 namespace warrant::serve {
 namespace {
@@ -43,7 +45,9 @@ void OntologyServer::accept_client() {
   clients_.remove_if([](const Client& client) { return client.done.load(); });
   FileDescriptor connection(::accept4(listener_.get(), nullptr, nullptr, SOCK_CLOEXEC));
   if (!connection) return;
-  if (const Status room = knowledge::kSocketClients.check(clients_.size() + 1); !room) {
+  Limit most = knowledge::kSocketClients;
+  most.value = std::min(most.value, os::threads_that_fit(2 * knowledge::kSocketRequestSize.value));
+  if (const Status room = most.check(clients_.size() + 1); !room) {
     knowledge::LineSocket refused(std::move(connection));
     std::ignore = send_reply(refused, {{"error", room.error().message}});
     return;

@@ -11,7 +11,9 @@ namespace warrant::tools {
 
 Checkout Checkout::of(const broker::Episode& episode) {
   const auto text = [&](std::string_view key) { return std::string(string_at(episode.details, key).value_or("")); };
-  return {episode.id, episode.worktree, text("repo"), text("git_dir"), text("prefix"), text("base"), text("branch")};
+  const JsonObject* const rules = object_at(episode.details, "ignore");
+  return {episode.id,     episode.worktree, text("repo"),   text("git_dir"),
+          text("prefix"), text("base"),     text("branch"), rules != nullptr ? *rules : JsonObject()};
 }
 
 JsonObject Checkout::details() const {
@@ -20,11 +22,13 @@ JsonObject Checkout::details() const {
           {"prefix", prefix},
           {"base", base},
           {"branch", branch},
-          {"attached", attached()}};
+          {"attached", attached()},
+          {"ignore", ignore_rules}};
 }
 
-Result<std::string> Checkout::git(const std::vector<std::string>& arguments) const {
+Result<std::string> Checkout::git(const std::vector<std::string>& arguments, std::string_view input) const {
   os::GitOptions options;
+  options.input = input;
   options.environment = {{"GIT_DIR", git_folder.native()},
                          {"GIT_WORK_TREE", (attached() ? repository : root).native()}};
   options.timeout = std::chrono::minutes(5);

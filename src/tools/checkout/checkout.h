@@ -18,9 +18,10 @@ struct Checkout {
   Path root;
   Path repository;  // The user's own checkout or bare repository, which outlives the episode.
   Path git_folder;
-  std::string prefix;  // Where the root lies in the repository: empty, or a path with a final slash.
-  std::string base;    // The commit at the start. Empty if there was none yet.
-  std::string branch;  // The one made for the episode. Empty if the checkout was attached.
+  std::string prefix;       // Where the root lies in the repository: empty, or a path with a final slash.
+  std::string base;         // The commit at the start. Empty if there was none yet.
+  std::string branch;       // The one made for the episode. Empty if the checkout was attached.
+  JsonObject ignore_rules;  // See ignore_rules.h.
 
   static Checkout of(const broker::Episode& episode);
   // The members of Episode::details.
@@ -28,7 +29,7 @@ struct Checkout {
   [[nodiscard]] bool attached() const { return branch.empty(); }
 
   // Runs git in the root. The repository is named outright, so that no file in the root can pose as one.
-  Result<std::string> git(const std::vector<std::string>& arguments) const;
+  Result<std::string> git(const std::vector<std::string>& arguments, std::string_view input = {}) const;
 };
 
 // Fails if `path` lies in `root`, where an agent could reach it. `what` names it in the message.

@@ -1,14 +1,19 @@
 #include "tools/checkout/episodes.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <set>
 #include <tuple>
 #include <utility>
 
 #include "base/text.h"
 #include "os/git.h"
 #include "tools/checkout/checkout.h"
+#include "tools/checkout/contents.h"
+#include "tools/checkout/ignore_rules.h"
 #include "tools/checkout/snapshot.h"
 #include "tools/checkout/tree_cache.h"
+#include "tools/checkout/tree_scan.h"
 
 namespace warrant::tools {
 namespace {
@@ -38,6 +43,7 @@ std::string commit_named(const Path& repository, const std::string& revision) {
 
 Result<broker::Episode> register_checkout(ledger::Ledger& ledger, Checkout checkout, std::string_view reason) {
   checkout.git_folder = WARRANT_TRY(os::git_line(checkout.root, {"rev-parse", "--absolute-git-dir"}));
+  checkout.ignore_rules = WARRANT_TRY(gather_ignore_rules(checkout));
   const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, checkout.episode));
   broker::Episode episode =
       WARRANT_TRY(broker::add_episode(ledger, {checkout.episode, checkout.root, checkout.details()}));
@@ -54,8 +60,76 @@ Result<bool> delete_worktree(const Checkout& checkout) {
          !commit_named(checkout.repository, "refs/heads/" + checkout.branch).empty();
 }
 
-Result<bool> has_uncommitted_changes(const Checkout& checkout) {
-  return !WARRANT_TRY(checkout.git({"status", "--porcelain", "--untracked-files=normal"})).empty();
+using PathSet = std::set<std::string, std::less<>>;
+
+Result<PathSet> paths_from_git(const Checkout& checkout, const std::vector<std::string>& arguments) {
+  const std::string listing = WARRANT_TRY(checkout.git(arguments));
+  PathSet paths;
+  for (const std::string_view path : split(listing, '\0')) {
+    if (!path.empty()) paths.emplace(path);
+  }
+  return paths;
+}
+
+// One that ends in a slash is a repository of its own.
+Result<PathSet> untracked_paths(const Checkout& checkout) {
+  return paths_from_git(checkout, listing_arguments(checkout, {"--others"}));
+}
+
+Result<PathSet> uncommitted_paths(const Checkout& checkout) {
+  PathSet paths = WARRANT_TRY(paths_from_git(checkout, {"diff", "-z", "--name-only", "--no-renames", "HEAD", "--"}));
+  paths.merge(WARRANT_TRY(untracked_paths(checkout)));
+  return paths;
+}
+
+// Exactly the files that snapshots see, whatever git would ignore today.
+Status stage_everything(const Checkout& checkout) {
+  std::string files;
+  for (const std::string& path : WARRANT_TRY(untracked_paths(checkout))) {
+    if (!path.ends_with('/')) files.append(path).push_back('\0');
+  }
+  WARRANT_TRY(checkout.git({"add", "--update"}));
+  WARRANT_TRY(checkout.git({"update-index", "--add", "-z", "--stdin"}, files));
+  return {};
+}
+
+// What neither a commit nor the record holds.
+Result<PathSet> irreplaceable_paths(const ledger::Ledger& ledger, const Checkout& checkout,
+                                    const PathSet& uncommitted) {
+  PathSet lost = WARRANT_TRY(paths_from_git(
+      checkout, listing_arguments(checkout, {"--others", "--ignored", "--directory", "--no-empty-directory"})));
+  for (const std::string& path : uncommitted) {
+    if (path.ends_with('/')) lost.insert(path);
+  }
+  Manifest files = WARRANT_TRY(scan_tree(ledger, checkout)).files;
+  std::erase_if(files, [&](const ManifestFile& file) {
+    // A changed submodule is listed by its folder.
+    std::string_view path = file.path;
+    while (!uncommitted.contains(path) && contains(path, "/")) path = path.substr(0, path.rfind('/'));
+    return !uncommitted.contains(path);
+  });
+  const auto ignore = [](const ManifestFile&, std::string_view) { return Status(); };
+  for (std::string& path : WARRANT_TRY(fetch_contents(ledger, checkout, files, ignore))) lost.insert(std::move(path));
+  return lost;
+}
+
+Status check_removable(ledger::Ledger& ledger, const Checkout& checkout, Removal removal) {
+  const auto last_look = take_snapshot(ledger, checkout.episode, "remove");
+  if (removal == Removal::kEverything) return {};
+  if (!last_look) return fail("{}; pass --discard to remove it all the same", last_look.error().message);
+  const PathSet uncommitted = WARRANT_TRY(uncommitted_paths(checkout));
+  const PathSet lost = WARRANT_TRY(irreplaceable_paths(ledger, checkout, uncommitted));
+  if (!lost.empty()) {
+    return fail(
+        "removing episode {} would lose for good what neither a commit nor the record holds: {}; copy it out "
+        "of {}, or pass --discard",
+        checkout.episode, join(lost, ", "), checkout.root.native());
+  }
+  if (uncommitted.empty() || removal == Removal::kRecordedWork) return {};
+  return fail(
+      "episode {0} has uncommitted changes; keep them with `warrant episode commit {0} -m MESSAGE`, or pass "
+      "--force",
+      checkout.episode);
 }
 
 }  // namespace
@@ -119,8 +193,8 @@ Result<std::optional<std::string>> commit_episode(ledger::Ledger& ledger, std::s
   if (trim(message).empty()) return fail("the commit message is empty");
   const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, id));
   const Snapshot snapshot = WARRANT_TRY(take_snapshot(ledger, id, "commit"));
-  if (!WARRANT_TRY(has_uncommitted_changes(checkout))) return std::optional<std::string>();
-  WARRANT_TRY(checkout.git({"add", "--all"}));
+  WARRANT_TRY(stage_everything(checkout));
+  if (WARRANT_TRY(checkout.git({"diff", "--cached", "--name-only"})).empty()) return std::optional<std::string>();
   WARRANT_TRY(checkout.git({"commit", "--quiet", "--message", std::string(message)}));
   std::string commit = commit_named(checkout.root, "HEAD");
 
@@ -132,23 +206,13 @@ Result<std::optional<std::string>> commit_episode(ledger::Ledger& ledger, std::s
   return std::optional(std::move(commit));
 }
 
-Result<std::optional<std::string>> end_episode(ledger::Ledger& ledger, std::string_view id, Uncommitted uncommitted) {
+Result<std::optional<std::string>> end_episode(ledger::Ledger& ledger, std::string_view id, Removal removal) {
   const Checkout checkout = Checkout::of(WARRANT_TRY(broker::live_episode(ledger, id)));
   const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, id));
   std::optional<std::string> kept_branch;
   if (!checkout.attached()) {
     std::error_code error;
-    if (std::filesystem::exists(checkout.root, error)) {
-      const auto last_look = take_snapshot(ledger, id, "remove");
-      if (uncommitted == Uncommitted::kRefuse && !last_look)
-        return fail("{}; pass --force to remove it all the same", last_look.error().message);
-      if (uncommitted == Uncommitted::kRefuse && WARRANT_TRY(has_uncommitted_changes(checkout))) {
-        return fail(
-            "episode {0} has uncommitted changes; keep them with `warrant episode commit {0} -m MESSAGE`, or pass "
-            "--force",
-            id);
-      }
-    }
+    if (std::filesystem::exists(checkout.root, error)) WARRANT_TRY(check_removable(ledger, checkout, removal));
     if (WARRANT_TRY(delete_worktree(checkout))) kept_branch = checkout.branch;
   }
   WARRANT_TRY(broker::remove_episode(ledger, id));

@@ -1,6 +1,7 @@
 // An episode's life: it gets a worktree of its own or adopts a checkout, its work is committed, and it is removed.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,8 +29,9 @@ Result<broker::Episode> attach_checkout(ledger::Ledger& ledger, std::string_view
 Result<std::optional<std::string>> commit_episode(ledger::Ledger& ledger, std::string_view id,
                                                   std::string_view message);
 
-enum class Uncommitted : bool { kRefuse, kDiscard };
+// How much may go with the worktree.
+enum class Removal : std::uint8_t { kCommittedWork, kRecordedWork, kEverything };
 // Ends the episode and deletes the worktree that was made for it. Gives its branch, which stays if it has commits.
-Result<std::optional<std::string>> end_episode(ledger::Ledger& ledger, std::string_view id, Uncommitted uncommitted);
+Result<std::optional<std::string>> end_episode(ledger::Ledger& ledger, std::string_view id, Removal removal);
 
 }  // namespace warrant::tools

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/clock.h"
+#include "base/interruption.h"
 #include "base/unicode.h"
 #include "broker/broker.h"
 #include "broker/episodes.h"
@@ -72,6 +73,11 @@ bool watch_command(const ExecRequest& request, const Launcher& launcher, ExecOut
     (stream == os::Stream::kOutput ? out : err).add(bytes);
     if (request.on_output) request.on_output(stream, bytes);
   };
+  Status wanted;
+  options.on_tick = [&] {
+    wanted = InterruptionScope::check();
+    if (!wanted) ::kill(-group, SIGKILL);
+  };
   const Result<os::Finished> finished = launcher.run(options);
 
   const auto end = [&](std::string_view ending, int exit_code, std::string notice) {
@@ -83,6 +89,8 @@ bool watch_command(const ExecRequest& request, const Launcher& launcher, ExecOut
     end("not_started", kExitNotStarted, finished.error().message);
   } else if (printed > kCommandOutput.value) {
     end("flood", 128 + SIGKILL, "the command was stopped, " + kCommandOutput.refuse().value().message);
+  } else if (!wanted) {
+    end("interrupted", 128 + SIGKILL, "the command was stopped: " + wanted.error().message);
   } else if (finished->timed_out) {
     end("timeout", kExitTimedOut,
         fmt::format("the command was stopped at its timeout of {} s",

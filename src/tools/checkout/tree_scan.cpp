@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "os/git.h"
+#include "tools/checkout/ignore_rules.h"
 #include "tools/checkout/tree_cache.h"
 
 namespace warrant::tools {
@@ -19,10 +20,6 @@ namespace {
 constexpr std::size_t kEntriesWorthCaching = 200;
 constexpr std::size_t kFilesWorthAThread = 2000;
 constexpr std::size_t kMostStampThreads = 8;
-
-std::vector<std::string> listing_arguments() {
-  return {"ls-files", "-z", "--cached", "--others", "--exclude-standard"};
-}
 
 // Git lists the untracked files and then the tracked ones, each in order. A name with a final slash is another
 // repository that merely lies in this one.
@@ -58,8 +55,8 @@ std::vector<os::FileStamp> stamps_of(const os::ConfinedFolder& folder, const Man
 
 class TreeScanner {
  public:
-  TreeScanner(const os::ConfinedFolder& folder, Manifest& known)
-      : folder_(folder), known_(known), known_stamps_(stamps_of(folder, known)) {}
+  TreeScanner(const Checkout& checkout, const os::ConfinedFolder& folder, Manifest& known)
+      : checkout_(checkout), folder_(folder), known_(known), known_stamps_(stamps_of(folder, known)) {}
 
   Result<Manifest> scan(std::string_view listing) {
     files_.reserve(known_.size());
@@ -119,7 +116,8 @@ class TreeScanner {
     const std::string marker = fmt::format("{}/.git", path);
     if (folder_.stamps({marker})[0] == os::FileStamp()) return {};
     const std::string inner =
-        WARRANT_TRY(os::git_output(folder_.root() / path, listing_arguments(), {.timeout = std::chrono::minutes(5)}));
+        WARRANT_TRY(os::git_output(folder_.root() / path, listing_arguments(checkout_, {"--cached", "--others"}, path),
+                                   {.timeout = std::chrono::minutes(5)}));
     std::string listing;
     for (const std::string_view name : listed_paths(inner))
       listing.append(path).append("/").append(name).push_back('\0');
@@ -134,6 +132,7 @@ class TreeScanner {
   }
 
   std::chrono::nanoseconds started_ = std::chrono::system_clock::now().time_since_epoch();
+  const Checkout& checkout_;
   const os::ConfinedFolder& folder_;
   Manifest& known_;
   std::vector<os::FileStamp> known_stamps_;
@@ -146,14 +145,15 @@ class TreeScanner {
 Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkout) {
   os::ConfinedFolder folder = WARRANT_TRY(os::ConfinedFolder::open(checkout.root));
   // Git walks the folders while we look at the files that we already know.
-  auto listing = std::async(std::launch::async, [&] { return checkout.git(listing_arguments()); });
+  auto listing = std::async(std::launch::async,
+                            [&] { return checkout.git(listing_arguments(checkout, {"--cached", "--others"})); });
 
   std::optional<RecordedTree> recorded = load_cached_tree(ledger, checkout.episode);
   if (!recorded) recorded = WARRANT_TRY(baseline_of(ledger, checkout.episode));
   Advance advanced;
   if (recorded) advanced = WARRANT_TRY(advance(*recorded, ledger, checkout.episode, std::nullopt, IgnoredFiles::kDrop));
   Manifest nothing;
-  TreeScanner scanner(folder, recorded ? recorded->files : nothing);
+  TreeScanner scanner(checkout, folder, recorded ? recorded->files : nothing);
   Manifest files = WARRANT_TRY(scanner.scan(WARRANT_TRY(listing.get())));
 
   std::vector<RecordedChange> changes;

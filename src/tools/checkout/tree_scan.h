@@ -21,7 +21,7 @@ struct TreeScan {
   // The episode's last entry, or nothing if the record holds no tree to compare with.
   std::optional<ledger::Index> compared_with;
   std::vector<RecordedChange> changes;
-  std::vector<std::string> ignored;  // Recorded files that are still there, but that git now ignores.
+  std::vector<std::string> ignored;  // Recorded files that are still there, but that the episode ignores.
 };
 
 // The caller holds the episode's lock.

@@ -50,6 +50,7 @@ bool is_placeholder(const Expr* expr) { return expr->kind == Expr::Kind::kName &
 }  // namespace
 
 Expr* Parser::parse_expression() {
+  const Level level(*this);
   const Nest nest(*this);
   Expr* value = parse_binary(0);
   while (accept("|>")) {
@@ -89,6 +90,7 @@ Expr* Parser::parse_binary(int weakest) {
     advance();
     Expr* right = nullptr;
     if (infix->op == Operator::kCons) {
+      const Level level(*this);
       const Nest nest(*this, anchors_.back());
       right = parse_binary(infix->strength);
     } else {
@@ -104,6 +106,7 @@ Expr* Parser::parse_unary() {
     return parse_postfix();
   }
   const std::uint32_t first = at_;
+  const Level level(*this);
   const Nest nest(*this);
   Token& sign = advance();
   sign.tight_after = !sign.is("not") && !at("-");  // `--` would start a comment.

@@ -205,7 +205,13 @@ Expr* Parser::parse_if(std::uint32_t chain) {
   }
   advance();
   const Nest branch(*this, at_ - 1);
-  Expr* if_false = at("if") && !peek().starts_line ? parse_if(chain) : parse_statements(Until::kFirstExpression);
+  Expr* if_false = nullptr;
+  if (at("if") && !peek().starts_line) {
+    const Level level(*this);
+    if_false = parse_if(chain);
+  } else {
+    if_false = parse_statements(Until::kFirstExpression);
+  }
   return make(Expr::Kind::kIf, span_from(first), {condition, if_true, if_false});
 }
 

@@ -10,6 +10,7 @@ namespace warrant::lang::ail {
 
 const TypeSyntax* Parser::parse_type() {
   const std::uint32_t first = at_;
+  const Level level(*this);
   const Nest nest(*this);
   const TypeSyntax* left = parse_simple_type();
   refuse_taint_label();
@@ -127,6 +128,7 @@ EffectSyntax Parser::parse_effect() {
 
 Pattern* Parser::parse_pattern() {
   const std::uint32_t first = at_;
+  const Level level(*this);
   const Nest nest(*this);
   Pattern* head = parse_simple_pattern();
   if (!accept("::")) {

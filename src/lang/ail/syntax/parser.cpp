@@ -60,11 +60,12 @@ std::string_view advice_for_foreign_word(const Token& token) {
 Parser::Parser(std::string_view source, SyntaxTree& tree, Problems& problems)
     : source_(source), tree_(tree), problems_(problems), tokens_(tokenize(source, problems)) {}
 
-Parser::Nest::Nest(Parser& parser, std::uint32_t anchor) : parser_(parser) {
-  if (parser.anchors_.size() >= kSyntaxDepth.value) {
-    parser.problems_.abandon(kSyntaxDepth, parser.peek().span);
-  }
-  parser.anchors_.push_back(anchor);
+Parser::Nest::Nest(Parser& parser, std::uint32_t anchor) : parser_(parser) { parser.anchors_.push_back(anchor); }
+
+// The outermost expression is nested in nothing.
+Parser::Level::Level(Parser& parser) : parser_(parser) {
+  if (parser.levels_ > kSyntaxDepth.value) parser.problems_.abandon(kSyntaxDepth, parser.peek().span);
+  ++parser.levels_;
 }
 
 const Token& Parser::peek(std::uint32_t ahead) const {
@@ -196,7 +197,7 @@ Expr* Parser::make_int(std::int64_t value, Span span) {
 // A chain such as a + b + c is parsed by a loop but walked by recursion, so its height counts.
 Expr* Parser::measured(Expr* expr) {
   for_each_child(*expr, [expr](const Expr& child) { expr->height = std::max(expr->height, child.height + 1); });
-  if (expr->height > kSyntaxDepth.value) {
+  if (expr->height > kSyntaxDepth.value + 1) {
     problems_.abandon(kSyntaxDepth, expr->span);
   }
   return expr;

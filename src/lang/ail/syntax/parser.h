@@ -22,8 +22,8 @@ class Parser {
   void attribute_to(Span origin);
 
  private:
-  // While one is alive, continuation lines hang from the line of its token. Each construct that
-  // nests opens one, so their number is also the depth of the recursion.
+  // While one is alive, continuation lines hang from the line of its token. One level of the
+  // source may open several.
   class Nest {
    public:
     Nest(Parser& parser, std::uint32_t anchor);
@@ -33,6 +33,20 @@ class Parser {
     Nest(Nest&&) = delete;
     Nest& operator=(const Nest&) = delete;
     Nest& operator=(Nest&&) = delete;
+
+   private:
+    Parser& parser_;
+  };
+
+  // One level of nesting as its author would count it. Every recursion of the parser passes through one.
+  class Level {
+   public:
+    explicit Level(Parser& parser);
+    ~Level() { --parser_.levels_; }
+    Level(const Level&) = delete;
+    Level(Level&&) = delete;
+    Level& operator=(const Level&) = delete;
+    Level& operator=(Level&&) = delete;
 
    private:
     Parser& parser_;
@@ -144,6 +158,7 @@ class Parser {
   std::vector<Token> tokens_;
   std::uint32_t at_ = 0;
   std::vector<std::uint32_t> anchors_;
+  std::size_t levels_ = 0;
   std::optional<std::uint32_t> alignment_;  // For the next token.
   std::uint32_t declaration_column_ = 0;
   bool generated_ = false;
