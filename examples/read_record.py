@@ -56,10 +56,31 @@ def payload(store: sqlite3.Connection, entry: int, ref: str) -> bytes:
     return bytes(row[0])
 
 
-def checked_input(store: sqlite3.Connection, entry: int, record_ref: str) -> bytes:
+def shared(store: sqlite3.Connection, ref: str) -> bytes:
+    digest = bytes.fromhex(ref.removeprefix("sha256:"))
+    row = store.execute("SELECT payload FROM shared WHERE hash = ?", (digest,)).fetchone()
+    require(row and sha256(row[0]) == digest, f"{ref} is missing or changed")
+    return bytes(row[0])
+
+
+def check_knowledge(store: sqlite3.Connection, ref: str, replaced: dict[str, str]) -> None:
+    while ref in replaced:
+        ref = replaced[ref]
+    stored = shared(store, ref)
+    if stored.startswith(b"{"):
+        for piece in json.loads(stored)["pieces"]:
+            shared(store, piece)
+
+
+def checked_input(store: sqlite3.Connection, entry: int, record_ref: str, replaced: dict[str, str]) -> bytes:
     """Checks every object of an entry, and returns its arguments."""
     record = json.loads(payload(store, entry, record_ref))
-    refs = [record["output"], record["plan"], *(attachment["ref"] for attachment in record["attachments"])]
+    refs = [record["output"], record["plan"]]
+    for attachment in record["attachments"]:
+        if attachment["semanticId"].startswith("warrant/knowledge/"):
+            check_knowledge(store, attachment["ref"], replaced)
+        else:
+            refs.append(attachment["ref"])
     for effect_ref in record["effects"]:
         effect = json.loads(payload(store, entry, effect_ref))
         refs += filter(None, [effect["requestRef"], effect["resultRef"]])
@@ -68,10 +89,22 @@ def checked_input(store: sqlite3.Connection, entry: int, record_ref: str) -> byt
     return payload(store, entry, record["input"])
 
 
+def replacements(store: sqlite3.Connection) -> dict[str, str]:
+    """Each row of `replaced` must be borne out by the erasure that it names."""
+    replaced = {}
+    for key, number in store.execute("SELECT key, entry FROM state WHERE space = 'replaced'").fetchall():
+        entry = json.loads(store.execute("SELECT body FROM entries WHERE number = ?", (number,)).fetchone()[0])
+        require(entry["writtenBy"] == "operator:erase", f"entry {number} is no erasure")
+        old = "sha256:" + key.decode()
+        replaced[old] = json.loads(checked_input(store, number, entry["transitionRef"], {}))["replaced"][old]
+    return replaced
+
+
 def check(store: sqlite3.Connection, key: str) -> int:
     """Returns the number of entries. The key is the log's first."""
     version, checkpoint = store.execute("SELECT format, checkpoint FROM head").fetchone()
-    require(version == 1, "unknown format")
+    require(version in (1, 2), "unknown format")
+    replaced = replacements(store)
     hashes: list[bytes] = []
     unaccounted: set[int] = set()
     for number, body, erased_by in store.execute("SELECT number, body, erased_by FROM entries ORDER BY number"):
@@ -83,7 +116,7 @@ def check(store: sqlite3.Connection, key: str) -> int:
         if erased_by is not None:
             unaccounted.add(number)
             continue
-        arguments = json.loads(checked_input(store, number, entry["transitionRef"]))
+        arguments = json.loads(checked_input(store, number, entry["transitionRef"], replaced))
         if entry["writtenBy"] == "operator:erase":
             unaccounted -= {erased for first, last in arguments["entries"] for erased in range(first, last + 1)}
         elif entry["writtenBy"] == "operator:key":

@@ -229,6 +229,7 @@ std::vector<const Tool*> Broker::visible_tools(const Caller& caller) const {
 }
 
 Result<Reply> Broker::call(const Caller& caller, const Request& request) {
+  const auto under_way = ledger_->store().mark_under_way();
   return Dispatch(*this, caller, request).authorise();
 }
 

@@ -17,6 +17,7 @@
 #include "claims/formula/formula_json.h"
 #include "claims/layers.h"
 #include "claims/remote_verdicts.h"
+#include "claims/staleness.h"
 #include "claims/topic.h"
 
 namespace warrant::claims {
@@ -78,6 +79,7 @@ Result<Verdict> judge_formula(const Verifier& verifier, const Json& json, const 
   Decomposed decomposed;
   decomposed.parts.push_back({std::move(part), about, !any_within(claim, is_set)});
   decomposed.off_topic = off_topic(verifier.domain(), options.prompt, decomposed.parts);
+  for (auto& each : decomposed.parts) mark_stale(*verifier.knowledge(), each.part);
   return run_layers(text, std::move(decomposed), policy, options.work_check);
 }
 

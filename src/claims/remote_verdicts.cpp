@@ -11,7 +11,7 @@ namespace {
 
 int weight_of(const Verdict& verdict) {
   const auto is_disputed = [](const Part& part) { return part.contested || part.hedged_conflict; };
-  if (verdict.reason == Reason::kContradiction) return 4;
+  if (verdict.reason == Reason::kContradiction || verdict.reason == Reason::kStale) return 4;
   if (std::ranges::any_of(verdict.parts, is_disputed)) return 3;
   // It is true there, and that side knows what the prompt names.
   if (verdict.reason == Reason::kOffTopic) return 2;

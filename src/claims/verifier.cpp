@@ -12,6 +12,7 @@
 #include "claims/limits.h"
 #include "claims/linking/stated_triples.h"
 #include "claims/remote_verdicts.h"
+#include "claims/staleness.h"
 #include "claims/text_reader.h"
 #include "claims/topic.h"
 
@@ -41,6 +42,7 @@ Result<std::vector<Segment>> bounded_segments(const Domain& domain, std::string_
 Verdict conclude(const Domain& domain, std::string_view claim, Decomposed decomposed, const Policy& policy,
                  const VerifyOptions& options) {
   decomposed.off_topic = off_topic(domain, options.prompt, decomposed.parts);
+  for (auto& each : decomposed.parts) mark_stale(domain.knowledge(), each.part);
   return run_layers(claim, std::move(decomposed), policy, options.work_check);
 }
 

@@ -7,6 +7,7 @@
 #include "cli/record_options.h"
 #include "cli/record_view.h"
 #include "cli/state_options.h"
+#include "tools/claims/stored_knowledge.h"
 
 namespace warrant::cli {
 namespace {
@@ -29,19 +30,28 @@ Result<ledger::Filter> filter_to_erase(const Arguments& arguments) {
   return filter;
 }
 
-void print_erased(const ledger::Erased& erased, bool dry_run) {
+void print_erased(const tools::ErasedEverywhere& done, bool dry_run, bool matching) {
+  const ledger::Erased& erased = done.erased;
   const std::string count = count_of(erased.entries.size(), "entry", "entries");
-  if (erased.entries.size() == 0) {
+  if (erased.entries.size() == 0 && erased.redacted == 0) {
     fmt::print("Nothing matches, so nothing {} erased.\n", dry_run ? "would be" : "was");
   } else if (dry_run) {
     fmt::print("{} would be erased. Nothing was changed.\n", count);
+  } else if (erased.entries.size() == 0) {
+    fmt::print("Only the stored knowledge held the text; entry {} records its erasure.\n", *erased.entry);
   } else {
     fmt::print("Erased {} ({}); entry {} records it.\n", count, erased.entries.text(), *erased.entry);
   }
-  if (erased.shared_objects > 0) {
+  if (erased.redacted > 0) {
     fmt::print(
-        "Other entries still hold {} of their objects, such as a file or the knowledge; --matching finds every "
-        "holder.\n",
+        "The rows that hold the text {} taken out of {} of the stored knowledge; other verdicts stay.\n"
+        "Take it out of {} too, or a later version records it again.\n",
+        dry_run ? "would be" : "were", count_of(erased.redacted, "version"),
+        terminal_safe(join_in_words({done.sources.begin(), done.sources.end()})));
+  }
+  if (erased.shared_objects > 0 && !matching) {
+    fmt::print(
+        "Other entries still hold {} of their objects, such as a file or the knowledge; --matching reaches those.\n",
         erased.shared_objects);
   }
   for (const std::string& place : erased.remains) fmt::print("The text stays in {}.\n", terminal_safe(place));
@@ -67,9 +77,10 @@ Result<int> run_erase(const Arguments& arguments) {
   if (request.dry_run && !arguments.has("json")) {
     request.on_match = [&](const ledger::Record& record) { fmt::print("{}\n", entry_line(record, paint)); };
   }
-  const ledger::Erased erased = WARRANT_TRY(ledger::erase(*ledger, request));
+  const tools::ErasedEverywhere done = WARRANT_TRY(tools::erase_everywhere(*ledger, request));
+  const ledger::Erased& erased = done.erased;
   if (!arguments.has("json")) {
-    print_erased(erased, request.dry_run);
+    print_erased(done, request.dry_run, !request.text.empty());
     return kExitSuccess;
   }
   JsonArray entries;
@@ -80,6 +91,8 @@ Result<int> run_erase(const Arguments& arguments) {
               {"erased", std::move(entries)},
               {"entry", erased.entry ? Json(*erased.entry) : Json()},
               {"shared_objects", erased.shared_objects},
+              {"knowledge_versions", erased.redacted},
+              {"sources", json_strings(done.sources)},
               {"remains", json_strings(erased.remains)}});
   return kExitSuccess;
 }

@@ -22,7 +22,7 @@ Result<int> serve_knowledge(const Arguments& arguments) {
   for (const std::string& warning : live->current()->warnings()) print_notice(warning);
   live->on_reload([](const Result<knowledge::KnowledgePtr>& loaded) {
     print_notice(loaded ? "loaded the changed knowledge"
-                        : "the earlier knowledge stays in use: " + loaded.error().message);
+                        : "requests are refused until the change can be loaded: " + loaded.error().message);
   });
   live->watch();
   const int stop = WARRANT_TRY(serve::watch_stop_signals());

@@ -14,7 +14,9 @@ Result<int> run_receipt(const Arguments& arguments) {
   if (!arguments.has("entry") && !has_filter(arguments)) {
     return fail("name an entry, or select several with --reference, --episode, --since or --until");
   }
-  ledger::ReceiptRequest request{.attachments = !arguments.has("no-attachments")};
+  ledger::ReceiptRequest request{.attachments = !arguments.has("no-attachments"),
+                                 .sources = arguments.has("with-knowledge")};
+  if (request.sources && !request.attachments) return fail("give --with-knowledge or --no-attachments, not both");
   request.filter = WARRANT_TRY(read_filter(arguments));
   if (const auto path = arguments.value("checkpoint")) request.checkpoint = WARRANT_TRY(read_checkpoint_file(*path));
   const auto ledger = WARRANT_TRY(open_recovered(arguments));
@@ -44,7 +46,9 @@ const Registration kReceipt([] {
       .options = with_filter_options(
           {value_option("entry", "N", "The entry's number, or `last`"),
            value_option("-o,--out", "FILE", "Write here instead of to standard output"),
-           flag_option("--no-attachments", "Leave out the knowledge and file contents that entries keep"),
+           flag_option("--no-attachments", "Leave out the file contents and output that entries keep"),
+           flag_option("--with-knowledge",
+                       "Add all the knowledge behind each verdict, not only the facts that it cites"),
            value_option("--checkpoint", "FILE", "Also prove that the log extends this checkpoint"), json_option()}),
       .run = damage_is_negative<run_receipt>};
 });

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/runtime_options.h"
+#include "knowledge/live_knowledge.h"
 #include "os/process_usage.h"
 #include "serve/api/routes.h"
 #include "serve/gateway.h"
@@ -68,6 +69,7 @@ Result<int> run_serve(const Arguments& arguments) {
   if (arguments.has("http")) door = WARRANT_TRY(open_http_door(arguments));
   const auto runtime = WARRANT_TRY(tools::Runtime::open(std::move(options)));
   serve::Gateway gateway(runtime->broker(), log);
+  gateway.knowledge_is_stale = [&] { return runtime->knowledge()->is_stale(); };
   const int stop = WARRANT_TRY(serve::watch_stop_signals());
   if (door) {
     serve_on_http(gateway, *std::move(door), stop);

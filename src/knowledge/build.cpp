@@ -10,10 +10,12 @@
 #include "knowledge/readers/datalog/datalog.h"
 #include "knowledge/readers/readers.h"
 #include "knowledge/reasoner/axiom_rules.h"
+#include "knowledge/stored/rows.h"
 #include "knowledge/tables/column_rules.h"
 #include "knowledge/tables/import.h"
 
 namespace warrant::knowledge {
+
 namespace {
 
 // Whether the start of an XML file declares RDF's namespace, in UTF-8 or UTF-16.
@@ -23,7 +25,10 @@ bool names_rdf(std::string_view start) {
   return contains(text, vocabulary::kRdf);
 }
 
+}  // namespace
+
 Status read_format(Input& input, Sink& sink) {
+  if (sink.file().as_rows) return read_rows(WARRANT_TRY(input.all()), sink);
   const std::string& format = sink.file().format;
   if (format == "turtle" || format == "trig" || format == "ntriples" || format == "nquads") {
     return read_turtle_family(input, sink);
@@ -54,6 +59,8 @@ Status read_format(Input& input, Sink& sink) {
   sink.add_rules(std::move(text));
   return {};
 }
+
+namespace {
 
 Status read_files(const Sources& sources, const LoadOptions& options, Sink& sink) {
   const std::uint64_t total = sources.total_size();

@@ -6,6 +6,12 @@
 
 namespace warrant::knowledge {
 
+class Input;
+class Sink;
+
+// Reads the file that the sink is at.
+Status read_format(Input& input, Sink& sink);
+
 Result<Index> build_index(const Sources& sources, const LoadOptions& options);
 
 }  // namespace warrant::knowledge

@@ -156,12 +156,17 @@ std::string program_stamp() {
   return fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
+bool is_index_file(const Path& path) {
+  const bool is_named_by_hash = path.filename().native().find_first_not_of("0123456789abcdef") == 32;
+  return is_named_by_hash && (path.extension() == ".index" || path.extension() == ".partial");
+}
+
 void remove_unused_indexes(const Path& folder) {
   const auto oldest = std::filesystem::file_time_type::clock::now() - std::chrono::days(30);
   std::error_code error;
   for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
-    const bool is_ours = entry->path().extension() == ".index" || entry->path().extension() == ".partial";
-    if (is_ours && entry->last_write_time(error) < oldest && !error) std::filesystem::remove(entry->path(), error);
+    if (is_index_file(entry->path()) && entry->last_write_time(error) < oldest && !error)
+      std::filesystem::remove(entry->path(), error);
   }
 }
 
@@ -176,6 +181,17 @@ Status write_index(int descriptor, Index& index, const Digest& state) {
 }
 
 }  // namespace
+
+Status remove_indexes(const Path& folder) {
+  std::error_code error;
+  if (!std::filesystem::is_directory(folder, error)) return {};
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    if (is_index_file(entry->path())) std::filesystem::remove(entry->path(), error);
+    if (error) break;
+  }
+  if (error) return fail("cannot remove the cached indexes in {}: {}", folder.native(), error.message());
+  return {};
+}
 
 IndexCache::IndexCache(const Path& folder, const Sources& sources)
     : state_(sha256(fmt::format("{}\n{}\n{}", version(), program_stamp(), sources.stamp()))) {

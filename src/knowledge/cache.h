@@ -25,4 +25,7 @@ class IndexCache {
   Digest state_;  // Of the sources' stamps and the code that built the index.
 };
 
+// Removes every index in the folder. Processes that have one mapped are not disturbed.
+Status remove_indexes(const Path& folder);
+
 }  // namespace warrant::knowledge

@@ -100,6 +100,9 @@ struct Contents : Index {
   mutable std::map<std::string, KnowledgePtr, std::less<>> selections;
 };
 
+// Fills in the bytes. Of a database, they are the selected tables alone.
+Status keep_in_memory(SourceFile& file);
+
 // Reads the sources, or maps their cached index.
 Result<KnowledgePtr> load_sources(Sources sources, const LoadOptions& options);
 

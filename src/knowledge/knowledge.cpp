@@ -49,7 +49,8 @@ Sentence sentence_of(const Contents& contents, const QuotedSentence& quote) {
 
 }  // namespace
 
-Knowledge::Knowledge(std::unique_ptr<Contents> contents) : contents_(std::move(contents)) {}
+Knowledge::Knowledge(std::shared_ptr<const Contents> contents, std::vector<std::string> stale_files)
+    : contents_(std::move(contents)), stale_files_(std::move(stale_files)) {}
 
 Knowledge::~Knowledge() = default;
 
@@ -224,7 +225,8 @@ Result<KnowledgePtr> Knowledge::only(std::string_view name) const {
   if (count == 0) return fail("there is no knowledge called {}; give it with -k {}=FILE", name, name);
   if (count == sources().size()) return shared_from_this();
   const std::scoped_lock lock(contents_->selections_mutex);
-  if (const auto known = contents_->selections.find(name); known != contents_->selections.end()) return known->second;
+  if (const auto known = contents_->selections.find(name); known != contents_->selections.end())
+    return known->second->with_stale_files(stale_files_);
 
   Sources chosen = contents_->sources;
   std::erase_if(chosen.files, [&](const SourceFile& file) { return file.source != name; });
@@ -234,7 +236,12 @@ Result<KnowledgePtr> Knowledge::only(std::string_view name) const {
                           &SourceFile::digest)) {
     return fail("{} has changed since it was loaded", name);
   }
-  return contents_->selections[std::string(name)] = std::move(selection);
+  contents_->selections[std::string(name)] = selection;
+  return selection->with_stale_files(stale_files_);
+}
+
+KnowledgePtr Knowledge::with_stale_files(std::vector<std::string> files) const {
+  return files == stale_files_ ? shared_from_this() : std::make_shared<const Knowledge>(contents_, std::move(files));
 }
 
 std::span<const std::string> Knowledge::warnings() const { return contents_->warnings; }

@@ -91,7 +91,7 @@ class Knowledge : public std::enable_shared_from_this<Knowledge> {
  public:
   static constexpr std::size_t kAll = std::numeric_limits<std::size_t>::max();
 
-  explicit Knowledge(std::unique_ptr<Contents> contents);
+  explicit Knowledge(std::shared_ptr<const Contents> contents, std::vector<std::string> stale_files = {});
   ~Knowledge();
   Knowledge(const Knowledge&) = delete;
   Knowledge& operator=(const Knowledge&) = delete;
@@ -160,11 +160,16 @@ class Knowledge : public std::enable_shared_from_this<Knowledge> {
   // SHA-256, in hex, over the names, options and bytes of all sources.
   [[nodiscard]] const std::string& version() const;
 
+  // The files, as evidence cites them, that have changed in a way that this version does not have.
+  [[nodiscard]] const std::vector<std::string>& stale_files() const { return stale_files_; }
+  [[nodiscard]] KnowledgePtr with_stale_files(std::vector<std::string> files) const;
+
   // For the rest of knowledge/.
   [[nodiscard]] const Contents& contents() const { return *contents_; }
 
  private:
-  std::unique_ptr<Contents> contents_;
+  std::shared_ptr<const Contents> contents_;
+  std::vector<std::string> stale_files_;
 };
 
 }  // namespace warrant::knowledge

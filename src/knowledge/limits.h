@@ -18,6 +18,9 @@ inline constexpr Limit kTermText{"knowledge-text", 3 * kGiB, "bytes of names and
                                  "keep them in a triple store and give its SPARQL endpoint"};
 inline constexpr Limit kStatementSize{"statement-size", 64 * kMiB, "bytes",
                                       "shorten the value, or look for a missing closing quote"};
+inline constexpr Limit kStoredKnowledge{"stored-knowledge", 512 * kMiB, "bytes",
+                                        "serve less, if verdicts must be replayed"};
+inline constexpr Limit kUnendedLineWait{"unended-line-wait", 60, "seconds", "end the last line with a line break"};
 inline constexpr Limit kNesting{"knowledge-nesting", 256, "levels", "flatten the structure"};
 inline constexpr Limit kColumnCount{"table-columns", 16'384, "columns",
                                     "put things in rows and their properties in columns"};

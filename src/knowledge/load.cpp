@@ -5,7 +5,6 @@
 #include <mutex>
 #include <optional>
 
-#include "base/json.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "knowledge/build.h"
@@ -14,7 +13,8 @@
 #include "knowledge/evidence.h"
 #include "knowledge/limits.h"
 #include "knowledge/readers/readers.h"
-#include "knowledge/remote/address.h"
+#include "knowledge/sources/unfinished.h"
+#include "knowledge/stored/rows.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -24,22 +24,11 @@ constexpr std::uint64_t kSmallestCached = kMiB;
 // Sources up to this size stay in memory, so that a version can be recorded after its files change.
 constexpr std::uint64_t kLargestKept = 8 * kMiB;
 constexpr std::size_t kConflictsListed = 10;
-constexpr std::string_view kPackMagic = "warrant-knowledge-1\n";
-
-Result<std::shared_ptr<const std::string>> stored_bytes(const SourceFile& file) {
-  if (file.bytes) return file.bytes;
-  if (file.format == "sqlite" && file.is_regular && file.path.extension() != ".gz") {
-    Result<std::string> image = snapshot_sqlite(file.path);
-    if (!image) return failure_in(file.name, image.error());
-    return std::make_shared<const std::string>(std::move(*image));
-  }
-  return std::make_shared<const std::string>(WARRANT_TRY(read_file(file.path, kDocumentSize)));
-}
 
 Status keep_bytes(Sources& sources) {
   const bool keep_all = sources.total_size() <= kLargestKept;
   for (SourceFile& file : sources.files) {
-    if (keep_all || !file.is_regular || file.format == "sqlite") file.bytes = WARRANT_TRY(stored_bytes(file));
+    if (keep_all || !file.is_regular || file.format == "sqlite") WARRANT_TRY(keep_in_memory(file));
   }
   return {};
 }
@@ -98,6 +87,16 @@ class StageBars {
 
 }  // namespace
 
+Status keep_in_memory(SourceFile& file) {
+  if (file.bytes) return {};
+  file.as_rows = file.format == "sqlite" && file.is_regular && file.path.extension() != ".gz";
+  Result<std::string> bytes = file.as_rows ? rows_of(file) : read_file(file.path, kDocumentSize);
+  if (!bytes) return file.as_rows ? failure_in(file.name, bytes.error()) : fail(bytes.error());
+  file.bytes = std::make_shared<const std::string>(*std::move(bytes));
+  if (file.as_rows) file.size = file.bytes->size();
+  return {};
+}
+
 Result<KnowledgePtr> load_sources(Sources sources, const LoadOptions& options) {
   sources.column_rules.clear();
   for (const ColumnRule& rule : options.column_rules)
@@ -126,7 +125,9 @@ LoadOptions default_load_options() {
 }
 
 Result<KnowledgePtr> load(const std::vector<std::string>& specs, const LoadOptions& options) {
-  return load_sources(WARRANT_TRY(Sources::find(specs)), options);
+  Sources sources = WARRANT_TRY(Sources::find(specs));
+  for (const SourceFile& file : sources.files) WARRANT_TRY(check_no_row_is_being_written(file));
+  return load_sources(std::move(sources), options);
 }
 
 Result<KnowledgePtr> load_from_memory(std::vector<MemoryFile> files) {
@@ -135,69 +136,33 @@ Result<KnowledgePtr> load_from_memory(std::vector<MemoryFile> files) {
   return load_sources(std::move(sources), {});
 }
 
-Result<std::string> pack(const Knowledge& knowledge) {
-  const Sources& sources = knowledge.contents().sources;
-  JsonArray files;
-  JsonArray remotes;
-  std::string body;
-  for (const SourceFile& file : sources.files) {
-    const std::shared_ptr<const std::string> bytes = WARRANT_TRY(stored_bytes(file));
-    if (sha256(*bytes) != file.digest) return fail("{} has changed since it was loaded", file.name);
-    files.push_back(JsonObject{
-        {"source", file.source}, {"name", file.name}, {"options", file.options.text}, {"size", bytes->size()}});
-    body += *bytes;
-  }
-  for (const SourceSpec& remote : sources.remotes)
-    remotes.push_back(JsonObject{{"source", remote.name}, {"spec", public_spec(remote)}});
-  return body.insert(0, fmt::format("{}{}\n", kPackMagic, to_json(JsonObject{{"files", files}, {"remotes", remotes}})));
-}
-
 std::vector<FileVersion> files_of(const Knowledge& knowledge) {
   std::vector<FileVersion> versions;
   for (const SourceFile& file : knowledge.contents().sources.files) {
     std::error_code error;
     const Path path = std::filesystem::absolute(file.path, error).lexically_normal();
-    if (!error && file.is_regular && file.digest) versions.push_back({path, file.format, file.digest->ref()});
+    if (!error && file.is_regular && file.digest)
+      versions.push_back({path, file.format, file.digest->ref(), file.options.text});
   }
   return versions;
+}
+
+Path cache_folder_of(const Knowledge& knowledge) {
+  const Contents& contents = knowledge.contents();
+  std::error_code ignored;
+  if (contents.options.cache_folder.empty() || contents.sources.total_size() < kSmallestCached) return {};
+  return std::filesystem::absolute(contents.options.cache_folder, ignored);
 }
 
 bool is_current(const FileVersion& version) {
   std::error_code error;
   if (!std::filesystem::is_regular_file(version.path, error)) return false;
-  const auto bytes = stored_bytes({.path = version.path, .format = version.format});
-  return bytes && sha256(**bytes).ref() == version.digest;
-}
-
-Result<KnowledgePtr> unpack(std::string_view packed, const LoadOptions& options) {
-  const auto damaged = [] { return fail("the recorded knowledge is damaged, or from a later release"); };
-  const std::size_t list_end = packed.find('\n', kPackMagic.size());
-  if (!packed.starts_with(kPackMagic) || list_end == std::string_view::npos) return damaged();
-  const Json list = WARRANT_TRY(parse_json(packed.substr(kPackMagic.size(), list_end - kPackMagic.size())));
-  const JsonArray* const files = list.is_object() ? array_at(list.get_object(), "files") : nullptr;
-  const JsonArray* const remotes = list.is_object() ? array_at(list.get_object(), "remotes") : nullptr;
-  if (files == nullptr || remotes == nullptr) return damaged();
-  const auto text_at = [](const Json& entry, std::string_view key) {
-    return std::string(entry.is_object() ? string_at(entry.get_object(), key).value_or("") : "");
-  };
-  packed.remove_prefix(list_end + 1);
-  Sources sources{.offline = true};
-  for (const Json& entry : *files) {
-    SourceFile file{.source = text_at(entry, "source"), .name = text_at(entry, "name"), .may_be_empty = true};
-    file.size =
-        static_cast<std::uint64_t>(entry.is_object() ? integer_at(entry.get_object(), "size").value_or(-1) : -1);
-    if (file.size > packed.size()) return damaged();
-    file.options = WARRANT_TRY(SourceOptions::parse(text_at(entry, "options")));
-    file.format = WARRANT_TRY(format_of(file.name, file.options));
-    file.bytes = std::make_shared<const std::string>(packed.substr(0, file.size));
-    packed.remove_prefix(file.size);
-    sources.files.push_back(std::move(file));
-  }
-  for (const Json& entry : *remotes) {
-    sources.remotes.push_back(WARRANT_TRY(SourceSpec::parse(text_at(entry, "spec"))));
-    sources.remotes.back().name = text_at(entry, "source");
-  }
-  return load_sources(std::move(sources), options);
+  SourceFile file{.path = version.path,
+                  .options = SourceOptions::parse(version.options).value_or(SourceOptions()),
+                  .format = version.format};
+  if (keep_in_memory(file) && sha256(*file.bytes).ref() == version.digest) return true;
+  // Entries of the first format name a database by the hash of all of it.
+  return file.as_rows && sha256(snapshot_sqlite(file.path).value_or("")).ref() == version.digest;
 }
 
 }  // namespace warrant::knowledge

@@ -45,18 +45,16 @@ struct MemoryFile {
 };
 Result<KnowledgePtr> load_from_memory(std::vector<MemoryFile> files);
 
-// The exact sources of a version as one object, from which unpack() builds that version again.
-// Large files are not kept in memory, so this fails if one has changed since it was loaded.
-Result<std::string> pack(const Knowledge& knowledge);
-Result<KnowledgePtr> unpack(std::string_view packed, const LoadOptions& options = {});
-
 // A file on disk as it was loaded, so that a later process can tell whether it has changed.
 struct FileVersion {
   std::filesystem::path path;  // Absolute.
   std::string format;
-  std::string digest;
+  std::string digest;  // Of what was read.
+  std::string options;
 };
 std::vector<FileVersion> files_of(const Knowledge& knowledge);
+// Where its index is cached, as an absolute path. Empty if it is not.
+std::filesystem::path cache_folder_of(const Knowledge& knowledge);
 [[nodiscard]] bool is_current(const FileVersion& version);
 
 }  // namespace warrant::knowledge

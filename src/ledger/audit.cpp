@@ -15,6 +15,7 @@
 #include "ledger/proof/own_entries.h"
 #include "ledger/store/keys.h"
 #include "ledger/store/pages.h"
+#include "ledger/stored_knowledge.h"
 
 namespace warrant::ledger {
 
@@ -167,14 +168,12 @@ class Auditor {
   Status check_content(const Examined& examined) {
     const Entry& entry = *examined.entry;
     at_.objects += examined.objects;
-    for (const Digest& hash : examined.shared) {
-      if (sound_.contains(hash)) continue;
-      if (const auto payload = ledger_.payload({.hash = hash}); !payload) {
+    for (const Object& object : examined.shared) {
+      if (sound_.size() >= kRememberedObjects) sound_.clear();
+      if (const Status stored = check_stored(ledger_, object, sound_); !stored) {
         const auto again = WARRANT_TRY(ledger_.read(entry.index));
-        return again && again->erased_by ? check_erasure(entry, *again->erased_by) : fail(payload.error());
+        return again && again->erased_by ? check_erasure(entry, *again->erased_by) : fail(stored.error());
       }
-      if (sound_.size() == kRememberedObjects) sound_.clear();
-      sound_.insert(hash);
     }
     if (entry.index != 0 && entry.written_by != kHandoverWriter) return {};
     const auto input = ledger_.json(WARRANT_TRY(ledger_.read(entry.index)).value_or(Record()).input);

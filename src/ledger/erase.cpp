@@ -1,6 +1,7 @@
 #include "ledger/erase.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "ledger/commit/writer.h"
 #include "ledger/proof/encoding.h"
 #include "ledger/store/tables.h"
+#include "ledger/stored_knowledge.h"
 #include "ledger/text_search.h"
 
 namespace warrant::ledger {
@@ -20,11 +22,26 @@ struct Selection {
   Erased erased;
   std::set<std::string> episodes;
   std::set<Digest> shared;
+  std::set<Digest> searched;  // Versions of the knowledge.
+  std::map<Digest, Object> replacements;
+
+  [[nodiscard]] bool empty() const { return erased.entries.size() == 0 && replacements.empty(); }
 };
 
-Result<Selection> select(const Ledger& ledger, const EraseRequest& request) {
+Status redact_knowledge(const Ledger& ledger, const EraseRequest& request, const TextSearch& search,
+                        const Record& record, Selection& selection) {
+  for (const auto& [name, object] : record.attachments) {
+    if (!is_knowledge(object.kind) || !selection.searched.insert(object.hash).second) continue;
+    const Object stored = WARRANT_TRY(current_form(ledger, object));
+    if (auto replacement = WARRANT_TRY(request.redact(record, stored, search)))
+      selection.replacements.emplace(stored.hash, *std::move(replacement));
+  }
+  return {};
+}
+
+Result<Selection> select(const Ledger& ledger, const EraseRequest& request, Index from) {
   Selection selection;
-  TextSearch search(request.text);
+  TextSearch search(request.text, request.unpack);
   const auto consider = [&](Record& record) -> Status {
     const Index index = record.entry.index;
     if (record.erased_by) return {};
@@ -38,6 +55,8 @@ Result<Selection> select(const Ledger& ledger, const EraseRequest& request) {
       }
       return {};
     }
+    if (!request.text.empty() && request.redact)
+      WARRANT_TRY(redact_knowledge(ledger, request, search, record, selection));
     if (!request.text.empty() && !WARRANT_TRY(search.in_record(ledger, record))) return {};
     selection.erased.entries.add(index);
     if (!record.invocation.episode.empty()) selection.episodes.insert(record.invocation.episode);
@@ -49,12 +68,14 @@ Result<Selection> select(const Ledger& ledger, const EraseRequest& request) {
   };
   Filter filter = request.filter;
   filter.newest_first = false;
+  filter.from = std::max(filter.from, from);
   if (request.entries.empty()) WARRANT_TRY(ledger.scan(filter, consider));
   for (const Index index : std::set(request.entries.begin(), request.entries.end())) {
     filter.from = index;
     filter.before = index + 1;
     WARRANT_TRY(ledger.scan(filter, consider));
   }
+  selection.erased.redacted = selection.replacements.size();
   return selection;
 }
 
@@ -67,10 +88,7 @@ Status remove_content(Connection& connection, const IndexSet& entries, Index era
     WARRANT_TRY(connection.execute("DELETE FROM objects WHERE id >= $1 AND id < $2",
                                    {first_object_id(first), first_object_id(last + 1)}));
   }
-  WARRANT_TRY(
-      connection.execute("DELETE FROM shared WHERE hash IN (SELECT hash FROM shared EXCEPT SELECT hash FROM objects "
-                         "WHERE payload IS NULL)",
-                         {}));
+  WARRANT_TRY(drop_unheld_objects(connection));
   return for_each_cell(connection, [&](StateCell& cell) -> Status {
     if (!cell.content || cell.row.erased || !entries.contains(cell.row.entry)) return {};
     cell.row.value.clear();
@@ -83,11 +101,16 @@ Status remove_content(Connection& connection, const IndexSet& entries, Index era
 Status commit_erasure(Ledger& ledger, const std::string& reason, Selection& selection) {
   Erased& erased = selection.erased;
   // What the entries were selected by is left out, since that may be the very secret.
-  Draft draft = Draft::of("erase", {{"reason", reason}, {"entries", erased.entries.json()}},
-                          {{"ok", true}, {"erased", erased.entries.size()}});
+  JsonObject input{{"reason", reason}, {"entries", erased.entries.json()}};
+  JsonObject replaced;
+  for (const auto& [old, replacement] : selection.replacements) replaced[old.ref()] = replacement.ref();
+  if (!replaced.empty()) input["replaced"] = std::move(replaced);
+  Draft draft = Draft::of("erase", input, {{"ok", true}, {"erased", erased.entries.size()}});
   draft.written_by = kErasureWriter;
   draft.invocation.facts["episodes"] = json_strings(selection.episodes);
   return ledger.writer().alone([&](Group& group) -> Status {
+    for (const auto& [old, replacement] : selection.replacements)
+      WARRANT_TRY(replace_object(group.connection(), old, replacement, group.next_index()));
     WARRANT_TRY(remove_content(group.connection(), erased.entries, group.next_index()));
     for (const Digest& hash : selection.shared)
       erased.shared_objects += WARRANT_TRY(has_shared(group.connection(), hash)) ? 1 : 0;
@@ -101,9 +124,11 @@ Status scrub_if_pending(Ledger& ledger) {
   const auto pending = WARRANT_TRY(ledger.get(kErasureSpace, kUnscrubbed));
   if (!pending) return {};
   std::error_code error;
-  // Dumps are caches of agents' values, which are rebuilt from the record.
-  std::filesystem::remove_all(ledger.location().folder / "dumps", error);
-  const Status scrubbed = error ? fail("cannot remove the dumps: {}", error.message()) : ledger.store().scrub();
+  // These are caches of agents' values and of episodes' file names, which are rebuilt from the record.
+  for (const char* cache : {"dumps", "trees"}) {
+    if (!error) std::filesystem::remove_all(ledger.location().folder / cache, error);
+  }
+  const Status scrubbed = error ? fail("cannot remove a cache: {}", error.message()) : ledger.store().scrub();
   if (!scrubbed) {
     return fail("the erasure is on the log, but its bytes may remain in the files: {}; run the same command again",
                 scrubbed.error().message);
@@ -119,12 +144,28 @@ Status list_remains(const Ledger& ledger, const TextSearch& search, Erased& eras
   return ledger.store().borrow([&](Connection& connection) {
     return for_each_cell(connection, [&](const StateCell& cell) {
       const bool goes = cell.content && erased.entries.contains(cell.row.entry);
-      if (!goes && (search.in_text(cell.row.key) || search.in_text(cell.row.value))) {
+      if (!goes && cell.space != kReplacedSpace && (search.in_text(cell.row.key) || search.in_text(cell.row.value))) {
         erased.remains.push_back(fmt::format("the stored {} \"{}\"", cell.space, join(split_words(cell.row.key), " ")));
       }
       return Status();
     });
   });
+}
+
+// A call may have read the text before the erasure, or brought it along, and commit after it. Gives whether all such
+// calls have ended.
+Result<bool> erase_latecomers(Ledger& ledger, const EraseRequest& request, Index from, Erased& erased) {
+  const bool ended = WARRANT_TRY(ledger.store().await_calls_under_way(request.patience));
+  Selection late = WARRANT_TRY(select(ledger, request, from));
+  if (late.empty()) return ended;
+  WARRANT_TRY(commit_erasure(ledger, request.reason, late));
+  for (const auto& [first, last] : late.erased.entries.runs()) {
+    for (Index index = first; index <= last; ++index) erased.entries.add(index);
+  }
+  erased.entry = late.erased.entry;
+  erased.redacted += late.erased.redacted;
+  erased.shared_objects += late.erased.shared_objects;
+  return ended;
 }
 
 }  // namespace
@@ -137,12 +178,22 @@ Result<Erased> erase(Ledger& ledger, const EraseRequest& request) {
   if (!request.text.empty() && search.in_text(request.reason)) {
     return fail("the reason stays on the log for ever, so it must not hold the text that is being erased");
   }
-  Selection selection = WARRANT_TRY(select(ledger, request));
-  if (!request.text.empty()) WARRANT_TRY(list_remains(ledger, search, selection.erased));
-  if (request.dry_run) return std::move(selection.erased);
-  if (selection.erased.entries.size() > 0) WARRANT_TRY(commit_erasure(ledger, request.reason, selection));
-  WARRANT_TRY(scrub_if_pending(ledger));
-  return std::move(selection.erased);
+  const Index size = WARRANT_TRY(ledger.head()).size;
+  Selection selection = WARRANT_TRY(select(ledger, request, 0));
+  Erased& erased = selection.erased;
+  bool calls_ended = true;
+  if (!request.dry_run) {
+    if (!selection.empty()) WARRANT_TRY(commit_erasure(ledger, request.reason, selection));
+    if (!request.text.empty() && request.entries.empty())
+      calls_ended = WARRANT_TRY(erase_latecomers(ledger, request, size, erased));
+    WARRANT_TRY(scrub_if_pending(ledger));
+  }
+  if (!calls_ended) {
+    return fail("{} erased, but calls that were under way may still record the text; they are {}",
+                count_of(erased.entries.size(), "entry was", "entries were"), kEraseWait.refuse().value().message);
+  }
+  if (!request.text.empty()) WARRANT_TRY(list_remains(ledger, search, erased));
+  return std::move(erased);
 }
 
 Result<IndexSet> entries_erased_by(const Ledger& ledger, Index erasure) {

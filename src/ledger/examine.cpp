@@ -16,7 +16,7 @@ constexpr Index kStretchSize = 512;
 Examined examine_row(EntryRow& row) {
   Examined examined{.objects = row.objects.size()};
   for (const Object& object : row.objects) {
-    if (!object.payload) examined.shared.push_back(object.hash);
+    if (!object.payload) examined.shared.push_back(object);
   }
   Result<Record> record = check_row(row);
   examined.entry = record ? Result<Entry>(std::move(record->entry)) : fail(std::move(record.error()));

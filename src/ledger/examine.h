@@ -15,7 +15,7 @@ struct Examined {
   EntryRow row;         // Without its objects.
   Result<Entry> entry;  // Or what `check_row` found wrong.
   std::size_t objects = 0;
-  std::vector<Digest> shared;  // Those of them that lie in the shared table, and have not been hashed.
+  std::vector<Object> shared;  // Those of them that lie in the shared table, and have not been hashed.
 };
 
 using Stretch = std::vector<Examined>;

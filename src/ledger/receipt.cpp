@@ -16,6 +16,7 @@
 #include "ledger/rotate.h"
 #include "ledger/store/store.h"
 #include "ledger/store/tables.h"
+#include "ledger/stored_knowledge.h"
 
 namespace warrant::ledger {
 namespace {
@@ -52,14 +53,15 @@ JsonArray proof_json(const Proof& proof) {
 
 class ReceiptWriter {
  public:
-  ReceiptWriter(const Ledger& ledger, bool attachments) : ledger_(ledger), attachments_(attachments) {}
+  ReceiptWriter(const Ledger& ledger, const ReceiptRequest& request)
+      : ledger_(ledger), request_(request), omits_(!request.attachments) {}
 
   Status add(const Record& record) {
     if (entries_.contains(record.entry.index)) return {};
     JsonArray links;
-    const std::size_t shown = record.objects.size() - (attachments_ ? 0 : record.attachments.size());
+    const std::size_t shown = record.objects.size() - (request_.attachments ? 0 : record.attachments.size());
     for (const Object& object : record.objects) {
-      if (links.size() < shown) WARRANT_TRY(add_object(object));
+      if (links.size() < shown) WARRANT_TRY(is_source(object.kind) ? add_source(object) : add_object(object));
       links.push_back({{"semanticId", object.kind}, {"ref", object.ref()}});
     }
     JsonObject& entry = entries_[record.entry.index];
@@ -92,7 +94,7 @@ class ReceiptWriter {
       }
       receipt["consistency"] = {{"from", old.size}, {"proof", proof_json(proof)}};
     }
-    if (!attachments_) receipt["attachments"] = "omitted";
+    if (omits_) receipt["attachments"] = "omitted";
     JsonArray entries;
     for (auto& [index, entry] : entries_) {
       entry["proof"] = proof_json(WARRANT_TRY(prove_inclusion(index, head.size, nodes)));
@@ -109,6 +111,18 @@ class ReceiptWriter {
   }
 
  private:
+  Status add_source(const Object& object) {
+    if (objects_.contains(object.ref())) return {};
+    const Object stored = request_.sources ? WARRANT_TRY(current_form(ledger_, object)) : Object();
+    // The entry does not vouch for a replacement.
+    if (stored.hash != object.hash) {
+      omits_ = true;
+      return {};
+    }
+    for (const Digest& piece : WARRANT_TRY(pieces_listed_in(stored))) WARRANT_TRY(add_object({.hash = piece}));
+    return add_object(stored);
+  }
+
   Status add_object(const Object& object) {
     if (objects_.contains(object.ref())) return {};
     const auto payload = WARRANT_TRY(ledger_.payload(object));
@@ -120,7 +134,8 @@ class ReceiptWriter {
   }
 
   const Ledger& ledger_;
-  bool attachments_;
+  const ReceiptRequest& request_;
+  bool omits_;
   std::map<Index, JsonObject> entries_;
   JsonObject objects_;
   std::uint64_t size_ = 0;
@@ -128,7 +143,8 @@ class ReceiptWriter {
 
 Status check_objects(const Ledger& ledger, Index index) {
   const Record record = *WARRANT_TRY(ledger.read(index));
-  for (const Object& object : record.objects) WARRANT_TRY(ledger.payload(object));
+  std::unordered_set<Digest> sound;
+  for (const Object& object : record.objects) WARRANT_TRY(check_stored(ledger, object, sound));
   if (record.erased_by && !WARRANT_TRY(entries_erased_by(ledger, *record.erased_by)).contains(index)) {
     return fail("its content is missing, and no erasure accounts for it");
   }
@@ -161,7 +177,7 @@ Status check_signed(const Ledger& ledger, const Head& head) {
 }  // namespace
 
 Result<JsonObject> make_receipt(const Ledger& ledger, const ReceiptRequest& request) {
-  ReceiptWriter writer(ledger, request.attachments);
+  ReceiptWriter writer(ledger, request);
   WARRANT_TRY(ledger.scan(request.filter, [&](const Record& record) { return writer.add(record); }));
   return std::move(writer).finish(request.checkpoint);
 }

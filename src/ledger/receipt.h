@@ -15,8 +15,8 @@ namespace warrant::ledger {
 
 struct ReceiptRequest {
   Filter filter;
-  // Attachments, such as the whole knowledge behind a verdict, may be more than the reader should see.
-  bool attachments = true;
+  bool attachments = true;  // Such as the contents of files.
+  bool sources = false;     // All the knowledge behind a verdict, which itself holds only the facts that it cites.
   std::optional<std::string> checkpoint;  // One that the reader has kept, which the receipt will prove to extend.
 };
 

@@ -1,10 +1,12 @@
 #include "ledger/text_search.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/text.h"
 #include "base/unicode.h"
 #include "ledger/proof/encoding.h"
+#include "ledger/unescape.h"
 
 namespace warrant::ledger {
 namespace {
@@ -31,8 +33,9 @@ std::string as_in_json(std::string_view text) {
 
 }  // namespace
 
-TextSearch::TextSearch(std::string_view text)
-    : ascii_(std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) {
+TextSearch::TextSearch(std::string_view text, Unpacker unpacker)
+    : ascii_(std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })),
+      unpacker_(std::move(unpacker)) {
   forms_ = {folded(text), folded(as_in_json(text))};
   // As in a spreadsheet's "Unicode text". The last zero is left off, so that both byte orders match.
   if (ascii_ && text.size() > 1) {
@@ -43,11 +46,30 @@ TextSearch::TextSearch(std::string_view text)
   forms_.erase(std::unique(forms_.begin(), forms_.end()), forms_.end());
 }
 
-std::string TextSearch::folded(std::string_view text) const { return ascii_ ? to_lower(text) : fold_case(text); }
+std::string TextSearch::folded(std::string_view text) const {
+  // A name may be wrapped over two lines, or held together by a space that does not break.
+  std::string spaced = ascii_ ? replace_all(to_lower(text), "\u00A0", " ") : fold_case(text);
+  std::ranges::replace_if(spaced, is_space, ' ');
+  spaced.erase(std::unique(spaced.begin(), spaced.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
+               spaced.end());
+  return spaced;
+}
 
 bool TextSearch::is_blank() const { return trim(forms_.front()).empty(); }
 
 bool TextSearch::in_text(std::string_view text) const {
+  if (as_written_in(text)) return true;
+  std::string decoded;
+  if (!is_valid_utf8(text) || text.find('\0') != std::string_view::npos) {
+    decoded = decode_text(std::string(text), LegacyText::kReadAsWindows1252).value_or("");
+    if (as_written_in(decoded)) return true;
+  }
+  if (!decoded.empty()) text = decoded;
+  const std::string plain = unescaped(text);
+  return plain != text && as_written_in(plain);
+}
+
+bool TextSearch::as_written_in(std::string_view text) const {
   const std::string haystack = folded(text);
   return std::ranges::any_of(forms_, [&](const std::string& form) {
     for (std::size_t at = haystack.find(form); at != std::string::npos; at = haystack.find(form, at + 1)) {
@@ -71,7 +93,8 @@ bool TextSearch::in_json(const Json& value, bool with_names) const {
 }
 
 bool TextSearch::in_payload(std::string_view kind, std::string_view payload) const {
-  if (kind != kInputKind && kind != kOutputKind && kind != kResultKind) return in_text(payload);
+  if (unpacker_ && unpacker_(payload, [this](std::string_view text) { return in_text(text); })) return true;
+  if (kind != kInputKind && kind != kOutputKind && kind != kResultKind && kind != kGroundsKind) return in_text(payload);
   auto object = parse_stored_json(payload);
   if (!object) return in_text(payload);
   if (kind == kOutputKind) object->erase("world");
@@ -92,6 +115,7 @@ Result<bool> TextSearch::in_record(const Ledger& ledger, const Record& record) {
   for (const Object& object : record.objects) {
     // These hold nothing that is not in the others.
     if (object.kind == kInvocationKind || object.kind == kEffectKind || object.kind == kPlanKind) continue;
+    if (is_knowledge(object.kind)) continue;
     if (object.payload) {
       if (in_payload(object.kind, *object.payload)) return true;
       continue;

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <set>
 #include <string>
@@ -30,6 +31,9 @@ class Gateway {
   Result<broker::Reply> call(const broker::Caller& caller, const broker::Request& request);
   // Asks the store how long the log is. Fails if a call could not be recorded now.
   Result<std::uint64_t> probe();
+
+  // Set before serving.
+  std::function<bool()> knowledge_is_stale = [] { return false; };
 
   [[nodiscard]] const broker::Broker& broker() const { return broker_; }
   [[nodiscard]] const ledger::Ledger& ledger() const { return broker_.ledger(); }

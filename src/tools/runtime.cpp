@@ -27,6 +27,12 @@ JsonObject changed_settings(const claims::Policy& policy) {
 
 }  // namespace
 
+void report_reload(const Result<knowledge::KnowledgePtr>& loaded, const RuntimeOptions& options) {
+  if (!loaded) return options.warn("what rests on the changed knowledge is stale: " + loaded.error().message);
+  options.inform("loaded the changed knowledge");
+  for (const std::string& warning : (*loaded)->warnings()) options.warn(warning);
+}
+
 Result<std::unique_ptr<Runtime>> Runtime::open(RuntimeOptions options) {
   std::unique_ptr<Runtime> runtime(new Runtime(std::move(options)));
   WARRANT_TRY(runtime->start());
@@ -82,9 +88,7 @@ void Runtime::pass_on_warnings(const knowledge::Knowledge& loaded) const {
 
 void Runtime::watch_knowledge() {
   knowledge_->on_reload([this](const Result<knowledge::KnowledgePtr>& loaded) {
-    if (!loaded) return options_.warn("the earlier knowledge stays in use: " + loaded.error().message);
-    options_.inform("loaded the changed knowledge");
-    pass_on_warnings(**loaded);
+    report_reload(loaded, options_);
     if (agents_) agents_->reground();
   });
   knowledge_->watch();

@@ -49,6 +49,9 @@ struct RuntimeOptions {
   std::function<void(broker::ToolTable&)> extend;
 };
 
+// Tells the operator how a reload went.
+void report_reload(const Result<knowledge::KnowledgePtr>& loaded, const RuntimeOptions& options);
+
 class Runtime {
  public:
   static Result<std::unique_ptr<Runtime>> open(RuntimeOptions options);

@@ -3,6 +3,7 @@
 #include <future>
 #include <thread>
 
+#include "base/interruption.h"
 #include "broker/desk.h"
 #include "broker/limits.h"
 #include "broker/recovery.h"
@@ -252,6 +253,34 @@ TEST(Grants, AreReadAsWorldWritesThem) {
        {"", "Net", "=a:1", "Net=a", "Net=:1", "Net=a:", "Net=a:-1", "Net=a:1.5", "Net=a:99999999999999999999"}) {
     EXPECT_FALSE(Grant::parse(text)) << text;
   }
+}
+
+TEST(BrokerLimits, AnAnswerThatIsTooLargeIsNeitherGivenNorStored) {
+  const test::Scratch scratch;
+  ToolTable tools;
+  tools.add(text_tool("talk", "Talk", [](Call&) { return JsonObject{{"said", std::string(kAnswerSize.value, 'x')}}; }));
+  Broker door(must(ledger::Ledger::open({scratch / "state"})), std::move(tools), {});
+  const Reply reply = must(door.call(Caller::the_operator(), saying("talk", "go on")));
+  EXPECT_THAT(to_json(reply.body), HasSubstr("answer-size"));
+  EXPECT_LT(std::filesystem::file_size(scratch / "state/record.db-wal"), kMiB);
+}
+
+TEST(BrokerLimits, ACallThatAStopInterruptedCanBeSentAgainUnderItsKey) {
+  const test::Scratch scratch;
+  bool is_long = true;
+  ToolTable tools;
+  tools.add(text_tool("think", "Think", [&](Call&) -> Result<JsonObject> {
+    for (; is_long; std::this_thread::sleep_for(std::chrono::milliseconds(10))) WARRANT_TRY(InterruptionScope::check());
+    return JsonObject{{"ok", true}};
+  }));
+  Broker door(must(ledger::Ledger::open({scratch / "state"})), std::move(tools), {});
+  const auto call = [&] { return must(door.call(Caller::the_operator(), saying("think", "hard", "key"))); };
+  {
+    const InterruptionScope scope({.client_has_left = [] { return true; }, .daemon_is_stopping = [] { return true; }});
+    EXPECT_THAT(to_json(call().body), HasSubstr("stop-wait"));
+  }
+  is_long = false;
+  EXPECT_EQ(call().ending, Ending::kOk);
 }
 
 }  // namespace

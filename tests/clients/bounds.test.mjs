@@ -86,6 +86,7 @@ test('on a full disk the daemon is not ready, the state can be read, and both re
   // A shell that has a small disk of its own.
   const shell = spawn('bwrap', ['--die-with-parent', '--unshare-pid', '--dev-bind', '/', '/', '--proc', '/proc',
     '--size', '4000000', '--tmpfs', disk, 'sh'], { cwd: stage.folder, env: { ...stage.env, WARRANT, WARRANT_STATE: `${disk}/state` } });
+  shell.setMaxListeners(0);
   t.after(() => shell.kill('SIGKILL'));
   const run = async (line, pattern = /^([^]*)status 0\n/) => {
     const said = awaitOutput(shell, /status \d+\n/);

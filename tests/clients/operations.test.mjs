@@ -109,14 +109,3 @@ test('on SIGTERM the running call is finished, recorded and answered', async () 
   assert.deepEqual(await daemon.child.ended, [0, null]);
   assert.doesNotMatch(stage.run(['log', '--episode', 'slow']).stdout, /indeterminate/);
 });
-
-test('a change to the knowledge is picked up, and a broken one is not', async () => {
-  const prices = stage.write('live.csv', PRODUCTS);
-  const daemon = await stage.listen('-k', prices, '--http', '0');
-  const holds = async (claim) => (await daemon.call(token, 'check_claim', { claim })).status === 'verified';
-  stage.write('live.csv', readFileSync(prices, 'utf8').replace('310', '130'));
-  await until(() => holds(FALSE_CLAIM));
-  stage.write('live.csv', 'Product,Price\n"Summit Tent,1\n');
-  await until(() => /warning: the earlier knowledge stays in use: .*live.csv/.test(daemon.child.said));
-  assert.ok(await holds(FALSE_CLAIM));
-});

@@ -1,10 +1,11 @@
 // `warrant verify`, its record and replay, and the claim tools, as a user drives them.
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
 
+import { everythingIn } from './support/sources.mjs';
 import { FALSE_CLAIM, PRODUCTS, ROOT, Stage, TRUE_CLAIM } from './support/stage.mjs';
 
 function staged(t) {
@@ -153,9 +154,7 @@ test('a recorded verdict replays after its files have changed, from knowledge th
   assert.deepEqual(verdicts.map((each) => each.status ?? each.decision), ['verified', 'rejected', 'rejected', 'block']);
   const replay = ({ provenance }) => stage.json('replay', String(provenance.entry_index));
   assert.doesNotMatch(replay(verdicts[0]).detail, /changed/);
-  const stored = readdirSync(stage.env.WARRANT_STATE, { withFileTypes: true }).filter((each) => each.isFile())
-    .map(({ name }) => readFileSync(join(stage.env.WARRANT_STATE, name), 'latin1')).join('');
-  assert.equal(stored.split(marker).length - 1, 1);
+  assert.equal(everythingIn(stage.env.WARRANT_STATE).split(marker).length - 1, 1);
 
   stage.write('products.csv', PRODUCTS.replace('310', '130'));
   rmSync(phrasings);

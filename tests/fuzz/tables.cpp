@@ -1,6 +1,7 @@
 // Tables and the other files of knowledge. The heading is the file's name, with any options.
 #include "fuzz/fuzz.h"
 #include "knowledge/load.h"
+#include "knowledge/stored/pack.h"
 
 namespace warrant::fuzz {
 

@@ -1,6 +1,7 @@
 // The shapes and amounts of exports, as shops, trackers and statistical offices write them.
 #include "base/text.h"
 #include "knowledge/known.h"
+#include "knowledge/stored/pack.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -64,7 +65,7 @@ TEST(Amounts, RecordedKnowledgeOpensAsItDid) {
       R"({{"files":[{{"source":"t","name":"t.csv","options":"","size":{}}}],"remotes":[]}})"
       "\n{}",
       file.size(), file);
-  EXPECT_THAT(facts_of(must(unpack(packed))), ElementsAre("Tent, Price, 1.250 EUR"));
+  EXPECT_THAT(facts_of(must(unpack(packed, {}))), ElementsAre("Tent, Price, 1.250 EUR"));
 }
 
 TEST(Shapes, VariantRowsShareWhatOnlyTheFirstSays) {

@@ -1,8 +1,11 @@
 // The cache, reloading, and versions kept for the record.
 #include <future>
 
+#include "base/text.h"
 #include "knowledge/known.h"
 #include "knowledge/live_knowledge.h"
+#include "knowledge/stored/erasure.h"
+#include "knowledge/stored/pack.h"
 #include "support/scratch.h"
 
 namespace warrant::knowledge {
@@ -73,7 +76,7 @@ TEST_F(Cached, AFolderThatCannotHoldItCostsOnlyAWarning) {
   EXPECT_THAT(start()->warnings(), Contains(HasSubstr("could not be cached")));
 }
 
-TEST(Reloading, ABadFileKeepsTheOldKnowledgeUntilItIsMended) {
+TEST(Reloading, ABadFileLeavesTheOldKnowledgeStaleUntilItIsMended) {
   const test::Scratch scratch;
   const auto live = must(LiveKnowledge::open({scratch.write("t.csv", "Product,Price\nTent,310\n")}));
   const KnowledgePtr before = live->current();
@@ -82,10 +85,12 @@ TEST(Reloading, ABadFileKeepsTheOldKnowledgeUntilItIsMended) {
   EXPECT_THAT(error_of(live->refresh()), HasSubstr("t.csv, line 2"));
   std::filesystem::remove(scratch / "t.csv");
   EXPECT_THAT(error_of(live->refresh()), HasSubstr("No such file"));
-  EXPECT_EQ(live->current(), before);
+  EXPECT_EQ(live->current()->version(), before->version());
+  EXPECT_THAT(live->current()->stale_files(), ElementsAre("t.csv"));
   scratch.write("t.csv", "Product,Price\nTent,290\n");
   EXPECT_TRUE(must(live->refresh()));
   EXPECT_THAT(facts_of(live->current()), ElementsAre("Tent, Price, 290"));
+  EXPECT_FALSE(live->is_stale());
   EXPECT_THAT(facts_of(before), ElementsAre("Tent, Price, 310"));
 }
 
@@ -105,11 +110,56 @@ TEST(Versions, APackedVersionOutlivesItsFiles) {
   const KnowledgePtr first =
       must(load({"bills=" + scratch.write("t.csv", "Name,Due\nRent,01/02/2024\n").native() + "?dates=dmy"}));
   scratch.write("t.csv", "gone");
-  const std::string packed = must(pack(*first));
+  Packed packed = must(pack(*first));
   const KnowledgePtr again = must(unpack(packed));
   EXPECT_EQ(again->version(), first->version());
   EXPECT_THAT(facts_of(again), ElementsAre("Rent, Due, 2024-02-01"));
-  EXPECT_THAT(error_of(unpack(packed.substr(0, packed.size() - 5))), HasSubstr("damaged"));
+  packed.pieces[0].pop_back();
+  EXPECT_THAT(error_of(unpack(packed)), HasSubstr("damaged"));
+}
+
+TEST(Versions, ASelectedTableIsStoredAsItWasRead) {
+  const KnowledgePtr first = known("shop.json?table=products", R"({"users": [{"name": "Ada"}], "currency": "EUR",
+      "products": [{"name": "Tent", "price": 1.250,
+                    "tags": ["light",
+                             "green"]},
+                   {"name": "Lamp", "stock": 3}], "has_more": true})");
+  const KnowledgePtr again = must(unpack(must(pack(*first))));
+  EXPECT_EQ(facts_of(again), facts_of(first));
+  EXPECT_EQ(place_of(again, "Tent", "tags"), place_of(first, "Tent", "tags"));
+  EXPECT_EQ(again->tables()[0].complete, first->tables()[0].complete);
+}
+
+TEST(Versions, AnEditChangesOnlyThePiecesThatItTouches) {
+  const auto pieces_of = [](const std::string& text) {
+    Sources sources;
+    must(sources.add_from_memory("t.csv", text));
+    const std::vector<std::string> pieces = pack_sources(sources).pieces;
+    return std::set(pieces.begin(), pieces.end());
+  };
+  std::string text = "Product,Price\n";
+  for (int i = 0; i < 40'000; ++i) text += fmt::format("Item {},{}\n", i, i * 7919 % 1000);
+  const std::set<std::string> before = pieces_of(text);
+  EXPECT_GT(before.size(), 10U);
+  for (const std::size_t place : {std::size_t{20}, text.size() / 2, text.size()}) {
+    std::set<std::string> added = pieces_of(std::string(text).insert(place, "Tent,310\n"));
+    std::erase_if(added, [&](const std::string& piece) { return before.contains(piece); });
+    EXPECT_EQ(added.size(), 1U);
+  }
+}
+
+TEST(Versions, AnErasedRowLeavesTheOthersOnTheirLines) {
+  for (const auto& [name, text] : {std::pair("t.csv", "Name,City\n\"Zoe\",\"Bremen\nNord\"\nAda,London\n"),
+                                   std::pair("t.json",
+                                             "[{\"Name\": \"Zoe\",\n\n\"City\": \"Bremen\"},\n"
+                                             "{\"Name\": \"Ada\", \"City\": \"London\"}]")}) {
+    const Packed packed = must(pack(*known(name, text)));
+    const auto piece = [&](const Digest&) { return std::make_shared<const std::string>(packed.pieces[0]); };
+    const auto redacted = must(without_text(packed.manifest, piece, [](auto row) { return contains(row, "Zoe"); }));
+    const KnowledgePtr rest = must(unpack(redacted.value().packed));
+    EXPECT_THAT(facts_of(rest), ElementsAre("Ada, City, London"));
+    EXPECT_EQ(place_of(rest, "Ada", "City"), fmt::format("{}, line 4", name));
+  }
 }
 
 TEST(Versions, OneSourceCanBeAskedAlone) {

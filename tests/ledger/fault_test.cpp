@@ -165,7 +165,7 @@ TEST_F(Faults, ALostDatabaseDoesNotQuietlyStartAnew) {
 }
 
 TEST_F(Faults, ANewerVersionIsLeftAlone) {
-  run_sql(*open(), "PRAGMA user_version = 2");
+  run_sql(*open(), "PRAGMA user_version = 3");
   expect_refused_untouched("newer version of warrant");
 }
 

@@ -190,7 +190,7 @@ TEST_P(AnyStore, CopiesThereAndBack) {
 }
 
 TEST_P(AnyStore, ANewerFormatIsRefused) {
-  run_sql(*open(), "UPDATE head SET format = 2");
+  run_sql(*open(), "UPDATE head SET format = 3");
   for (const Access access : {Access::kRead, Access::kCreate}) {
     EXPECT_THAT(error_of(Ledger::open(location, access)), HasSubstr("newer version of warrant"));
   }

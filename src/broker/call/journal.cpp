@@ -221,6 +221,7 @@ Status Intent::save_step(ledger::Transaction& transaction, const Journal& journa
   JsonArray attachments;
   for (std::size_t i = saved_attachments_; i < journal.attachments.size(); ++i) {
     const auto& [name, object] = journal.attachments[i];
+    if (object.pieces) continue;  // A call that was cut off cannot be replayed, so it needs no knowledge.
     if (!object.payload) return fail("the attachment \"{}\" has no bytes", name);
     attachments.push_back({{"name", name}, {"kind", object.kind}, {"bytes", out.bytes(*object.payload)}});
   }

@@ -4,7 +4,9 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <mutex>
 #include <optional>
+#include <shared_mutex>
 #include <unordered_map>
 #include <utility>
 
@@ -184,11 +186,24 @@ bool derives(const Word& from, const Word& to) {
 
 }  // namespace
 
+// One memory for all threads, or a daemon would grow with each of them. Ids and figures never stop coming and seldom
+// return, so only the latest are kept.
 WordPtr word_for(std::string_view key) {
-  thread_local std::unordered_map<std::string, WordPtr, StringHash, std::equal_to<>> remembered;
-  if (const auto known = remembered.find(key); known != remembered.end()) return known->second;
-  if (remembered.size() >= kRememberedWords) remembered.clear();
-  return remembered.emplace(key, std::make_shared<const Word>(Analysis(key).run())).first->second;
+  constexpr std::size_t kRememberedStrangers = 500;
+  using Words = std::unordered_map<std::string, WordPtr, StringHash, std::equal_to<>>;
+  static std::shared_mutex mutex;
+  static Words english;
+  static Words strangers;
+  {
+    const std::shared_lock reading(mutex);
+    if (const auto known = english.find(key); known != english.end()) return known->second;
+    if (const auto known = strangers.find(key); known != strangers.end()) return known->second;
+  }
+  auto word = std::make_shared<const Word>(Analysis(key).run());
+  const std::scoped_lock writing(mutex);
+  Words& words = word->is_english() ? english : strangers;
+  if (words.size() >= (word->is_english() ? kRememberedWords : kRememberedStrangers)) words.clear();
+  return words.emplace(key, std::move(word)).first->second;
 }
 
 bool names_nationality(std::string_view text) { return word_for(to_lower(text))->entry.aliases.starts_with('~'); }

@@ -12,6 +12,7 @@
 #include "claims/dictionary/dictionary.h"
 #include "cli/claim_options.h"
 #include "cli/state_options.h"
+#include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
 #include "tools/claims/brief.h"
 #include "tools/reports/report_tools.h"
@@ -20,10 +21,18 @@ namespace warrant::cli {
 namespace {
 
 Result<Judge> direct_judge(const Arguments& arguments, const tools::RuntimeOptions& options) {
-  const claims::Verifier verifier = WARRANT_TRY(load_verifier(options));
+  const auto live = WARRANT_TRY(knowledge::LiveKnowledge::open(
+      options.knowledge,
+      claims::with_dictionary(knowledge::default_load_options(), options.phrasings, !options.knowledge.empty())));
+  WARRANT_TRY(claims::check_dictionary(live->current(), options.phrasings));
+  for (const std::string& warning : live->current()->warnings()) options.warn(warning);
+  live->on_reload([options](const auto& loaded) { tools::report_reload(loaded, options); });
+  if (options.watch) live->watch();
+  const auto grounds = std::make_shared<tools::LiveGrounds>(live, options.phrasings);
   const auto examiner = WARRANT_TRY(open_examiner(arguments));
-  return Judge([verifier, examiner, episode = arguments.value_or("episode", ""), policy = options.policy](
+  return Judge([grounds, examiner, episode = arguments.value_or("episode", ""), policy = options.policy](
                    std::string_view tool, const JsonObject& given) -> Result<Judged> {
+    const claims::Verifier verifier = grounds->current()->verifier();
     claims::VerifyOptions witnessed;
     if (examiner) {
       const std::string claim(string_at(given, "claim").value_or(""));
@@ -141,6 +150,7 @@ Result<JsonObject> setting_of(const Arguments& arguments) {
 
 Result<Judge> open_judge(const Arguments& arguments) {
   tools::RuntimeOptions options = WARRANT_TRY(read_claim_options(arguments));
+  options.watch = arguments.has("batch");
   const bool knows_nothing = options.knowledge.empty() && !arguments.has("episode");
   if (arguments.has("record")) options.state = WARRANT_TRY(state_location(arguments));
   Judge judge =

@@ -29,6 +29,8 @@ Status read_xlsx(std::string_view bytes, Sink& sink);
 // A database as one image, with what its write-ahead log holds.
 Result<std::string> snapshot_sqlite(const Path& path);
 Status read_sqlite(std::string image, Sink& sink);
+// As of one moment, while others may write.
+Status read_sqlite_file(const Path& path, Sink& sink);
 
 // Markdown or plain text: its tables and its sentences.
 Status read_document(std::string_view text, Sink& sink);

@@ -44,6 +44,7 @@ void Sink::add_sentence(const Sentence& sentence) {
 }
 
 void Sink::add_table(Grid grid) {
+  if (diverted_ != nullptr) return diverted_->push_back(std::move(grid));
   const std::string part = grid.part;
   Result<Layout> layout = take_layout(std::move(grid), file().options);
   if (!layout) {
@@ -58,6 +59,7 @@ void Sink::add_table(Grid grid) {
 }
 
 void Sink::add_sheet(Sheet sheet) {
+  if (diverted_ != nullptr) return sheets_.push_back(std::move(sheet));
   sheet.files = {{0, file_}};
   // At once, while these rows are not yet mixed with those of another file.
   reshape(sheet);

@@ -47,6 +47,8 @@ class Sink {
   // Tables may refer to one another and rules to anything, so both wait until all files are read.
   void add_table(Grid grid);
   void add_sheet(Sheet sheet);
+  // From now on tables go there, and sheets to sheets(), just as their reader found them.
+  void divert_tables(std::vector<Grid>& grids) { diverted_ = &grids; }
   // The first table of the file whose layout could not be read.
   [[nodiscard]] const Status& table_status() const { return table_status_; }
   void add_rules(std::string text) { rule_files_.push_back({file_, std::move(text)}); }
@@ -66,6 +68,7 @@ class Sink {
   std::size_t file_ = 0;
   std::vector<Sheet> sheets_;
   Status table_status_;
+  std::vector<Grid>* diverted_ = nullptr;
   std::vector<RuleFile> rule_files_;
 };
 

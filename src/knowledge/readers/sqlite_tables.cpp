@@ -91,6 +91,29 @@ Result<Grid> read_sqlite_table(sqlite3* database, const std::string& name) {
   return grid;
 }
 
+Status read_chosen_tables(sqlite3* database, std::uint64_t size, Sink& sink) {
+  // A view is a program, which might never end, so it runs only when it is asked for by name.
+  const std::string& wanted = sink.file().options.table;
+  const std::string kinds = wanted.empty() ? "'table'" : "'table', 'view'";
+  std::vector<std::string> names;
+  WARRANT_TRY(each_sqlite_row(database,
+                              "SELECT name FROM pragma_table_list WHERE type IN (" + kinds +
+                                  ") AND substr(name, 1, 7) != 'sqlite_' ORDER BY name",
+                              [&](sqlite3_stmt* row) {
+                                names.push_back(sqlite_text(row, 0));
+                                return Status();
+                              }));
+  for (const std::string& name : WARRANT_TRY(chosen_tables(names, sink.file().options))) {
+    std::uint64_t steps_left = kDatabaseSteps.value + kStepsPerByte * size;
+    sqlite3_progress_handler(database, kStepsPerCall, spend_steps, &steps_left);
+    Result<Grid> grid = read_sqlite_table(database, name);
+    sqlite3_progress_handler(database, 0, nullptr, nullptr);
+    if (!grid) return steps_left == 0 ? kDatabaseSteps.refuse() : fail(grid.error());
+    if (grid->rows.size() > 1) sink.add_table(std::move(*grid));
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<std::string> snapshot_sqlite(const Path& path) {
@@ -117,26 +140,16 @@ Status read_sqlite(std::string image, Sink& sink) {
                           SQLITE_DESERIALIZE_READONLY) != SQLITE_OK) {
     return sqlite_failure(database.get());
   }
-  // A view is a program, which might never end, so it runs only when it is asked for by name.
-  const std::string& wanted = sink.file().options.table;
-  const std::string kinds = wanted.empty() ? "'table'" : "'table', 'view'";
-  std::vector<std::string> names;
-  WARRANT_TRY(each_sqlite_row(database.get(),
-                              "SELECT name FROM pragma_table_list WHERE type IN (" + kinds +
-                                  ") AND substr(name, 1, 7) != 'sqlite_' ORDER BY name",
-                              [&](sqlite3_stmt* row) {
-                                names.push_back(sqlite_text(row, 0));
-                                return Status();
-                              }));
-  for (const std::string& name : WARRANT_TRY(chosen_tables(names, sink.file().options))) {
-    std::uint64_t steps_left = kDatabaseSteps.value + kStepsPerByte * image.size();
-    sqlite3_progress_handler(database.get(), kStepsPerCall, spend_steps, &steps_left);
-    Result<Grid> grid = read_sqlite_table(database.get(), name);
-    sqlite3_progress_handler(database.get(), 0, nullptr, nullptr);
-    if (!grid) return steps_left == 0 ? kDatabaseSteps.refuse() : fail(grid.error());
-    if (grid->rows.size() > 1) sink.add_table(std::move(*grid));
-  }
-  return {};
+  return read_chosen_tables(database.get(), image.size(), sink);
+}
+
+Status read_sqlite_file(const Path& path, Sink& sink) {
+  // A copy keeps writers waiting for less time than reading does, unless most of it would be copied in vain.
+  if (sink.file().options.table.empty()) return read_sqlite(WARRANT_TRY(snapshot_sqlite(path)), sink);
+  const SqliteFile database = WARRANT_TRY(open_sqlite(path.c_str(), SQLITE_OPEN_READONLY));
+  if (sqlite3_exec(database.get(), "BEGIN", nullptr, nullptr, nullptr) != SQLITE_OK)
+    return sqlite_failure(database.get());
+  return read_chosen_tables(database.get(), sink.file().size, sink);
 }
 
 }  // namespace warrant::knowledge

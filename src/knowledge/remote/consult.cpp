@@ -59,7 +59,7 @@ Consultation consult(const Knowledge& local, const Question& question, Transcrip
   if (joined.files.size() == local_files) return consulted;
   if (Result<KnowledgePtr> built =
           load_sources(std::move(joined), {.column_rules = local.contents().options.column_rules})) {
-    consulted.knowledge = std::move(*built);
+    consulted.knowledge = (*built)->with_stale_files(local.stale_files());
   } else {
     consulted.failures.push_back(fmt::format("The remote answers cannot be used: {}.", built.error().message));
   }

@@ -86,14 +86,18 @@ std::string default_source_name(std::string_view location) {
   return name.substr(0, name.find('.', 1));
 }
 
-std::string stamp_of(const struct stat& status) {
-  // File times tick coarsely. Once a tick has passed, a further write is sure to change the stamp.
+// File times tick coarsely. Once a tick has passed, a further write is sure to change the stamp.
+std::int64_t settled_time(const timespec& time) {
   constexpr std::chrono::milliseconds kTick(12);
-  const auto changed = std::chrono::seconds(status.st_ctim.tv_sec) + std::chrono::nanoseconds(status.st_ctim.tv_nsec);
+  const auto changed = std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
   const auto age = std::chrono::system_clock::now().time_since_epoch() - changed;
   if (age > -kTick && age < kTick) std::this_thread::sleep_for(kTick - age);
+  return changed.count();
+}
+
+std::string stamp_of(const struct stat& status) {
   return fmt::format("{} {} {}.{} {}", status.st_ino, status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                     changed.count());
+                     settled_time(status.st_ctim));
 }
 
 Status add_file(Sources& sources, const SourceSpec& spec, const Path& path, std::string name) {
@@ -110,7 +114,7 @@ Status add_file(Sources& sources, const SourceSpec& spec, const Path& path, std:
   if (file.is_regular) file.stamp = stamp_of(status);
   // Readers touch the write-ahead log as well, so only what was written to it counts.
   if (file.format == "sqlite" && ::stat((path.native() + "-wal").c_str(), &status) == 0 && status.st_size != 0) {
-    file.stamp += fmt::format(" {} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    file.stamp += fmt::format(" {} {}", status.st_size, settled_time(status.st_mtim));
   }
   sources.files.push_back(std::move(file));
   return kFileCount.check(sources.files.size());

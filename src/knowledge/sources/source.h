@@ -68,6 +68,7 @@ struct SourceFile {
 
   std::shared_ptr<const std::string> bytes;  // Null until read, and after that for a large file.
   std::optional<Digest> digest;              // Once read.
+  bool as_rows = false;  // `bytes` are not the file's own, but its tables as knowledge/stored/rows.h writes them.
 };
 
 class Sink;

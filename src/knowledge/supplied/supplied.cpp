@@ -99,7 +99,7 @@ Result<KnowledgePtr> with_supplied(const KnowledgePtr& base, const std::vector<S
     if (std::ranges::find(read, file.path, &SourceFile::path)->digest != file.digest)
       return fail("{} has changed since it was loaded; try again once it has been reloaded", file.name);
   }
-  return known;
+  return known->with_stale_files(base->stale_files());
 }
 
 Status check_supplied(const Knowledge& base, const SuppliedFile& file) {

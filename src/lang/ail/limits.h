@@ -11,6 +11,8 @@ inline constexpr Limit kErrorCount{"ail-errors", 100, "errors in one file", "fix
 // Every pass recurses over syntax and types, so these two bound the native stack.
 inline constexpr Limit kSyntaxDepth{"ail-nesting", 1000, "levels", "name inner parts with `let` or a function"};
 inline constexpr Limit kTypeDepth{"ail-type-depth", 1000, "levels", "declare a type for the inner part"};
+// What a count of nodes finds beyond the levels that were written: the innermost one, and what wraps a script.
+inline constexpr std::uint64_t kUnwrittenLevels = 4;
 // Inference is exponential at worst. Work is counted for each definition, and size for the whole program.
 inline constexpr Limit kTypeWork{"ail-type-work", 20'000'000, "steps", "annotate the types, or split the definition"};
 inline constexpr Limit kTypeSize{"ail-type-size", 2'000'000, "parts", "declare a type for the part that repeats"};

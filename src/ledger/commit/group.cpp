@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "ledger/limits.h"
 #include "ledger/proof/encoding.h"
+#include "ledger/stored_knowledge.h"
 
 namespace warrant::ledger {
 namespace {
@@ -54,15 +55,24 @@ Status Group::hold(const Object& object, bool shared, EntryRow& row) {
   if (object.payload) WARRANT_TRY(kObjectSize.check(object.payload->size()));
   row.objects.push_back(object);
   if (!shared && object.payload) return {};
+  row.objects.back().payload = nullptr;
+  return share(object);
+}
+
+Status Group::share(const Object& object) {
   if (!stored_.contains(object.hash)) {
-    const bool stored = WARRANT_TRY(has_shared(connection_, object.hash));
+    // What an erasure has replaced counts as stored, or the next verdict of a running daemon would bring it back.
+    const bool stored = WARRANT_TRY(has_shared(connection_, object.hash)) ||
+                        (is_knowledge(object.kind) && WARRANT_TRY(get(kReplacedSpace, object.hash.hex())));
     stored_.emplace(object.hash, stored);
   }
-  if (!stored_.at(object.hash)) {
-    if (!object.payload) return fail("the object {} is no longer stored", object.ref());
-    shared_.push_back(object);
+  if (stored_.at(object.hash)) return {};
+  if (!object.payload || (object.kind == kKnowledgeKind && !object.pieces))
+    return fail("the object {} is no longer stored", object.ref());
+  shared_.push_back(object);
+  if (object.pieces) {
+    for (const Object& piece : *object.pieces) WARRANT_TRY(share(piece));
   }
-  row.objects.back().payload = nullptr;
   return {};
 }
 

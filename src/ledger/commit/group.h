@@ -51,6 +51,7 @@ class Group final : public Transaction {
   using Cells = std::map<CellKey, std::optional<StateCell>>;  // No cell stands for no row.
 
   Status hold(const Object& object, bool shared, EntryRow& row);
+  Status share(const Object& object);
 
   Connection& connection_;
   Tip tip_;

@@ -112,6 +112,11 @@ class ReceiptChecker {
       object.payload = payload_of(object);
       if (!object.payload && position < needed) return fail("its object {} is missing", object.ref());
       report_.omitted += object.payload ? 0 : 1;
+      if (!object.payload || object.kind != kKnowledgeKind) continue;
+      for (const std::string& ref : strings_at(WARRANT_TRY(parse_stored_json(*object.payload)), "pieces")) {
+        if (!payload_of({.hash = Digest::from_ref(ref).value_or(Digest())}))
+          return fail("its piece {} is missing", ref);
+      }
     }
     for (Object* object : {&record.input, &record.output, &record.plan}) object->payload = payload_of(*object);
     return {};

@@ -75,6 +75,19 @@ class PostgresqlStore final : public Store {
     if (session_ && !advisory("SELECT pg_advisory_unlock($1)", key)) session_.reset();
   }
 
+  Result<std::set<std::int64_t>> held_keys(std::int64_t first, std::int64_t last) override {
+    std::set<std::int64_t> held;
+    WARRANT_TRY(borrow([&](Connection& connection) {
+      return connection.query(
+          "SELECT key FROM (SELECT (classid::bigint << 32) | objid::bigint AS key FROM pg_locks"
+          " WHERE locktype = 'advisory' AND objsubid = 1"
+          " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())) AS locks"
+          " WHERE key >= $1 AND key <= $2",
+          {first, last}, [&](const Row& row) { held.insert(row.integer(0)); });
+    }));
+    return held;
+  }
+
   ServerAddress address_;
   std::mutex session_mutex_;
   std::unique_ptr<Connection> session_;  // Holds the named locks of this process.

@@ -39,7 +39,7 @@ const Dialect& sqlite_dialect() {
                  "CREATE TABLE state (space TEXT NOT NULL, key TEXT NOT NULL, version INTEGER NOT NULL,"
                  " entry INTEGER NOT NULL, content INTEGER NOT NULL, checksum BLOB NOT NULL, value BLOB,"
                  " PRIMARY KEY (space, key)) WITHOUT ROWID",
-                 "PRAGMA user_version = 1"},
+                 "PRAGMA user_version = 2"},
       .has_schema = "SELECT 1 FROM sqlite_master LIMIT 1",
       .objects_by_hash =
           "FROM (WITH RECURSIVE runs(run) AS (SELECT $3 >> 26 UNION ALL SELECT run - 1 FROM runs"
@@ -217,6 +217,29 @@ class SqliteStore final : public Store {
 
   Result<bool> try_lock(std::int64_t key) override { return set_lock(key, F_WRLCK); }
   void unlock(std::int64_t key) override { std::ignore = set_lock(key, F_UNLCK); }
+
+  // Asks through a descriptor of its own, to which this process's locks are as foreign as any. The kernel names one
+  // lock in a range, so the rest of the range is asked about again.
+  Result<std::set<std::int64_t>> held_keys(std::int64_t first, std::int64_t last) override {
+    const Path path = folder_ / "locks";
+    const FileDescriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    std::set<std::int64_t> held;
+    for (std::vector ranges{std::pair(first, last)}; !ranges.empty();) {
+      const auto [low, high] = ranges.back();
+      ranges.pop_back();
+      struct flock range{};
+      range.l_type = F_WRLCK;
+      range.l_start = low;
+      range.l_len = high - low + 1;
+      if (!file || ::fcntl(file.get(), F_OFD_GETLK, &range) != 0) return system_failure(path);
+      if (range.l_type == F_UNLCK) continue;
+      const std::int64_t key = std::max<std::int64_t>(range.l_start, low);
+      held.insert(key);
+      if (key > low) ranges.emplace_back(low, key - 1);
+      if (key < high) ranges.emplace_back(key + 1, high);
+    }
+    return held;
+  }
 
   Path folder_;
   Path file_;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/digest.h"
+#include "base/random.h"
 
 namespace warrant::ledger {
 namespace {
@@ -19,6 +20,12 @@ std::int64_t lock_key(std::string_view name) {
   }
   return static_cast<std::int64_t>(key >> 2U);
 }
+
+// The keys of names lie below these.
+constexpr std::int64_t kFirstMark = std::int64_t{1} << 62;
+constexpr std::int64_t kMarks = std::int64_t{1} << 60;
+// A mark is shared for only so long, or that of a busy daemon would never be released.
+constexpr std::chrono::milliseconds kMarkShared(100);
 
 }  // namespace
 
@@ -93,6 +100,29 @@ void Store::release_here(const std::string& name) {
   } else {
     found->second.released.notify_one();
   }
+}
+
+std::shared_ptr<const Lock> Store::mark_under_way() {
+  const std::lock_guard guard(mark_mutex_);
+  const auto time = std::chrono::steady_clock::now();
+  if (auto shared = mark_.lock(); shared && time - mark_taken_ < kMarkShared) return shared;
+  const std::int64_t key = kFirstMark + (lock_key(random_hex(8)) % kMarks);
+  if (!try_lock(key).value_or(false)) return nullptr;
+  auto mark = std::make_shared<const Lock>([this, key] { unlock(key); });
+  mark_ = mark;
+  mark_taken_ = time;
+  return mark;
+}
+
+Result<bool> Store::await_calls_under_way(std::chrono::milliseconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  for (const std::int64_t key : WARRANT_TRY(held_keys(kFirstMark, kFirstMark + kMarks))) {
+    while (!WARRANT_TRY(held_keys(key, key)).empty()) {
+      if (std::chrono::steady_clock::now() >= deadline) return false;
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+  }
+  return true;
 }
 
 Result<Lock> Store::lock(const std::string& name, std::chrono::milliseconds patience) {

@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 #include <thread>
@@ -22,7 +23,7 @@
 
 namespace warrant::ledger {
 
-inline constexpr std::int64_t kFormatVersion = 1;
+inline constexpr std::int64_t kFormatVersion = 2;
 
 // Refuses a store that a later release has written.
 Status check_format(std::int64_t version, std::string_view store);
@@ -66,10 +67,18 @@ class Store {
   // The lock is not held if `patience` ran out first.
   Result<Lock> lock(const std::string& name, std::chrono::milliseconds patience);
 
+  // Held from before a call reads anything until its entry is committed, so that an erasure can wait for it. Null if
+  // the store is away. Calls that begin at about the same time share one.
+  [[nodiscard]] std::shared_ptr<const Lock> mark_under_way();
+  // Returns false if some of the calls that are under way now, in any process, outlast `patience`.
+  Result<bool> await_calls_under_way(std::chrono::milliseconds patience);
+
  protected:
   // Locks between processes. One thread at a time asks for a given key.
   virtual Result<bool> try_lock(std::int64_t key) = 0;
   virtual void unlock(std::int64_t key) = 0;
+  // The keys from `first` to `last` that any process holds.
+  virtual Result<std::set<std::int64_t>> held_keys(std::int64_t first, std::int64_t last) = 0;
 
   // For a destructor that needs the connections gone before its own members are.
   void close_connections() { idle_.clear(); }
@@ -92,6 +101,10 @@ class Store {
 
   std::mutex locks_mutex_;
   std::map<std::string, NamedLock> locks_;
+
+  std::mutex mark_mutex_;
+  std::weak_ptr<const Lock> mark_;
+  std::chrono::steady_clock::time_point mark_taken_;
 };
 
 inline constexpr std::string_view kSqliteFile = "record.db";

@@ -101,7 +101,7 @@ Result<HeadRow> read_head(Connection& connection, std::string_view store) {
   // A later format may have other columns, but keeps this table and its first.
   WARRANT_TRY(connection.query("SELECT * FROM head", {}, [&](const Row& row) {
     format = row.integer(0);
-    if (format != kFormatVersion) return;
+    if (format < 1 || format > kFormatVersion) return;
     heads.push_back(
         {std::string(row.bytes(1)), std::string(row.bytes(2)), std::string(row.bytes(3)), digest_in(row, 4)});
   }));

@@ -45,6 +45,9 @@ JsonObject held_to_json(const ledger::Ledger::Held& held) {
 
 Result<HttpResponse> object_response(const Visit& visit, const ledger::Object& object, JsonObject shown) {
   if (const auto payload = visit.request.parameter("payload"); payload == "true" || payload == "1") {
+    if (ledger::is_source(object.kind))
+      return error_response(403, "Forbidden",
+                            "no token reads the stored knowledge; a verdict holds the facts that it cites");
     const auto bytes = WARRANT_TRY(visit.gateway.ledger().payload(object));
     shown["payload"] = to_base64(*bytes);
   }
@@ -55,16 +58,18 @@ HttpResponse items_response(JsonArray items) { return json_response(JsonObject{{
 
 // The world rows of the caller's episode, newest first, up to the first that `wanted` accepts.
 // They are not indexed, because an index of them would outlive an erasure.
-Result<std::optional<JsonObject>> find_world(const Visit& visit, const std::function<bool(const JsonObject&)>& wanted) {
+Result<std::optional<JsonObject>> find_world(const Visit& visit, const std::function<bool(const JsonObject&)>& wanted,
+                                             std::optional<std::uint64_t> limit = {}) {
   constexpr std::string_view kFound = "found";
   std::optional<JsonObject> found;
-  const Status scanned = visit.gateway.ledger().scan(
-      {.episode = visit.caller.episode, .newest_first = true}, [&](const ledger::Record& record) -> Status {
-        JsonObject world = ledger::world_row(record.entry, record.output.hash);
-        if (!wanted(world)) return {};
-        found = std::move(world);
-        return fail_with(kFound, "the scan can stop");
-      });
+  const Status scanned =
+      visit.gateway.ledger().scan({.episode = visit.caller.episode, .newest_first = true, .limit = limit},
+                                  [&](const ledger::Record& record) -> Status {
+                                    JsonObject world = ledger::world_row(record.entry, record.output.hash);
+                                    if (!wanted(world)) return {};
+                                    found = std::move(world);
+                                    return fail_with(kFound, "the scan can stop");
+                                  });
   if (!scanned && !found) return fail(scanned.error());
   return found;
 }
@@ -72,7 +77,7 @@ Result<std::optional<JsonObject>> find_world(const Visit& visit, const std::func
 }  // namespace
 
 Result<HttpResponse> get_head(const Visit& visit) {
-  const auto world = WARRANT_TRY(find_world(visit, [](const JsonObject&) { return true; }));
+  const auto world = WARRANT_TRY(find_world(visit, [](const JsonObject&) { return true; }, 1));
   if (!world) return not_found("this episode has no entry yet");
   return text_response(std::string(string_at(*world, "ref").value_or("")));
 }

@@ -32,6 +32,9 @@ Result<HttpResponse> get_health(const Visit& visit) {
 
 Result<HttpResponse> get_readiness(const Visit& visit) {
   WARRANT_TRY(visit.gateway.probe());
+  if (visit.gateway.knowledge_is_stale()) {
+    return error_response(503, "Stale", "the knowledge is stale: a change cannot be loaded; the daemon's log says why");
+  }
   return json_response(JsonObject{{"status", "ready"}});
 }
 

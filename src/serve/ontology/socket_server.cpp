@@ -68,8 +68,11 @@ void OntologyServer::answer(knowledge::LineSocket& socket) const {
       open = false;
     }
     if (line && trim(*line).empty()) continue;
-    const JsonObject reply = line ? knowledge::answer_ontology_request(*knowledge_.current(), *line)
-                                  : JsonObject{{"error", "bad request: " + line.error().message}};
+    const knowledge::KnowledgePtr known = knowledge_.current();
+    const JsonObject reply = !line ? JsonObject{{"error", "bad request: " + line.error().message}}
+                             : known->stale_files().empty()
+                                 ? knowledge::answer_ontology_request(*known, *line)
+                                 : JsonObject{{"error", "stale: a file has changed, and the change is not loaded"}};
     if (!send_reply(socket, reply)) return;
   }
 }

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "knowledge/load.h"
 #include "reports/examiner.h"
+#include "tools/claims/outcome.h"
 
 namespace warrant::tools {
 namespace {
@@ -91,7 +92,7 @@ Result<broker::Replayed> replay_questions(const ledger::Ledger& ledger, const le
     const agents::Question question = WARRANT_TRY(question_in(judged));
     JsonObject fresh = claims::to_json(WARRANT_TRY(
         judge_in_episode(question, grounds.verifier, grounds.now, examiner, record.invocation.episode, judged)));
-    if (to_canonical_json(fresh) != to_canonical_json(judged.at("verdict"))) {
+    if (!has_same_outcome(judged.at("verdict").as_object(), fresh)) {
       replayed.same = false;
       replayed.detail += fmt::format("\nThe verdicts on claim {} differ.", verdicts.size() + 1);
     }

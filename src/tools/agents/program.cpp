@@ -70,22 +70,26 @@ Result<PreparedProgram> prepare_program(lang::tardy::Program program, knowledge:
 }
 
 Result<std::shared_ptr<agents::System>> start_program(PreparedProgram prepared, const ProgramSetting& setting) {
-  agents::Options options{
-      .ledger = setting.ledger,
-      .allow_exec = setting.options.allow_exec,
-      .sources = std::move(prepared.sources),
-      .judge =
-          [grounds = setting.grounds](const agents::Question& question) {
-            return judge_question(question, grounds->current()->verifier());
-          },
-      .knowledge_version = [grounds =
-                                setting.grounds] { return grounds->current()->verifier().knowledge()->version(); },
-      .is_remote =
-          [grounds = setting.grounds](std::string_view source) {
-            return takes_in_a_server(*grounds->current()->verifier().knowledge(), source);
-          },
-      .clock = setting.clock,
-      .warn = setting.warn};
+  agents::Options options{.ledger = setting.ledger,
+                          .allow_exec = setting.options.allow_exec,
+                          .sources = std::move(prepared.sources),
+                          .judge =
+                              [grounds = setting.grounds](const agents::Question& question) {
+                                return judge_question(question, grounds->current()->verifier());
+                              },
+                          .knowledge_version =
+                              [grounds = setting.grounds] {
+                                // Frozen facts are judged again whenever this changes.
+                                const knowledge::KnowledgePtr known = grounds->current()->verifier().knowledge();
+                                const std::string stale = join(known->stale_files(), "\n");
+                                return stale.empty() ? known->version() : sha256(known->version() + stale).hex();
+                              },
+                          .is_remote =
+                              [grounds = setting.grounds](std::string_view source) {
+                                return takes_in_a_server(*grounds->current()->verifier().knowledge(), source);
+                              },
+                          .clock = setting.clock,
+                          .warn = setting.warn};
   options.program_id = WARRANT_TRY(id_of(prepared.program, setting.options.id));
   if (setting.ledger) options.root_key = WARRANT_TRY(root_key_of(*setting.ledger, options.program_id));
   return WARRANT_TRY(agents::System::load(std::move(prepared.program), std::move(options)));

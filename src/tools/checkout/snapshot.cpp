@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "broker/episodes.h"
+#include "ledger/store/store.h"
 #include "tools/checkout/contents.h"
 #include "tools/checkout/tree_cache.h"
 #include "tools/checkout/tree_scan.h"
@@ -89,6 +90,7 @@ Result<Snapshot> take_snapshot(ledger::Ledger& ledger, std::string_view episode,
                                WhenUnchanged unchanged) {
   const Checkout checkout = Checkout::of(WARRANT_TRY(broker::live_episode(ledger, episode)));
   const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, episode));
+  const auto under_way = ledger.store().mark_under_way();
   TreeScan scan = WARRANT_TRY(scan_tree(ledger, checkout));
   Snapshot snapshot{scan.tree, scan.compared_with.value_or(0), scan.files.size(), scan.changes.size()};
   if (scan.compared_with && scan.changes.empty() && scan.ignored.empty() && unchanged == WhenUnchanged::kRecordNothing)

@@ -7,26 +7,19 @@
 #include "claims/dictionary/dictionary.h"
 #include "knowledge/live_knowledge.h"
 #include "knowledge/load.h"
-#include "ledger/limits.h"
+#include "tools/claims/outcome.h"
+#include "tools/claims/stored_knowledge.h"
 
 namespace warrant::tools {
 namespace {
 
-constexpr std::string_view kKnowledgeKind = "warrant/knowledge/v1";
-constexpr std::string_view kGroundsKind = "warrant/grounds/v1";
-constexpr std::string_view kTranscriptKind = "warrant/transcript/v1";
 constexpr std::size_t kShortVersion = 12;
-
-Result<ledger::Object> knowledge_object(const knowledge::Knowledge& known) {
-  std::string packed = WARRANT_TRY(knowledge::pack(known));
-  WARRANT_TRY(ledger::kObjectSize.check(packed.size()));
-  return ledger::Object::of(kKnowledgeKind, std::move(packed));
-}
 
 JsonArray files_json(const knowledge::Knowledge& known) {
   JsonArray files;
   for (const knowledge::FileVersion& file : knowledge::files_of(known)) {
-    files.emplace_back(JsonObject{{"path", file.path.string()}, {"format", file.format}, {"digest", file.digest}});
+    files.emplace_back(JsonObject{
+        {"path", file.path.string()}, {"format", file.format}, {"digest", file.digest}, {"options", file.options}});
   }
   return files;
 }
@@ -38,7 +31,8 @@ std::vector<std::string> files_changed_since(const JsonObject& grounds) {
   for (const Json& file : *files) {
     if (!file.is_object()) continue;
     const auto text = [&](std::string_view key) { return std::string(string_at(file.get_object(), key).value_or("")); };
-    if (!knowledge::is_current({text("path"), text("format"), text("digest")})) changed.push_back(text("path"));
+    if (!knowledge::is_current({text("path"), text("format"), text("digest"), text("options")}))
+      changed.push_back(text("path"));
   }
   return changed;
 }
@@ -53,22 +47,24 @@ Result<std::vector<ledger::Attachment>> Grounds::attachments() const {
                      {"files", files_json(known)},
                      {"phrasings", verifier_.phrasings().text},
                      {"dictionary", true}};
+  if (!known.stale_files().empty()) grounds["stale"] = json_strings(known.stale_files());
+  if (const Path cache = knowledge::cache_folder_of(known); !cache.empty()) grounds["cache"] = cache.native();
   if (Result<ledger::Object> packed = knowledge_object(known)) {
     attachments_.push_back({"knowledge", *std::move(packed)});
-  } else if (packed.error().code == kLimitExceeded) {
-    // Knowledge too large for the store still gives verdicts. Their entries name it by its digests.
+  } else if (packed.error().code == kLimitExceeded || !known.stale_files().empty()) {
+    // Knowledge that is too large, or whose large file is gone, still gives verdicts. Their entries have its digests.
     grounds["not_stored"] = packed.error().message;
   } else {
     return fail("the knowledge cannot be recorded: {}; try again once it has been reloaded", packed.error().message);
   }
-  attachments_.push_back({"grounds", ledger::Object::of(kGroundsKind, to_canonical_json(grounds))});
+  attachments_.push_back({"grounds", ledger::Object::of(ledger::kGroundsKind, to_canonical_json(grounds))});
   return attachments_;
 }
 
 Status Grounds::keep(broker::Call& call) const {
   if (shared_) {
     call.attach("remote_answers",
-                ledger::Object::of(kTranscriptKind, knowledge::pack_transcript(*verifier_.transcript())));
+                ledger::Object::of(ledger::kTranscriptKind, knowledge::pack_transcript(*verifier_.transcript())));
     return shared_->keep(call);
   }
   for (ledger::Attachment& each : WARRANT_TRY(attachments())) call.attach(std::move(each.name), std::move(each.object));
@@ -100,13 +96,13 @@ Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, cons
     return fail("the knowledge of entry {} was not stored: {}", record.entry.index,
                 string_at(grounds, "not_stored").value_or("it is missing"));
   }
-  const auto bytes = WARRANT_TRY(ledger.payload(*packed));
   claims::Phrasings phrasings;
   using Lines = claims::Phrasings::Lines;
   WARRANT_TRY(phrasings.parse(string_at(grounds, "phrasings").value_or(""), "the recorded phrasings",
                               grounds.contains("dictionary") ? Lines::kAll : Lines::kWordingsOnly));
-  // The files are stored whole, with their private columns.
-  knowledge::KnowledgePtr known = WARRANT_TRY(knowledge::unpack(*bytes, claims::with_dictionary({}, phrasings, false)));
+  const RestoredKnowledge restored =
+      WARRANT_TRY(restore_knowledge(ledger, *packed, claims::with_dictionary({}, phrasings, false)));
+  knowledge::KnowledgePtr known = restored.knowledge->with_stale_files(strings_at(grounds, "stale"));
   claims::Policy policy;
   for (const auto& setting : record.invocation.policy) WARRANT_TRY(policy.set(setting.key(), setting.value()));
   auto transcript = std::make_shared<knowledge::Transcript>();
@@ -116,8 +112,12 @@ Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, cons
   const std::string written = format_timestamp(record.invocation.time);
   const knowledge::Date day = WARRANT_TRY(claims::parse_now(
       string_at(record.invocation.facts, "today").value_or(std::string_view(written).substr(0, written.find('T')))));
-  return RecordedGrounds{claims::Verifier(std::move(known), std::move(phrasings)).with_transcript(transcript), policy,
-                         day, files_changed_since(grounds)};
+  return RecordedGrounds{claims::Verifier(std::move(known), std::move(phrasings)).with_transcript(transcript),
+                         policy,
+                         day,
+                         files_changed_since(grounds),
+                         std::string(string_at(grounds, "version").value_or("")),
+                         restored.redacted};
 }
 
 Result<broker::Replayed> RecordedGrounds::compare(const ledger::Ledger& ledger, const ledger::Record& record,
@@ -130,14 +130,19 @@ Result<broker::Replayed> RecordedGrounds::compare(const ledger::Ledger& ledger, 
       differing.emplace_back(member.key());
     }
   }
-  std::string detail = fmt::format("It was judged against the stored knowledge, version {}.",
-                                   verifier.knowledge()->version().substr(0, kShortVersion));
+  std::string detail =
+      fmt::format("It was judged against the stored knowledge, version {}.", version.substr(0, kShortVersion));
+  if (redacted) detail += "\nAn erasure has taken rows out of it since.";
   if (!changed_files.empty()) {
     detail += fmt::format("\nSince then {} {} changed, so the claim may fare differently today.",
                           join_in_words(changed_files), changed_files.size() == 1 ? "has" : "have");
   }
-  if (!differing.empty()) detail += fmt::format("\nThe results differ in {}.", join_in_words(differing));
-  return broker::Replayed{.same = differing.empty(), .output = std::move(fresh), .detail = std::move(detail)};
+  const bool same = fresh.empty() || has_same_outcome(recorded, fresh);
+  if (!differing.empty()) {
+    detail += fmt::format("\nThe {} in {}.", same ? "outcome is the same, and is told differently" : "results differ",
+                          join_in_words(differing));
+  }
+  return broker::Replayed{.same = same, .output = std::move(fresh), .detail = std::move(detail)};
 }
 
 }  // namespace warrant::tools

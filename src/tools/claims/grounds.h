@@ -68,10 +68,12 @@ struct RecordedGrounds {
   claims::Policy policy;
   knowledge::Date now;
   std::vector<std::string> changed_files;  // Those that differ now, or are gone.
+  std::string version;
+  bool redacted = false;
 
   static Result<RecordedGrounds> read(const ledger::Ledger& ledger, const ledger::Record& record);
 
-  // Holds a fresh result against the recorded one, member by member, and says what has changed since.
+  // Holds a fresh outcome against the recorded one, and says what has changed since.
   Result<broker::Replayed> compare(const ledger::Ledger& ledger, const ledger::Record& record, JsonObject fresh) const;
 };
 

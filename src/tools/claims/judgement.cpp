@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "claims/conversation/inquiry.h"
 #include "claims/queries.h"
+#include "claims/staleness.h"
 #include "knowledge/remote/consult.h"
 #include "tools/claims/lookup.h"
 
@@ -84,6 +85,9 @@ Result<JsonObject> look_up_everywhere(const JsonObject& arguments, const claims:
 
 Result<JsonObject> answer_query(std::string_view tool, const JsonObject& arguments, const claims::Inquiry& inquiry) {
   if (tool == kLookup) return look_up_everywhere(arguments, inquiry.verifier);
+  // A figure may depend on rows that it does not cite.
+  if (const auto& known = *inquiry.verifier.knowledge(); tool == kCompute && !known.stale_files().empty())
+    return fail("stale: {}", claims::stale_detail(known));
   if (tool == kCompute) return compute(inquiry.verifier, WARRANT_TRY(formula_in(arguments)), inquiry.options);
   if (!arguments.contains("table")) return describe_knowledge(inquiry.verifier);
   return describe_knowledge(inquiry.verifier, WARRANT_TRY(text_argument(arguments, "table")));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "claims/staleness.h"
 #include "claims/verdict.h"
 #include "knowledge/names.h"
 
@@ -125,6 +126,7 @@ JsonObject fact_json(const Knowledge& known, const knowledge::Fact& fact) {
   }
   JsonObject json = claims::to_json(evidence);
   if (!origin) json["derived"] = true;
+  if (claims::is_stale(known, {&evidence, 1})) json["stale"] = true;
   if (known.contested(fact)) json["contested"] = true;
   return json;
 }

@@ -75,6 +75,8 @@ Result<JsonObject> own_object(const broker::Call& call, std::string_view ref) {
   const auto held = WARRANT_TRY(call.ledger().find(*hash, call.caller().episode));
   if (!held)
     return broker::refusal(fmt::format("this episode has no object {}; take a ref from one of its entries", ref));
+  if (ledger::is_source(held->object.kind))
+    return broker::refusal("the stored knowledge is the operator's; a verdict holds the facts that it cites");
   const auto payload = WARRANT_TRY(call.ledger().payload(held->object));
   const std::size_t offset = std::min<std::size_t>(integer_at(call.arguments(), "offset").value_or(0), payload->size());
   const std::string_view page = utf8_prefix(std::string_view(*payload).substr(offset), kObjectPageBytes);

@@ -50,6 +50,11 @@ export class Postgres {
     return `postgresql://warrant:${password}@${HOST}:${this.port}/postgres?connect_timeout=300`;
   }
 
+  // Runs one of PostgreSQL's own programs on the database.
+  client(name, args, input) {
+    return execFileSync(executable(name), [...args, '-d', this.url()], { encoding: 'utf8', input });
+  }
+
   async start() {
     this.#server = spawn(executable('postgres'), ['-D', 'data', '-h', HOST, '-p', this.port, '-k', ''], this.#options);
     await awaitOutput(this.#server, /ready to accept connections/);

@@ -57,8 +57,10 @@ export class Stage {
     return path;
   }
 
-  run(args, { env, ...options } = {}) {
-    return spawnSync(WARRANT, args,
+  // `through` is a program, with its arguments, that starts the binary.
+  run(args, { env, through = [], ...options } = {}) {
+    const [program, ...words] = [...through, WARRANT, ...args];
+    return spawnSync(program, words,
       { cwd: this.folder, env: { ...this.env, ...env }, encoding: 'utf8', maxBuffer: 1 << 28, ...options });
   }
 

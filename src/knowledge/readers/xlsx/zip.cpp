@@ -15,6 +15,7 @@ struct Libzip {
   decltype(&zip_open_from_source) open;
   decltype(&zip_discard) discard;
   decltype(&zip_name_locate) locate;
+  decltype(&zip_get_name) name;
   decltype(&zip_fopen) open_member;
   decltype(&zip_fread) read;
   decltype(&zip_fclose) close_member;
@@ -29,6 +30,7 @@ const Result<Libzip>& libzip() {
     WARRANT_TRY(library.bind(api.open, "zip_open_from_source"));
     WARRANT_TRY(library.bind(api.discard, "zip_discard"));
     WARRANT_TRY(library.bind(api.locate, "zip_name_locate"));
+    WARRANT_TRY(library.bind(api.name, "zip_get_name"));
     WARRANT_TRY(library.bind(api.open_member, "zip_fopen"));
     WARRANT_TRY(library.bind(api.read, "zip_fread"));
     WARRANT_TRY(library.bind(api.close_member, "zip_fclose"));
@@ -57,6 +59,12 @@ Result<ZipArchive> ZipArchive::open(std::string_view bytes) {
 
 bool ZipArchive::has(const std::string& name) const {
   return libzip()->locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE) >= 0;
+}
+
+std::vector<std::string> ZipArchive::names() const {
+  std::vector<std::string> all;
+  while (const char* const name = libzip()->name(archive_.get(), all.size(), 0)) all.emplace_back(name);
+  return all;
 }
 
 Status ZipArchive::read(const std::string& name, const std::function<Status(std::string_view)>& take) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/result.h"
 
@@ -19,6 +20,7 @@ class ZipArchive {
   static Result<ZipArchive> open(std::string_view bytes);
 
   [[nodiscard]] bool has(const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> names() const;
   // Hands over a member piece by piece. All that is read counts towards one inflation limit.
   Status read(const std::string& name, const std::function<Status(std::string_view)>& take);
 

@@ -197,7 +197,7 @@ Expr* Parser::make_int(std::int64_t value, Span span) {
 // A chain such as a + b + c is parsed by a loop but walked by recursion, so its height counts.
 Expr* Parser::measured(Expr* expr) {
   for_each_child(*expr, [expr](const Expr& child) { expr->height = std::max(expr->height, child.height + 1); });
-  if (expr->height > kSyntaxDepth.value + 1) {
+  if (expr->height > kSyntaxDepth.value + kUnwrittenLevels) {
     problems_.abandon(kSyntaxDepth, expr->span);
   }
   return expr;

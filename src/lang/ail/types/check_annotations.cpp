@@ -20,7 +20,7 @@ Type* Checker::annotated(const TypeSyntax* syntax, Place place) {
 
 Type* Checker::convert(const TypeSyntax& syntax, const Annotating& context) {
   if (syntax.kind == TypeSyntax::Kind::kNamed) return convert_name(syntax, context);
-  if (++annotation_depth_ > kTypeDepth.value) throw TypesTooLarge{&kTypeDepth};
+  if (++annotation_depth_ > kTypeDepth.value + kUnwrittenLevels) throw TypesTooLarge{&kTypeDepth};
   Type* type = nullptr;
   if (syntax.kind == TypeSyntax::Kind::kRecord) {
     type = convert_record(syntax, context);
@@ -53,7 +53,7 @@ Type* Checker::convert_name(const TypeSyntax& syntax, const Annotating& context)
     if (context.module == &module_) report_unknown("type", name, candidates(&Scope::types, name));
     return solver_.variable();
   }
-  if (++annotation_depth_ > kTypeDepth.value) throw TypesTooLarge{&kTypeDepth};
+  if (++annotation_depth_ > kTypeDepth.value + kUnwrittenLevels) throw TypesTooLarge{&kTypeDepth};
   std::vector<Type*> arguments;
   arguments.reserve(syntax.parts.size());
   for (const TypeSyntax* part : syntax.parts) arguments.push_back(convert(*part, context));

@@ -36,7 +36,7 @@ class Solver::Step {
  public:
   explicit Step(Solver& solver) : solver_(solver) {
     if (++solver.work_ > kTypeWork.value) throw TypesTooLarge{&kTypeWork};
-    if (solver.depth_ >= kTypeDepth.value) throw TypesTooLarge{&kTypeDepth};
+    if (solver.depth_ >= kTypeDepth.value + kUnwrittenLevels) throw TypesTooLarge{&kTypeDepth};
     ++solver.depth_;
   }
   Step(const Step&) = delete;
