@@ -163,7 +163,9 @@ class Judgement {
     if (term.party != Party::kNone) return term.link != Link::kPer && term.link != Link::kMarked && !term.exclusive;
     if (term.slot == Slot::kVerb) return term.has(kLight);
     if (term.is_verb && term.has(kLight, kGain) && !term.anchor && term.link != Link::kMarked) return true;
-    if (term.has(kPrice) && term.zone == Zone::kMain && own.has_money()) return other.has_money();
+    // "Charging is free" may be about a car.
+    if (term.has(kPrice) && term.word->inflection != Inflection::kIng && term.zone == Zone::kMain && own.has_money())
+      return other.has_money();
     if (term.has(kSection) && term.slot == Slot::kAgent && own.family == Family::kInclude &&
         other.family == Family::kInclude)
       return term.definite &&
@@ -204,7 +206,7 @@ class Judgement {
     if (term.amount || term.negated || term.exclusive || term.zone == Zone::kUnless || term.link == Link::kMarked)
       return false;
     if (term.list >= 0 && !phrase_is_paired(claim_, term.phrase)) return false;
-    if (term.has(kPrice) && source_.has_money() && claim_.has_money()) return true;
+
     // "on the Enterprise plan", under the heading "Enterprise"
     const auto is_its_condition = [&](const Term& each) {
       return each.phrase == term.phrase && !each.is_head && has_word(around_.conditions, each);

@@ -229,7 +229,7 @@ class Hearing {
     return std::move(part_);
   }
 
-  Part unknown(const std::vector<const Source*>& sources, std::string detail) {
+  Part unknown(const std::vector<const Source*>& sources, std::string_view detail) {
     part_.detail = replace_all(detail, ".\".", ".\"");
     return cite(PartStatus::kUnknown, sources);
   }

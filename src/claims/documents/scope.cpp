@@ -41,7 +41,9 @@ Weight weight_of(const Term& term, const Term& before, bool is_question, const S
     if (value.could_be_year && term.link != Link::kMarked && is_dated) return Weight::kNone;
     // Not the number of a section.
     const bool counts = term.amount->is_free || value.is_date || value.could_be_year || !value.units.empty() ||
-                        value.bound != Bound::kExact || term.link != Link::kNone || before.has(kRestrictive);
+                        value.bound != Bound::kExact || term.link != Link::kNone || before.has(kRestrictive) ||
+                        (before.is_word() && before.phrase == term.phrase && !before.has(kSection) &&
+                         (before.is_head || !term.is_head));
     // Nor the day of "Last updated 3 March".
     const bool is_stamp = before.has(kTopic) && before.is_past_form() && value.bound == Bound::kExact &&
                           term.amount->side != Side::kUntil;
@@ -72,7 +74,9 @@ void drop_open_lists(TermSpan heading, Terms& required) {
   for (const Term& term : heading) {
     const auto in_member = [&](const Term& each) { return each.list == term.list && each.member == term.member; };
     if (term.list >= 0 && std::ranges::none_of(required, in_member))
-      std::erase_if(required, [&](const Term& each) { return each.list == term.list && !each.has(Trait::kWithdrawn); });
+      std::erase_if(required, [&](const Term& each) {
+        return each.list == term.list && !each.amount && !each.has(Trait::kWithdrawn);
+      });
   }
 }
 
@@ -86,6 +90,16 @@ bool is_about(TermSpan subject, const Statement& statement) {
     return !term.is_content() || term.party != Party::kNone || term.has(Trait::kGeneric, Trait::kSection) ||
            has_word(statement.terms, term);
   });
+}
+
+// "That is for members.", "Not in winter.", "Vans are not covered by this.", "Offer valid until May."
+bool comments_on_previous(TermSpan other, const std::optional<VerbGroup>& verb) {
+  using enum Trait;
+  if (other.size() > 1 && other[0].has(kSection) && other[1].has(kGoverning, kOnly, kNot)) return true;
+  if (!verb) return other.front().has(kNot, kOnly, kIf);
+  if (verb->begin != 1 || !other.front().has(kPointer)) return verb->negated && other.back().has(kPointer);
+  const bool is_narrowed = verb->end < other.size() && (other[verb->end].is_preposition() || other[verb->end].has(kIf));
+  return verb->negated || has_trait(other, kOnly) || (verb->copula && is_narrowed);
 }
 
 // A demand right after a grant gives its terms: "You can return items. Items must be unused."
@@ -214,7 +228,7 @@ std::optional<Terms> limit_set_by(TermSpan other, bool contrasts, Reach reach, c
   const bool opposes = is_denied != statement.negated && (contrasts || is_general) && repeats_verb;
   const bool is_near = reach == Reach::kNext || reach == Reach::kNextParagraph;
   const bool is_limit =
-      opposes || (is_near && contrasts) ||
+      opposes || (is_near && comments_on_previous(other, verb)) || (is_near && contrasts) ||
       (is_near && governs && has_trait(other, kOnly) && (other.front().has(kOnly) || is_about(subject, statement))) ||
       (contrasts && governs) ||
       (reach == Reach::kNext && governs && is_denied && verb && is_about(other.subspan(verb->end), {})) ||
