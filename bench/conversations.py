@@ -35,7 +35,8 @@ def conversation(size: int) -> list[Message]:
             }
             for _ in range(6)
         ]
-        result = json.dumps({"order_id": order_id, "status": "shipped", "currency": "USD", "total": 387, "items": items})
+        order = {"order_id": order_id, "status": "shipped", "currency": "USD", "total": 387, "items": items}
+        result = json.dumps(order)
         function = {"name": "get_order_details", "arguments": json.dumps({"order_id": order_id})}
         messages += [
             {"role": "assistant", "tool_calls": [{"id": str(number), "type": "function", "function": function}]},

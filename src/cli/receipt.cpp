@@ -10,6 +10,15 @@
 namespace warrant::cli {
 namespace {
 
+// The stored knowledge is the operator's files as they are, and a receipt is made to be handed over.
+Status check_nothing_is_private(const ledger::Ledger& ledger, const ledger::Filter& filter) {
+  return ledger.scan(filter, [&](const ledger::Record& record) -> Status {
+    const ledger::Object* grounds = record.attachment("grounds");
+    if (grounds == nullptr || !WARRANT_TRY(ledger.json(*grounds)).contains("private")) return {};
+    return fail("the knowledge of entry {} has private columns; leave out --with-knowledge", record.entry.index);
+  });
+}
+
 Result<int> run_receipt(const Arguments& arguments) {
   if (!arguments.has("entry") && !has_filter(arguments)) {
     return fail("name an entry, or select several with --reference, --episode, --since or --until");
@@ -24,6 +33,7 @@ Result<int> run_receipt(const Arguments& arguments) {
     request.filter.from = WARRANT_TRY(parse_entry(*ledger, *entry));
     request.filter.before = request.filter.from + 1;
   }
+  if (request.sources) WARRANT_TRY(check_nothing_is_private(*ledger, request.filter));
   const Json receipt = WARRANT_TRY(ledger::make_receipt(*ledger, request));
   const std::string text = (arguments.has("json") ? to_json(receipt) : to_pretty_json(receipt)) + '\n';
   const std::string path = arguments.value_or("out", "-");

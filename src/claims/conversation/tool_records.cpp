@@ -53,7 +53,7 @@ std::string kind_of_result(const ToolName& name, const JsonObject& arguments, co
   const bool is_aspect = !nouns.empty() && is_tool_word("aspects", nouns.back());
   while (nouns.size() > 1 && is_tool_word("aspects", nouns.back())) nouns.pop_back();
   const std::string head = nouns.empty() ? "" : nouns.back();
-  const std::string first = record.empty() ? "" : identified_by(*record.begin()).value_or("");
+  std::string first = record.empty() ? "" : identified_by(*record.begin()).value_or("");
   // book_flight gives a reservation, which leads with an id that was not asked for.
   const bool is_other = !first.empty() && !has_id_of(arguments, first) && !has_id_of(record, "") &&
                         (name.acts() || head.empty() || is_aspect) && !has_id_of(record, head);

@@ -67,7 +67,7 @@ Result<int> exponent_of_scale(std::string_view text) {
 }
 
 Result<std::string> role_named(std::string_view text) {
-  const std::string role = to_lower(text);
+  std::string role = to_lower(text);
   if (std::ranges::count(kRoleWords, role) != 0) return role;
   return fail("there is no role `{}`; the roles are {}", text, join(kRoleWords, ", "));
 }
