@@ -104,7 +104,7 @@ std::vector<SheetColumn*> scaled_by(const TitleScale& scale, const std::vector<S
   };
   const std::string_view before_exception = std::string_view(scale.words).substr(0, scale.words.find(" except ") + 1);
   const std::string_view said = before_exception.empty() ? scale.words : before_exception;
-  const auto named = those([&](const SheetColumn* column) {
+  auto named = those([&](const SheetColumn* column) {
     return !is_period(column) && contains(said, " " + name_key(column->header.name) + " ");
   });
   if (!named.empty()) return named;

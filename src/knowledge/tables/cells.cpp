@@ -5,6 +5,12 @@
 #include "knowledge/graph/hash.h"
 
 namespace warrant::knowledge {
+namespace {
+
+// It stays in the processor's cache.
+constexpr std::uint32_t kSmallPool = 4096;
+
+}  // namespace
 
 std::uint32_t TextPool::add(std::string_view text) {
   if (size() >= slots_.size() / 4 * 3) grow();
@@ -21,6 +27,17 @@ std::uint32_t TextPool::add(std::string_view text) {
 std::uint32_t TextPool::find(std::string_view text) const {
   if (slots_.empty()) return kAbsent;
   return (slots_[probe(static_cast<std::uint32_t>(stable_hash(text)), text)] & mask()) - 1;
+}
+
+void TextPool::fetch_slot(std::string_view text) const {
+  if (size() >= kSmallPool) __builtin_prefetch(&slots_[stable_hash(text) & mask()]);
+}
+
+void TextPool::fetch_text(std::string_view text) const {
+  if (size() < kSmallPool) return;
+  const auto hash = static_cast<std::uint32_t>(stable_hash(text));
+  const std::uint32_t slot = slots_[hash & mask()];
+  if (slot != 0 && (slot ^ hash) <= mask()) __builtin_prefetch((*this)[(slot & mask()) - 1].data());
 }
 
 std::uint32_t TextPool::probe(std::uint32_t hash, std::string_view text) const {

@@ -19,6 +19,10 @@ class TextPool {
   // Ends the life of every view into the pool.
   std::uint32_t add(std::string_view text);
   [[nodiscard]] std::uint32_t find(std::string_view text) const;
+  // In a large pool, add() would wait for memory three times. Called some time before it, and in this order, these
+  // let the waits of a whole row overlap.
+  void fetch_slot(std::string_view text) const;
+  void fetch_text(std::string_view text) const;
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(ends_.size()); }
   [[nodiscard]] std::string_view operator[](std::uint32_t number) const {
     const std::uint32_t start = number == 0 ? 0 : ends_[number - 1];

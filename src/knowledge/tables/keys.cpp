@@ -214,11 +214,11 @@ class KeyFinder {
     }
     if (const auto leading = leading_name()) return leading;
     return first_where([&](std::uint32_t column) {
-      constexpr std::size_t kLongestName = 60;
+      constexpr std::size_t kLongestDescription = 60;
       return could_name(column) && ends_in("description", column) &&
              (things_[column].empty() || is_own(things_[column])) &&
              columns_[column].distinct * 2 > columns_[column].filled &&
-             all_values(column, [](std::string_view text) { return text.size() <= kLongestName; });
+             all_values(column, [](std::string_view text) { return text.size() <= kLongestDescription; });
     });
   }
 

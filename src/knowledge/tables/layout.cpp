@@ -71,6 +71,8 @@ class BodyReader {
   // Only the end tells whether lines of one cell are notes, and the line before them a total.
   Status add(Row row) {
     const bool may_be_note = row.cells.size() == 1 && header().cells.size() > 1 && !is_plain_;
+    fetch_ahead(row, &TextPool::fetch_slot);
+    if (!waiting_.empty()) fetch_ahead(waiting_.back(), &TextPool::fetch_text);
     waiting_.push_back(std::move(row));
     while (!may_be_note && waiting_.size() > 1) WARRANT_TRY(take_first(waiting_.size()));
     return {};
@@ -93,6 +95,12 @@ class BodyReader {
  private:
   Sheet& sheet() { return layout_.sheet; }
   [[nodiscard]] const Row& header() const { return heading_.lines[0]; }
+
+  void fetch_ahead(const Row& row, void (TextPool::*fetch)(std::string_view) const) {
+    for (const Cell& cell : row.cells) {
+      if (cell.column < sheet().columns.size()) (sheet().columns[cell.column].cells.values().*fetch)(cell.text);
+    }
+  }
 
   void leave_out(const Row& row, std::string_view role) {
     layout_.warnings.push_back(

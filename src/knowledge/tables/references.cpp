@@ -14,6 +14,7 @@ namespace {
 
 std::vector<std::vector<std::uint32_t>> keys_of(const Sheet& sheet) {
   std::vector<std::vector<std::uint32_t>> keys;
+  keys.reserve(sheet.keys.ids.size() + 1);
   for (const std::uint32_t id : sheet.keys.ids) keys.push_back({id});
   if (!sheet.keys.name.empty()) keys.push_back(sheet.keys.name);
   return keys;
