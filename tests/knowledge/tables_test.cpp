@@ -117,7 +117,7 @@ TEST(Tables, AMalformedFileNamesItsLineAndCause) {
   EXPECT_THAT(refusal("t.csv", "Tent,310\nLamp,49\n"), HasSubstr("a table needs a header"));
   EXPECT_THAT(refusal("t.csv", std::string("Name,Price\nTe\0\0\1nt,3\n", 21)), HasSubstr("t.csv, line 2"));
   EXPECT_THAT(refusal("t.csv?colour=red", kClean), HasSubstr("unknown option"));
-  EXPECT_THAT(refusal("t.pdf", kClean), HasSubstr("unknown format"));
+  EXPECT_THAT(refusal("t.png", kClean), HasSubstr("unknown format"));
 }
 
 TEST(Tables, AColumnOfUnitsGivesEachNumberItsOwn) {
