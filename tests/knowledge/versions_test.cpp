@@ -17,7 +17,7 @@ class Cached : public testing::Test {
     const std::string padding = "#" + std::string(1 << 20, '-') + "\n";  // Small sources are not cached.
     scratch.write("kb/world.ttl", fmt::format("{}{}:capital owl:inverseOf :capitalOf .\n:France :capital :{} .",
                                               padding, kPrefixLine, capital));
-    scratch.write("kb/shop.csv", "Product,Price\nTent,310\nTent,290\n");
+    scratch.write("kb/shop.csv", "Product,Price\nTent,310\nLamp,49\nTotal,359\n");
     scratch.write("kb/policy.md", "# Returns\nRefunds take five days.");
     scratch.write("kb/shop.rules", "dear(P) :- price(P, X), X > 300.");
   }
@@ -40,7 +40,8 @@ TEST_F(Cached, ASecondStartReadsNoSourceAndKnowsTheSame) {
   EXPECT_FALSE(was_read);
   EXPECT_EQ(facts_of(second), facts_of(first));
   EXPECT_EQ(second->version(), first->version());
-  EXPECT_THAT(second->warnings(), ElementsAre(first->warnings()[0]));
+  EXPECT_THAT(first->warnings(), Not(IsEmpty()));
+  EXPECT_TRUE(std::ranges::equal(second->warnings(), first->warnings()));
   EXPECT_EQ(place_of(second, "France", "capital"), "world.ttl, line 3");
   EXPECT_TRUE(second->find_quote("Refunds take five days."));
   EXPECT_EQ(second->explain(second->find(triple(second, "Tent", "a", "dear")).value()).steps.back().rule,
