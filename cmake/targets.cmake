@@ -16,8 +16,8 @@ function(warrant_configure target)
   foreach(source IN LISTS sources)
     file(RELATIVE_PATH path ${PROJECT_SOURCE_DIR} ${source})
     string(REGEX MATCH "^[^/]+/(lang/)?[^/]+" group ${path})
-    if(CMAKE_BUILD_TYPE STREQUAL "Quick")
-      # Smaller units, so that an edit recompiles one folder.
+    if(CMAKE_BUILD_TYPE STREQUAL "Quick" OR group STREQUAL "src/claims")
+      # Smaller units, so that an edit recompiles one folder and the largest layer uses every core.
       cmake_path(GET path PARENT_PATH group)
     endif()
     string(MAKE_C_IDENTIFIER ${group} group)

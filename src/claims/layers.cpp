@@ -92,24 +92,13 @@ class Pipeline {
 
   [[nodiscard]] LayerReport decompose() const {
     if (!read_.unreadable.empty()) return failed(Reason::kDecompositionError, read_.unreadable);
-    const Decompositions& all = read_.decompositions;
-    if (!read_.is_prose) return passed(1, "its facts were stated whole, and needed no cutting");
-    if (all[0].triples.empty()) return skipped("no fact was read");
-    if (std::cmp_less(all.size(), policy_.min_decomposers)) {
-      return failed(Reason::kDecompositionError, fmt::format("The policy asks for {} decomposers, and there are {}.",
-                                                             policy_.min_decomposers, all.size()));
-    }
-    const double mean =
-        (overlap(all[0], all[1]) + overlap(all[0], all[2]) + overlap(all[1], all[2])) / kDecomposerCount;
-    // Only a reading that also accounts for every word can speak against the grammar's, and one ally is enough.
-    const auto dissents = [&](const Decomposition& other) {
-      return other.complete && overlap(all[0], other) < policy_.min_decomposition_agreement;
-    };
-    if (mean < policy_.min_decomposition_agreement && dissents(all[1]) && dissents(all[2])) {
-      return failed(Reason::kDecompositionError,
-                    fmt::format("The decomposers read different facts (overlap {:.2f}); use shorter sentences.", mean));
-    }
-    return passed(1, fmt::format("overlap {:.2f}", mean));
+    if (!read_.is_prose) return passed(1, "its facts were stated whole, and needed no reading");
+    const auto split = std::ranges::find_if(read_.parts, &Judged::has_rivals);
+    if (split != read_.parts.end())
+      return failed(Reason::kAmbiguity, verdict_.parts[static_cast<std::size_t>(split - read_.parts.begin())].detail);
+    if (std::ranges::all_of(verdict_.parts, [](const Part& part) { return part.reading.empty(); }))
+      return skipped("no formula was read");
+    return passed(1, "the best readings agree");
   }
 
   [[nodiscard]] LayerReport grounding() const {

@@ -5,16 +5,22 @@
 #include <string_view>
 #include <vector>
 
-#include "claims/decomposers.h"
 #include "claims/policy.h"
 #include "claims/verifier.h"
 
 namespace warrant::claims {
 
+// A part of a verdict, with the terms that it is about.
+struct Judged {
+  Part part;
+  knowledge::Triple about;
+  bool incidental = false;  // It cannot carry a claim by itself.
+  bool has_rivals = false;  // Its best readings disagree.
+};
+
 // What was read from a claim.
 struct Decomposed {
   std::vector<Judged> parts;
-  Decompositions decompositions;
   bool is_prose = false;   // Some of it had to be cut, unlike a triple or a quotation.
   std::string unreadable;  // Why some of it is no English sentence.
   std::string off_topic;   // Why it does not answer its prompt.

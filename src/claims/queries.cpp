@@ -10,14 +10,14 @@
 
 #include <fmt/format.h>
 
-#include "base/clock.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "claims/evaluation/judge.h"
+#include "claims/domain.h"
 #include "claims/formula/formula_json.h"
 #include "claims/layers.h"
 #include "claims/remote_verdicts.h"
 #include "claims/staleness.h"
+#include "claims/text_reader.h"
 #include "claims/topic.h"
 
 namespace warrant::claims {
@@ -39,11 +39,9 @@ constexpr auto kRoles = std::to_array<std::string_view>(
     {"key", "name", "measure", "category", "flag", "status", "period", "start", "end", "date", "text"});
 static_assert(kRoles.size() == static_cast<std::size_t>(ColumnRole::kText) + 1);
 
-Result<Circumstances> circumstances_of(const VerifyOptions& options) {
-  const auto today = std::chrono::floor<std::chrono::days>(now()).time_since_epoch().count();
-  Circumstances circumstances{.now = options.now.value_or(knowledge::date_from_days(today))};
+Result<Circumstances> checked_circumstances(const VerifyOptions& options) {
+  Circumstances circumstances = circumstances_of(options);
   if (options.currency.empty()) return circumstances;
-  circumstances.currency = knowledge::find_unit(options.currency);
   if (circumstances.currency == nullptr || !circumstances.currency->is_money())
     return fail("\"{}\" is no currency; give a code such as USD or EUR", utf8_prefix(options.currency, kLongestValue));
   return circumstances;
@@ -69,7 +67,7 @@ knowledge::Consultation ask_about(const Verifier& verifier, const Json& formula)
 Result<Verdict> judge_formula(const Verifier& verifier, const Json& json, const Policy& policy,
                               const VerifyOptions& options) {
   const Formula claim = WARRANT_TRY(formula_from_json(verifier.catalog(), json, FormulaSort::kClaim));
-  Circumstances circumstances = WARRANT_TRY(circumstances_of(options));
+  Circumstances circumstances = WARRANT_TRY(checked_circumstances(options));
   auto [part, about] = WARRANT_TRY(verifier.evaluator().judge(claim, circumstances));
   const std::string text = part.reading;
   part.text = text;
@@ -78,14 +76,14 @@ Result<Verdict> judge_formula(const Verifier& verifier, const Json& json, const 
   const auto is_set = [](const Formula& each) { return operation_of(each.op).gives == FormulaSort::kSet; };
   Decomposed decomposed;
   decomposed.parts.push_back({std::move(part), about, !any_within(claim, is_set)});
-  decomposed.off_topic = off_topic(verifier.domain(), options.prompt, decomposed.parts);
+  decomposed.off_topic = off_topic(verifier.domain().vocabulary, options.prompt, decomposed.parts);
   for (auto& each : decomposed.parts) mark_stale(*verifier.knowledge(), each.part);
   return run_layers(text, std::move(decomposed), policy, options.work_check);
 }
 
 Result<JsonObject> compute_locally(const Verifier& verifier, const Json& json, const VerifyOptions& options) {
   const Formula asked = WARRANT_TRY(formula_from_json(verifier.catalog(), json));
-  Circumstances circumstances = WARRANT_TRY(circumstances_of(options));
+  Circumstances circumstances = WARRANT_TRY(checked_circumstances(options));
   const Computed computed = WARRANT_TRY(verifier.evaluator().compute(asked, circumstances));
   const JsonObject part = to_json(computed.part);
   JsonObject result;

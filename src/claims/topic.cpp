@@ -7,21 +7,24 @@
 
 #include "base/text.h"
 #include "claims/limits.h"
-#include "claims/matching/fit.h"
+#include "claims/reading/cues.h"
+#include "claims/spans/items.h"
 
 namespace warrant::claims {
 namespace {
 
 class SlotQuestion {
  public:
-  SlotQuestion(const Domain& domain, std::string_view prompt) : domain_(domain) {
-    const std::vector<Token> tokens = tokenise(prompt, {0, prompt.size()}, kSentenceLength.value);
-    for (const Token& token : tokens) {
-      if (asks_.empty() && (token.is("who") || token.is("where") || token.is("when"))) asks_ = token.key;
-    }
-    for (const Item& item : read_items(tokens, domain.knowledge(), domain.vocabulary()).items) {
+  SlotQuestion(const Vocabulary& vocabulary, std::string_view prompt) : vocabulary_(vocabulary) {
+    for (const Item& item :
+         items_of(tokenise(prompt, {0, prompt.size()}, kSentenceLength.value), vocabulary, {1970, 1, 1})) {
+      if (asks_ == Role::kContent &&
+          (item.role() == Role::kRelative || item.role() == Role::kWhere || item.role() == Role::kJoiner)) {
+        asks_ = item.role();
+        asks_who_ = item.word->key.starts_with("who");
+      }
       if (item.is_content_word()) words_.push_back(item.word);
-      if (item.mention && !item.mention->candidates.empty()) things_.push_back(item.mention);
+      if (item.mention && !item.mention->candidates.empty() && !item.word) things_.push_back(item.mention);
     }
   }
 
@@ -33,22 +36,29 @@ class SlotQuestion {
            });
   }
 
-  // The relations that its words name, of those that its things have.
-  [[nodiscard]] std::vector<const RelationSense*> relations() const {
-    std::vector<const RelationSense*> senses =
-        things_.empty() ? domain_.all_senses() : std::vector<const RelationSense*>();
+  // The columns that its words name, of those that its things have.
+  [[nodiscard]] std::vector<const Column*> columns() const {
+    const Catalog& catalog = vocabulary_.catalog();
+    std::vector<TermId> relations;
     for (const MentionPtr& thing : things_) {
-      for (const auto& some :
-           {domain_.senses_from(thing->candidates.front().term), domain_.senses_to(thing->candidates.front().term)}) {
-        senses.insert(senses.end(), some.begin(), some.end());
+      for (const Candidate& each : thing->candidates) {
+        std::ranges::copy(catalog.knowledge().relations_from(each.term), std::back_inserter(relations));
+        std::ranges::copy(catalog.knowledge().relations_to(each.term), std::back_inserter(relations));
       }
     }
-    std::erase_if(senses, [&](const RelationSense* sense) {
-      return std::ranges::none_of(sense->wordings, [&](const Wording& wording) { return is_named_by(wording); });
-    });
-    const auto is_other_sort = [&](const RelationSense* sense) { return !answers_its_word(*sense); };
-    if (!std::ranges::all_of(senses, is_other_sort)) std::erase_if(senses, is_other_sort);
-    return senses;
+    std::vector<const Column*> named;
+    const auto consider = [&](const Column& column) {
+      if ((things_.empty() || std::ranges::count(relations, column.relation->id) != 0) &&
+          column.role != ColumnRole::kName &&
+          std::ranges::any_of(vocabulary_.of(column).wordings,
+                              [&](const Wording& wording) { return is_named_by(wording); }))
+        named.push_back(&column);
+    };
+    for (const Table& table : catalog.tables()) std::ranges::for_each(table.columns, consider);
+    std::ranges::for_each(catalog.predicates(), consider);
+    const auto is_other_sort = [&](const Column* column) { return !answers_its_word(*column); };
+    if (!std::ranges::all_of(named, is_other_sort)) std::erase_if(named, is_other_sort);
+    return named;
   }
 
   [[nodiscard]] std::string things() const {
@@ -61,7 +71,7 @@ class SlotQuestion {
  private:
   [[nodiscard]] bool is_named_by(const Wording& wording) const {
     const auto is_said = [&](const Wording::Term& term) {
-      return term.optional || std::ranges::any_of(words_, [&](const WordPtr& word) {
+      return term.need <= Wording::Need::kUnsaid || std::ranges::any_of(words_, [&](const WordPtr& word) {
                return likeness(*word, *term.word) != Likeness::kNone;
              });
     };
@@ -69,40 +79,40 @@ class SlotQuestion {
   }
 
   // "Who" wants a doer, "when" a date, and "where" neither.
-  [[nodiscard]] bool answers_its_word(const RelationSense& sense) const {
-    const Wording& own = sense.wordings.front();
+  [[nodiscard]] bool answers_its_word(const Column& column) const {
+    const Wording& own = vocabulary_.of(column).wordings.front();
     const bool doer =
         own.takes(Preposition::kBy) || (own.form == Wording::Form::kNoun && own.terms[own.head].word->agent);
-    const bool dated = sense.relation->kind == knowledge::Value::Kind::kDate ||
-                       sense.relation->kind == knowledge::Value::Kind::kNumber;
-    return asks_ == "who" ? doer : asks_ == "when" ? dated : asks_ != "where" || (!doer && !dated);
+    const bool dated = column.kind == ColumnKind::kDate || column.kind == ColumnKind::kNumber;
+    return asks_who_ ? doer : asks_ == Role::kJoiner ? dated : asks_ != Role::kWhere || (!doer && !dated);
   }
 
-  const Domain& domain_;
-  std::string asks_;
+  const Vocabulary& vocabulary_;
+  Role asks_ = Role::kContent;
+  bool asks_who_ = false;
   std::vector<WordPtr> words_;
   std::vector<MentionPtr> things_;
 };
 
 }  // namespace
 
-std::string off_topic(const Domain& domain, std::string_view prompt, std::span<const Judged> parts) {
+std::string off_topic(const Vocabulary& vocabulary, std::string_view prompt, std::span<const Judged> parts) {
   if (prompt.empty()) return {};
-  const SlotQuestion question(domain, prompt);
-  const std::vector<const RelationSense*> relations = question.relations();
+  const SlotQuestion question(vocabulary, prompt);
+  const std::vector<const Column*> columns = question.columns();
   bool about_its_things = false;
   for (const Judged& judged : parts) {
     // A quotation, or what a record bears out, has no terms to go by.
     if (judged.about.subject == kAny) return {};
     if (!question.is_about_its_things(judged)) continue;
     about_its_things = true;
-    if (relations.empty() || std::ranges::any_of(relations, [&](const RelationSense* sense) {
-          return sense->relation->id == judged.about.predicate;
+    if (columns.empty() || std::ranges::any_of(columns, [&](const Column* column) {
+          return column->relation->id == judged.about.predicate;
         }))
       return {};
   }
   if (!about_its_things) return fmt::format("The claim is true, but \"{}\" asks about {}.", prompt, question.things());
-  return fmt::format("The claim is true, but \"{}\" asks for \"{}\".", prompt, relations.front()->relation->name);
+  return fmt::format("The claim is true, but \"{}\" asks for \"{}\".", prompt, columns.front()->relation->name);
 }
 
 }  // namespace warrant::claims

@@ -5,11 +5,12 @@
 #include <string>
 #include <string_view>
 
-#include "claims/grounding/statement.h"
+#include "claims/catalog/vocabulary.h"
+#include "claims/layers.h"
 
 namespace warrant::claims {
 
 // Why the parts do not answer `prompt`. Empty when they do, or when it names no known thing or relation.
-std::string off_topic(const Domain& domain, std::string_view prompt, std::span<const Judged> parts);
+std::string off_topic(const Vocabulary& vocabulary, std::string_view prompt, std::span<const Judged> parts);
 
 }  // namespace warrant::claims

@@ -7,10 +7,11 @@
 #include "base/interruption.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "claims/decision/stated_triples.h"
+#include "claims/decision/unsupported.h"
 #include "claims/english/courtesies.h"
 #include "claims/evaluation/judge.h"
 #include "claims/limits.h"
-#include "claims/linking/stated_triples.h"
 #include "claims/remote_verdicts.h"
 #include "claims/staleness.h"
 #include "claims/text_reader.h"
@@ -34,28 +35,32 @@ Result<void> check_claim(std::string_view claim, const VerifyOptions& options) {
 }
 
 Result<std::vector<Segment>> bounded_segments(const Domain& domain, std::string_view text) {
-  std::vector<Segment> segments = segments_of(text, domain.knowledge());
+  std::vector<Segment> segments = segments_of(text, domain.catalog->knowledge());
   WARRANT_TRY(kClaimSentences.check(segments.size()));
   return segments;
 }
 
-Verdict conclude(const Domain& domain, std::string_view claim, Decomposed decomposed, const Policy& policy,
-                 const VerifyOptions& options) {
-  decomposed.off_topic = off_topic(domain, options.prompt, decomposed.parts);
-  for (auto& each : decomposed.parts) mark_stale(domain.knowledge(), each.part);
-  return run_layers(claim, std::move(decomposed), policy, options.work_check);
+Verdict conclude(const Domain& domain, std::string_view text, std::string_view claim, Decomposed decomposed,
+                 const Policy& policy, const VerifyOptions& options) {
+  decomposed.off_topic = off_topic(domain.vocabulary, options.prompt, decomposed.parts);
+  for (auto& each : decomposed.parts) mark_stale(domain.catalog->knowledge(), each.part);
+  std::vector<Excerpt> unsupported =
+      unsupported_values(domain, text, decomposed.parts, options.context, circumstances_of(options));
+  Verdict verdict = run_layers(claim, std::move(decomposed), policy, options.work_check);
+  verdict.unsupported_values = std::move(unsupported);
+  return verdict;
 }
 
 Result<Verdict> judge_text(const Domain& domain, std::string_view claim, const Policy& policy,
                            const VerifyOptions& options) {
   WARRANT_TRY(check_claim(claim, options));
-  TextReader reader(domain, claim, options);
+  TextReader reader(domain, claim, options, TextReader::Kind::kClaim);
   Decomposed decomposed;
   for (const Segment& segment : WARRANT_TRY(bounded_segments(domain, claim))) {
     WARRANT_TRY(InterruptionScope::check());
-    reader.read(segment, decomposed);
+    WARRANT_TRY(reader.read(segment, decomposed));
   }
-  return conclude(domain, claim, std::move(decomposed), policy, options);
+  return conclude(domain, claim, claim, std::move(decomposed), policy, options);
 }
 
 Result<Verdict> judge_triples(const Domain& domain, std::span<const TextTriple> triples, const Policy& policy,
@@ -64,6 +69,7 @@ Result<Verdict> judge_triples(const Domain& domain, std::span<const TextTriple> 
   WARRANT_TRY(kClaimTriples.check(triples.size()));
   std::string claim;
   Decomposed decomposed;
+  Circumstances circumstances = circumstances_of(options);
   for (const TextTriple& triple : triples) {
     WARRANT_TRY(InterruptionScope::check());
     const std::string text = join(triple, " ");
@@ -71,29 +77,30 @@ Result<Verdict> judge_triples(const Domain& domain, std::span<const TextTriple> 
     if (std::ranges::any_of(triple, [](const std::string& piece) { return trim(piece).empty(); })) {
       return fail("triple {} lacks its subject, relation or value", decomposed.parts.size() + 1);
     }
-    Part& part =
-        decomposed.parts.emplace_back(judge_triple(domain, trim(triple[0]), trim(triple[1]), trim(triple[2]))).part;
+    const TextTriple trimmed{std::string(trim(triple[0])), std::string(trim(triple[1])), std::string(trim(triple[2]))};
+    Part& part = decomposed.parts.emplace_back(WARRANT_TRY(judge_triple(domain, trimmed, circumstances))).part;
     part.text = text;
     part.span = {claim.size(), claim.size() + text.size()};
     claim += text + "\n";
     WARRANT_TRY(kClaimSize.check(claim.size()));
   }
-  return conclude(domain, claim, std::move(decomposed), policy, options);
+  return conclude(domain, claim, claim, std::move(decomposed), policy, options);
 }
 
 Result<std::vector<Verifier::Sentence>> judge_sentences(const Domain& domain, std::string_view text,
                                                         const Policy& policy, const VerifyOptions& options) {
   WARRANT_TRY(check_claim(text, options));
-  TextReader reader(domain, text, options);
+  TextReader reader(domain, text, options, TextReader::Kind::kReply);
   std::vector<Verifier::Sentence> sentences;
   for (Segment segment : WARRANT_TRY(bounded_segments(domain, text))) {
     WARRANT_TRY(InterruptionScope::check());
     auto& sentence = sentences.emplace_back(Verifier::Sentence{std::string(slice(text, segment.span)), segment.span});
     if (segment.kind == Segment::Kind::kSentence)
-      segment.span = without_courtesies(text, segment.span, domain.phrasings());
+      segment.span = without_courtesies(text, segment.span, domain.catalog->phrasings());
     Decomposed decomposed;
-    sentence.courtesy = segment.span.begin == segment.span.end || !reader.read(segment, decomposed);
-    if (!sentence.courtesy) sentence.verdict = conclude(domain, sentence.text, std::move(decomposed), policy, options);
+    sentence.courtesy = segment.span.begin == segment.span.end || !WARRANT_TRY(reader.read(segment, decomposed));
+    if (!sentence.courtesy)
+      sentence.verdict = conclude(domain, text, sentence.text, std::move(decomposed), policy, options);
   }
   return sentences;
 }
@@ -110,16 +117,16 @@ knowledge::Question question_for(std::string_view text, const VerifyOptions& opt
 
 }  // namespace
 
-Verifier::Verifier(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
-    : domain_(std::make_shared<const Domain>(std::move(knowledge), std::move(phrasings))),
-      catalog_(std::make_shared<const Catalog>(domain_->shared_knowledge(), domain_->phrasings())),
-      evaluator_(std::make_shared<const Evaluator>(catalog_)) {}
+Verifier::Verifier(const knowledge::KnowledgePtr& knowledge, Phrasings phrasings)
+    : domain_(std::make_shared<const Domain>(knowledge, std::move(phrasings))) {}
 
-const knowledge::KnowledgePtr& Verifier::knowledge() const { return domain_->shared_knowledge(); }
-const Phrasings& Verifier::phrasings() const { return domain_->phrasings(); }
+const knowledge::KnowledgePtr& Verifier::knowledge() const { return domain_->catalog->shared_knowledge(); }
+const Phrasings& Verifier::phrasings() const { return domain_->catalog->phrasings(); }
+const Catalog& Verifier::catalog() const { return *domain_->catalog; }
+const Evaluator& Verifier::evaluator() const { return domain_->evaluator; }
 
-Verifier Verifier::over(knowledge::KnowledgePtr other) const {
-  return Verifier(std::move(other), phrasings()).with_transcript(transcript_);
+Verifier Verifier::over(const knowledge::KnowledgePtr& other) const {
+  return Verifier(other, phrasings()).with_transcript(transcript_);
 }
 
 Verifier Verifier::with_transcript(std::shared_ptr<knowledge::Transcript> transcript) const {

@@ -47,14 +47,14 @@ struct VerifyOptions {
 };
 
 class Catalog;
-class Domain;
+struct Domain;
 class Evaluator;
 
 // Cheap to make and to copy, and safe to share among threads. To judge by one source alone, use
 // `over(knowledge->only(name))`.
 class Verifier {
  public:
-  explicit Verifier(knowledge::KnowledgePtr knowledge, Phrasings phrasings = {});
+  explicit Verifier(const knowledge::KnowledgePtr& knowledge, Phrasings phrasings = {});
 
   // Fails only for a text that is no claim: empty, oversized or not UTF-8.
   [[nodiscard]] Result<Verdict> verify(std::string_view claim, const Policy& policy = {},
@@ -74,7 +74,7 @@ class Verifier {
                                                                const VerifyOptions& options = {}) const;
 
   // With the same phrasings and transcript.
-  [[nodiscard]] Verifier over(knowledge::KnowledgePtr other) const;
+  [[nodiscard]] Verifier over(const knowledge::KnowledgePtr& other) const;
   // A copy, for one thread, that writes the answers of remote sources there or replays them from there.
   [[nodiscard]] Verifier with_transcript(std::shared_ptr<knowledge::Transcript> transcript) const;
   [[nodiscard]] knowledge::Transcript* transcript() const { return transcript_.get(); }
@@ -82,13 +82,11 @@ class Verifier {
   [[nodiscard]] const knowledge::KnowledgePtr& knowledge() const;
   [[nodiscard]] const Phrasings& phrasings() const;
   [[nodiscard]] const Domain& domain() const { return *domain_; }
-  [[nodiscard]] const Catalog& catalog() const { return *catalog_; }
-  [[nodiscard]] const Evaluator& evaluator() const { return *evaluator_; }
+  [[nodiscard]] const Catalog& catalog() const;
+  [[nodiscard]] const Evaluator& evaluator() const;
 
  private:
   std::shared_ptr<const Domain> domain_;
-  std::shared_ptr<const Catalog> catalog_;
-  std::shared_ptr<const Evaluator> evaluator_;
   std::shared_ptr<knowledge::Transcript> transcript_;
 };
 

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "claims/catalog/headers.h"
 #include "knowledge/names.h"
 
 namespace warrant::claims {
@@ -31,6 +32,11 @@ const Column* Table::column_named(std::string_view wanted) const {
   return found == columns.end() ? nullptr : &*found;
 }
 
+const Column* Table::column_with(ColumnRole role) const {
+  const auto found = std::ranges::find(columns, role, &Column::role);
+  return found == columns.end() ? nullptr : &*found;
+}
+
 Catalog::Catalog(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
     : knowledge_(std::move(knowledge)), phrasings_(std::move(phrasings)) {
   std::set<TermId> in_tables;
@@ -51,8 +57,18 @@ Catalog::Catalog(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
                            .kind = kind_of_column(relation.kind),
                            .unit = relation.unit,
                            .link = relation.id});
+    interpret(predicates_.back(), *this);
     predicate_index_[relation.id] = &predicates_.back();
   }
+  std::set<const knowledge::Unit*> currencies;
+  for (Table& table : tables_) {
+    for (Column& column : table.columns) {
+      interpret(column, *this);
+      const knowledge::Unit* unit = knowledge::find_unit(column.unit.substr(0, column.unit.find('/')));
+      if (unit != nullptr && unit->is_money()) currencies.insert(unit);
+    }
+  }
+  if (currencies.size() == 1) currency_ = *currencies.begin();
 }
 
 Catalog::~Catalog() = default;
@@ -86,6 +102,25 @@ std::vector<const Table*> Catalog::tables_of(TermId row) const {
     if (std::ranges::binary_search(table.rows(), row)) found.push_back(&table);
   }
   return found;
+}
+
+std::vector<std::string> Catalog::sample_of(const Column& column, std::size_t rows) const {
+  std::set<TermId> terms;
+  const auto take = [&](TermId subject) {
+    for (const knowledge::Fact& fact : knowledge_->match({subject, column.relation->id, kAny}, rows))
+      terms.insert(fact.object);
+  };
+  if (column.table == nullptr) {
+    take(kAny);
+  } else {
+    const std::span<const TermId> all = column.table->rows();
+    for (std::size_t i = 0; i < all.size() && terms.size() < column.source->distinct; i += (all.size() / rows) + 1)
+      take(all[i]);
+  }
+  std::vector<std::string> texts;
+  texts.reserve(terms.size());
+  for (const TermId term : terms) texts.push_back(knowledge_->display(term));
+  return texts;
 }
 
 const Column* Catalog::predicate(TermId relation) const {

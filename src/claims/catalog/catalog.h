@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "claims/english/concepts.h"
 #include "claims/phrasings.h"
 #include "knowledge/knowledge.h"
 
@@ -35,7 +36,15 @@ enum class ColumnRole : std::uint8_t {
 };
 
 struct Table;
-struct ColumnWords;
+struct Formula;
+
+// One way to take a header apart: "avg_ship_fee" is the entry "shipping fee" with the word "average".
+struct HeaderSense {
+  std::string written;    // Its words as they stand, without the unit.
+  std::string words;      // With abbreviations spelled out.
+  std::string modifiers;  // Those that the entries do not account for.
+  std::vector<const Concept*> entries;
+};
 
 // A column of one table, or a predicate of a graph.
 struct Column {
@@ -49,10 +58,16 @@ struct Column {
   std::string unit;            // Of numbers that carry none themselves. Empty where nobody stated one.
   std::string_view dimension;  // What its name says that it measures: "money", "mass". Money needs no stated unit.
   int exponent = 0;            // The operator's scale: -2 where the numbers are cents.
+  bool has_times = false;      // Its dates have times of day.
   bool is_private = false;     // It supports no claim and appears in no answer.
 
   const Table* refers_to = nullptr;  // The table whose rows its cells name.
   TermId link = kAny;                // The relation that leads to those rows.
+
+  Traits traits;                            // What the lexicon knows of columns so named.
+  std::vector<HeaderSense> senses;          // One for each of its labels.
+  std::shared_ptr<const Formula> computed;  // A measure such as a margin, which has no relation and no cells.
+  const Phrasings::ColumnNote* note = nullptr;
 
   // A filled cell is the whole truth, so another value is a contradiction.
   [[nodiscard]] bool is_closed() const { return relation->from_table || relation->functional; }
@@ -64,6 +79,7 @@ struct Table {
   std::vector<Column> columns;
 
   [[nodiscard]] std::span<const TermId> rows() const { return source->rows; }
+  [[nodiscard]] const Column* column_with(ColumnRole role) const;
   [[nodiscard]] const Column* column_named(std::string_view wanted) const;
 };
 
@@ -88,6 +104,8 @@ class Catalog {
 
   // The one currency that the knowledge uses, or null if it has none or several.
   [[nodiscard]] const knowledge::Unit* currency() const { return currency_; }
+  // Some of the texts that a column holds, each once.
+  [[nodiscard]] std::vector<std::string> sample_of(const Column& column, std::size_t rows) const;
 
  private:
   void add_table(const knowledge::Table& source);

@@ -89,7 +89,7 @@ class Drafter {
 
   void describe(const Column& column) {
     const std::string name = dictionary_spelling(column.table->name) + "." + dictionary_spelling(column.name);
-    const std::string words = knowledge::name_key(column.relation->name);
+    const std::string words = column.senses.empty() ? "" : column.senses.front().words;
     const std::vector<std::string> values = values_of(column);
     std::vector<std::string> examples;
     for (std::size_t i = 0; i < std::min(values.size(), kExamplesShown); ++i)

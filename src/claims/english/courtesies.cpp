@@ -11,8 +11,8 @@
 
 #include "base/text.h"
 #include "claims/english/lexicon.h"
-#include "claims/english/segments.h"
 #include "claims/english/word.h"
+#include "claims/layout/segments.h"
 #include "knowledge/names.h"
 
 namespace warrant::claims {

@@ -1,29 +1,28 @@
-// The files of lib/english, read once on first use.
+// The word classes and idioms of lib/english, read once on first use.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <span>
-#include <string>
 #include <string_view>
-#include <unordered_map>
+#include <utility>
 #include <vector>
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include "base/text.h"
 #include "claims/english/word.h"
 
 namespace warrant::claims {
 
+// A map from text that lies in the binary.
+template <typename Value>
+using ByWord = boost::unordered_flat_map<std::string_view, Value, StringHash>;
+
 struct Idiom {
   std::vector<std::string_view> words;
   std::vector<std::string_view> replacement;
-};
-
-// One entry of relations.txt.
-struct RelationEntry {
-  std::vector<std::string_view> names;
-  std::vector<std::string_view> phrases;
-  std::vector<std::string_view> subject_kinds;
-  std::vector<std::string_view> object_kinds;
-  std::vector<std::string_view> companions;
 };
 
 class Lexicon {
@@ -33,35 +32,46 @@ class Lexicon {
   // Fills in the role, the tags and the synonym sets.
   void classify(Word& word) const;
   [[nodiscard]] bool is_gradable(std::string_view adjective) const;
-  // The longest first.
-  [[nodiscard]] std::span<const Idiom> idioms_starting(std::string_view word) const;
-  [[nodiscard]] const RelationEntry* relation_named(std::string_view name) const;
-  [[nodiscard]] std::vector<std::string> relation_words() const;
-  // Empty when the word measures nothing.
-  [[nodiscard]] std::string_view dimension_of(std::string_view word) const;
+
+  // The longest idiom that starts here, where `key(n)` gives the word so many places ahead.
+  [[nodiscard]] const Idiom* idiom_at(const auto& key) const {
+    const auto found = idioms_.find(key(0));
+    if (found == idioms_.end()) return nullptr;
+    for (const Idiom& idiom : found->second) {
+      std::size_t ahead = 0;
+      if (std::ranges::all_of(idiom.words, [&](std::string_view word) { return word == key(ahead++); })) return &idiom;
+    }
+    return nullptr;
+  }
 
  private:
   struct Classes {
     Role role = Role::kContent;
     Preposition preposition = Preposition::kNone;
-    std::uint32_t tags = 0;
+    std::optional<Degree> degree;
+    std::uint64_t tags = 0;
     std::vector<int> synonym_sets;
-    std::string_view dimension;
   };
 
   void read_classes();
   void read_idioms();
-  void read_relations();
 
-  std::unordered_map<std::string_view, Classes> words_;
-  std::unordered_map<std::string_view, std::vector<Idiom>> idioms_;
-  std::vector<RelationEntry> relations_;
-  std::unordered_map<std::string_view, std::size_t> relation_names_;
+  ByWord<Classes> words_;
+  ByWord<std::vector<Idiom>> idioms_;
 };
 
 const Lexicon& lexicon();
 
+// The word that a symbol is read as, "-" if it adds nothing, or empty.
+std::string_view symbol_word(std::string_view symbol);
+// 3 for "third" and "3rd", and 0 for a word that is no ordinal.
+int ordinal_of(const Word& word);
+
 // The lines of lib/english/NAME that are neither blank nor a comment.
 std::vector<std::string_view> lexicon_lines(std::string_view name);
+// What stands before and after the first `mark`, trimmed. Without the mark, all is before it.
+std::pair<std::string_view, std::string_view> cut_at(std::string_view line, char mark);
+// The trimmed items of "a, b, c".
+std::vector<std::string_view> listed_items(std::string_view list, char separator = ',');
 
 }  // namespace warrant::claims

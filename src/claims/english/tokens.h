@@ -23,6 +23,7 @@ struct Token {
   bool glued = false;  // No space precedes it.
 
   [[nodiscard]] bool is(std::string_view lower) const { return kind == Kind::kWord && word->key == lower; }
+  [[nodiscard]] bool role_is(Role role) const { return kind == Kind::kWord && word->role == role; }
   [[nodiscard]] bool is_mark(char c) const { return kind == Kind::kMark && mark == c; }
   [[nodiscard]] bool is_capitalised() const;
   [[nodiscard]] bool is_acronym() const;

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "claims/english/concepts.h"
 #include "claims/english/lexicon.h"
 #include "knowledge/names.h"
 
@@ -83,8 +84,6 @@ class Analysis {
     if (!word_.entry.common && word_.key.size() > 3 && word_.key.ends_with('s')) guess_plural();
     word_.agent = word_.entry.noun > 0 && names_a_doer();
     lexicon().classify(word_);
-    if (holds(std::array{"more", "less", "fewer"}, word_.key)) word_.degree = Degree::kComparative;
-    if (holds(std::array{"most", "least", "fewest"}, word_.key)) word_.degree = Degree::kSuperlative;
     sign();
     return std::move(word_);
   }
@@ -215,6 +214,32 @@ std::vector<WordPtr> words_of(std::string_view text) {
   return words;
 }
 
+std::vector<WordPtr> spelled_out(const WordPtr& word) {
+  if (word->is_english()) return {word};
+  std::vector<std::string_view> senses = expansions_of(word->key);
+  if (senses.empty()) senses = expansions_of(word->base);
+  std::vector<WordPtr> words = words_of(senses.empty() ? "" : senses.front());
+  std::erase_if(words, [](const WordPtr& each) { return !each->is_content(); });
+  return words.empty() ? std::vector{word} : words;
+}
+
+std::vector<WordPtr> phrase_words(std::string_view text) {
+  const std::vector<WordPtr> said = words_of(text);
+  std::vector<WordPtr> words;
+  for (std::size_t at = 0; at < said.size();) {
+    const Idiom* idiom = lexicon().idiom_at([&](std::size_t ahead) {
+      return at + ahead < said.size() ? std::string_view(said[at + ahead]->key) : std::string_view();
+    });
+    if (idiom == nullptr) {
+      for (WordPtr& word : spelled_out(said[at++])) words.push_back(std::move(word));
+      continue;
+    }
+    for (const std::string_view meaning : idiom->replacement) words.push_back(word_for(meaning));
+    at += idiom->words.size();
+  }
+  return words;
+}
+
 bool same_lemma(const Word& a, const Word& b) {
   return &a == &b ||
          ((a.lemma_bits & b.lemma_bits) != 0 && std::ranges::find_first_of(a.lemmas, b.lemmas) != a.lemmas.end());
@@ -230,11 +255,9 @@ Likeness likeness(const Word& a, const Word& b, bool as_verbs) {
     return as_verbs ? word.entry.verb_sense : first_listed(word.entry.noun_senses);
   };
   if (sense(a).empty() || sense(a) != sense(b)) return Likeness::kNone;
-  // WordNet has "publish" for "write", but the lexicon holds the two relations apart.
-  const auto entry = [&](const Word& word) {
-    return lexicon().relation_named(as_verbs ? word.key + " by" : word.base);
-  };
-  return entry(a) != nullptr && entry(b) != nullptr && entry(a) != entry(b) ? Likeness::kNone : Likeness::kSynonym;
+  // WordNet has "publish" for "write", but the lexicon holds the two apart.
+  const auto listed = [&](const Word& word) { return concepts_named(as_verbs ? word.key + " by" : word.base); };
+  return !listed(a).empty() && !listed(b).empty() && listed(a) != listed(b) ? Likeness::kNone : Likeness::kSynonym;
 }
 
 bool is_kind_of(std::string_view above, const Word& noun) {

@@ -26,10 +26,13 @@ enum class Role : std::uint8_t {
   kPossessive,
   kSpeaker,
   kSpeakers,
+  kListener,
+  kListeners,
   kThere,
   kBe,
   kHave,
   kDo,
+  kModal,
   kNot,
   kAnd,
   kOr,
@@ -44,6 +47,7 @@ enum class Role : std::uint8_t {
 // kMarked has a meaning that a wording must spell out: "before", "without".
 enum class Preposition : std::uint8_t { kNone, kIn, kAmong, kOf, kTo, kFrom, kFor, kWith, kBy, kAs, kThan, kMarked };
 
+// The smaller classes, which words.txt explains.
 enum class Tag : std::uint8_t {
   kFiller,
   kOpener,
@@ -51,12 +55,13 @@ enum class Tag : std::uint8_t {
   kCondition,
   kQuestion,
   kNaming,
-  kBecoming,
-  kActing,
-  kTransparent,
   kPlaceNoun,
   kLight,
+  kFinding,
   kDroppable,
+  kQualifier,
+  kHead,
+  kNegative,
   kGeneric,
   kDistinctive,
   kTitle,
@@ -66,13 +71,48 @@ enum class Tag : std::uint8_t {
   kAnything,
   kPeriodic,
   kAbility,
-  kSequence,
-  kFinal,
-  kSeveral,
   kEvent,
+  kInception,
   kPosition,
   kIntransitive,
-  kAboutIt,
+  kPraise,
+  kPromise,
+  kLeadIn,
+  kSpeech,
+  kMale,
+  kFemale,
+  kTotal,
+  kMean,
+  kMedian,
+  kFloor,
+  kRise,
+  kFall,
+  kShare,
+  kSame,
+  kExceed,
+  kMiss,
+  kTimes,
+  kExcept,
+  kStill,
+  kNoLonger,
+  kNever,
+  kFuture,
+  kExpected,
+  kPoints,
+  kFree,
+  kDifference,
+  kEach,
+  kFormer,
+  kLatter,
+  kOrdinal,
+  kYes,
+  kBefore,
+  kAfter,
+  kTarget,
+  kSeveral,
+  kPast,
+  kUntrue,
+  kYield,
 };
 
 enum class Inflection : std::uint8_t { kBase, kS, kPast, kIng };
@@ -87,7 +127,7 @@ struct Word {
   Degree degree = Degree::kPlain;
   bool plural = false;
   bool agent = false;  // As a noun, it names who does something: "publisher", "coach".
-  std::uint32_t tags = 0;
+  std::uint64_t tags = 0;
   DictionaryEntry entry;  // Merged over all that it can be a form of.
 
   std::vector<std::string> lemmas;
@@ -110,6 +150,10 @@ using WordPtr = std::shared_ptr<const Word>;
 WordPtr word_for(std::string_view key);
 // The words of a name or phrase.
 std::vector<WordPtr> words_of(std::string_view text);
+// The likeliest sense of an abbreviation, and any other word as it is.
+std::vector<WordPtr> spelled_out(const WordPtr& word);
+// The words of a phrase, with idioms read as they are in a sentence: "per month" is "monthly".
+std::vector<WordPtr> phrase_words(std::string_view text);
 // "Norwegian", but not "Norway".
 bool names_nationality(std::string_view text);
 

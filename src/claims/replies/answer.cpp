@@ -12,8 +12,8 @@
 #include "claims/confidence.h"
 #include "claims/english/courtesies.h"
 #include "claims/english/lexicon.h"
-#include "claims/english/segments.h"
 #include "claims/english/word.h"
+#include "claims/layout/segments.h"
 
 namespace warrant::claims {
 namespace {
@@ -126,6 +126,7 @@ bool is_all_courtesy(const Verifier& verifier, std::string_view text) {
 struct Question {
   std::string_view text;
   std::string_view earlier;  // To which its "it" may refer.
+  bool is_asked = false;     // It has a question mark, and no figure that it could put forward.
   bool is_alone = true;      // With two questions, nobody can tell which one a "Yes" is for.
 };
 
@@ -134,24 +135,29 @@ Question question_in(const Verifier& verifier, std::string_view context) {
   const std::string_view asked = context.substr(0, std::min(mark, context.find_last_not_of(".! \r\n") + 1));
   std::size_t begin = 0;
   for (const std::string_view stop : {". ", "! ", "? ", "\n"}) {
-    if (const std::size_t at = asked.rfind(stop); at != std::string_view::npos)
+    // "Does Dr. Sarr ..." is one sentence.
+    const std::size_t at = asked.rfind(stop);
+    const std::string_view before = asked.substr(0, at == std::string_view::npos ? 0 : at);
+    if (at != std::string_view::npos && !word_for(to_lower(before.substr(before.rfind(' ') + 1)))->has(Tag::kTitle))
       begin = std::max(begin, at + stop.size());
   }
   const std::size_t comma = asked.find(", ", begin);
   if (comma != std::string_view::npos && is_all_courtesy(verifier, asked.substr(begin, comma - begin)))
     begin = comma + 2;
-  return {trim(asked.substr(begin)), asked.substr(0, begin), !contains(asked, "?")};
+  return {trim(asked.substr(begin)), asked.substr(0, begin),
+          mark != std::string_view::npos && std::ranges::none_of(asked.substr(begin), is_digit), !contains(asked, "?")};
 }
 
 // The statements that a question may ask about. "Is the tent in stock" gives one for each place where its subject could
 // end; only the right one is English.
-std::vector<std::string> statements_for(std::string_view question) {
+std::vector<std::string> statements_for(std::string_view question, bool is_asked) {
   if (const std::size_t comma = question.rfind(", "); comma != std::string_view::npos) {
     const std::string_view tag = question.substr(comma + 2);
     const auto is_tag = [&](std::string_view each) { return phrase_length(tag, each) == tag.size(); };
     if (std::ranges::any_of(answer_words().tags, is_tag)) return {std::string(question.substr(0, comma))};
   }
-  if (!opens_with_any(question, answer_words().auxiliaries)) return {std::string(question)};
+  if (!opens_with_any(question, answer_words().auxiliaries))
+    return is_asked ? std::vector<std::string>() : std::vector{std::string(question)};
   std::vector<std::string_view> words = split_words(question);
   if (words.size() > kLongestQuestion) return {};
   const std::string auxiliary = to_lower(words.front());
@@ -172,7 +178,7 @@ std::optional<Verdict> settle_question(const Verifier& verifier, const Question&
   const std::string asked = " " + to_lower(question.text);
   if (contains(asked, " not ") || contains(asked, "n't ") || contains(asked, "n’t ")) return std::nullopt;
   std::optional<Verdict> settled;
-  for (const std::string& statement : statements_for(question.text)) {
+  for (const std::string& statement : statements_for(question.text, question.is_asked)) {
     Result<Verdict> verdict = verifier.verify(statement + ".", policy, {.context = std::string(question.earlier)});
     if (!verdict) continue;
     const auto is_decided = [](const Part& part) {
@@ -192,7 +198,11 @@ std::optional<Verdict> settle_question(const Verifier& verifier, const Question&
 bool is_spelled_out(const Verifier& verifier, std::string_view context, std::span<const Verifier::Sentence> rest) {
   std::set<std::string, std::less<>> known(answer_words().asking.begin(), answer_words().asking.end());
   const auto learn = [&](std::string_view text) {
-    for (const WordPtr& word : words_of(text)) known.insert({word->key, word->base});
+    for (const WordPtr& word : phrase_words(text)) {
+      known.insert(word->lemmas.begin(), word->lemmas.end());
+      for (const std::string_view relative : word->kin) known.emplace(relative);
+      known.insert(word->key);
+    }
   };
   for (const Verifier::Sentence& sentence : rest) {
     if (!sentence.verdict.verified()) continue;
@@ -208,11 +218,12 @@ bool is_spelled_out(const Verifier& verifier, std::string_view context, std::spa
   }
   const auto is_known = [&](const WordPtr& word) {
     const bool is_grammar = !word->is_content() && !is_digit(word->key.front());
-    return is_grammar || known.contains(word->key) || known.contains(word->base);
+    return is_grammar || known.contains(word->key) || word->has(Tag::kTitle) || word->has(Tag::kFiller) ||
+           std::ranges::any_of(word->lemmas, [&](const std::string& lemma) { return known.contains(lemma); });
   };
   return std::ranges::all_of(segments_of(context, *verifier.knowledge()), [&](const Segment& segment) {
     const TextSpan asked = without_courtesies(context, segment.span, verifier.phrasings());
-    return std::ranges::all_of(words_of(slice(context, asked)), is_known);
+    return std::ranges::all_of(phrase_words(slice(context, asked)), is_known);
   });
 }
 

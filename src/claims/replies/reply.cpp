@@ -48,9 +48,7 @@ std::string reply_detail(const ReplyVerdict& reply) {
   return join(details, " ");
 }
 
-}  // namespace
-
-Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text, const VerifyOptions& options,
+Result<ReplyVerdict> judge_reply(const Verifier& verifier, std::string_view text, const VerifyOptions& options,
                                  const Policy& policy) {
   const std::string_view context = options.context;
   if (trim(text).empty()) return fail("the reply is empty");
@@ -67,6 +65,33 @@ Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text
   if (reply.sentences.empty()) return fail("the reply has no words");
   std::ranges::sort(reply.sentences, {}, [](const Verifier::Sentence& each) { return each.span.begin; });
   for (const auto& sentence : reply.sentences) reply.decision = std::max(reply.decision, decision_for(sentence));
+  return reply;
+}
+
+// Nothing if no part has a correction.
+std::optional<std::string> with_corrections(std::string_view text, const ReplyVerdict& reply) {
+  std::string mended;
+  std::size_t done = 0;
+  for (const Verifier::Sentence& sentence : reply.sentences) {
+    for (const Part& part : sentence.verdict.parts) {
+      if (!part.correction || part.correction->span.begin < done || part.correction->span.end > text.size()) continue;
+      mended.append(text.substr(done, part.correction->span.begin - done)).append(part.correction->text);
+      done = part.correction->span.end;
+    }
+  }
+  return done == 0 ? std::nullopt : std::optional(mended.append(text.substr(done)));
+}
+
+}  // namespace
+
+Result<ReplyVerdict> check_reply(const Verifier& verifier, std::string_view text, const VerifyOptions& options,
+                                 const Policy& policy) {
+  ReplyVerdict reply = WARRANT_TRY(judge_reply(verifier, text, options, policy));
+  // A remote source would be asked again, and its answers would no longer replay.
+  if (reply.decision != Decision::kBlock || verifier.knowledge()->has_remote_sources()) return reply;
+  std::optional<std::string> mended = with_corrections(text, reply);
+  const Result<ReplyVerdict> again = mended ? judge_reply(verifier, *mended, options, policy) : reply;
+  if (again && again->decision != Decision::kBlock) reply.corrected = std::move(mended);
   return reply;
 }
 
@@ -89,6 +114,13 @@ JsonObject to_json(const ReplyVerdict& reply) {
   JsonObject json;
   json["decision"] = name_of(reply.decision);
   json["detail"] = reply_detail(reply);
+  JsonArray unsupported;
+  for (const Verifier::Sentence& sentence : reply.sentences) {
+    for (const Excerpt& value : sentence.verdict.unsupported_values)
+      unsupported.emplace_back(JsonObject{{"text", value.text}, {"span", JsonArray{value.span.begin, value.span.end}}});
+  }
+  json["unsupported_values"] = std::move(unsupported);
+  if (reply.corrected) json["corrected"] = *reply.corrected;
   json["sentences"] = std::move(sentences);
   return json;
 }
@@ -99,6 +131,7 @@ std::string render(const ReplyVerdict& reply, const Painter& paint) {
     out += "\n" + paint(Colour::kBold, terminal_safe(sentence.text)) + "\n";
     out += sentence.courtesy ? paint(Colour::kDim, "courtesy") + "\n" : render(sentence.verdict, paint);
   }
+  if (reply.corrected) out += "\n" + paint(Colour::kGreen, "corrected") + "\n" + terminal_safe(*reply.corrected) + "\n";
   return out;
 }
 

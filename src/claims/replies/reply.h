@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,7 @@ enum class Decision : std::uint8_t { kSend, kReview, kBlock };
 struct ReplyVerdict {
   Decision decision = Decision::kSend;
   std::vector<Verifier::Sentence> sentences;
+  std::optional<std::string> corrected;  // The text with every correction made, if nothing then blocks it.
 };
 
 // `options.context` is the message that `text` answers. It resolves "it" and says what a "Yes" or "No" claims; it is

@@ -366,7 +366,10 @@ class NameFinder {
 
   [[nodiscard]] bool may_be_shortened(TermId term, std::size_t length) const {
     const Token& first = tokens_.front();
-    if (knowledge_.is_literal(term)) return false;
+    // The text of a cell may be a name, while a graph's names are things.
+    if (knowledge_.is_literal(term) &&
+        (knowledge_.tables().empty() || !first.is_capitalised() || !is_a_proper_name(term)))
+      return false;
     // "Virginia" is a place of its own, whatever else has the word in its name.
     const auto entry = look_up(replace_all(knowledge::name_key(text_between(first, tokens_[length - 1])), " ", "_"));
     if (entry && (entry->place || !entry->aliases.empty()) && !entry->common) return false;
@@ -381,6 +384,15 @@ class NameFinder {
     if (length > 1) return !tokens_[length - 1].word || !tokens_[length - 1].word->plural;
     return previous_ != nullptr && !first.word->plural && previous_->is_grammar() &&
            (previous_->word->role == Role::kDefinite || previous_->word->role == Role::kSpeakers);
+  }
+
+  [[nodiscard]] bool is_a_proper_name(TermId term) const {
+    constexpr std::size_t kLongestProperName = 5;
+    const std::string text = knowledge_.display(term);
+    const std::vector<std::string_view> words = split_words(text);
+    return words.size() <= kLongestProperName && std::ranges::all_of(words, [](std::string_view word) {
+             return !is_lower(word.front()) || word.size() <= 3;
+           });
   }
 
   // "Invoice 1042" may be INV-1042.

@@ -42,6 +42,13 @@ constexpr auto kBounds = std::to_array<BoundWords>({
     {{"roughly"}, Bound::kAbout},
     {{"approximately"}, Bound::kAbout},
     {{"approx"}, Bound::kAbout},
+    {{"nearly"}, Bound::kBelow},
+    {{"almost"}, Bound::kBelow},
+    {{"close", "to"}, Bound::kAbout},
+    {{"greater", "than"}, Bound::kAbove},
+    {{"in", "excess", "of"}, Bound::kAbove},
+    {{"as", "many", "as"}, Bound::kAtMost},
+    {{"as", "much", "as"}, Bound::kAtMost},
     {{"before"}, Bound::kBelow, true},
     {{"prior", "to"}, Bound::kBelow, true},
     {{"after"}, Bound::kAbove, true},
@@ -55,6 +62,22 @@ constexpr auto kTens =
 constexpr auto kScales = std::to_array<std::string_view>({"thousand", "million", "billion", "trillion"});
 constexpr auto kWeekdays =
     std::to_array<std::string_view>({"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"});
+// Hours east of UTC.
+constexpr auto kZones = std::to_array<std::pair<std::string_view, int>>({{"utc", 0},
+                                                                         {"gmt", 0},
+                                                                         {"bst", 1},
+                                                                         {"cet", 1},
+                                                                         {"cest", 2},
+                                                                         {"est", -5},
+                                                                         {"edt", -4},
+                                                                         {"cst", -6},
+                                                                         {"cdt", -5},
+                                                                         {"mst", -7},
+                                                                         {"mdt", -6},
+                                                                         {"pst", -8},
+                                                                         {"pdt", -7},
+                                                                         {"jst", 9},
+                                                                         {"aest", 10}});
 constexpr auto kPeriods = std::to_array<std::string_view>({"month", "mo", "year", "yr", "day", "week"});
 
 int index_of(std::span<const std::string_view> list, std::string_view word) {
@@ -65,12 +88,13 @@ int index_of(std::span<const std::string_view> list, std::string_view word) {
 // Each `read_` method either consumes what it recognises or leaves the position as it was.
 class ValueReader {
  public:
-  ValueReader(std::span<const Token> tokens, std::size_t at) : tokens_(tokens), start_(at), at_(at) {}
+  ValueReader(std::span<const Token> tokens, std::size_t at, bool ranges)
+      : tokens_(tokens), start_(at), at_(at), ranges_(ranges) {}
 
   std::optional<ValueMatch> run() {
-    std::optional<StatedValue> value = peek().is("between") ? read_between()
-                                       : take("from")       ? read_span()
-                                                            : read_bounded();
+    std::optional<StatedValue> value = ranges_ && peek().is("between") ? read_between()
+                                       : ranges_ && take("from")       ? read_span()
+                                                                       : read_bounded();
     if (!value) return std::nullopt;
     return ValueMatch{*value, at_ - start_};
   }
@@ -99,12 +123,18 @@ class ValueReader {
     std::optional<StatedValue> value = read_plain();
     if (!value) return value;
     if (tilde) value->bound = Bound::kAbout;
+    // "$35 or more"
+    if (words == nullptr && !value->is_date && value->bound == Bound::kExact && peek().is("or") && peek(1).word &&
+        peek(1).word->degree == Degree::kComparative && peek(1).word->has(Tag::kVague) && !peek(2).is("than")) {
+      value->bound = peek(1).word->has(Tag::kMore) ? Bound::kAtLeast : Bound::kAtMost;
+      at_ += 2;
+    }
     if (words == nullptr) return value;
     const bool fits = words->for_dates ? value->is_date || value->could_be_year : !value->is_date;
     if (!fits || value->bound != Bound::kExact) return std::nullopt;
     value->bound = words->bound;
-    value->near = just;
-    value->ceiling = words->words.front() == "up";
+    value->near = just || words->words.front() == "nearly" || words->words.front() == "almost";
+    value->ceiling = words->words.front() == "up" || words->words.front() == "as";
     if (words->for_dates) make_date(*value);
     return value;
   }
@@ -162,10 +192,11 @@ class ValueReader {
   std::optional<StatedValue> read_plain() {
     if (auto date = read_date()) return date;
     if (const auto second = read_time())
-      return StatedValue{.is_date = true, .half_day = half_day_, .date = {.second = *second}};
+      return with_zone({.is_date = true, .half_day = half_day_, .date = {.second = *second}});
     std::optional<StatedValue> amount = read_amount();
     const std::size_t end = at_;
-    if (!amount || !(take("to") || (peek().glued && take('-') && peek().glued))) return at_ = end, amount;
+    if (!amount || !ranges_ || !(take("to") || take("through") || (peek().glued && take('-') && peek().glued)))
+      return at_ = end, amount;
     const std::optional<StatedValue> high = read_amount();
     if (high && !high->units.empty() && amount->number < high->number) {
       if (auto both = range(*amount, *high)) return both;
@@ -203,8 +234,16 @@ class ValueReader {
          (start > 1 && tokens_[start - 1].word && tokens_[start - 1].word->role == Role::kBe &&
           !tokens_[start - 2].is("there") && peek().word && peek().word->is_content() && value.units.empty()));
     if (pronoun || article) return back_to(start);
+    if (value.units.empty()) read_rating_scale();
     value.could_be_year = at_ == start + 1 && first.text.size() == 4 && std::ranges::all_of(first.text, is_digit);
     return value;
+  }
+
+  // "4.5/5" and "4.5 out of 5" are 4.5.
+  void read_rating_scale() {
+    const std::size_t scale = peek().is_mark('/') ? 1 : peek().is("out") && peek(1).is("of") ? 2 : 0;
+    if (scale != 0 && contains(tokens_[at_ - 1].text, ".") && (peek(scale).text == "5" || peek(scale).text == "10"))
+      at_ += scale + 1;
   }
 
   // The rest of "an hour and a half", "1 hour 45 minutes" or "5 ft 10 in".
@@ -331,7 +370,8 @@ class ValueReader {
 
   void read_scale(StatedValue& value) {
     int scale = index_of(kScales, peek().key);
-    if (peek().glued && peek().text == "k") scale = 0;
+    if (peek().glued && (peek().text == "k" || (peek().text == "K" && value.number.exponent >= -1))) scale = 0;
+    if (peek().glued && peek().text == "M") scale = 1;
     if (peek().glued && !value.units.empty())
       scale = std::max(scale, index_of(std::array<std::string_view, 3>{"k", "m", "bn"}, peek().key));
     value.scaled = take_if(scale >= 0);
@@ -379,9 +419,28 @@ class ValueReader {
 
   // Dates and times.
 
+  // "10:25 UTC", "01:00 (next day)"
+  StatedValue with_zone(StatedValue value) {
+    for (bool more = true; more;) {
+      const std::size_t end = at_;
+      const bool bracketed = take('(');
+      const auto* const zone = std::ranges::find(kZones, peek().key, &std::pair<std::string_view, int>::first);
+      const std::size_t article = peek().is("the") ? 1 : 0;
+      const bool next_day = peek(article).is("next") && peek(article + 1).is("day");
+      const bool plus_one = peek().is_mark('+') && peek(1).text == "1";
+      more = zone != kZones.end() || next_day || plus_one;
+      at_ += next_day ? article + 2 : plus_one ? (peek(2).is("day") ? 3 : 2) : 1;
+      more = more && (!bracketed || take(')'));
+      if (!more) at_ = end;
+      if (more && zone != kZones.end()) value.zone = zone->second * 60;
+      if (more && zone == kZones.end()) value.days_later = 1;
+    }
+    return value;
+  }
+
   std::optional<StatedValue> read_date() {
     StatedValue value{.is_date = true};
-    value.weekday = index_of(kWeekdays, peek().key);
+    value.weekday = index_of(kWeekdays, peek().word ? peek().word->base : "");
     const std::size_t start = at_ + (value.weekday >= 0 ? 1 : 0);
     if (take_if(value.weekday >= 0)) take(',');
     if (!read_figure_date(value) && !read_spelled_date(value.date)) {
@@ -391,9 +450,9 @@ class ValueReader {
     const std::size_t end = at_;
     if (const auto second = value.date.day != 0 && !value.month_first ? read_time() : std::nullopt) {
       value.date.second = *second;
-    } else {
-      at_ = end;
+      return with_zone(value);
     }
+    at_ = end;
     return value;
   }
 
@@ -426,6 +485,15 @@ class ValueReader {
     return static_cast<int>(parse_integer(key.substr(0, digits)).value_or(0));
   }
 
+  // "May" and "march" are other words too.
+  [[nodiscard]] bool names_a_month(std::size_t at) const {
+    const Token& month = tokens_[at];
+    if (at > 0 && tokens_[at - 1].is("in")) return true;
+    return month.word->entry.verb == 0 && !month.word->has(Tag::kHedge)
+               ? month.key.size() > 3 || month.is_capitalised()
+               : month.is_capitalised() && !(at == 0 && peek().is_grammar());
+  }
+
   bool read_spelled_date(Date& date) {
     const std::size_t start = at_;
     Date read{.day = read_date_figures(1, 2)};
@@ -446,7 +514,7 @@ class ValueReader {
     const bool alone = read.year == 0 && read.day == 0;
     constexpr int kLeapYear = 2000;
     const Date whole{read.year == 0 ? kLeapYear : read.year, read.month, read.day};
-    if (!whole.is_valid() || (alone && (start == 0 || !tokens_[start - 1].is("in")))) return at_ = start, false;
+    if (!whole.is_valid() || (alone && !names_a_month(start))) return at_ = start, false;
     date = read;
     return true;
   }
@@ -482,13 +550,14 @@ class ValueReader {
   std::span<const Token> tokens_;
   std::size_t start_;
   std::size_t at_;
+  bool ranges_;
   bool half_day_ = false;  // Of the last time that was read.
 };
 
 }  // namespace
 
-std::optional<ValueMatch> read_value(std::span<const Token> tokens, std::size_t at) {
-  return ValueReader(tokens, at).run();
+std::optional<ValueMatch> read_value(std::span<const Token> tokens, std::size_t at, bool ranges) {
+  return ValueReader(tokens, at, ranges).run();
 }
 
 }  // namespace warrant::claims

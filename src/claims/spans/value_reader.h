@@ -15,7 +15,7 @@ struct ValueMatch {
   std::size_t length = 0;  // In tokens.
 };
 
-// The longest value that starts at `tokens[at]`.
-std::optional<ValueMatch> read_value(std::span<const Token> tokens, std::size_t at);
+// The longest value that starts at `tokens[at]`. Without `ranges`, "from 5 to 8" is two values.
+std::optional<ValueMatch> read_value(std::span<const Token> tokens, std::size_t at, bool ranges = true);
 
 }  // namespace warrant::claims

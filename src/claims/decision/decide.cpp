@@ -1,0 +1,158 @@
+#include "claims/decision/decide.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+#include "claims/layout/segments.h"
+
+namespace warrant::claims {
+namespace {
+
+using Parts = std::vector<Judged>;
+
+class Decider {
+ public:
+  Decider(const Domain& domain, std::string_view text, const ReadClause& clause, Circumstances& circumstances)
+      : domain_(domain), text_(text), clause_(clause), best_(clause.readings.front()), circumstances_(circumstances) {}
+
+  Result<Parts> run() {
+    if (!best_.unread.empty()) return not_understood();
+    if (!best_.candidates.empty())
+      return Parts{ambiguous(best_.candidates,
+                             fmt::format("This could be about {}; say which.", join_in_words(best_.candidates, "or")))};
+    if (!best_.doubt.empty()) return Parts{unjudged(text_, clause_.span, PartStatus::kUnknown, best_.doubt)};
+    if (best_.claims.empty())
+      return Parts{unjudged(text_, clause_.span, PartStatus::kNotUnderstood,
+                            fmt::format("\"{}\" states no fact.", slice(text_, clause_.span)))};
+    Parts parts = WARRANT_TRY(evaluate(best_));
+    for (const Reading& rival : std::span(clause_.readings).subspan(1)) {
+      const bool ties = rival.cost <= best_.cost + cost::kTie;
+      const bool is_false = any_has(parts, PartStatus::kContradicted);
+      if (!rival.unread.empty() || rival.claims.empty() || !rival.doubt.empty() || (!ties && !is_false)) continue;
+      Parts other = WARRANT_TRY(evaluate(rival));
+      // That there is such a row is true if any of the tables has one.
+      const bool either_will_do =
+          only_says_there_is(best_) && only_says_there_is(rival) && rival.subject->table != best_.subject->table;
+      if (either_will_do && (all_grounded(parts) || all_grounded(other))) return all_grounded(parts) ? parts : other;
+      const bool agrees =
+          all_grounded(parts) == all_grounded(other) && is_false == any_has(other, PartStatus::kContradicted);
+      if (ties ? !agrees : all_grounded(other)) return Parts{rivals(parts, other)};
+    }
+    for (Judged& judged : best_.is_unsure ? std::span(parts) : std::span<Judged>()) {
+      if (judged.part.status != PartStatus::kContradicted) continue;
+      judged.part.status = PartStatus::kUnknown;
+      judged.part.detail = "The words do not settle which row and column are meant. " + judged.part.detail;
+      judged.part.correction.reset();
+    }
+    return parts;
+  }
+
+ private:
+  static bool only_says_there_is(const Reading& reading) {
+    return reading.subject && reading.claims.front().formula.op == Op::kSome;
+  }
+
+  Result<Parts> evaluate(const Reading& reading) {
+    Parts parts;
+    for (const Claim& claim : reading.claims) {
+      const bool denied = clause_.mood == Mood::kDenied;
+      if (denied && reading.claims.size() > 1)
+        return Parts{unjudged(text_, clause_.span, PartStatus::kNotUnderstood,
+                              "It is not clear which of these facts is denied.")};
+      Judgement judged = WARRANT_TRY(
+          domain_.evaluator.judge(denied ? formula(Op::kNot, claim.formula) : claim.formula, circumstances_));
+      if (claim.narrowed && !denied && judged.part.status == PartStatus::kAmbiguous) {
+        Judgement narrowed = WARRANT_TRY(domain_.evaluator.judge(*claim.narrowed, circumstances_));
+        if (narrowed.part.status != PartStatus::kUnknown) judged = std::move(narrowed);
+      }
+      Part& part = judged.part;
+      part.span = claim.span.end == 0 ? clause_.span : claim.span;
+      part.text = slice(text_, part.span);
+      part.confidence = std::min(part.confidence, claim.confidence);
+      part.notes.insert(part.notes.end(), claim.notes.begin(), claim.notes.end());
+      parts.push_back({std::move(part), judged.about, claim.incidental});
+    }
+    return parts;
+  }
+
+  // What was not understood, and what the rest would have said.
+  Result<Parts> not_understood() {
+    std::vector<std::string> words;
+    for (const TextSpan span : best_.unread) words.push_back(fmt::format("\"{}\"", slice(text_, span)));
+    Judged judged =
+        unjudged(text_, clause_.span, PartStatus::kNotUnderstood,
+                 fmt::format("The knowledge has nothing that accounts for {}.", join_in_words(words, "or")));
+    Part& part = judged.part;
+    if (!best_.claims.empty() && best_.doubt.empty()) {
+      const Parts rest = WARRANT_TRY(evaluate(best_));
+      const Part& nearest = rest.front().part;
+      if (nearest.status == PartStatus::kGrounded && !nearest.evidence.empty() && !rest.front().incidental) {
+        part.detail += fmt::format(" It does say: {}", nearest.reading);
+        part.teach = best_.teach;
+      }
+      if (nearest.status == PartStatus::kContradicted) part.detail += " " + nearest.detail;
+    } else if (best_.subject && best_.subject->name && best_.subject->table != nullptr) {
+      std::vector<std::string> columns;
+      for (const Column& column : best_.subject->table->columns) {
+        if (!column.is_private) columns.push_back(column.name);
+      }
+      constexpr std::size_t kColumnsShown = 12;
+      if (columns.size() <= kColumnsShown)
+        part.detail += fmt::format(" Of {} it has {}.", best_.subject->base.literal.text, join_in_words(columns));
+    }
+    if (!part.teach.empty())
+      part.detail += fmt::format(" If the words mean just that, add the line `{}` to a phrasings file.", part.teach);
+    return Parts{std::move(judged)};
+  }
+
+  [[nodiscard]] Judged ambiguous(std::vector<std::string> candidates, std::string detail) const {
+    Judged judged = unjudged(text_, clause_.span, PartStatus::kAmbiguous, std::move(detail));
+    judged.part.candidates = std::move(candidates);
+    return judged;
+  }
+
+  [[nodiscard]] Judged rivals(const Parts& one, const Parts& other) const {
+    const auto in_words = [](const Parts& parts) {
+      std::vector<std::string_view> readings;
+      for (const Judged& each : parts) readings.push_back(each.part.reading);
+      return join(readings, " ");
+    };
+    Judged judged =
+        ambiguous({in_words(one), in_words(other)},
+                  fmt::format("\"{}\" has two readings, which the knowledge decides differently: \"{}\" and \"{}\"",
+                              slice(text_, clause_.span), in_words(one), in_words(other)));
+    judged.has_rivals = true;
+    return judged;
+  }
+
+  const Domain& domain_;
+  std::string_view text_;
+  const ReadClause& clause_;
+  const Reading& best_;
+  Circumstances& circumstances_;
+};
+
+}  // namespace
+
+Result<std::vector<Judged>> decide(const Domain& domain, std::string_view text, const ReadClause& clause,
+                                   Circumstances& circumstances) {
+  return Decider(domain, text, clause, circumstances).run();
+}
+
+Judged unjudged(std::string_view text, TextSpan span, PartStatus status, std::string detail) {
+  return {{.text = std::string(slice(text, span)), .span = span, .status = status, .detail = std::move(detail)}};
+}
+
+bool all_grounded(std::span<const Judged> parts) {
+  return !parts.empty() &&
+         std::ranges::all_of(parts, [](const Judged& each) { return each.part.status == PartStatus::kGrounded; });
+}
+
+bool any_has(std::span<const Judged> parts, PartStatus status) {
+  return std::ranges::any_of(parts, [&](const Judged& each) { return each.part.status == status; });
+}
+
+}  // namespace warrant::claims

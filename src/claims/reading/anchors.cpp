@@ -1,0 +1,238 @@
+// The rows that a clause may be about: those that it names, those of earlier text, or any of a table.
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "claims/reading/cues.h"
+#include "claims/reading/draft.h"
+
+namespace warrant::claims {
+namespace {
+
+constexpr float kPerStepBack = 0.15F;
+constexpr std::size_t kMostTablesTried = 12;
+
+bool is_pronoun(const Item& item) {
+  return item.role() == Role::kPronoun || item.role() == Role::kPluralPronoun || item.role() == Role::kPossessive;
+}
+
+Formula whole_set(const Referent& referent) { return set_of(referent.base, referent.conditions); }
+
+class AnchorFinder {
+ public:
+  AnchorFinder(const Scene& scene, const Clause& clause)
+      : scene_(scene), clause_(clause), catalog_(scene.vocabulary.catalog()) {}
+
+  std::vector<Anchor> run() && {
+    for (int at = 0; at < clause_.size(); ++at) add_named(at);
+    const Bits pronouns = clause_.where([](const Item& item) { return is_pronoun(item) || item.referent; });
+    const int pronoun = first_of(pronouns);
+    if (clause_.item(pronoun).referent) {
+      add_earlier(*clause_.item(pronoun).referent, pronoun, 0);
+    } else {
+      float step = 0;
+      for (const ReferentPtr& referent : scene_.discourse.referents) {
+        if (!referent) break;
+        add_earlier(*referent, pronoun, step);
+        step += referent->table == nullptr ? cost::kBareWording : kPerStepBack;
+      }
+    }
+    const bool is_lost = !scene_.discourse.referents.empty() && !scene_.discourse.referents.front();
+    for (const Table* table : likely_tables()) add_table(*table, is_lost ? -1 : pronoun);
+    add_classes();
+    return std::move(anchors_);
+  }
+
+ private:
+  void add_named(int at) {
+    const MentionPtr& mention = clause_.item(at).mention;
+    if (!mention) return;
+    std::set<const Table*> seen;
+    for (const NamedRow& row : mention->rows) {
+      // "1002 orders" counts them.
+      const bool counts = mention->is_number() && clause_.item(at + 1).word && clause_.item(at + 1).word->plural &&
+                          clause_.position(at + 1).place != Place::kVerb;
+      if (counts || !seen.insert(row.table).second) continue;
+      Anchor anchor{.referent = *referent_named(scene_.vocabulary, mention, row.table), .at = at, .items = bit(at)};
+      anchor.cost = (among(clause_.subject(), at) ? 0 : 2 * cost::kTie) +
+                    (clause_.item(at).is_optional ? cost::kUnsaidWord : 0) + recency_of(row.table);
+      for (const ReferentPtr& earlier : scene_.discourse.referents) {
+        if (earlier && earlier->table == row.table && row.table != nullptr && !anchor.referent.single &&
+            (!earlier->name || earlier->terms == anchor.referent.terms))
+          anchor.referent.conditions = earlier->conditions;
+      }
+      anchors_.push_back(anchor);
+      add_joined(anchor);
+    }
+  }
+
+  // Of two tables that have the name, the one under discussion is meant.
+  [[nodiscard]] float recency_of(const Table* table) const {
+    const auto is_near = [&](const ReferentPtr& earlier) {
+      return earlier && earlier->table != nullptr && table != nullptr &&
+             (earlier->table == table || std::ranges::count(table->columns, earlier->table, &Column::refers_to) != 0);
+    };
+    const std::vector<ReferentPtr>& earlier = scene_.discourse.referents;
+    return earlier.empty() || is_near(earlier.front()) ? 0 : 2 * cost::kTie;
+  }
+
+  // "Ravi's manager", "the chancellor of Harlow College"
+  void add_joined(const Anchor& owner) {
+    const Position& position = clause_.position(owner.at);
+    const bool possesses =
+        position.is_owner || clause_.item(owner.at).role() == Role::kPossessive || clause_.item(owner.at).is_optional;
+    if (!possesses && clause_.preposition_of(owner.at) != Preposition::kOf) return;
+    const int noun = position.is_owner ? last_of(clause_.phrase_of(owner.at)) + 1
+                     : possesses       ? owner.at + 1
+                                       : position.preposition - 1;
+    if (!among(clause_.subject(), noun)) return;
+    const Draft draft{&scene_, &clause_, &owner};
+    for (const Measure& link : find_measures(draft, clause_.phrase_of(noun), -1, true)) {
+      const Column* column = link.column;
+      if (column == nullptr || link.items == 0 || link.cost >= cost::kUntoldWord ||
+          (column->table != nullptr && column->refers_to == nullptr) ||
+          (column->table == nullptr && column->kind != ColumnKind::kText))
+        continue;
+      Referent joined{.table = column->refers_to,
+                      .base = formula(Op::kJoin, column, whole_set(owner.referent)),
+                      .single = owner.referent.single};
+      anchors_.push_back({std::move(joined), last_of(link.items), link.items | owner.items,
+                          owner.cost + link.cost + cost::kThroughJoin, owner.inherited});
+    }
+  }
+
+  void add_earlier(const Referent& referent, int pronoun, float step) {
+    const float price = step + (pronoun >= 0 ? 0 : cost::kDerivedWord + (2 * cost::kTie));
+    const bool names_its_own = std::ranges::any_of(anchors_, [&](const Anchor& anchor) {
+      return !anchor.inherited && anchor.referent.table == referent.table && !clause_.item(anchor.at).is_optional &&
+             (clause_.main < 0 || among(clause_.subject(), anchor.at));
+    });
+    if (pronoun < 0 && names_its_own && referent.name) return;
+    Anchor anchor{referent, pronoun, bit(pronoun), price, true};
+    anchors_.push_back(anchor);
+    if (pronoun >= 0) add_joined(anchor);
+    if (referent.table == nullptr) return;
+    // From a reservation to its flights, and from a flight to its reservation.
+    for (const Table& other : catalog_.tables()) {
+      for (const Column& column : other.columns) {
+        if (column.refers_to != referent.table || &other == referent.table || (!referent.name && !referent.single))
+          continue;
+        anchors_.push_back({{.table = &other, .base = formula(Op::kReferring, &column, whole_set(referent))},
+                            -1,
+                            bit(pronoun),
+                            price + cost::kDerivedWord + (column.source->is_parent ? 0 : cost::kUnsaidWord),
+                            true});
+      }
+    }
+  }
+
+  [[nodiscard]] std::vector<const Table*> likely_tables() const {
+    std::vector<std::pair<int, const Table*>> ranked;
+    for (const Table& table : catalog_.tables()) {
+      int signs = 0;
+      for (const Item& item : catalog_.tables().size() > kMostTablesTried ? clause_.items : std::vector<Item>()) {
+        if (item.mention)
+          signs += static_cast<int>(std::ranges::count(item.mention->holdings, &table,
+                                                       [](const Holding& holding) { return holding.column->table; }));
+        if (item.is_content_word()) signs += static_cast<int>(std::ranges::count(table.source->nouns, item.word->base));
+      }
+      ranked.emplace_back(-signs, &table);
+    }
+    order_by(ranked, &std::pair<int, const Table*>::first);
+    std::vector<const Table*> tables;
+    for (std::size_t i = 0; i < std::min(ranked.size(), kMostTablesTried); ++i) tables.push_back(ranked[i].second);
+    return tables;
+  }
+
+  void add_table(const Table& table, int pronoun) {
+    const bool is_alone = table.rows().size() == 1 && (table.source->complete || table.source->is_supplied);
+    Anchor anchor{.referent = {.table = &table, .base = rows_of(table), .single = is_alone},
+                  .cost = cost::kBareWording + recency_of(&table)};
+    if (row_noun(scene_.vocabulary, table, clause_, clause_.all(), false) != 0) anchor.cost -= cost::kDerivedWord;
+    // The one row is "you", and a clause that names a row of another table is seldom about you.
+    const bool names_another = std::ranges::any_of(anchors_, [&](const Anchor& other) {
+      return !other.inherited && other.referent.name && other.referent.table != &table;
+    });
+    if (is_alone && names_another &&
+        (clause_.subject() & (clause_.with(Role::kListener) | clause_.with(Role::kListeners))) == 0)
+      anchor.cost += cost::kBareWording;
+    // With one row there is nothing else that "it" could be.
+    if (is_alone && pronoun >= 0 && !clause_.item(pronoun).referent)
+      std::tie(anchor.at, anchor.items) = std::pair(pronoun, bit(pronoun));
+    anchors_.push_back(std::move(anchor));
+  }
+
+  // "three cities", in a graph.
+  void add_classes() {
+    if (catalog_.predicates().empty() && !catalog_.tables().empty()) return;
+    each_of(clause_.where([](const Item& item) { return item.is_content_word(); }), [&](int at) {
+      for (const TermId term : catalog_.knowledge().named(clause_.item(at).word->base)) {
+        if (!catalog_.knowledge().is_class(term) || !catalog_.tables_of(term).empty()) continue;
+        Formula instances{.op = Op::kInstances,
+                          .literal = {.text = catalog_.knowledge().display(term), .terms = {term}}};
+        anchors_.push_back(
+            {.referent = {.base = std::move(instances)}, .at = at, .items = bit(at), .cost = cost::kByUnitAlone});
+      }
+    });
+  }
+
+  const Scene& scene_;
+  const Clause& clause_;
+  const Catalog& catalog_;
+  std::vector<Anchor> anchors_;
+};
+
+}  // namespace
+
+ReferentPtr referent_named(const Vocabulary& vocabulary, const MentionPtr& name, const Table* table) {
+  Referent referent{.table = table, .name = name};
+  double surest = 0;
+  for (const Candidate& candidate : name->candidates) {
+    const auto is_it = [&](const NamedRow& row) { return row.term == candidate.term && row.table == table; };
+    if (std::ranges::none_of(name->rows, is_it) || candidate.confidence < surest) continue;
+    surest = candidate.confidence;
+    referent.terms.push_back(candidate.term);
+  }
+  referent.single = referent.terms.size() == 1;
+  referent.base = {
+      .op = Op::kNamed,
+      .table = table,
+      .literal = {.text = referent.single ? vocabulary.knowledge().display(referent.terms.front()) : name->text,
+                  .terms = referent.terms}};
+  return std::make_shared<const Referent>(std::move(referent));
+}
+
+Bits row_noun(const Vocabulary& vocabulary, const Table& table, const Clause& clause, Bits allowed, bool or_wider) {
+  const TableWords& words = vocabulary.of(table);
+  Bits best = 0;
+  each_of(allowed, [&](int at) {
+    const Item& item = clause.item(at);
+    if (!item.is_content_word() || item.mention || clause.position(at).place == Place::kVerb) return;
+    for (const std::vector<WordPtr>& noun : words.nouns) {
+      const int begin = at + 1 - static_cast<int>(noun.size());
+      int next = begin;
+      const auto is_next = [&](const WordPtr& word) {
+        return among(allowed, next) && clause.item(next).word && same_lemma(*clause.item(next++).word, *word);
+      };
+      if (begin >= 0 && std::ranges::all_of(noun, is_next) && std::popcount(bits(begin, at + 1)) > std::popcount(best))
+        best = bits(begin, at + 1);
+    }
+    const bool is_wider = is_among(*item.word, words.wider) || item.has(Tag::kAnything) ||
+                          (words.of_people && item.word->base == "person") ||
+                          (words.of_people && item.word->key == "people");
+    if (best == 0 && or_wider && is_wider) best = bit(at);
+  });
+  return best;
+}
+
+bool is_in_the_title(const Draft& draft, int at) {
+  const Mention& mention = *draft.item(at).mention;
+  if (draft.table() == nullptr || !mention.holdings.empty() || (mention.value && !mention.value->could_be_year))
+    return false;
+  const std::vector<WordPtr>& title = draft.vocabulary().of(*draft.table()).title;
+  return std::ranges::all_of(words_of(mention.text), [&](const WordPtr& word) { return is_among(*word, title); });
+}
+
+std::vector<Anchor> anchors_of(const Scene& scene, const Clause& clause) { return AnchorFinder(scene, clause).run(); }
+
+}  // namespace warrant::claims

@@ -1,0 +1,19 @@
+#include "claims/reading/discourse.h"
+
+#include <cstddef>
+#include <utility>
+
+namespace warrant::claims {
+
+void Discourse::remember(ReferentPtr referent) {
+  constexpr std::size_t kRemembered = 4;
+  // A table has one row under discussion, while a graph may have several things.
+  std::erase_if(referents, [&](const ReferentPtr& earlier) {
+    return !earlier || (referent && earlier->table == referent->table &&
+                        (earlier->table != nullptr || earlier->terms == referent->terms));
+  });
+  referents.insert(referents.begin(), std::move(referent));
+  if (referents.size() > kRemembered) referents.pop_back();
+}
+
+}  // namespace warrant::claims

@@ -1,0 +1,106 @@
+// A reading in the making: which rows a clause is about, and what its words have been bound to so far.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "claims/reading/reading.h"
+
+namespace warrant::claims {
+
+struct Anchor {
+  Referent referent;
+  int at = -1;     // The item that names it or stands for it, if one does.
+  Bits items = 0;  // All that went into finding it.
+  float cost = 0;
+  bool inherited = false;  // It comes from earlier text.
+};
+
+struct Draft {
+  const Scene* scene = nullptr;
+  const Clause* clause = nullptr;
+  const Anchor* anchor = nullptr;
+  Bits used = 0;
+  Bits other_side = 0;  // Of a comparison or an exception, where a column or a name may come a second time.
+  float cost = 0;
+  double confidence = 1;
+  std::vector<Condition> conditions;
+  std::vector<const Column*> columns;  // Those that were spoken of without a value.
+  std::vector<std::string> notes;
+  std::string doubt;
+  bool is_unsure = false;
+  bool is_wide = false;  // It has a state that is said of several others.
+
+  [[nodiscard]] const Table* table() const { return anchor->referent.table; }
+  [[nodiscard]] const Vocabulary& vocabulary() const { return scene->vocabulary; }
+  [[nodiscard]] const Item& item(int at) const { return clause->item(at); }
+  [[nodiscard]] Bits unused(Bits set) const { return set & ~used; }
+  [[nodiscard]] Bits unused(Tag tag) const { return unused(clause->with(tag)); }
+  [[nodiscard]] Bits unused(Role role) const { return unused(clause->with(role)); }
+  [[nodiscard]] Bits unused_words() const {
+    return unused(clause->where([](const Item& each) { return each.is_content_word() && !each.mention; }));
+  }
+};
+
+// anchors.cpp: the rows that a clause may be about.
+std::vector<Anchor> anchors_of(const Scene& scene, const Clause& clause);
+// The items among `allowed` that say what a row of the table is, or 0.
+Bits row_noun(const Vocabulary& vocabulary, const Table& table, const Clause& clause, Bits allowed, bool or_wider);
+ReferentPtr referent_named(const Vocabulary& vocabulary, const MentionPtr& name, const Table* table);
+
+// Whether the name or number only repeats the table's title: "the 2005 season".
+bool is_in_the_title(const Draft& draft, int at);
+
+// binding.cpp: the best ways to give each name and value that is not yet used a column.
+std::vector<Draft> bind_values(const Draft& draft);
+
+// A column, or the number of rows, as the words of a clause call it.
+struct Measure {
+  const Column* column = nullptr;  // Null for the number of rows.
+  Bits items = 0;
+  float cost = 0;
+  int direction = 0;  // 1 if the adjective points to higher values, and -1 if to lower ones.
+};
+// The best for the words among `allowed`, with those that tie. `adjective` is the place of "cheaper" or "most", or -1.
+std::vector<Measure> find_measures(const Draft& draft, Bits allowed, int adjective, bool any_kind = false);
+void take(Draft& draft, const Measure& measure);
+
+// predicates.cpp: conditions that have no value: "is delayed", "has parking", "is a city", "exceeded his quota".
+void bind_predicates(Draft& draft);
+// What the verb and its tense take for granted about the row's life.
+std::vector<Condition> life_conditions(const Draft& draft);
+std::optional<Formula> is_alive(const Draft& draft);
+
+// leftovers.cpp: accounts for the words that add nothing, and names the rest.
+Reading finish(Draft draft, std::vector<Claim> claims);
+
+// sets.cpp
+Formula all_of(std::vector<Formula> tests);
+Formula test_of(const Condition& condition);
+// The tests of these conditions, with each negated verb's denied together.
+std::vector<Condition> with_negations(Draft& draft, std::vector<Condition> conditions);
+Formula set_of(const Formula& base, std::span<const Condition> conditions);
+// The conditions that earlier text gave the anchor, up to the first that this clause says anew.
+std::vector<Condition> inherited_conditions(const Draft& draft);
+std::vector<Condition> conditions_among(const Draft& draft, Bits set);
+bool is_additive(const Column& column, const Draft& draft);
+// The sum, mean, median, least or greatest that unused words ask for.
+std::optional<Op> take_aggregate(Draft& draft);
+// The measure over a set: its one cell, or `aggregate` of its cells.
+Formula value_over(const Column* column, const Formula& set, std::optional<Op> aggregate);
+Formula value_of_row(const Column& column);
+Literal literal_at(const Draft& draft, int at);
+Claim claim_of(const Draft& draft, Formula formula);
+
+// Each construction adds the readings that it has for a clause and an anchor.
+void read_statement(const Draft& draft, std::vector<Reading>& readings);
+void read_count(const Draft& draft, std::vector<Reading>& readings);
+void read_quantified(const Draft& draft, std::vector<Reading>& readings);
+void read_superlative(const Draft& draft, std::vector<Reading>& readings);
+void read_comparison(const Draft& draft, std::vector<Reading>& readings);
+void read_change(const Draft& draft, std::vector<Reading>& readings);
+void read_duration(const Draft& draft, std::vector<Reading>& readings);
+void read_share(const Draft& draft, std::vector<Reading>& readings);
+
+}  // namespace warrant::claims

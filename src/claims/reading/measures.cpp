@@ -1,0 +1,149 @@
+// Finds the column that a clause speaks of without giving its value: "the cheapest", "more storage", "revenue rose".
+#include <algorithm>
+#include <bit>
+
+#include "claims/reading/cues.h"
+#include "claims/reading/draft.h"
+
+namespace warrant::claims {
+namespace {
+
+class MeasureFinder {
+ public:
+  MeasureFinder(const Draft& draft, Bits allowed, int adjective)
+      : draft_(draft), allowed_(allowed), at_(adjective), adjective_(draft.item(adjective).word.get()) {
+    // In "less expensive" the second word says which scale, and the first which way.
+    const Item& next = draft.item(adjective + 1);
+    if (adjective_ != nullptr && adjective_->has(Tag::kVague) && next.is_content_word() &&
+        next.word->degree == Degree::kPlain && next.word->entry.adjective + next.word->entry.adverb > 0 &&
+        (next.has(Tag::kMore) || next.has(Tag::kLess) || next.word->entry.noun == 0) && !next.word->is_participle()) {
+      turn_ = adjective_->has(Tag::kLess) ? -1 : 1;
+      adjective_ = next.word.get();
+      scale_ = bit(adjective + 1);
+    }
+  }
+
+  std::vector<Measure> run(bool any_kind) && {
+    const auto consider = [&](const Column& column) {
+      const bool is_ordered =
+          column.kind == ColumnKind::kNumber || column.kind == ColumnKind::kDate || column.kind == ColumnKind::kTime;
+      if (!column.is_private && (any_kind || is_ordered)) try_column(column);
+    };
+    if (const Table* table = draft_.table()) {
+      std::ranges::for_each(table->columns, consider);
+      std::ranges::for_each(draft_.vocabulary().of(*table).measures, consider);
+      try_rows(*table);
+    }
+    const Catalog& catalog = draft_.vocabulary().catalog();
+    for (const TermId term : draft_.anchor->referent.terms) {
+      for (const TermId relation : catalog.knowledge().relations_from(term)) {
+        if (const Column* predicate = catalog.predicate(relation)) consider(*predicate);
+      }
+    }
+    order_by(found_, worth);
+    if (!found_.empty())
+      std::erase_if(found_,
+                    [best = worth(found_.front())](const Measure& each) { return worth(each) > best + cost::kTie; });
+    return std::move(found_);
+  }
+
+ private:
+  static float worth(const Measure& measure) {
+    return measure.cost - (3 * cost::kByUnitAlone * static_cast<float>(std::popcount(measure.items)));
+  }
+
+  [[nodiscard]] bool is_listed(std::span<const WordPtr> adjectives) const {
+    return adjective_ != nullptr && std::ranges::any_of(adjectives, [&](const WordPtr& word) {
+             return likeness(*word, *adjective_) >= Likeness::kDerived;
+           });
+  }
+
+  [[nodiscard]] int plain_direction(const Column* column) const {
+    if (adjective_ == nullptr) return 0;
+    const int direction = adjective_->has(Tag::kLess) || adjective_->has(Tag::kBefore) ? -1 : 1;
+    return column != nullptr && column->traits.has(Trait::kRank) && adjective_->degree != Degree::kPlain &&
+                   !adjective_->has(Tag::kAfter)
+               ? -direction
+               : direction;
+  }
+
+  void try_column(const Column& column) {
+    const ColumnWords& words = draft_.vocabulary().of(column);
+    const int own = is_listed(words.more) ? 1 : is_listed(words.less) ? -1 : 0;
+    const int direction = turn_ * (own != 0 ? own : plain_direction(&column));
+    const bool is_dated = column.kind == ColumnKind::kDate || column.kind == ColumnKind::kTime;
+    const bool of_time = adjective_ != nullptr && (adjective_->has(Tag::kBefore) || adjective_->has(Tag::kAfter));
+    if (of_time && !is_dated && !column.traits.has(Trait::kPeriod) && !column.dimension.empty()) return;
+    // "Cheaper" is never about the weight, whatever else the clause says.
+    if (adjective_ != nullptr && own == 0 && !adjective_->has(Tag::kVague) && !of_time &&
+        (adjective_->has(Tag::kMore) || adjective_->has(Tag::kLess)) && !is_dated)
+      return;
+    if (adjective_ != nullptr && is_dated && own == 0 && !of_time) return;
+    std::optional<Measure> best;
+    const auto offer = [&](const Cue& cue) {
+      const Measure measure{&column, cue.items | scale_, cue.cost, direction};
+      if (!best || worth(measure) < worth(*best)) best = measure;
+    };
+    for (const Wording& wording : words.wordings) {
+      if (wording.form == Wording::Form::kBare || wording.polarity != 0) continue;
+      const std::optional<Cue> cue = find_cue(draft_, wording, allowed_ & ~scale_, allowed_ & ~scale_, at_);
+      if (cue && !counts_a_level(column, *cue)) offer(*cue);
+    }
+    const bool was_given = &column == draft_.scene->discourse.column && column.role == ColumnRole::kMeasure;
+    const bool is_the_date =
+        is_dated && of_time && (column.traits.has(Trait::kMain) || column.role == ColumnRole::kPeriod);
+    if (own != 0 || was_given || is_the_date) {
+      Cue cue = find_modifiers(draft_, words, allowed_, at_);
+      cue.cost = was_given && own == 0
+                     ? cost::kByValueAlone
+                     : cue.cost + (column.traits.has(Trait::kMain) ? cost::kFromContext : cost::kBareWording) +
+                           (adjective_ != nullptr && adjective_->has(Tag::kVague) ? cost::kUnsaidWord : 0);
+      if (was_given) cue.cost -= 2 * cost::kTie;
+      offer(cue);
+    }
+    if (best && is_dated && !of_time && best->items == 0) best->cost += cost::kByValueAlone;
+    if (best && column.traits.has(Trait::kBuying)) best->cost += cost::kExcuse + cost::kTie;
+    if (best) found_.push_back(*best);
+  }
+
+  // "The most ratings" is not the highest rating.
+  [[nodiscard]] bool counts_a_level(const Column& column, const Cue& cue) const {
+    const Word& noun = *draft_.item(cue.head).word;
+    return cue.head == at_ + 1 && adjective_ != nullptr && adjective_->entry.adjective > 0 &&
+           adjective_->base == adjective_->key && noun.plural && noun.has(Tag::kPosition) &&
+           !column.traits.has(Trait::kCount);
+  }
+
+  // "the most orders"
+  void try_rows(const Table& table) {
+    const Bits noun = row_noun(draft_.vocabulary(), table, *draft_.clause,
+                               allowed_ & (at_ < 0 ? draft_.clause->subject() : draft_.clause->phrase_of(at_)), false);
+    if (noun != 0 && draft_.item(last_of(noun)).word->plural &&
+        (adjective_ == nullptr || (adjective_->has(Tag::kVague) && adjective_->base == adjective_->key)))
+      found_.push_back({nullptr, noun, cost::kBareWording, plain_direction(nullptr)});
+  }
+
+  const Draft& draft_;
+  Bits allowed_;
+  int at_;
+  const Word* adjective_;
+  Bits scale_ = 0;
+  int turn_ = 1;
+  std::vector<Measure> found_;
+};
+
+}  // namespace
+
+std::vector<Measure> find_measures(const Draft& draft, Bits allowed, int adjective, bool any_kind) {
+  return MeasureFinder(draft, allowed, adjective).run(any_kind);
+}
+
+void take(Draft& draft, const Measure& measure) {
+  draft.used |= measure.items;
+  draft.cost += measure.cost;
+  if (measure.column != nullptr) draft.columns.push_back(measure.column);
+  if (measure.cost >= cost::kUntoldWord)
+    draft.doubt = "The data has \"" + measure.column->name + "\", which says more than these words do.";
+}
+
+}  // namespace warrant::claims

@@ -1,0 +1,332 @@
+// Clauses about how many rows: "three orders", "7 of 15 reps", "every plan", "no flights", "the only one".
+#include <algorithm>
+#include <utility>
+
+#include "claims/confidence.h"
+#include "claims/reading/cues.h"
+#include "claims/reading/draft.h"
+#include "claims/reading/relations.h"
+
+namespace warrant::claims {
+namespace {
+
+bool is_a_count(const Item& item) {
+  return item.mention && item.mention->is_number() && !item.mention->is_ordinal && item.mention->value->units.empty() &&
+         item.mention->value->number.is_integer();
+}
+
+// What the phrase at `at` counts: rows by their noun or by a plural value, or the different values of a column.
+struct Counted {
+  Bits noun = 0;
+  const Column* distinct = nullptr;
+  int head = -1;
+};
+
+std::optional<Counted> counted_at(const Draft& draft, int at, bool wants_plural) {
+  const Clause& clause = *draft.clause;
+  const Bits phrase = clause.phrase_of(at) & bits(at, clause.size());
+  const auto is_fit = [&](int head) {
+    return !wants_plural || clause.item(head).word->plural || clause.item(head).word->key == "people" ||
+           clause.item(head).word->key == "staff";
+  };
+  if (draft.table() == nullptr)
+    return among(phrase, draft.anchor->at) && draft.anchor->referent.base.op == Op::kInstances
+               ? std::optional(Counted{.head = draft.anchor->at})
+               : std::nullopt;
+  if (const Bits noun = row_noun(draft.vocabulary(), *draft.table(), clause, phrase, true);
+      noun != 0 && is_fit(last_of(noun)))
+    return Counted{noun, nullptr, last_of(noun)};
+  const int value = last_of(phrase & clause.mentions());
+  if (value >= 0 && !clause.item(value).mention->value && (clause.item(value).mention->is_plural || !wants_plural) &&
+      value == last_of(phrase))
+    return Counted{.head = value};
+  // "Five weeks" of a column that is headed "week ending".
+  for (const Column& column : draft.table()->columns) {
+    const Item& last = clause.item(last_of(phrase));
+    if (column.kind == ColumnKind::kDate && last.is_content_word() && last.word->plural &&
+        column.senses.front().words.starts_with(last.word->base + " ") &&
+        knowledge::find_unit(last.word->key) != nullptr)
+      return Counted{bit(last_of(phrase)), &column, last_of(phrase)};
+  }
+  for (const Measure& measure : find_measures(draft, draft.unused(phrase), -1, true)) {
+    const Column* column = measure.column;
+    const bool is_its_own_noun =
+        column != nullptr && measure.items != 0 && column->table != nullptr &&
+        std::ranges::any_of(words_of(column->senses.front().words),
+                            [&](const WordPtr& word) {
+                              return same_lemma(*word, *clause.item(last_of(measure.items)).word) &&
+                                     (!word->has(Tag::kHead) || column->senses.front().words == word->key);
+                            }) &&
+        (column->kind != ColumnKind::kNumber || column->role != ColumnRole::kCategory) &&
+        column->role != ColumnRole::kStatus;
+    const bool counts_people = column != nullptr && measure.items != 0 && column->table != nullptr &&
+                               column->traits.has(Trait::kPerson) &&
+                               clause.item(last_of(measure.items)).word->entry.person;
+    if ((is_its_own_noun || counts_people) && column->role != ColumnRole::kMeasure &&
+        column->kind != ColumnKind::kFlag && measure.cost < cost::kUntoldWord && is_fit(last_of(measure.items)) &&
+        !column->source->has_lists)
+      return Counted{measure.items, column, last_of(measure.items)};
+  }
+  return std::nullopt;
+}
+
+// A named row, or rows of earlier text, are not what is being counted.
+bool ranges_over_rows(const Draft& draft, int head) {
+  const Anchor& anchor = *draft.anchor;
+  if (anchor.referent.name) return anchor.at == head && !anchor.inherited;
+  return !anchor.inherited || anchor.referent.base.op == Op::kReferring || anchor.at >= 0;
+}
+
+std::vector<Draft> bind_all(const Draft& draft) {
+  std::vector<Draft> drafts = bind_values(draft);
+  for (Draft& each : drafts) {
+    bind_relation(each);
+    bind_predicates(each);
+    each.confidence = confidence::kDerivedWord;
+  }
+  return drafts;
+}
+
+Formula joint_test(std::span<const Condition> conditions) {
+  std::vector<Formula> tests;
+  for (const Condition& condition : conditions) tests.push_back(test_of(condition));
+  return all_of(std::move(tests));
+}
+
+Reading finish_set(const Draft& draft, std::vector<Claim> claims, std::vector<Condition> conditions) {
+  Reading reading = finish(draft, std::move(claims));
+  reading.is_about_a_set = true;
+  reading.subject = std::make_shared<const Referent>(Referent{.table = draft.table(),
+                                                              .base = draft.anchor->referent.base,
+                                                              .conditions = std::move(conditions),
+                                                              .introduced = true});
+  return reading;
+}
+
+void read_with_count(Draft draft, int number, const Counted& counted, std::vector<Reading>& readings) {
+  const Clause& clause = *draft.clause;
+  draft.used &= ~clause.with(Tag::kTotal) & ~(counted.distinct == nullptr ? counted.noun : 0);
+  const std::size_t known = readings.size();
+  for (const auto read : {read_statement, read_superlative, read_comparison, read_share}) read(draft, readings);
+  const Bits own =
+      among(clause.subject(), number) ? clause.subject() : clause.phrase_of(number) | clause.phrase_of(number - 1);
+  for (Reading& reading : std::span(readings).subspan(known)) {
+    std::vector<Condition> describing = reading.subject->conditions;
+    std::erase_if(describing, [&](const Condition& each) { return !among(own, each.at); });
+    Formula set = set_of(draft.anchor->referent.base, describing);
+    if (counted.distinct != nullptr) set = formula(Op::kGroup, counted.distinct, std::move(set));
+    reading.claims.push_back(claim_of(draft, formula(Op::kKnown, formula(Op::kIs, formula(Op::kCount, std::move(set)),
+                                                                         literal_of(literal_at(draft, number))))));
+    reading.claims.back().incidental = true;
+  }
+}
+
+bool is_an_amount_of_something(const Item& item) {
+  return item.mention && item.mention->is_number() && !item.mention->value->units.empty();
+}
+
+void count_bare(Draft draft, int number, std::vector<Reading>& readings) {
+  if (draft.anchor->inherited || draft.anchor->referent.name) return;
+  draft.used |= bit(number);
+  draft.cost += cost::kByUnitAlone;
+  for (Draft& bound : bind_all(draft)) {
+    const Formula count = formula(Op::kCount, set_of(draft.anchor->referent.base, bound.conditions));
+    readings.push_back(finish_set(
+        bound, {claim_of(bound, formula(Op::kKnown, formula(Op::kIs, count, literal_of(literal_at(bound, number)))))},
+        bound.conditions));
+  }
+}
+
+void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
+  const Clause& clause = *draft.clause;
+  int whole = -1;
+  int noun_at = number + 1;
+  if (clause.item(number + 1).word_is(Preposition::kOf)) {
+    const int start = clause.position(number + 1).is_owner ? last_of(clause.phrase_of(number + 1)) + 1 : number + 2;
+    whole = first_of(clause.phrase_of(start) & clause.where(is_a_count));
+    noun_at = whole >= 0 ? whole + 1 : start;
+  }
+  const bool is_none = clause.item(number).role() == Role::kNone;
+  const bool is_one = !is_none && clause.item(number).mention->value->number.digits <= 1;
+  std::optional<Counted> counted = counted_at(draft, noun_at, !is_one && !is_none && !clause.presents);
+  // "I found 3", where there is one table to find them in.
+  if (!counted && clause.presents && !is_none && number == clause.verb()->end &&
+      !clause.item(number + 1).is_content_word() && draft.table() != nullptr &&
+      draft.vocabulary().catalog().tables().size() == 1)
+    return count_bare(draft, number, readings);
+  // "Her five shipments weigh 3 t" takes their number for granted, and goes on to say something else.
+  const Item& before = clause.item(number - 1);
+  const bool is_given =
+      whole < 0 && !is_none &&
+      (before.mark == '\'' || before.role() == Role::kDefinite || before.role() == Role::kPossessive ||
+       before.role() == Role::kListeners || before.role() == Role::kSpeakers ||
+       (before.role() == Role::kEvery && !among(clause.subject(), number)) ||
+       (before.word_is(Preposition::kIn) && counted && counted->distinct != nullptr));
+  // "$64 for 4 mugs" counts no rows.
+  if (whole < 0 && !is_given && clause.position(number).preposition >= 0 &&
+      clause.preposition_of(number) != Preposition::kWith && clause.preposition_of(number) != Preposition::kOf &&
+      (clause.where(is_an_amount_of_something) & ~bit(number)) != 0)
+    return;
+  if (!counted ||
+      (whole < 0 && noun_at == number + 1 && clause.position(noun_at).phrase != clause.position(number).phrase) ||
+      !ranges_over_rows(draft, counted->head))
+    return;
+  draft.used |= bit(number) | bit(whole) | counted->noun | (clause.with(Role::kOnly) & bit(number - 1)) |
+                draft.unused(Tag::kTotal);
+  draft.cost += cost::kUnsaidWord + (counted->distinct != nullptr ? cost::kBareWording : 0);
+  if (counted->distinct != nullptr) draft.columns.push_back(counted->distinct);
+  if (is_given) return read_with_count(draft, number, *counted, readings);
+  for (Draft& bound : bind_all(draft)) {
+    const auto count_of = [&](std::span<const Condition> conditions, Literal literal) {
+      Formula set = set_of(draft.anchor->referent.base, conditions);
+      if (counted->distinct != nullptr) set = formula(Op::kGroup, counted->distinct, std::move(set));
+      return claim_of(bound, formula(Op::kIs, formula(Op::kCount, std::move(set)), literal_of(std::move(literal))));
+    };
+    // "Maren does not have two orders" denies the number, and "two orders are not paid" the status.
+    const VerbGroup* verb = clause.verb();
+    if (verb != nullptr && verb->negated && number >= verb->end) continue;
+    std::vector<Condition> conditions = with_negations(bound, bound.conditions);
+    // Which rows are "open" is a matter of usage, and so is counting by an exact amount or by a word that is no noun
+    // for rows.
+    bound.is_unsure = bound.is_unsure || bound.is_wide || (counted->noun == 0 && draft.anchor->referent.name) ||
+                      std::ranges::any_of(conditions, [](const Condition& each) {
+                        return each.kind == Condition::Kind::kMeasure && each.literal.value->bound == Bound::kExact;
+                      });
+    // An empty cell of a reference means that there is nobody: whoever has no manager does not report to Ada.
+    for (Condition& each : conditions) {
+      if (each.kind == Condition::Kind::kValue && each.test.op == Op::kIs && each.column->table != nullptr &&
+          each.column->traits.has(Trait::kPerson) && each.column->source->filled < each.column->table->rows().size())
+        each.test = formula(Op::kAnd, formula(Op::kFilled, each.test.args[0]), each.test);
+    }
+    std::vector<Claim> claims{
+        count_of(conditions, is_none ? Literal{.text = "0", .value = StatedValue{}} : literal_at(bound, number))};
+    // "We have one flight for you" offers one, and does not count them.
+    const bool offers_one = is_one && clause.presents && clause.item(number - 1).role() != Role::kOnly;
+    if (offers_one || (clause.item(number + 1).word_is(Preposition::kOf) && is_one && whole < 0)) {
+      claims.front().formula =
+          formula(Op::kOr, claims.front().formula,
+                  formula(Op::kAnd, formula(Op::kSome, set_of(draft.anchor->referent.base, conditions)),
+                          formula(Op::kKnown, claims.front().formula)));
+    }
+    if (whole >= 0)
+      claims.push_back(count_of(conditions_among(bound, among(clause.subject(), whole)
+                                                            ? clause.subject()
+                                                            : clause.phrase_of(whole) | clause.phrase_of(number + 1)),
+                                literal_at(bound, whole)));
+    readings.push_back(finish_set(bound, std::move(claims), conditions));
+  }
+}
+
+// "Rapid Rooter has been assigned every plumbing job."
+void read_every_object(Draft draft, int word, std::vector<Reading>& readings) {
+  const Clause& clause = *draft.clause;
+  const std::optional<Counted> counted = counted_at(draft, word + 1, false);
+  if (!counted || counted->distinct != nullptr || draft.anchor->referent.name || draft.anchor->inherited ||
+      clause.verb()->negated || clause.item(word).role() != Role::kEvery)
+    return;
+  draft.used |= bit(word) | counted->noun;
+  for (Draft& bound : bind_all(draft)) {
+    const std::vector<Condition> said = conditions_among(bound, bits(0, word));
+    const std::vector<Condition> describing = conditions_among(bound, bits(word, clause.size()));
+    if (said.empty() || std::ranges::count(said, Condition::Kind::kMeasure, &Condition::kind) != 0) continue;
+    readings.push_back(finish_set(
+        bound,
+        {claim_of(bound, formula(Op::kEvery, set_of(draft.anchor->referent.base, describing), joint_test(said)))},
+        describing));
+  }
+}
+
+// "X is the only ...", "only X ..."
+void read_only(Draft draft, int only, std::vector<Reading>& readings) {
+  const Clause& clause = *draft.clause;
+  const Anchor& anchor = *draft.anchor;
+  if (anchor.inherited ||
+      (only > 0 && clause.position(only).place != Place::kComplement && clause.position(only).place != Place::kSubject))
+    return;
+  draft.used |= bit(only);
+  // The one is what stands after an opening "only", or across the verb from "the only".
+  const bool opens = only == 0 && (clause.item(1).role() != Role::kContent || clause.item(1).mention);
+  const Bits own_side = opens || !among(clause.subject(), only) ? clause.subject() : clause.all() & ~clause.subject();
+  if (anchor.at >= 0 && !among(own_side, anchor.at)) return;
+  Formula base = draft.table() != nullptr ? rows_of(*draft.table()) : Formula();
+  if (const auto counted = draft.table() != nullptr ? counted_at(draft, only + 1, false) : std::nullopt)
+    draft.used |= counted->distinct != nullptr ? counted->noun : 0;
+  for (Draft& bound : bind_all(draft)) {
+    std::vector<Condition> rest = with_negations(bound, conditions_among(bound, ~own_side));
+    std::vector<Condition> one = conditions_among(bound, own_side);
+    if (anchor.referent.name)
+      one.push_back({.test = formula(Op::kIs, formula(Op::kSelf), literal_of(anchor.referent.base.literal))});
+    if (const auto kind = std::ranges::find(rest, Op::kIsA, [](const Condition& each) { return each.test.op; });
+        kind != rest.end())
+      base = {.op = Op::kInstances, .literal = kind->test.literal};
+    if (one.empty() || base.op == Op::kLiteral) continue;
+    const Formula set = set_of(base, rest);
+    readings.push_back(finish(bound, {claim_of(bound, formula(Op::kAnd, formula(Op::kSome, set),
+                                                              formula(Op::kEvery, set, joint_test(one))))}));
+    if (anchor.referent.name) readings.back().subject = std::make_shared<const Referent>(anchor.referent);
+  }
+}
+
+}  // namespace
+
+void read_count(const Draft& draft, std::vector<Reading>& readings) {
+  const Clause& clause = *draft.clause;
+  each_of(draft.unused(clause.where(is_a_count) | clause.with(Role::kNone)), [&](int number) {
+    const int before = clause.item(number - 1).mark == '\'' ? first_of(clause.phrase_of(number - 1))
+                                                            : clause.position(number).preposition;
+    if (!clause.item(before).word_is(Preposition::kOf) || !is_a_count(clause.item(before - 1)))
+      count_rows(draft, number, readings);
+  });
+}
+
+void read_quantified(const Draft& start, std::vector<Reading>& readings) {
+  const Clause& clause = *start.clause;
+  if (const int only = first_of(start.unused(Role::kOnly)); only >= 0 && !is_a_count(clause.item(only + 1)))
+    read_only(start, only, readings);
+  const Bits quantifiers = start.unused(clause.with(Role::kEvery) | clause.with(Role::kBoth));
+  const int word = first_of(quantifiers & clause.subject());
+  if (word < 0)
+    return quantifiers == 0 || clause.verb() == nullptr ? void()
+                                                        : read_every_object(start, first_of(quantifiers), readings);
+  const int number = is_a_count(clause.item(word + 1)) ? word + 1 : -1;
+  const std::optional<Counted> counted = counted_at(start, std::max(word, number) + 1, false);
+  const bool of_earlier = start.anchor->inherited && (start.anchor->referent.several || !start.anchor->referent.name) &&
+                          (!counted || clause.item(word + 1).role() == Role::kPluralPronoun);
+  if (!of_earlier && (!counted || counted->distinct != nullptr || !ranges_over_rows(start, counted->head))) return;
+  Draft draft = start;
+  const bool not_all = clause.item(word - 1).role() == Role::kNot;
+  const int except = first_of(draft.unused(Tag::kExcept));
+  draft.used |= bit(word) | bit(number) | bit(except) | (not_all ? bit(word - 1) : 0) | (counted ? counted->noun : 0);
+  // What follows "except" is read as any other phrase.
+  Clause opened = clause;
+  const Bits excepted = except < 0 ? 0 : clause.phrase_of(except);
+  each_of(excepted, [&](int at) { opened.positions[static_cast<std::size_t>(at)].preposition = -1; });
+  draft.clause = &opened;
+  draft.other_side = excepted;
+  for (Draft& bound : bind_all(draft)) {
+    std::vector<Condition> describing = of_earlier ? inherited_conditions(bound) : std::vector<Condition>();
+    std::ranges::copy(
+        with_negations(bound, conditions_among(bound, clause.subject() & ~excepted & bits(0, clause.verb()->begin))),
+        std::back_inserter(describing));
+    const std::vector<Condition> said = with_negations(bound, conditions_among(bound, ~clause.subject() & ~excepted));
+    const std::vector<Condition> exceptions = conditions_among(bound, excepted);
+    if (said.empty() || (except >= 0 && exceptions.empty())) continue;
+    const Formula& base = draft.anchor->referent.base;
+    const Formula all = set_of(base, describing);
+    const Formula rest = except < 0 ? all : formula(Op::kFilter, all, formula(Op::kNot, joint_test(exceptions)));
+    Formula claim = formula(Op::kEvery, rest, joint_test(said));
+    std::vector<Claim> claims{claim_of(bound, not_all ? formula(Op::kNot, std::move(claim)) : std::move(claim))};
+    if (except >= 0)
+      claims.push_back(claim_of(bound, formula(Op::kEvery, formula(Op::kFilter, all, joint_test(exceptions)),
+                                               formula(Op::kNot, joint_test(said)))));
+    if (number >= 0 || clause.item(word).role() == Role::kBoth) {
+      const Literal size =
+          number >= 0 ? literal_at(bound, number) : Literal{.text = "2", .value = StatedValue{.number = {2, 0}}};
+      claims.push_back(
+          claim_of(bound, formula(Op::kKnown, formula(Op::kIs, formula(Op::kCount, all), literal_of(size)))));
+    }
+    readings.push_back(finish_set(bound, std::move(claims), describing));
+  }
+}
+
+}  // namespace warrant::claims

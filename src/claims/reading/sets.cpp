@@ -1,0 +1,155 @@
+// Puts the conditions of a clause together as sets and values.
+#include <algorithm>
+#include <utility>
+
+#include "claims/reading/draft.h"
+
+namespace warrant::claims {
+namespace {
+
+// A computed measure over several rows is computed from their sums: a margin is no mean of margins.
+Formula over_sums(Formula measure, const Formula& set) {
+  if (measure.op == Op::kCell) return formula(Op::kSum, set, std::move(measure));
+  if (measure.op == Op::kProduct || measure.op == Op::kPlus || measure.op == Op::kDifference)
+    return formula(Op::kSum, set, std::move(measure));
+  for (Formula& argument : measure.args) argument = over_sums(std::move(argument), set);
+  return measure;
+}
+
+}  // namespace
+
+Formula all_of(std::vector<Formula> tests) {
+  return tests.size() == 1 ? std::move(tests.front()) : Formula{.op = Op::kAnd, .args = std::move(tests)};
+}
+
+Formula test_of(const Condition& condition) {
+  return condition.loose ? formula(Op::kKnown, condition.test) : condition.test;
+}
+
+std::vector<Condition> with_negations(Draft& draft, std::vector<Condition> conditions) {
+  const Clause& clause = *draft.clause;
+  for (int number = 0; number < std::ssize(clause.groups); ++number) {
+    const VerbGroup& group = *clause.group(number);
+    const auto is_governed = [&](const Condition& each) {
+      const int own = clause.position(each.at).group;
+      // "SSO is not included" and "Ada does not own it" deny what their subjects say.
+      const bool by_its_verb =
+          (each.items & bits(group.begin, clause.size())) != 0 && each.at < group.begin && number == clause.main;
+      return each.kind != Condition::Kind::kName &&
+             (own == number || by_its_verb || (own > number && !clause.group(own)->finite));
+    };
+    if (!group.negated) continue;
+    order_by(conditions, is_governed);
+    std::ranges::subrange rest(std::ranges::find_if(conditions, is_governed), conditions.end());
+    if (rest.empty() && number == clause.main && conditions.size() == 1 && draft.anchor->at >= group.end)
+      rest = conditions;
+    if (rest.empty()) continue;
+    const Bits words = bits(group.begin, group.end) & clause.with(Role::kNot);
+    draft.used |= words;
+    Condition denial = rest.front();
+    std::vector<Formula> tests;
+    for (const Condition& each : rest) {
+      tests.push_back(test_of(each));
+      denial.items |= each.items;
+    }
+    denial.loose = false;
+    denial.at = std::max(denial.at, group.begin);
+    denial.test = all_of(std::move(tests));
+    // Today's data can show that something was so, but not that it never was.
+    if ((words & clause.with(Tag::kNever)) != 0 && denial.test.op != Op::kReached)
+      denial.test = formula(Op::kKnown, std::move(denial.test));
+    if (denial.test.op == Op::kIs && denial.test.args[1].literal.flag) {
+      denial.test.args[1].literal.flag = !*denial.test.args[1].literal.flag;
+    } else {
+      denial.test = formula(Op::kNot, std::move(denial.test));
+    }
+    denial.kind = Condition::Kind::kState;
+    conditions.erase(rest.begin(), rest.end());
+    conditions.push_back(std::move(denial));
+  }
+  order_by(conditions, &Condition::at);
+  return conditions;
+}
+
+Formula set_of(const Formula& base, std::span<const Condition> conditions) {
+  Formula set = base;
+  std::vector<Formula> tests;
+  for (const Condition& condition : conditions) {
+    if (condition.kind == Condition::Kind::kName && set.op == Op::kRows) {
+      set = {.op = Op::kNamed, .table = base.table, .literal = condition.literal};
+    } else {
+      tests.push_back(test_of(condition));
+    }
+  }
+  return tests.empty() ? set : formula(Op::kFilter, std::move(set), all_of(std::move(tests)));
+}
+
+std::vector<Condition> inherited_conditions(const Draft& draft) {
+  std::vector<Condition> kept;
+  for (const Condition& earlier : draft.anchor->referent.conditions) {
+    const bool is_said_anew =
+        std::ranges::any_of(draft.conditions, [&](const Condition& own) { return own.column == earlier.column; });
+    if (!is_said_anew) kept.push_back(earlier);
+    if (is_said_anew && !draft.vocabulary().of(*draft.table()).of_facts) break;
+  }
+  return kept;
+}
+
+std::vector<Condition> conditions_among(const Draft& draft, Bits set) {
+  std::vector<Condition> found;
+  std::ranges::copy_if(draft.conditions, std::back_inserter(found),
+                       [&](const Condition& each) { return among(set, each.at); });
+  return found;
+}
+
+bool is_additive(const Column& column, const Draft& draft) {
+  if (column.table == nullptr || column.role != ColumnRole::kMeasure) return false;
+  if (column.computed) return true;
+  const Traits traits = column.traits;
+  if (traits.has(Trait::kRate) || traits.has(Trait::kShare) || traits.has(Trait::kRank)) return false;
+  return traits.has(Trait::kMoney) || traits.has(Trait::kCount) || draft.vocabulary().of(*column.table).of_facts;
+}
+
+std::optional<Op> take_aggregate(Draft& draft) {
+  const Bits least = draft.unused(Tag::kTarget) & draft.clause->with(Tag::kLess);
+  const Bits most = draft.unused(Tag::kTarget) & draft.clause->with(Tag::kMore);
+  for (const auto& [words, op] : {std::pair(draft.unused(Tag::kMean), Op::kMean),
+                                  {draft.unused(Tag::kMedian), Op::kMedian},
+                                  {draft.unused(Tag::kFloor) | least, Op::kMin},
+                                  {most, Op::kMax},
+                                  {draft.unused(Tag::kTotal), Op::kSum}}) {
+    if (words == 0) continue;
+    draft.used |= words;
+    return op;
+  }
+  return std::nullopt;
+}
+
+Formula value_of_row(const Column& column) { return column.computed ? *column.computed : formula(Op::kCell, &column); }
+
+Formula value_over(const Column* column, const Formula& set, std::optional<Op> aggregate) {
+  if (column == nullptr) return formula(Op::kCount, set);
+  if (column->computed &&
+      (!aggregate || aggregate == Op::kSum || (aggregate == Op::kMean && column->computed->op != Op::kDifference)))
+    return over_sums(*column->computed, set);
+  return aggregate ? formula(*aggregate, set, value_of_row(*column)) : formula(Op::kCell, column, set);
+}
+
+Literal literal_at(const Draft& draft, int at) {
+  const Item& item = draft.item(at);
+  Literal literal{
+      .text = item.mention->text, .value = item.mention->value, .span = item.is_carried ? TextSpan{} : item.span};
+  for (const Candidate& candidate : item.mention->candidates) literal.terms.push_back(candidate.term);
+  return literal;
+}
+
+Claim claim_of(const Draft& draft, Formula formula) {
+  Claim claim{.formula = std::move(formula),
+              .span = draft.clause->span_of(draft.clause->all()),
+              .confidence = draft.confidence};
+  for (const Condition& condition : draft.conditions)
+    claim.confidence = std::min(claim.confidence, condition.confidence);
+  return claim;
+}
+
+}  // namespace warrant::claims
