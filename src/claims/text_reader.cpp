@@ -42,6 +42,18 @@ std::string foreignness(std::span<const Token> tokens, std::span<const Item> ite
              : "";
 }
 
+// In answer to "Which plans have roaming?", a list of names says more than that they exist.
+void doubt_bare_names(ReadSentence& sentence) {
+  const auto is_bare = [](const ReadClause& clause) {
+    if (clause.readings.empty() || clause.readings.front().claims.size() != 1) return false;
+    const Formula& claim = clause.readings.front().claims.front().formula;
+    return claim.op == Op::kSome && claim.args.size() == 1 && claim.args.front().op == Op::kNamed;
+  };
+  if (sentence.is_title || !std::ranges::all_of(sentence.clauses, is_bare)) return;
+  for (ReadClause& clause : sentence.clauses)
+    clause.readings.front().doubt = "The data has that name, but the words do not say what is so of it.";
+}
+
 }  // namespace
 
 Circumstances circumstances_of(const VerifyOptions& options) {
@@ -119,7 +131,8 @@ Result<TextReader::Parts> TextReader::judge_sentence(const Segment& segment, con
                                     !contains(".!?", text_.substr(segment.span.end - 1, 1)) &&
                                     std::ranges::count(items, ':', &Item::mark) == 0;
   const Use use = segment.kind == Segment::Kind::kHeading || is_a_line_of_its_own ? Use::kHeading : Use::kSentence;
-  const ReadSentence sentence = read_sentence(domain_.vocabulary, text_, items, use, discourse_);
+  ReadSentence sentence = read_sentence(domain_.vocabulary, text_, items, use, discourse_);
+  if (segment.in_list && !discourse_.listing && !options_.context.empty()) doubt_bare_names(sentence);
   Parts parts = WARRANT_TRY(judge_clauses(sentence));
   if (kind_ == Kind::kClaim &&
       (sentence.is_question || std::ranges::any_of(sentence.clauses, [&](const ReadClause& clause) {
@@ -259,7 +272,12 @@ Result<TextReader::Parts> TextReader::read_row(const Segment& row) {
     items.push_back({.mark = ':', .is_carried = true});
     items.insert(items.end(), value.begin(), value.end());
     ReadSentence sentence = read_sentence(domain_.vocabulary, text_, std::move(items), Use::kSentence, discourse_);
-    for (ReadClause& clause : sentence.clauses) clause.span = row.cells[at];
+    for (ReadClause& clause : sentence.clauses) {
+      clause.span = row.cells[at];
+      // A row of a summary that stands for several rows of the data may count or choose them in any way.
+      for (Reading& reading : clause.readings)
+        reading.is_unsure = reading.is_unsure || !reading.subject || !(reading.subject->name || reading.is_sum);
+    }
     std::ranges::move(WARRANT_TRY(judge_clauses(sentence)), std::back_inserter(parts));
   }
   discourse_.referents = before.referents;

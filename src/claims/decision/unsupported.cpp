@@ -33,6 +33,12 @@ std::vector<Figure> figures_in(std::string_view text) {
   return figures;
 }
 
+bool tells_of_arithmetic(const Item& item) {
+  return item.has(Tag::kTotal) || item.has(Tag::kMean) || item.has(Tag::kMedian) || item.has(Tag::kDifference) ||
+         item.has(Tag::kRise) || item.has(Tag::kFall) || item.has(Tag::kMiss) || item.has(Tag::kExceed) ||
+         item.has(Tag::kShare) || (item.word && item.word->degree == Degree::kComparative);
+}
+
 class Tracer {
  public:
   Tracer(const Domain& domain, std::string_view text, std::string_view context, Circumstances& circumstances)
@@ -57,6 +63,10 @@ class Tracer {
     const StatedValue& value = *mention.value;
     if (value.is_date && value.date.day == 0 && value.date.second < 0) return true;
     if (value.bound != Bound::kExact || is_in_a_cell(mention) || is_in_prose(mention.text)) return true;
+    // A statement writes a charge of $40 as -40.
+    Mention debit = mention;
+    debit.value->number.digits = -value.number.digits;
+    if (!value.is_date && is_in_a_cell(debit)) return true;
     return !value.is_date && (is_computed(value, item.span) || value.could_be_year ||
                               (value.units.empty() && value.number.to_double() <= kSmallCount));
   }
@@ -78,6 +88,10 @@ class Tracer {
         if (column.is_private || (mention.value->is_date ? !is_dated : column.kind != ColumnKind::kNumber)) continue;
         const Formula cell = formula(Op::kCell, &column);
         if (holds(formula(Op::kSome, rows_of(table), formula(Op::kIs, cell, literal_of(literal))))) return true;
+        if (!column.unit.empty() && !mention.value->units.empty() &&
+            holds(formula(Op::kSome, rows_of(table),
+                          formula(Op::kIs, cell, literal_of({.text = mention.text, .value = mention.value})))))
+          return true;
         if (column.role != ColumnRole::kMeasure || column.traits.has(Trait::kRate)) continue;
         if (holds(formula(Op::kIs, formula(Op::kSum, rows_of(table), cell), literal_of(literal)))) return true;
         for (const Column& category : table.columns) {
@@ -160,7 +174,12 @@ std::vector<Excerpt> unsupported_values(const Domain& domain, std::string_view t
       continue;
     if (!tracer) tracer.emplace(domain, text, context, circumstances);
     const std::vector<Token> tokens = tokenise(text, part.span, kSentenceLength.value);
-    for (const Item& item : items_of(tokens, domain.vocabulary, circumstances.now)) {
+    const std::vector<Item> items = items_of(tokens, domain.vocabulary, circumstances.now);
+    // What was worked out from several cells stands in none, so only its reading can tell that it is wrong.
+    const bool is_worked_out = std::ranges::any_of(items, tells_of_arithmetic);
+    for (const Item& item : items) {
+      if (is_worked_out && part.status != PartStatus::kContradicted && item.mention && item.mention->is_number())
+        continue;
       const auto is_this = [&](const Excerpt& other) { return other.span.begin == item.span.begin; };
       const bool is_corrected = part.correction && part.correction->span.begin == item.span.begin;
       if (!item.mention || std::ranges::any_of(found, is_this) ||

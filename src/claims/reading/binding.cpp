@@ -636,6 +636,49 @@ bool clashes(const Draft& draft, const Assignment& so_far, const Fit& fit) {
   });
 }
 
+bool is_a_price(const Column& column) {
+  return column.role == ColumnRole::kMeasure && column.traits.has(Trait::kMoney) && !column.traits.has(Trait::kBuying);
+}
+
+// Whether a true sentence might well have meant another column or row by this value.
+bool is_a_guess(const Draft& draft, const Fit& fit, const Assignment& assignment) {
+  if (fit.column == nullptr) return false;
+  const Column& column = *fit.column;
+  const Mention& mention = *draft.item(fit.at).mention;
+  const Referent& about = draft.anchor->referent;
+  const Discourse& discourse = draft.scene->discourse;
+  if (!about.single && column.table != nullptr && (fit.loose || mention.is_description)) return true;
+  // A second name in the column that names the row brings in another row.
+  if (draft.anchor->inherited && about.name && column.table != nullptr && !mention.rows.empty() &&
+      column.refers_to == nullptr && std::ranges::count(about.name->holdings, &column, &Holding::column) != 0)
+    return true;
+  if (!mention.value || column.table == nullptr) return mention.is_number() && fit.cue.is_partial;
+  const bool is_unnamed = fit.cue.head < 0;
+  if (fit.via != nullptr && (is_unnamed || !fit.via->source->is_parent)) return mention.is_number() || is_unnamed;
+  if (!mention.is_number()) return false;
+  if (fit.cue.is_partial || (column.kind == ColumnKind::kDate && is_unnamed && !about.single)) return true;
+  if (column.role != ColumnRole::kMeasure) return false;
+  // "One copy is on the shelf" counts a part of what the column counts.
+  if (mention.value->units.empty() && among(draft.clause->subject(), fit.at) && !mention.value->could_be_year)
+    return true;
+  const auto is_unnamed_too = [&](const Fit* other) {
+    return other != &fit && draft.item(other->at).mention->is_number() && other->cue.head < 0;
+  };
+  if (is_unnamed && std::ranges::any_of(assignment.fits, is_unnamed_too)) return true;
+  if (is_unnamed && mention.value->units.empty() && !about.single) return true;
+  if (!column.traits.has(Trait::kMoney)) return false;
+  const bool is_main = column.traits.has(Trait::kMain);
+  const bool was_asked = &column == discourse.column && (&column == discourse.listed || discourse.amounts.empty());
+  if (is_unnamed && !is_main && fit.cue.items == 0 && (!was_asked || column.traits.has(Trait::kPlanned))) return true;
+  // A list price beside a sale price: only a header's own word, or a period, tells them apart.
+  const bool is_told = (fit.is_own && !is_unnamed) || std::popcount(fit.cue.items) > 1 || contains(column.unit, "/");
+  return !is_told && std::ranges::any_of(column.table->columns, [&](const Column& other) {
+    return &other != &column && is_a_price(other) && other.traits.has(Trait::kMain) &&
+           (is_unnamed || other.traits.has(Trait::kRate) == column.traits.has(Trait::kRate) ||
+            column.traits.has(Trait::kRate));
+  });
+}
+
 }  // namespace
 
 std::vector<Draft> bind_values(const Draft& draft) {
@@ -675,24 +718,7 @@ std::vector<Draft> bind_values(const Draft& draft) {
     for (const Fit* fit : assignment.fits) {
       bound.conditions.push_back(condition_of(draft, *fit));
       bound.cost += fit->cue.cost;
-      // An amount with no word for it is surely of this column only if the clause has no other figures or joins.
-      const bool is_guessed =
-          bound.conditions.back().kind == Condition::Kind::kMeasure && fit->cue.head < 0 &&
-          std::ranges::any_of(
-              assignment.fits,
-              [&](const Fit* other) {
-                return other != fit && draft.item(other->at).mention->is_number() && other->cue.head < 0;
-              });
-      const bool is_unnamed = fit->cue.head < 0 && fit->column != nullptr && draft.item(fit->at).mention->value &&
-                              draft.item(fit->at).mention->holdings.empty();
-      const bool is_one_of_many =
-          is_unnamed &&
-          (fit->via != nullptr || (fit->column->traits.has(Trait::kMoney) && !fit->column->traits.has(Trait::kMain) &&
-                                   fit->column != draft.scene->discourse.column && fit->cue.items == 0));
-      bound.is_unsure =
-          bound.is_unsure || is_guessed || is_one_of_many ||
-          (draft.item(fit->at).mention->is_number() &&
-           (fit->cue.is_partial || (fit->via != nullptr && (!fit->via->source->is_parent || fit->cue.head < 0))));
+      bound.is_unsure = bound.is_unsure || is_a_guess(draft, *fit, assignment);
       if (fit->via != nullptr) bound.columns.push_back(fit->via);
       if (fit->cue.untold == nullptr) continue;
       bound.doubt =

@@ -192,6 +192,16 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
                       std::ranges::any_of(conditions, [](const Condition& each) {
                         return each.kind == Condition::Kind::kMeasure && each.literal.value->bound == Bound::kExact;
                       });
+    // Rows that merely refer to a thing are seldom all of its donors or readers, and "one of three" picks from a set
+    // that is not said.
+    bound.is_unsure = bound.is_unsure ||
+                      (counted->distinct != nullptr && draft.anchor->referent.base.op == Op::kReferring) ||
+                      (whole >= 0 && !among(clause.subject(), number));
+    if (verb != nullptr && !clause.presents && among(clause.subject(), number) &&
+        clause.item(verb->begin).mark != ':' && bound.columns.size() == draft.columns.size() &&
+        conditions_among(bound, ~clause.subject()).empty() &&
+        (!verb->copula || clause.item(verb->end).role() != Role::kPreposition) && draft.anchor->at < verb->begin)
+      bound.doubt = "The words do not say which rows are counted.";
     // An empty cell of a reference means that there is nobody: whoever has no manager does not report to Ada.
     for (Condition& each : conditions) {
       if (each.kind == Condition::Kind::kValue && each.test.op == Op::kIs && each.column->table != nullptr &&

@@ -185,7 +185,21 @@ class StatementReader {
       others.push_back(describing.back());
       describing.pop_back();
     }
+    // A campaign has its own figure for what it raised, which its gifts need not add up to.
+    const auto has_own_figures = [&](const Condition& each) {
+      return each.column != nullptr && each.column->refers_to != nullptr && each.column->refers_to != draft_.table() &&
+             std::ranges::any_of(each.column->refers_to->columns, [&](const Column& other) {
+               return other.role == ColumnRole::kMeasure && other.traits.has(Trait::kMain) &&
+                      other.dimension == measures.front().column->dimension;
+             });
+    };
+    draft_.is_unsure = draft_.is_unsure || (measures.size() > 1 && !referent_.name && !is_fragment()) ||
+                       (!measures.empty() && subject_noun() == 0 && std::ranges::any_of(said_, has_own_figures));
     if (!measures.empty() && say_of_sums(describing, measures, others)) return;
+    // With "total" about, the amount may be that of several rows after all.
+    draft_.is_unsure =
+        draft_.is_unsure || (!measures.empty() && !referent_.name && !is_label() && clause_.with(Tag::kTotal) != 0 &&
+                             (anchor_.inherited || subject_noun() == 0 || is_plural()));
     // A thing that has a row of its own elsewhere is likelier meant than the rows here that refer to it.
     const auto is_a_reference = [](const Condition& each) {
       return each.column != nullptr && each.column->refers_to != nullptr;
@@ -269,7 +283,9 @@ class StatementReader {
     introduces_ = !referent_.name;
     // That no row refers to a thing is seldom what its bare name claims.
     draft_.is_unsure = draft_.is_unsure || (said_.size() == 1 && said_[0].column != nullptr &&
-                                            said_[0].column->refers_to != nullptr && is_fragment());
+                                            said_[0].column->refers_to != nullptr && (is_fragment() || is_label()));
+    // Nor is it that some row has a value which only another table holds.
+    draft_.is_unsure = draft_.is_unsure || (referent_.base.op == Op::kReferring && !draft_.columns.empty());
     const VerbGroup* verb = clause_.verb();
     const bool denied = verb != nullptr && verb->negated && !referent_.name;
     Conditions all = denied ? draft_.conditions : said_;
@@ -322,6 +338,8 @@ class StatementReader {
     // The whole table's figure is seldom meant in the middle of talk about a part of it.
     draft_.is_unsure = draft_.is_unsure || (all.empty() && !op && referent_.base.op == Op::kRows &&
                                             !draft_.scene->discourse.referents.empty());
+    // A mean in passing is of rows that earlier words chose, which may not be all that were understood.
+    draft_.is_unsure = draft_.is_unsure || (op == Op::kMean && is_fragment() && !is_label());
     const bool has_periods = of_facts && draft_.table()->column_with(ColumnRole::kPeriod) != nullptr;
     for (const Condition& measure : measures) {
       Formula value = value_over(measure.column, set, op.value_or(Op::kSum));

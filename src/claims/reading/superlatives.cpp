@@ -20,6 +20,9 @@ class SuperlativeReader {
     measure_ = measure;
     sort_conditions();
     take_aggregate_word();
+    // "The minimum payment is $35" gives an amount, and picks no row by another measure.
+    draft_.is_unsure =
+        draft_.is_unsure || std::ranges::count(winner_, Condition::Kind::kMeasure, &Condition::kind) != 0;
     std::optional<Formula> claim = claim_of_rows();
     if (!claim) return std::nullopt;
     const VerbGroup* verb = clause_.verb();

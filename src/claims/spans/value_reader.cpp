@@ -235,7 +235,8 @@ class ValueReader {
           !tokens_[start - 2].is("there") && peek().word && peek().word->is_content() && value.units.empty()));
     if (pronoun || article) return back_to(start);
     if (value.units.empty()) read_rating_scale();
-    value.could_be_year = at_ == start + 1 && first.text.size() == 4 && std::ranges::all_of(first.text, is_digit);
+    value.could_be_year = at_ == start + 1 && first.text.size() == 4 && std::ranges::all_of(first.text, is_digit) &&
+                          first.text.front() <= '2';
     return value;
   }
 

@@ -95,7 +95,9 @@ std::optional<Header> with_trailing_unit(std::string_view words) {
     const std::string last = to_lower(words.substr(gap + 1));
     const bool is_lone_capital = last.size() == 1 && is_upper(words.back());  // "Vitamin C"
     if ((is_lone_capital || is_listed("also plain", last)) && !is_measured_in(words.substr(0, gap), last)) continue;
-    std::optional<Header> header = read_unit_note(words.substr(gap + 1));
+    // The capital of "dataGb" is the identifier's, and means no bits.
+    const bool is_bytes = last.size() == 2 && last[1] == 'b' && contains("kmgt", last.substr(0, 1));
+    std::optional<Header> header = read_unit_note(is_bytes ? to_upper(last) : std::string(words.substr(gap + 1)));
     if (!header || gap == 0) continue;
     header->name = words.substr(0, words.find_last_not_of(" ,-/", gap) + 1);
     header->other_label = words;
