@@ -153,7 +153,8 @@ def measure_aggregates(warrant: str, table: Path, rows: int) -> None:
     environment = {**os.environ, "XDG_CACHE_HOME": str(table.parent)}
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment) as child:
 
-        def own_seconds(formula: dict) -> float:
+        def own_seconds(formula: object) -> float:
+            assert child.stdout is not None
             start = time.perf_counter()
             print(json.dumps({"formula": formula}), file=child.stdin, flush=True)
             verdict = json.loads(child.stdout.readline())

@@ -40,19 +40,19 @@ std::int64_t day_number(const knowledge::Date& date) {
 std::optional<PeriodMatch> apply_rule(const PeriodRule& rule, std::span<const Token> rest, const knowledge::Date& now) {
   PeriodMatch match{.length = rule.words.size(), .is_relative = rule.unit != "months"};
   const std::size_t of = rule.unit == "months" && !rest.empty() && rest.front().is("of") ? 1 : 0;
-  const std::optional<ValueMatch> next = rest.size() > of ? read_value(rest, of, false) : std::nullopt;
+  const ValueMatch next = rest.size() > of ? read_value(rest, of, false).value_or(ValueMatch{}) : ValueMatch{};
   knowledge::Date date;
   if (rule.unit == "months") {
-    const int year = next && next->value.could_be_year ? static_cast<int>(next->value.number.digits) : 0;
+    const int year = next.value.could_be_year ? static_cast<int>(next.value.number.digits) : 0;
     match.length += year != 0 ? of + 1 : 0;
     match.dates = months_between({.year = year, .month = rule.first}, {.year = year, .month = rule.last});
     return match;
   }
   if (rule.unit == "weekday") {
-    if (!next || next->value.weekday < 0 || next->value.date.month != 0) return std::nullopt;
+    if (next.value.weekday < 0 || next.value.date.month != 0) return std::nullopt;
     constexpr int kThursday = 3;  // The weekday of 1970-01-01.
     std::int64_t day = day_number(now) + rule.first;
-    while ((((day + kThursday) % 7) + 7) % 7 != next->value.weekday) day += rule.first;
+    while ((((day + kThursday) % 7) + 7) % 7 != next.value.weekday) day += rule.first;
     date = knowledge::date_from_days(day);
     ++match.length;
   } else if (rule.unit == "day") {
