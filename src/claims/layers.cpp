@@ -16,7 +16,6 @@ namespace warrant::claims {
 namespace {
 
 constexpr int kContestedStrength = 1;
-constexpr double kLayerSpread = 0.5;
 constexpr std::size_t kQuotedDetails = 3;
 
 LayerReport passed(double confidence, std::string detail = {}) {
@@ -36,6 +35,14 @@ std::string_view dispute_of(const Part& part) {
   const auto note =
       std::ranges::find_if(part.notes, [&](const std::string& each) { return each.starts_with(kDispute); });
   return note == part.notes.end() ? kDispute : std::string_view(*note);
+}
+
+// Its runs of digits.
+std::set<std::string> figures_of(std::string_view text) {
+  std::string digits(text);
+  std::ranges::replace_if(digits, [](char c) { return !is_digit(c); }, ' ');
+  const std::vector<std::string_view> runs = split_words(digits);
+  return {runs.begin(), runs.end()};
 }
 
 class Pipeline {
@@ -183,15 +190,19 @@ class Pipeline {
                   "Fewer than half of the claim's facts share a thing with another; submit them separately.");
   }
 
+  // The words and the formula must carry the same figures: a year that only repeats a table's title is not checked.
   [[nodiscard]] LayerReport cross_representation() const {
-    const Outcome grounded = verdict_.layer(Layer::kGrounding).outcome;
-    const Outcome consistent = verdict_.layer(Layer::kConsistency).outcome;
-    if (grounded > Outcome::kFailed || consistent > Outcome::kFailed)
-      return skipped("grounding and consistency did not both run");
-    if (grounded != consistent) return failed(Reason::kCrossRepConflict, "Grounding and consistency disagree.");
-    return lowest_confidence() >= 1 - kLayerSpread
-               ? passed(1)
-               : failed(Reason::kCrossRepConflict, "The layers' confidences lie more than 0.5 apart.");
+    std::set<std::string> read;
+    for (const Part& part : verdict_.parts) read.merge(figures_of(part.reading));
+    if (std::ranges::all_of(verdict_.parts, [](const Part& part) { return part.reading.empty(); }))
+      return skipped("no formula was read");
+    for (const Part& part : verdict_.parts) {
+      for (const std::string& figure : figures_of(part.reading.empty() ? "" : part.text)) {
+        if (!read.contains(figure))
+          return failed(Reason::kCrossRepConflict, fmt::format("The words have {}, and no formula does.", figure));
+      }
+    }
+    return passed(1);
   }
 
   [[nodiscard]] LayerReport work_verification() const {

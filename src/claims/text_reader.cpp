@@ -79,6 +79,7 @@ void TextReader::read_context(std::string_view context) {
                   discourse_);
   }
   // A correction must not point into the context, and what it says is no evidence for a total.
+  discourse_.amounts.clear();
   for (ReferentPtr& referent : discourse_.referents) {
     if (!referent) continue;
     Referent plain = *referent;

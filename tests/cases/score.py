@@ -19,7 +19,7 @@ def judged(warrant: str, file: Path, *options: str) -> list[tuple[Record, Record
     for knowledge in dict.fromkeys(case["knowledge"] for case in cases):
         batch = [case for case in cases if case["knowledge"] == knowledge]
         command = [warrant, "verify", "-k", knowledge, "--batch", "-", *options]
-        lines = "".join(json.dumps(case) + "\n" for case in batch)
+        lines = "".join(json.dumps({key: case[key] for key in case.keys() - {"knowledge"}}) + "\n" for case in batch)
         done = subprocess.run(command, input=lines, cwd=file.parent, capture_output=True, encoding="utf-8", check=False)
         if done.returncode not in (0, 1):
             sys.exit(f"{knowledge}: exit {done.returncode}: {done.stderr}")

@@ -137,16 +137,26 @@ TEST(Verdict, ListsWhatANameCouldMean) {
 
 TEST(Layers, OneWithNothingToJudgeIsSkipped) {
   const Verdict verdict = about_products("The Summit Tent costs $310.");
-  EXPECT_EQ(verdict.layer(Layer::kDecompose).detail, "overlap 1.00");
+  EXPECT_EQ(verdict.layer(Layer::kDecompose).outcome, Outcome::kPassed);
   EXPECT_EQ(verdict.layer(Layer::kWorkVerification).outcome, Outcome::kSkipped);
   EXPECT_EQ(verdict.layer(Layer::kCertification).outcome, Outcome::kOff);
   EXPECT_EQ(about_products("Gravity is lovely.").layer(Layer::kProbabilistic).outcome, Outcome::kSkipped);
 }
 
-TEST(Layers, DecomposersDifferWithoutOutvotingAWholeReading) {
-  const Verdict verdict = about_products("The Cobalt Kettle and the Summit Tent cost $34.50 and $310, respectively.");
-  EXPECT_TRUE(verdict.verified());
-  EXPECT_NE(verdict.layer(Layer::kDecompose).detail, "overlap 1.00");
+TEST(Layers, RivalReadingsMustAgree) {
+  const Verifier verifier(must(knowledge::load_from_memory(
+      {{"trips.csv", "Trip,Origin city,Destination city,Stopover city\nT1,Oslo,Rome,Bern\nT2,Rome,Bern,Oslo\n"}})));
+  const Verdict verdict = must(verifier.verify("T1 is an Oslo trip."));
+  EXPECT_EQ(verdict.layer(Layer::kDecompose).outcome, Outcome::kFailed);
+  EXPECT_EQ(verdict.reason, Reason::kAmbiguity);
+}
+
+TEST(Layers, AFigureThatNoFormulaHasFailsAcrossRepresentations) {
+  const Verifier verifier(must(knowledge::load_from_memory({{"2005_season.csv", "Team,Wins\nOtters,12\nHerons,9\n"}})));
+  const Policy strict{.layer_cross_representation = true};
+  EXPECT_TRUE(must(verifier.verify("The Otters had 12 wins in 2005.")).verified());
+  EXPECT_TRUE(must(verifier.verify("The Otters had 12 wins.", strict)).verified());
+  EXPECT_EQ(must(verifier.verify("The Otters had 12 wins in 2005.", strict)).failed_at, Layer::kCrossRepresentation);
 }
 
 TEST(Layers, NoSettingLetsAWrongPartThrough) {
@@ -164,7 +174,6 @@ TEST(Layers, NoSettingLetsAWrongPartThrough) {
 
 TEST(Layers, EachCanFail) {
   const std::string claim = "The Summit Tent costs $310. The Cobalt Kettle weighs 0.9 kg.";
-  EXPECT_EQ(about_products(claim, {.min_decomposers = 4}).failed_at, Layer::kDecompose);
   EXPECT_EQ(about_products(claim, {.min_evidence_triples = 3}).reason, Reason::kNoEvidence);
   EXPECT_EQ(about_products("Tent").reason, Reason::kProtocolError);
   EXPECT_EQ(about_products(claim, {.layer_formal_certification = true}).failed_at, Layer::kCertification);

@@ -148,6 +148,8 @@ void take_traits(Column& column) {
     if (column.dimension.empty()) column.dimension = entry->dimension;
     if (column.unit.empty() && column.kind == ColumnKind::kNumber) column.unit = entry->unit;
   }
+  if (!std::ranges::all_of(sense.entries, [](const Concept* entry) { return entry->traits.has(Trait::kBuying); }))
+    column.traits.remove(Trait::kBuying);
   // A "total" is an amount to add up, though in one sense it is a score.
   if (std::ranges::any_of(sense.entries,
                           [](const Concept* entry) {

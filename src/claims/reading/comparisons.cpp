@@ -230,7 +230,10 @@ void read_comparison(const Draft& start, std::vector<Reading>& readings) {
   if (adjective >= 0 && after.mention && after.mention->value && after.mention->rows.empty() &&
       after.mention->holdings.size() <= (after.mention->is_number() ? 9U : 0U) && !after.mention->value->is_date)
     read_against_literal(draft, adjective, pivot + 1, readings);
-  if (draft.table() == nullptr) return;
+  // "After it was ordered" compares two dates of one row.
+  if (draft.table() == nullptr || ((clause.mentions() & bits(pivot, clause.size())) == 0 &&
+                                   (clause.item(pivot).has(Tag::kAfter) || clause.item(pivot).has(Tag::kBefore))))
+    return;
   // "$20 more", "five times as much", "4 more visits", "by $20"
   const Bits before_it =
       clause.phrase_of(adjective) | clause.phrase_of(first_of(as) - 1) | clause.phrase_of(adjective - 1);
@@ -246,6 +249,8 @@ void read_comparison(const Draft& start, std::vector<Reading>& readings) {
   draft.clause = &opened;
   draft.anchor = &unplaced;
   draft.other_side = second;
+  // "More than you expected" names no second row.
+  draft.is_unsure = draft.is_unsure || ((clause.mentions() & second & ~bit(amount)) == 0 && draft.anchor->inherited);
   for (Draft& bound : bind_values(draft)) {
     TwoSides sides(
         bound,

@@ -71,6 +71,8 @@ void bind_predicates(Draft& draft);
 // What the verb and its tense take for granted about the row's life.
 std::vector<Condition> life_conditions(const Draft& draft);
 std::optional<Formula> is_alive(const Draft& draft);
+// Whether some row of the table has this word as its status.
+bool is_a_status(const Draft& draft, const Word& word);
 
 // leftovers.cpp: accounts for the words that add nothing, and names the rest.
 Reading finish(Draft draft, std::vector<Claim> claims);

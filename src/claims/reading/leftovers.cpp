@@ -100,6 +100,10 @@ class Leftovers {
 
   bool is_idle_word(int at) {
     const Word& word = *clause_.item(at).word;
+    // The "open" of "open jobs" chooses among them.
+    if (clause_.position(at).place != Place::kVerb && last_of(clause_.phrase_of(at)) != at &&
+        is_a_status(draft_, word) && !among(clause_.mentions(), at + 1))
+      return false;
     if (word.has(Tag::kFiller) || word.has(Tag::kStill) || is_of_a_column(word, at)) return true;
     draft_.cost += cost::kIdleWord;
     const bool is_verb = clause_.position(at).place == Place::kVerb;
@@ -117,7 +121,13 @@ class Leftovers {
          clause_.position(at).place == Place::kComplement))
       return true;
     if (word.has(Tag::kEach) && has_amount_)
-      return std::ranges::any_of(columns_, [](const Column* column) { return column->traits.has(Trait::kRate); });
+      return std::ranges::any_of(columns_, [&](const Column* column) {
+        // A rate for a night is not one for each person too.
+        const bool has_a_period = contains(column->unit, "/") ||
+                                  std::ranges::any_of(phrase_words(column->senses.front().words),
+                                                      [](const WordPtr& each) { return each->has(Tag::kPeriodic); });
+        return column->traits.has(Trait::kRate) && !(has_a_period && word.role == Role::kContent);
+      });
     if (word.has(Tag::kTitle) && clause_.item(at + 1).mention) return true;
     if (word.has(Tag::kExpected) && is_verb && word.inflection == Inflection::kPast &&
         std::ranges::any_of(columns_, [](const Column* column) {
@@ -158,6 +168,16 @@ class Leftovers {
       // A verb or a person would have been taken as the cue if it stood the right way round.
       if (column->kind == ColumnKind::kText && column->role != ColumnRole::kStatus &&
           (is_verb || column->table == nullptr || column->refers_to == column->table || word.agent))
+        return false;
+      // Who pays is not who is paid.
+      const auto is_worded = [&](Inflection inflection) {
+        return std::ranges::any_of(words.wordings, [&](const Wording& wording) {
+          return wording.form != Wording::Form::kBare && same_lemma(word, *wording.terms[wording.head].word) &&
+                 wording.terms[wording.head].word->inflection == inflection;
+        });
+      };
+      if (is_verb && column->kind == ColumnKind::kNumber && word.inflection == Inflection::kS &&
+          is_worded(Inflection::kPast) && !is_worded(Inflection::kS))
         return false;
       return std::ranges::any_of(words.wordings, [&](const Wording& wording) {
         return wording.polarity == 0 &&
@@ -281,8 +301,11 @@ class Leftovers {
 std::string lesson(const Draft& draft, Bits unread) {
   const Clause& clause = *draft.clause;
   const VerbGroup* verb = clause.verb();
-  if (verb == nullptr || verb->head < 0 || unread != bit(verb->head) || draft.conditions.size() != 1 ||
-      draft.anchor->at < 0 || verb->tense != Tense::kPresent || verb->passive)
+  const Bits row = draft.anchor->at >= 0 ? 0 : unread & clause.where([&](const Item& item) {
+    return item.mention && std::ranges::count(item.mention->rows, draft.table(), &NamedRow::table) != 0;
+  });
+  if (verb == nullptr || verb->head < 0 || unread != (bit(verb->head) | row) || draft.conditions.size() != 1 ||
+      (draft.anchor->at < 0 && std::popcount(row) != 1) || verb->tense != Tense::kPresent || verb->passive)
     return {};
   const Condition& only = draft.conditions.front();
   if (only.column == nullptr || clause.position(only.at).preposition >= 0 ||

@@ -79,6 +79,12 @@ class MeasureFinder {
         (adjective_->has(Tag::kMore) || adjective_->has(Tag::kLess)) && !is_dated)
       return;
     if (adjective_ != nullptr && is_dated && own == 0 && !of_time) return;
+    // "The largest order" is not the one with the highest number.
+    if (adjective_ != nullptr && column.table != nullptr &&
+        (column.role == ColumnRole::kKey || column.traits.has(Trait::kId) ||
+         (column.role == ColumnRole::kName && column.kind == ColumnKind::kNumber &&
+          !column.traits.has(Trait::kPeriod) && !column.traits.has(Trait::kRank))))
+      return;
     std::optional<Measure> best;
     const auto offer = [&](const Cue& cue) {
       const Measure measure{&column, cue.items | scale_, cue.cost, direction};

@@ -295,8 +295,10 @@ class PredicateFinder {
     if (column.kind != ColumnKind::kFlag && wording.polarity == 0 && free == 0) {
       // "Has a warranty", but not "costs" or "is a price".
       const Preposition before = clause_.preposition_of(cue.head);
-      const bool has_it =
-          verb != nullptr && (verb->have || clause_.item(verb->head).has(Tag::kLight)) && before == Preposition::kNone;
+      // That there is a cleaning fee does not show that a price includes it.
+      const bool is_a_fee = column.traits.has(Trait::kMoney);
+      const bool has_it = verb != nullptr && (verb->have || (clause_.item(verb->head).has(Tag::kLight) && !is_a_fee)) &&
+                          before == Preposition::kNone;
       const bool is_denied =
           (clause_.phrase_of(cue.head) & (clause_.with(Role::kNone) | clause_.with(Tag::kNegative))) != 0;
       // "Owes nothing", "doesn't owe anything"
@@ -315,7 +317,7 @@ class PredicateFinder {
                      cue.cost + cost::kFromContext);
       }
       if (is_verb || column.kind != ColumnKind::kNumber || wording.form != Wording::Form::kNoun ||
-          !(has_it || is_denied || before == Preposition::kWith))
+          !(has_it || is_denied || (before == Preposition::kWith && !is_a_fee)))
         return;
       if (std::ranges::count(draft_.conditions, &column, &Condition::column) != 0 ||
           std::ranges::count(draft_.columns, &column) != 0)
@@ -453,6 +455,13 @@ class PredicateFinder {
 };
 
 }  // namespace
+
+bool is_a_status(const Draft& draft, const Word& word) {
+  return draft.table() != nullptr &&
+         std::ranges::any_of(draft.vocabulary().of(*draft.table()).states, [&](const StateWords& state) {
+           return !state.state.cell.empty() && state.words.size() == 1 && state.words.front()->key == word.key;
+         });
+}
 
 void bind_predicates(Draft& draft) { PredicateFinder(draft).run(); }
 

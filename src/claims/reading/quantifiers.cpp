@@ -235,6 +235,8 @@ void read_every_object(Draft draft, int word, std::vector<Reading>& readings) {
       clause.verb()->negated || clause.item(word).role() != Role::kEvery)
     return;
   draft.used |= bit(word) | counted->noun;
+  // "Has four projects, all residential" describes those four.
+  draft.is_unsure = draft.is_unsure || clause.item(clause.verb()->begin).is_carried;
   for (Draft& bound : bind_all(draft)) {
     const std::vector<Condition> said = conditions_among(bound, bits(0, word));
     const std::vector<Condition> describing = conditions_among(bound, bits(word, clause.size()));

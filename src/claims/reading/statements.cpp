@@ -1,5 +1,6 @@
 // The plain clause: a row, or the rows that fit a description, and what is said of them.
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "claims/confidence.h"
@@ -141,7 +142,7 @@ class StatementReader {
       claim.confidence = std::min(draft_.confidence, condition.confidence);
       if (const TextSpan own = clause_.span_of(bits(std::min(begin, condition.at), end)); own.end != 0)
         claim.span = own;
-      claim.incidental = condition.kind == Kind::kName && !is_fragment();
+      claim.incidental = condition.kind == Kind::kName && !is_fragment() && !anchor_.inherited;
       claims_.push_back(std::move(claim));
       begin = end;
     }
@@ -160,6 +161,15 @@ class StatementReader {
     // "That would be Mirela" answers a question, which her mere being there does not settle.
     if (clause_.item(0).role() == Role::kPronoun && draft_.table() != nullptr && draft_.table()->rows().size() > 1)
       draft_.doubt = "The data has that name, but the words do not say what is so of it.";
+    // "We have the Mule" says that it can be had, which being listed does not show where stock is kept.
+    const auto is_stock = [](const Column& column) {
+      const std::vector<const Concept*>& own = column.senses.front().entries;
+      return std::ranges::any_of(std::array{"in stock", "available"}, [&](std::string_view name) {
+        return std::ranges::find_first_of(own, concepts_named(name)) != own.end();
+      });
+    };
+    if (clause_.presents && draft_.table() != nullptr && std::ranges::any_of(draft_.table()->columns, is_stock))
+      draft_.doubt = "The data has that name, but the words do not say whether it is in stock.";
     claims_.push_back(claim_of(draft_, says_it_lives ? formula(Op::kThe, referent_.base, all_tests(guards_))
                                                      : formula(Op::kSome, referent_.base)));
     claims_.back().incidental = !is_fragment() && !says_it_lives;
@@ -281,6 +291,11 @@ class StatementReader {
 
   void say_some_do() {
     introduces_ = !referent_.name;
+    // Under a row's name, "In stock: yes" is that row's.
+    const std::vector<ReferentPtr>& earlier = draft_.scene->discourse.referents;
+    if (is_label() && said_.size() == 1 && !referent_.name && !earlier.empty() && earlier.front() &&
+        earlier.front()->single)
+      draft_.cost += cost::kExcuseElsewhere;
     // That no row refers to a thing is seldom what its bare name claims.
     draft_.is_unsure = draft_.is_unsure || (said_.size() == 1 && said_[0].column != nullptr &&
                                             said_[0].column->refers_to != nullptr && (is_fragment() || is_label()));

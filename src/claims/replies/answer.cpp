@@ -167,19 +167,23 @@ std::vector<std::string> statements_for(std::string_view question, bool is_asked
   std::vector<std::string> statements;
   for (std::size_t at = 1; at + 1 < words.size(); ++at) {
     std::swap(words[at - 1], words[at]);
-    statements.push_back(join(words, " "));
+    // No subject ends in "the".
+    const Role before = word_for(to_lower(words[at - 1]))->role;
+    if (before != Role::kDefinite && before != Role::kIndefinite) statements.push_back(join(words, " "));
   }
   return statements;
 }
 
 // The verdict on what was asked, if its readings agree that it is true or that it is false.
-std::optional<Verdict> settle_question(const Verifier& verifier, const Question& question, const Policy& policy) {
+std::optional<Verdict> settle_question(const Verifier& verifier, const Question& question, VerifyOptions options,
+                                       const Policy& policy) {
+  options.context = question.earlier;
   // "Yes" to "Is it not in stock?" can mean either.
   const std::string asked = " " + to_lower(question.text);
   if (contains(asked, " not ") || contains(asked, "n't ") || contains(asked, "n’t ")) return std::nullopt;
   std::optional<Verdict> settled;
   for (const std::string& statement : statements_for(question.text, question.is_asked)) {
-    Result<Verdict> verdict = verifier.verify(statement + ".", policy, {.context = std::string(question.earlier)});
+    Result<Verdict> verdict = verifier.verify(statement + ".", policy, options);
     if (!verdict) continue;
     const auto is_decided = [](const Part& part) {
       return part.status == PartStatus::kGrounded || part.status == PartStatus::kContradicted;
@@ -288,12 +292,13 @@ std::optional<OpeningAnswer> opening_answer(const Verifier& verifier, std::strin
 }
 
 Verifier::Sentence judge_answer(const Verifier& verifier, std::string_view text, const OpeningAnswer& answer,
-                                std::string_view context, std::span<const Verifier::Sentence> rest,
+                                const VerifyOptions& options, std::span<const Verifier::Sentence> rest,
                                 const Policy& policy) {
+  const std::string_view context = options.context;
   Verifier::Sentence sentence{.text = std::string(text.substr(answer.span.begin, answer.span.end - answer.span.begin)),
                               .span = answer.span};
   const Question question = question_in(verifier, context);
-  const auto asked = question.is_alone ? settle_question(verifier, question, policy) : std::nullopt;
+  const auto asked = question.is_alone ? settle_question(verifier, question, options, policy) : std::nullopt;
   if (!asked) {
     const bool is_ready = answer.kind == OpeningAnswer::Kind::kReadiness;
     const bool goes_on = !std::ranges::all_of(rest, &Verifier::Sentence::courtesy);

@@ -22,10 +22,10 @@ struct OpeningAnswer {
 // The answer with which `text` opens, after any courtesies.
 std::optional<OpeningAnswer> opening_answer(const Verifier& verifier, std::string_view text);
 
-// Judges the statement that the question in `context` asks about, or its opposite. Where the knowledge cannot settle
+// Judges the statement that the question in the context asks about, or its opposite. Where the knowledge cannot settle
 // it, the answer is a courtesy if the `rest` of the reply spells out all that was asked.
 Verifier::Sentence judge_answer(const Verifier& verifier, std::string_view text, const OpeningAnswer& answer,
-                                std::string_view context, std::span<const Verifier::Sentence> rest,
+                                const VerifyOptions& options, std::span<const Verifier::Sentence> rest,
                                 const Policy& policy);
 
 }  // namespace warrant::claims

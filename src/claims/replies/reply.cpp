@@ -61,7 +61,7 @@ Result<ReplyVerdict> judge_reply(const Verifier& verifier, std::string_view text
   if (!trim(rest).empty()) {
     reply.sentences = WARRANT_TRY(verifier.verify_sentences(rest, policy, options));
   }
-  if (answer) reply.sentences.push_back(judge_answer(verifier, text, *answer, context, reply.sentences, policy));
+  if (answer) reply.sentences.push_back(judge_answer(verifier, text, *answer, options, reply.sentences, policy));
   if (reply.sentences.empty()) return fail("the reply has no words");
   std::ranges::sort(reply.sentences, {}, [](const Verifier::Sentence& each) { return each.span.begin; });
   for (const auto& sentence : reply.sentences) reply.decision = std::max(reply.decision, decision_for(sentence));

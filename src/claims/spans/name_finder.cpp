@@ -56,13 +56,13 @@ std::vector<NameWord> words_of_name(std::string_view name) {
   return words;
 }
 
-using Spellings = std::vector<std::vector<NameWord>>;
+using NameForms = std::vector<std::vector<NameWord>>;
 
 // Each thread remembers the names that it has taken apart, for the knowledge that it read last.
-const Spellings& spellings_of(const knowledge::Knowledge& knowledge, TermId term) {
+const NameForms& spellings_of(const knowledge::Knowledge& knowledge, TermId term) {
   constexpr std::size_t kRememberedNames = 20'000;
   thread_local std::weak_ptr<const knowledge::Knowledge> owner;
-  thread_local std::unordered_map<TermId, Spellings> remembered;
+  thread_local std::unordered_map<TermId, NameForms> remembered;
   if (owner.lock().get() != &knowledge || remembered.size() >= kRememberedNames) {
     remembered.clear();
     owner = knowledge.weak_from_this();

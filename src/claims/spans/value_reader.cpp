@@ -353,7 +353,7 @@ class ValueReader {
         std::ranges::any_of(tokens_.subspan(at_ - before, before), counts))
       return std::nullopt;
     at_ += article + 1;
-    return article == 0 ? Decimal{1, 0} : Decimal{50, -2};
+    return article == 0 ? Decimal{10, -1} : Decimal{50, -2};
   }
 
   std::optional<Decimal> read_number_words() {
@@ -486,13 +486,20 @@ class ValueReader {
     return static_cast<int>(parse_integer(key.substr(0, digits)).value_or(0));
   }
 
+  // "May use the sauna"
+  [[nodiscard]] bool is_a_verb_next() const {
+    const WordPtr& word = peek().word;
+    return word && word->inflection == Inflection::kBase && word->entry.verb > 0 &&
+           (word->entry.verb > word->entry.noun || (peek(1).word && peek(1).word->role == Role::kDefinite));
+  }
+
   // "May" and "march" are other words too.
   [[nodiscard]] bool names_a_month(std::size_t at) const {
     const Token& month = tokens_[at];
     if (at > 0 && tokens_[at - 1].is("in")) return true;
     return month.word->entry.verb == 0 && !month.word->has(Tag::kHedge)
                ? month.key.size() > 3 || month.is_capitalised()
-               : month.is_capitalised() && !(at == 0 && peek().is_grammar());
+               : month.is_capitalised() && !(at == 0 && (peek().is_grammar() || is_a_verb_next()));
   }
 
   bool read_spelled_date(Date& date) {

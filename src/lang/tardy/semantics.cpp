@@ -11,7 +11,6 @@ namespace {
 
 constexpr std::int64_t kFewestReplicas = 3;  // the smallest number that can outvote one bad copy
 constexpr std::int64_t kMostReplicas = 15;
-constexpr std::int64_t kDecomposers = 3;
 constexpr std::int64_t kLongestWait = std::int64_t{366} * 24 * 60 * 60 * 1000;
 
 Json setting_value(const Literal& literal) {
@@ -82,11 +81,7 @@ Status Semantics::apply(const Setting& setting) {
   const Json value = setting_value(setting.value);
   const auto* own = std::ranges::find(kOwnKeys, setting.key, &OwnKey::name);
   if (own == kOwnKeys.end()) {
-    WARRANT_TRY(policy.set(setting.key, value));
-    if (setting.key == "hallucination.min_decomposers" && policy.min_decomposers > kDecomposers) {
-      return fail("there are only {} decomposers, so no claim could be verified", kDecomposers);
-    }
-    return {};
+    return policy.set(setting.key, value);
   }
   if (const Status status = own->set(*this, value); !status) return fail("{} {}", setting.key, status.error().message);
   return {};
@@ -106,7 +101,8 @@ std::optional<std::string_view> why_meaningless(std::string_view key) {
   if (key == "pipeline.skip_for_arithmetic") return "the language has no arithmetic";
   if (key == "hallucination.require_dual_ontology") return "every claim is held against all of its knowledge";
   if (key == "laziness.max_idle_ms") return "a verdict never depends on how long an agent took";
-  if (key == "hallucination.min_decomposers") return "all three decomposers always run";
+  if (key == "hallucination.min_decomposers" || key == "hallucination.min_decomposition_agreement")
+    return "the best readings of a claim are always compared, and must all agree";
   if (key == "laziness.min_impossibility_verifiers") return "no agent is taken at its word that a task is impossible";
   return std::nullopt;
 }

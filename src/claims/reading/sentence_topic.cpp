@@ -1,0 +1,101 @@
+// What a sentence leaves behind for later ones: its topic, and the column that it asks about.
+#include "claims/reading/sentence_reader.h"
+
+namespace warrant::claims::sentences {
+
+constexpr std::size_t kWordsOfTheTopic = 80;
+
+// "The Falcon Drone's battery" and "the Falcon Drone Pro" are not the Falcon Drone.
+bool SentenceReader::is_about_something_else(const Attempt& made) {
+  const Reading& best = made.readings.front();
+  const Items& items = made.items;
+  const auto is_unread_thing = [&](std::size_t at) {
+    if (at >= items.size() || std::ranges::none_of(best.unread, [&](TextSpan span) {
+          return span.begin <= items[at].span.begin && items[at].span.begin < span.end;
+        }))
+      return false;
+    return items[at].mention
+               ? items[at].mention->is_unknown()
+               : items[at].is_content_word() && !items[at].has(Tag::kSpeech) && !items[at].has(Tag::kQuestion) &&
+                     !items[at].has(Tag::kVague) && items[at].word->entry.verb <= items[at].word->entry.noun &&
+                     concepts_named(items[at].word->base).empty() && !items[at].has(Tag::kLeadIn);
+  };
+  const auto name = std::ranges::find_if(
+      items, [&](const Item& item) { return best.subject && item.mention && item.mention == best.subject->name; });
+  if (name == items.end())
+    return !items.empty() && (is_unread_thing(0) || (items[0].role() == Role::kDefinite && is_unread_thing(1))) &&
+           items[items[0].mention ? 0 : 1].mention;
+  const auto at = static_cast<std::size_t>(name - items.begin());
+  return is_unread_thing(at - 1) ||
+         is_unread_thing(at + 1 < items.size() && items[at + 1].mark == '\'' ? at + 2 : at + 1);
+}
+
+void SentenceReader::remember_words(const Items& items) {
+  std::vector<WordPtr>& words = discourse_.words;
+  for (const Item& item : items) {
+    if (item.is_content_word()) words.push_back(item.word);
+    for (const Item& piece : item.otherwise) {
+      if (piece.is_content_word()) words.push_back(piece.word);
+    }
+  }
+  if (words.size() > kWordsOfTheTopic) words.erase(words.begin(), words.end() - kWordsOfTheTopic);
+}
+
+// "Revenue by region:" says what the bare amounts below it are.
+void SentenceReader::read_lead_in(const Items& items) {
+  discourse_.listed = nullptr;
+  for (const Table& table : vocabulary_.catalog().tables()) {
+    const Column* column = asked_column({vocabulary_, discourse_, text_}, items, {.table = &table}).first;
+    if (column != nullptr && column->role == ColumnRole::kMeasure &&
+        (discourse_.listed == nullptr || (!discourse_.referents.empty() && discourse_.referents.front() &&
+                                          discourse_.referents.front()->table == &table)))
+      discourse_.listed = discourse_.column = column;
+  }
+}
+
+// What a message asks about decides what a bare amount in the reply is.
+void SentenceReader::read_question(const Items& items) {
+  discourse_.asks_something_else = false;
+  // A row that a message names is what it is about, however the rest of it was read.
+  const auto name = std::ranges::find_if(items, [](const Item& item) {
+    return item.mention && !item.word && !item.mention->rows.empty() && !item.mention->is_number();
+  });
+  if (name != items.end() &&
+      (discourse_.referents.empty() ||
+       (discourse_.referents.front() && !discourse_.referents.front()->name && sentence_.is_question)))
+    discourse_.remember(referent_named(vocabulary_, name->mention, name->mention->rows.front().table));
+  const ReferentPtr about = discourse_.referents.empty() ? nullptr : discourse_.referents.front();
+  for (const Item& item : items) {
+    const auto is_a_person = [](const Holding& holding) { return holding.column->traits.has(Trait::kPerson); };
+    if (item.mention && !discourse_.you && !sentence_.is_question &&
+        std::ranges::any_of(item.mention->holdings, is_a_person) && item.mention->rows.empty())
+      discourse_.you = item.mention;
+  }
+  if (!about || sentence_.clauses.empty()) return;
+  if (about->name && about->table != nullptr && sentence_.is_question) remember_together(items, about->table);
+  if (!sentence_.is_question) return;
+  const Column* column = nullptr;
+  TextSpan named;
+  std::tie(column, named) = asked_column({vocabulary_, discourse_, text_}, items, *about);
+  discourse_.column = column;
+  const bool asks_an_amount =
+      std::ranges::any_of(items, [](const Item& item) { return item.word && item.word->key == "much"; });
+  const std::vector<TextSpan>& unread = sentence_.clauses.back().readings.front().unread;
+  discourse_.asks_something_else =
+      (asks_an_amount || column != nullptr) && about->name && std::ranges::any_of(items, [&](const Item& item) {
+        const auto covers = [&](TextSpan span) { return span.begin <= item.span.begin && item.span.begin < span.end; };
+        const bool only_asks = item.word && (item.has(Tag::kQuestion) || item.has(Tag::kSpeech) ||
+                                             item.has(Tag::kVague) || item.has(Tag::kYield) || item.has(Tag::kLight) ||
+                                             item.has(Tag::kHedge) || item.has(Tag::kTotal) || !item.is_content_word());
+        // "How much are two?" and "how much is a charger?" do not ask for its price.
+        const bool is_several = item.mention && item.mention->is_number() && item.mention->value->units.empty() &&
+                                item.mention->rows.empty();
+        return is_several || (item.word && item.word->agent && covers(named)) ||
+               (std::ranges::any_of(unread, covers) && !covers(named) && !only_asks);
+      });
+  if (asks_an_amount && column != nullptr && !column->traits.has(Trait::kMain) && column->kind == ColumnKind::kNumber &&
+      about->name)
+    discourse_.asks_something_else = true;
+}
+
+}  // namespace warrant::claims::sentences

@@ -1,0 +1,116 @@
+// What sentences about business data are read as, and that the reading owes nothing to what is true.
+#include <cstddef>
+#include <optional>
+#include <random>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "claims/replies/reply.h"
+#include "claims/verifier.h"
+#include "knowledge/load.h"
+#include "support/results.h"
+#include "support/scratch.h"
+
+namespace warrant::claims {
+namespace {
+
+using test::must;
+
+std::string formulas_of(const Verdict& verdict) {
+  std::vector<std::string_view> readings;
+  readings.reserve(verdict.parts.size());
+  for (const Part& part : verdict.parts) readings.push_back(part.reading);
+  return join(readings, " ");
+}
+
+Verifier over_table(const std::string& name, const std::string& text) {
+  return Verifier(must(knowledge::load_from_memory({{name, text}})));
+}
+
+// Each call gives other figures.
+Verifier over_kettles(std::mt19937& random) {
+  std::string text = "name,price_usd,weight_kg,qty_on_hand\n";
+  for (const std::string_view name : {"Fjord", "Tarn", "Mere"})
+    text += fmt::format("{} Kettle,{},{},{}\n", name, 30 + (random() % 4), 1 + (random() % 3), random() % 4);
+  return over_table("kettles.csv", text);
+}
+
+TEST(Reading, TrueAndFalseSentencesGetTheirFormulas) {
+  const Path folder = test::source_path("tests/claims/cases");
+  const std::string cases = must(read_text_file(folder / "readings.txt"));
+  const std::vector<std::string_view> lines = split_lines(cases);
+  std::optional<Verifier> verifier;
+  for (std::size_t at = 0; at < lines.size(); ++at) {
+    const std::string_view line = lines[at];
+    if (line.starts_with('@')) verifier.emplace(must(knowledge::load({(folder / line.substr(2)).string()})));
+    if (!verifier || (!line.starts_with('+') && !line.starts_with('-'))) continue;
+    const Verdict verdict = must(verifier->verify(line.substr(2), {}, {.now = knowledge::Date{2026, 12, 31}}));
+    EXPECT_EQ(verdict.reason, line.starts_with('+') ? Reason::kNone : Reason::kContradiction) << line;
+    EXPECT_EQ(formulas_of(verdict), trim(lines.at(at + 1))) << line;
+  }
+}
+
+TEST(Reading, ChangingAMeasureNeverChangesTheReading) {
+  std::mt19937 random(1);
+  const Verifier first = over_kettles(random);
+  for (int round = 0; round < 12; ++round) {
+    const Verifier other = over_kettles(random);
+    for (const std::string_view claim :
+         {"The Fjord Kettle is $31.", "The Tarn Kettle weighs 2 kg.", "We have 2 Mere Kettles in stock.",
+          "Two kettles cost under $32.", "The Mere Kettle is the heaviest kettle.", "The average price is $31.",
+          "The Fjord Kettle costs $2 more than the Tarn Kettle."}) {
+      const std::string reading = formulas_of(must(first.verify(claim)));
+      EXPECT_NE(reading, "") << claim;
+      EXPECT_EQ(formulas_of(must(other.verify(claim))), reading) << claim;
+    }
+  }
+}
+
+TEST(Reading, ACorrectedReplyIsNeverBlocked) {
+  std::mt19937 random(2);
+  int corrections = 0;
+  for (int round = 0; round < 20; ++round) {
+    const Verifier verifier = over_kettles(random);
+    const std::string text = fmt::format(
+        "Hello! The Fjord Kettle costs ${} and weighs {} kg.\n\n- **Tarn Kettle**: ${}\n- **Mere Kettle**: ${}",
+        30 + (random() % 4), 1 + (random() % 3), 30 + (random() % 4), 30 + (random() % 4));
+    const ReplyVerdict reply = must(check_reply(verifier, text, {}));
+    if (!reply.corrected) continue;
+    ++corrections;
+    EXPECT_NE(must(check_reply(verifier, *reply.corrected, {})).decision, Decision::kBlock) << *reply.corrected;
+  }
+  EXPECT_GT(corrections, 10);
+}
+
+TEST(Reading, AGuessAtTheColumnAccusesNobody) {
+  const Verifier lamps =
+      over_table("lamps.csv", "name,price,sale_price\nQuay Lamp,$80,$60\nDune Lamp,$45,$40\nReef Lamp,$30,$25\n");
+  EXPECT_NE(must(lamps.verify("The Quay Lamp costs $60.")).reason, Reason::kContradiction);
+  EXPECT_EQ(must(lamps.verify("The sale price of the Quay Lamp is $70.")).reason, Reason::kContradiction);
+}
+
+TEST(Reading, ACountNeedsWordsForWhatIsCounted) {
+  const Verifier homes =
+      over_table("homes.csv", "unit,rent,status\nA1,$900,occupied\nA2,$950,vacant\nB1,$990,vacant\n");
+  EXPECT_TRUE(must(homes.verify("Two homes are vacant.")).verified());
+  for (const std::string_view claim : {"Two homes are ready.", "Three homes are ready.", "Three homes do."}) {
+    const Reason reason = must(homes.verify(claim)).reason;
+    EXPECT_TRUE(reason != Reason::kNone && reason != Reason::kContradiction) << claim;
+  }
+}
+
+TEST(Reading, NamesInAnswerToAQuestionAreNotSentForExisting) {
+  const Verifier plans = over_table("plans.csv", "plan,roaming\nAlto Basic,no\nAlto Plus,yes\nAlto Max,yes\n");
+  EXPECT_EQ(must(check_reply(plans, "These do:\n\n- Alto Basic\n- Alto Max", {.context = "Which plans have roaming?"}))
+                .decision,
+            Decision::kReview);
+}
+
+}  // namespace
+}  // namespace warrant::claims
