@@ -105,6 +105,32 @@ TEST(Reading, ACountNeedsWordsForWhatIsCounted) {
   }
 }
 
+TEST(Reading, AStatusBeforeANounChoosesTheRows) {
+  const Verifier jobs = over_table("jobs.csv", "title,status,openings\nWelder,open,2\nDriver,open,3\nClerk,closed,4\n");
+  EXPECT_TRUE(must(jobs.verify("There are two open jobs.")).verified());
+  EXPECT_FALSE(must(jobs.verify("The open jobs add up to 9 openings.")).verified());
+}
+
+TEST(Reading, AColumnMaySayHowOftenAPriceIsDue) {
+  const Verifier plans = over_table("plans.csv", "Plan,Price,Billing period\nAlto,$90,yearly\nBasso,$12,monthly\n");
+  EXPECT_TRUE(must(plans.verify("The Alto plan costs $90 per year.")).verified());
+  EXPECT_FALSE(must(plans.verify("The Alto plan costs $90 a month.")).verified());
+}
+
+TEST(Reading, ATableByRegionAddsUpEachRegionsRows) {
+  const Verifier sales = over_table("sales_by_region.csv",
+                                    "month,region,revenue_usd\n2026-07,Fenland,10\n2026-07,Upland,20\n"
+                                    "2026-08,Fenland,30\n2026-08,Upland,45\n");
+  EXPECT_TRUE(must(sales.verify("Total revenue in August was $75.")).verified());
+  EXPECT_TRUE(must(sales.verify("Fenland accounted for 40% of August revenue.")).verified());
+}
+
+TEST(Reading, AYesIsCheckedWhereverItStands) {
+  const Verifier lamps = over_table("lamps.csv", "name,price\nQuay Lamp,$80\nDune Lamp,$45\n");
+  EXPECT_EQ(must(check_reply(lamps, "It costs $80. Absolutely!", {.context = "Is the Quay Lamp waterproof?"})).decision,
+            Decision::kReview);
+}
+
 TEST(Reading, NamesInAnswerToAQuestionAreNotSentForExisting) {
   const Verifier plans = over_table("plans.csv", "plan,roaming\nAlto Basic,no\nAlto Plus,yes\nAlto Max,yes\n");
   EXPECT_EQ(must(check_reply(plans, "These do:\n\n- Alto Basic\n- Alto Max", {.context = "Which plans have roaming?"}))

@@ -148,16 +148,16 @@ void take_traits(Column& column) {
     if (column.dimension.empty()) column.dimension = entry->dimension;
     if (column.unit.empty() && column.kind == ColumnKind::kNumber) column.unit = entry->unit;
   }
-  if (!std::ranges::all_of(sense.entries, [](const Concept* entry) { return entry->traits.has(Trait::kBuying); }))
-    column.traits.remove(Trait::kBuying);
   // A "total" is an amount to add up, though in one sense it is a score.
   if (std::ranges::any_of(sense.entries,
                           [](const Concept* entry) {
                             return entry->traits.has(Trait::kMoney) && entry->traits.has(Trait::kMain) &&
                                    !entry->traits.has(Trait::kRate);
                           }) &&
-      word_for(sense.words.substr(sense.words.rfind(' ') + 1))->has(Tag::kTotal))
+      word_for(sense.words.substr(sense.words.rfind(' ') + 1))->has(Tag::kTotal)) {
     column.traits.remove(Trait::kRate);
+    column.traits.remove(Trait::kBuying);
+  }
   for (const WordPtr& word : phrase_words(sense.modifiers)) {
     if (word->has(Tag::kPeriodic) || says_little(word->key, column)) continue;
     for (const Trait trait : {Trait::kMain, Trait::kStart, Trait::kEnd, Trait::kSex}) column.traits.remove(trait);

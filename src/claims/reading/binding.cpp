@@ -122,6 +122,28 @@ bool is_a_guess(const Draft& draft, const Fit& fit, const Assignment& assignment
   // "One copy is on the shelf" counts a part of what the column counts.
   if (mention.value->units.empty() && among(draft.clause->subject(), fit.at) && !mention.value->could_be_year)
     return true;
+  // "82 GB of your 100 GB", "$8,800 left"
+  const Clause& clause = *draft.clause;
+  const Item& before = clause.item(clause.position(fit.at).preposition - 1);
+  if (clause.preposition_of(fit.at) == Preposition::kOf && before.mention && before.mention->is_number() && !fit.is_own)
+    return true;
+  // "$2,240 of the total is unpaid"
+  if (among(clause.subject(), fit.at) && clause.item(fit.at + 1).word_is(Preposition::kOf)) return true;
+  // A quarterly fee may be given by the month.
+  const auto varies = [](const Column& other) {
+    return other.traits.has(Trait::kInterval) && other.source->distinct > 1;
+  };
+  if (clause.with(Tag::kPeriodic) != 0 && std::ranges::any_of(column.table->columns, varies)) return true;
+  if ((is_unnamed || fit.is_bare) && clause.item(fit.at + 1).is_content_word() &&
+      clause.item(fit.at + 1).word->is_participle())
+    return true;
+  // A figure with no word for it is seldom a target or a limit, and with no unit either it may be anything.
+  const auto is_a_target = [](const WordPtr& word) { return word->has(Tag::kTarget); };
+  if (is_unnamed && fit.cue.items == 0 &&
+      ((mention.value->units.empty() && clause.verb() != nullptr && clause.item(clause.verb()->begin).is_carried &&
+        &column != discourse.listed) ||
+       std::ranges::any_of(words_of(column.senses.front().words), is_a_target)))
+    return true;
   const auto is_unnamed_too = [&](const Fit* other) {
     return other != &fit && draft.item(other->at).mention->is_number() && other->cue.head < 0;
   };

@@ -19,7 +19,9 @@ bool is_dated(const Column& column) { return column.kind == ColumnKind::kDate ||
 
 // Whether the column holds that sort of thing at all.
 bool suits_value(const Column& column, const Mention& mention) {
-  if (!mention.value) return column.kind == ColumnKind::kText || column.refers_to != nullptr || column.table == nullptr;
+  if (!mention.value)
+    return column.kind == ColumnKind::kText || column.refers_to != nullptr ||
+           (column.table == nullptr && column.kind != ColumnKind::kDate && column.kind != ColumnKind::kNumber);
   const StatedValue& value = *mention.value;
   if (value.is_date) {
     const bool only_time = value.date.month == 0 && value.date.year == 0 && value.weekday < 0;
@@ -462,7 +464,7 @@ class ValueFitter {
     const bool was_asked = &column == draft_.scene->discourse.column && nouns == 0 &&
                            (!value.units.empty() || value.is_date || !column.traits.has(Trait::kMoney));
     // "82 GB of your 100 GB"
-    if ((own == Preposition::kOf && clause_.item(position().preposition - 1).mention) ||
+    if ((own == Preposition::kOf && !value.is_date && clause_.item(position().preposition - 1).mention) ||
         (!value.is_date && !may_stand_bare(column, true)))
       return std::nullopt;
     if (value.is_date ||
@@ -505,6 +507,14 @@ class ValueFitter {
   // "The flight is in Lisbon" does not give its destination, nor "DHL ordered it" its carrier.
   [[nodiscard]] bool is_misplaced(const Column& column, const ColumnWords& words) const {
     const VerbGroup* verb = clause_.verb();
+    // "The waitlist for X" is a thing of its own, and no status of X.
+    if (column.role == ColumnRole::kStatus && among(clause_.subject(), at_) &&
+        clause_.item(at_ - 1).role() == Role::kDefinite && clause_.item(at_ + 1).role() == Role::kPreposition)
+      return true;
+    // To have a thing is not to make or supply it.
+    if (verb != nullptr && verb->have && column.traits.has(Trait::kOrganisation) && draft_.anchor->referent.single &&
+        at_ < verb->begin && draft_.anchor->at > at_)
+      return true;
     // "A Globex drone" is made by Globex, which a column of those who sell or carry it does not show.
     if (column.traits.has(Trait::kBuying) && position().preposition < 0 && last_of(clause_.phrase_of(at_)) != at_ &&
         draft_.anchor->referent.single)

@@ -38,7 +38,7 @@ class Leftovers {
                            : item.mention           ? is_idle_name(at)
                            : item.is_content_word() ? is_idle_word(at)
                            : item.word              ? is_idle_grammar(at)
-                                                    : item.mark != '*';
+                                                    : item.mark != '*' && item.mark != '+' && item.mark != '=';
       if (!is_idle) unread |= bit(at);
     });
     return unread;
@@ -60,6 +60,9 @@ class Leftovers {
 
   [[nodiscard]] bool is_idle_grammar(int at) const {
     const Item& item = clause_.item(at);
+    // "US" and "IT" are names.
+    const std::string_view written = item.is_carried ? "" : slice(draft_.scene->text, item.span);
+    if (written.size() > 1 && std::ranges::all_of(written, is_upper)) return false;
     switch (item.role()) {
       case Role::kPreposition:
         return item.word->preposition < Preposition::kThan || (item.word->key == "per" && is_per_row(at));

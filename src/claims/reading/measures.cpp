@@ -69,7 +69,7 @@ class MeasureFinder {
 
   void try_column(const Column& column) {
     const ColumnWords& words = draft_.vocabulary().of(column);
-    const int own = is_listed(words.more) ? 1 : is_listed(words.less) ? -1 : 0;
+    int own = is_listed(words.more) ? 1 : is_listed(words.less) ? -1 : 0;
     const int direction = turn_ * (own != 0 ? own : plain_direction(&column));
     const bool is_dated = column.kind == ColumnKind::kDate || column.kind == ColumnKind::kTime;
     const bool of_time = adjective_ != nullptr && (adjective_->has(Tag::kBefore) || adjective_->has(Tag::kAfter));
@@ -85,6 +85,13 @@ class MeasureFinder {
          (column.role == ColumnRole::kName && column.kind == ColumnKind::kNumber &&
           !column.traits.has(Trait::kPeriod) && !column.traits.has(Trait::kRank))))
       return;
+    // A large order has a large total, but a large room is not one whose bookings have.
+    const bool speaks_of_its_rows =
+        column.table == nullptr || draft_.anchor->referent.name ||
+        row_noun(draft_.vocabulary(), *column.table, *draft_.clause, draft_.clause->all(), false) != 0;
+    if (own != 0 && adjective_->has(Tag::kVague) && column.traits.has(Trait::kMoney) && !speaks_of_its_rows &&
+        !draft_.vocabulary().of(*column.table).of_facts)
+      own = 0;
     std::optional<Measure> best;
     const auto offer = [&](const Cue& cue) {
       const Measure measure{&column, cue.items | scale_, cue.cost, direction};

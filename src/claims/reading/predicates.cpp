@@ -47,7 +47,10 @@ class PredicateFinder {
       best_.reset();
       if (const Table* table = draft_.table()) {
         for (const StateWords& state : draft_.vocabulary().of(*table).states) try_state(state);
-        std::ranges::for_each(table->columns, [&](const Column& column) { try_flag(column); });
+        for (const Column& column : table->columns) {
+          try_flag(column);
+          try_interval(column);
+        }
       }
       try_graph();
       more = best_.has_value();
@@ -263,6 +266,28 @@ class PredicateFinder {
              .test = flag_test(column, false),
              .confidence = confidence::kListed},
             cost::kByValueAlone);
+  }
+
+  // "$96 a year", where a column says how often each row is billed.
+  void try_interval(const Column& column) {
+    const int at = first_of(draft_.unused(Tag::kPeriodic));
+    if (at < 0 || !column.traits.has(Trait::kInterval) || column.kind != ColumnKind::kText || column.is_private) return;
+    constexpr std::size_t kIntervals = 16;
+    const std::string& said = clause_.item(at).word->key;
+    std::vector<Formula> tests;
+    for (const std::string& cell : draft_.vocabulary().catalog().sample_of(column, kIntervals)) {
+      const auto is_it = [&](const std::vector<WordPtr>& words) { return words.size() == 1 && words[0]->key == said; };
+      if (is_it(phrase_words(to_lower(cell))) || is_it(phrase_words("per " + to_lower(cell))))
+        tests.push_back(formula(Op::kIs, value_of_row(column), literal_of({.text = cell})));
+    }
+    if (tests.empty()) return;
+    offer({.at = at,
+           .items = bit(at),
+           .column = &column,
+           .test = tests.size() == 1 ? std::move(tests.front()) : Formula{.op = Op::kOr, .args = std::move(tests)},
+           .loose = true,
+           .confidence = confidence::kListed},
+          cost::kListedWording);
   }
 
   // "unpaid", "nonrefundable"

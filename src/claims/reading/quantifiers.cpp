@@ -196,7 +196,8 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
     // that is not said.
     bound.is_unsure = bound.is_unsure ||
                       (counted->distinct != nullptr && draft.anchor->referent.base.op == Op::kReferring) ||
-                      (whole >= 0 && !among(clause.subject(), number));
+                      (whole >= 0 && !among(clause.subject(), number)) ||
+                      (verb != nullptr && number > verb->begin && clause.item(verb->head).has(Tag::kTotal));
     if (verb != nullptr && !clause.presents && among(clause.subject(), number) &&
         clause.item(verb->begin).mark != ':' && bound.columns.size() == draft.columns.size() &&
         conditions_among(bound, ~clause.subject()).empty() &&

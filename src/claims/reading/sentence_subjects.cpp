@@ -147,9 +147,15 @@ bool SentenceReader::read_jointly(const Items& predicate) {
   if (!all && main_subjects_.size() == 2 &&
       std::ranges::none_of(predicate, [](const Item& item) { return item.mention != nullptr; }))
     joint = attempt(first + predicate + said_word("to") + main_subjects_.back());
-  const bool has_total = std::ranges::any_of(first + predicate, [](const Item& item) { return item.has(Tag::kTotal); });
-  if (joint.readings.empty() || !(all ? has_total || (joint.is_whole() && joint.readings.front().is_sum)
-                                      : joint.is_whole() && joint.readings.front().subject->table == nullptr))
+  const bool has_total = std::ranges::any_of(first + main_subjects_.back() + predicate,
+                                             [](const Item& item) { return item.has(Tag::kTotal); });
+  // Said of each, a sum would be false.
+  if (joint.readings.empty() && has_total && has_amount(predicate) && !each)
+    joint = attempt(first + said_word("and") + main_subjects_.back() + predicate);
+  for (Reading& reading : joint.readings) reading.is_unsure = reading.is_unsure || (has_total && !reading.is_sum);
+  if (joint.readings.empty() ||
+      !(all || has_total ? has_total || (joint.is_whole() && joint.readings.front().is_sum)
+                         : joint.is_whole() && joint.readings.front().subject->table == nullptr))
     return false;
   fronted_.clear();
   commit(std::move(joint), first + predicate);

@@ -22,8 +22,10 @@ class SuperlativeReader {
     take_aggregate_word();
     // "Hers was the largest" leaves the scale to what was said before.
     draft_.is_unsure =
-        draft_.is_unsure || (measure.items == 0 && clause_.item(word_).has(Tag::kVague) && measure.column != nullptr &&
-                             !measure.column->traits.has(Trait::kMain) && last_of(clause_.phrase_of(word_)) == word_);
+        draft_.is_unsure ||
+        (measure.items == 0 && clause_.item(word_).has(Tag::kVague) && measure.column != nullptr &&
+         !measure.column->traits.has(Trait::kMain) &&
+         (last_of(clause_.phrase_of(word_)) == word_ || measure.column == draft_.scene->discourse.column));
     // "The minimum payment is $35" gives an amount, and picks no row by another measure.
     draft_.is_unsure =
         draft_.is_unsure || std::ranges::count(winner_, Condition::Kind::kMeasure, &Condition::kind) != 0;

@@ -61,6 +61,13 @@ Result<ReplyVerdict> judge_reply(const Verifier& verifier, std::string_view text
   if (!trim(rest).empty()) {
     reply.sentences = WARRANT_TRY(verifier.verify_sentences(rest, policy, options));
   }
+  // A "Yes" agrees with what was asked wherever it stands.
+  for (Verifier::Sentence& sentence : reply.sentences) {
+    std::optional<OpeningAnswer> later = sentence.courtesy ? opening_answer(verifier, sentence.text) : std::nullopt;
+    if (!later) continue;
+    later->span = {later->span.begin + sentence.span.begin, later->span.end + sentence.span.begin};
+    sentence = judge_answer(verifier, text, *later, options, reply.sentences, policy);
+  }
   if (answer) reply.sentences.push_back(judge_answer(verifier, text, *answer, options, reply.sentences, policy));
   if (reply.sentences.empty()) return fail("the reply has no words");
   std::ranges::sort(reply.sentences, {}, [](const Verifier::Sentence& each) { return each.span.begin; });

@@ -174,7 +174,10 @@ class KeyFinder {
           [&](std::uint32_t column) { return could_name(column) && !is_title(column) && suits(column); });
     };
     const auto is_plain = [&](std::uint32_t column) { return !ends_in("description", column); };
-    if (const auto own = called([&](auto each) { return is_plain(each) && stands_for(things_[each], title_); }))
+    // "Sales by region" has many rows for each region, and none of them is the region.
+    const auto is_one_each = [&](std::uint32_t column) { return is_unique(column) || !contains(title_, " by "); };
+    if (const auto own =
+            called([&](auto each) { return is_plain(each) && is_one_each(each) && stands_for(things_[each], title_); }))
       return {*own};
     if (const auto bare = called([&](auto each) { return is_listed("name", headers_[each]); })) return {*bare};
     if (const auto own = called([&](auto each) { return ends_in("name", each) && is_own(things_[each]); }))
