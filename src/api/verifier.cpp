@@ -127,8 +127,8 @@ Verifier::Verifier(const Options& options) {
   for (const auto& [key, value] : options.policy) or_throw(policy.set(key, parse_json(value).value_or(Json(value))));
   claims::Phrasings phrasings = or_throw(claims::load_phrasings({options.phrasings.begin(), options.phrasings.end()}));
   if (!trim(options.we).empty()) phrasings.speaker = trim(options.we);
-  knowledge::KnowledgePtr known = or_throw(claims::load_described(options.knowledge, phrasings));
-  loaded_ = std::make_shared<const Loaded>(Loaded{claims::Verifier(std::move(known), std::move(phrasings)), policy});
+  const knowledge::KnowledgePtr known = or_throw(claims::load_described(options.knowledge, phrasings));
+  loaded_ = std::make_shared<const Loaded>(Loaded{claims::Verifier(known, std::move(phrasings)), policy});
 }
 
 Verdict Verifier::verify(std::string_view claim, std::string_view context) const {

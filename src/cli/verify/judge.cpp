@@ -114,10 +114,10 @@ Judge warning_of_no_knowledge(Judge judge) {
 }  // namespace
 
 Result<claims::Verifier> load_verifier(const tools::RuntimeOptions& options) {
-  knowledge::KnowledgePtr known =
+  const knowledge::KnowledgePtr known =
       WARRANT_TRY(claims::load_described(options.knowledge, options.phrasings, knowledge::default_load_options()));
   for (const std::string& warning : known->warnings()) options.warn(warning);
-  return claims::Verifier(std::move(known), options.phrasings);
+  return claims::Verifier(known, options.phrasings);
 }
 
 Result<std::shared_ptr<reports::Examiner>> open_examiner(const Arguments& arguments) {

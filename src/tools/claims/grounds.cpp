@@ -77,9 +77,9 @@ Status Grounds::keep(broker::Call& call) const {
 
 std::shared_ptr<const Grounds> LiveGrounds::current() const {
   const std::scoped_lock lock(mutex_);
-  knowledge::KnowledgePtr known = knowledge_->current();
+  const knowledge::KnowledgePtr known = knowledge_->current();
   if (!current_ || current_->verifier().knowledge() != known) {
-    current_ = std::make_shared<const Grounds>(std::move(known), phrasings_);
+    current_ = std::make_shared<const Grounds>(known, phrasings_);
   }
   return current_->verifier().knowledge()->has_remote_sources() ? std::make_shared<const Grounds>(current_) : current_;
 }
@@ -105,7 +105,7 @@ Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, cons
                               grounds.contains("dictionary") ? Lines::kAll : Lines::kWordingsOnly));
   const RestoredKnowledge restored =
       WARRANT_TRY(restore_knowledge(ledger, *packed, claims::with_dictionary({}, phrasings, false)));
-  knowledge::KnowledgePtr known = restored.knowledge->with_stale_files(strings_at(grounds, "stale"));
+  const knowledge::KnowledgePtr known = restored.knowledge->with_stale_files(strings_at(grounds, "stale"));
   claims::Policy policy;
   for (const auto& setting : record.invocation.policy) WARRANT_TRY(policy.set(setting.key(), setting.value()));
   auto transcript = std::make_shared<knowledge::Transcript>();
@@ -115,7 +115,7 @@ Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, cons
   const std::string written = format_timestamp(record.invocation.time);
   const knowledge::Date day = WARRANT_TRY(claims::parse_now(
       string_at(record.invocation.facts, "today").value_or(std::string_view(written).substr(0, written.find('T')))));
-  return RecordedGrounds{claims::Verifier(std::move(known), std::move(phrasings)).with_transcript(transcript),
+  return RecordedGrounds{claims::Verifier(known, std::move(phrasings)).with_transcript(transcript),
                          policy,
                          day,
                          files_changed_since(grounds),

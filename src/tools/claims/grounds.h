@@ -21,8 +21,8 @@ namespace warrant::tools {
 // One version of the knowledge, with the operator's phrasings. Safe to share among threads.
 class Grounds {
  public:
-  Grounds(knowledge::KnowledgePtr knowledge, claims::Phrasings phrasings)
-      : verifier_(std::move(knowledge), std::move(phrasings)) {}
+  Grounds(const knowledge::KnowledgePtr& knowledge, claims::Phrasings phrasings)
+      : verifier_(knowledge, std::move(phrasings)) {}
 
   // For one call, whose remote answers keep() then attaches too.
   explicit Grounds(std::shared_ptr<const Grounds> shared)
