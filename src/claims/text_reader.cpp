@@ -45,9 +45,7 @@ std::string foreignness(std::span<const Token> tokens, std::span<const Item> ite
 // In answer to "Which plans have roaming?", a list of names says more than that they exist.
 void doubt_bare_names(ReadSentence& sentence) {
   const auto is_bare = [](const ReadClause& clause) {
-    if (clause.readings.empty() || clause.readings.front().claims.size() != 1) return false;
-    const Formula& claim = clause.readings.front().claims.front().formula;
-    return claim.op == Op::kSome && claim.args.size() == 1 && claim.args.front().op == Op::kNamed;
+    return !clause.readings.empty() && says_only_that_it_exists(clause.readings.front());
   };
   if (sentence.is_title || !std::ranges::all_of(sentence.clauses, is_bare)) return;
   for (ReadClause& clause : sentence.clauses)
@@ -133,7 +131,9 @@ Result<TextReader::Parts> TextReader::judge_sentence(const Segment& segment, con
                                     std::ranges::count(items, ':', &Item::mark) == 0;
   const Use use = segment.kind == Segment::Kind::kHeading || is_a_line_of_its_own ? Use::kHeading : Use::kSentence;
   ReadSentence sentence = read_sentence(domain_.vocabulary, text_, items, use, discourse_);
-  if (segment.in_list && !discourse_.listing && !options_.context.empty()) doubt_bare_names(sentence);
+  if (segment.in_list && !discourse_.listing && options_.context.find('?') != std::string::npos &&
+      std::ranges::none_of(items, &Item::is_content_word))
+    doubt_bare_names(sentence);
   Parts parts = WARRANT_TRY(judge_clauses(sentence));
   if (kind_ == Kind::kClaim &&
       (sentence.is_question || std::ranges::any_of(sentence.clauses, [&](const ReadClause& clause) {

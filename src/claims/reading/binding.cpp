@@ -103,8 +103,9 @@ bool is_a_guess(const Draft& draft, const Fit& fit, const Assignment& assignment
   const Discourse& discourse = draft.scene->discourse;
   if (!about.single && column.table != nullptr && (fit.loose || mention.is_description)) return true;
   // A second name in the column that names the row brings in another row.
-  if (draft.anchor->inherited && about.name && column.table != nullptr && !mention.rows.empty() &&
-      column.refers_to == nullptr && std::ranges::count(about.name->holdings, &column, &Holding::column) != 0)
+  if ((draft.anchor->inherited || draft.item(draft.anchor->at).is_carried) && about.name && column.table != nullptr &&
+      !mention.rows.empty() && column.refers_to == nullptr &&
+      std::ranges::count(about.name->holdings, &column, &Holding::column) != 0)
     return true;
   if (!mention.value && fit.via != nullptr && !fit.is_own &&
       std::ranges::count(mention.holdings, &column, &Holding::column) == 0)
@@ -114,6 +115,18 @@ bool is_a_guess(const Draft& draft, const Fit& fit, const Assignment& assignment
   if (fit.via != nullptr && (is_unnamed || !fit.via->source->is_parent)) return mention.is_number() || is_unnamed;
   // Words that were not understood may have said what it is.
   if (is_unnamed && discourse.is_lost && mention.holdings.empty()) return true;
+  // "Date: May 17" is seldom the day on which a record was made, where there are other dates.
+  const auto has_other_dates = [&](const Table& table) {
+    return std::ranges::any_of(table.columns, [&](const Column& other) {
+      return &other != &column && other.kind == ColumnKind::kDate &&
+             other.senses.front().words != column.senses.front().words;
+    });
+  };
+  if (column.kind == ColumnKind::kDate && column.has_times &&
+      (is_unnamed || (!fit.is_own && draft.item(fit.cue.head).has(Tag::kHead))) &&
+      contains(column.senses.front().words, " ") &&
+      std::ranges::any_of(draft.vocabulary().catalog().tables(), has_other_dates))
+    return true;
   if (!mention.is_number())
     return is_unnamed && draft.clause->verb() == nullptr && &column != discourse.column &&
            std::ranges::count(column.table->columns, ColumnKind::kDate, &Column::kind) > 1 && about.single;

@@ -122,7 +122,7 @@ class Stance {
     }
     // "in Leeds" is said of the subject, and of the object only where that comes first.
     return before(y_) != Preposition::kNone && wording_.takes(before(y_)) && !position(y_).is_owner &&
-           (x_ < 0 || x_ < y_ || !is_thing_ || !clause_.item(x_).mention ||
+           (x_ < 0 || x_ < y_ || !is_thing_ || !clause_.item(x_).mention || clause_.item(x_).mention->rows.empty() ||
             clause_.item(x_).mention->rows.front().table != nullptr);
   }
 
@@ -221,6 +221,7 @@ class Stance {
     const bool y_is_it = wording_.form == Shape::kNoun ||
                          (wording_.form == Shape::kVerb && wording_.takes(Preposition::kBy) && said.agent);
     if (y_is_it) {
+      if (is_beside && y_ < cue_.head && is_graphs_ && is_the_noun(x_)) return false;
       if (is_beside)
         return !wording_.inverse && !(x_ >= 0 && position(x_).phrase == position(value_).phrase && x_ > value_ &&
                                       is_graphs_ && !said.is_participle());
@@ -228,6 +229,11 @@ class Stance {
       const bool follows = before(y_) == Preposition::kNone && y_ > cue_.head &&
                            position(y_).phrase <= position(last_of(cue_.items)).phrase + 2;
       if (is_the_noun(y_) || follows || (y_ < 0 && wording_.inverse)) return !is_the_noun(x_) || x_ < 0;
+      // "X has a manager of Y" gives X's manager, and "X, the manager of Y" gives Y's.
+      const VerbGroup* group = clause_.group(position(cue_.head).group);
+      const bool is_had =
+          (group != nullptr && !group->copula) || position(cue_.head).preposition >= 0 || position(x_).is_owner;
+      if (x_ >= 0 && x_ < cue_.head && !is_had && before(y_) == Preposition::kOf) return false;
       return owns_the_noun(y_) && before(y_) != Preposition::kFrom && before(y_) != Preposition::kBy &&
              !(said.agent && before(y_) != Preposition::kOf && before(y_) != Preposition::kAs);
     }

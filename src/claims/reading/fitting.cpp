@@ -122,7 +122,8 @@ class ValueFitter {
     for (const Column& column : table.columns) {
       if (column.is_private || (names_row && (column.role == ColumnRole::kName ||
                                               (column.role == ColumnRole::kKey &&
-                                               (!draft_.anchor->referent.name || draft_.anchor->inherited)))))
+                                               (!draft_.anchor->referent.name || draft_.anchor->inherited ||
+                                                clause_.item(draft_.anchor->at).is_carried)))))
         continue;
       try_column(column, nullptr);
       if (column.refers_to == nullptr || column.refers_to == &table) continue;
@@ -258,7 +259,18 @@ class ValueFitter {
                            (among(clause_.subject(), at_) || column.role == ColumnRole::kText) &&
                            (at_ > draft_.anchor->at || draft_.anchor->inherited ||
                             clause_.position(draft_.anchor->at).phrase != position().phrase);
-    if (!held || is_a_part || !(is_definite || is_a_name) || clause_.preposition_of(at_) >= Preposition::kThan) return;
+    // "Union Station" is not Union Plaza, and a hall is not the street that is called after it.
+    const Item& next = clause_.item(at_ + 1);
+    const bool goes_on =
+        is_a_name && next.is_content_word() && !next.is_carried && is_upper(draft_.scene->text[next.span.begin]);
+    const bool is_a_street =
+        is_a_name && draft_.anchor->referent.name && column.traits.has(Trait::kPlace) &&
+        std::ranges::any_of(mention_.holdings, [&](const Holding& holding) {
+          return holding.column == &column && is_digit(draft_.vocabulary().knowledge().display(holding.term)[0]);
+        });
+    if (!held || is_a_part || goes_on || is_a_street || !(is_definite || is_a_name) ||
+        clause_.preposition_of(at_) >= Preposition::kThan)
+      return;
     const float price = cost::kByUnitAlone + (via != nullptr ? cost::kThroughJoin : 0) +
                         (column.role == ColumnRole::kText ? cost::kBareWording : 0);
     fits_.push_back({.at = at_,

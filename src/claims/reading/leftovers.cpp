@@ -121,7 +121,7 @@ class Leftovers {
     if (word.has(Tag::kNaming) && (is_verb || is_last) && (clause_.mentions() != 0)) return true;
     if (word.has(Tag::kPraise) && !is_verb &&
         (!is_last || clause_.item(at + 1).role() == Role::kPreposition ||
-         clause_.position(at).place == Place::kComplement))
+         (clause_.position(at).place == Place::kComplement && at + 1 == clause_.size())))
       return true;
     if (word.has(Tag::kEach) && has_amount_)
       return std::ranges::any_of(columns_, [&](const Column* column) {

@@ -116,6 +116,12 @@ std::vector<Reading> read_clause(const Scene& scene, const std::vector<Item>& it
   return readings;
 }
 
+bool says_only_that_it_exists(const Reading& reading) {
+  if (reading.claims.size() != 1) return false;
+  const Formula& claim = reading.claims.front().formula;
+  return claim.op == Op::kSome && claim.args.size() == 1 && claim.args.front().op == Op::kNamed;
+}
+
 std::pair<const Column*, TextSpan> asked_column(const Scene& scene, const std::vector<Item>& items,
                                                 const Referent& about) {
   std::vector<Variant> variants;

@@ -80,4 +80,7 @@ std::vector<Reading> read_clause(const Scene& scene, const std::vector<Item>& it
 std::pair<const Column*, TextSpan> asked_column(const Scene& scene, const std::vector<Item>& items,
                                                 const Referent& about);
 
+// Whether its one claim is that there is a thing of some name.
+bool says_only_that_it_exists(const Reading& reading);
+
 }  // namespace warrant::claims

@@ -133,7 +133,14 @@ void SentenceReader::read_phrase(const Piece& piece) {
       return commit(std::move(best), own);
     extra += cost::kDerivedWord;
   }
-  keep_better(best, attempt(own, piece.joint == Joint::kStart ? 0 : cost::kUnsaidWord));
+  Attempt alone = attempt(own, piece.joint == Joint::kStart ? 0 : cost::kUnsaidWord);
+  // In "born in Leeds, France" it is not enough that there is a France.
+  for (Reading& reading : has_verb_ ? std::span(alone.readings) : std::span<Reading>()) {
+    if (!says_only_that_it_exists(reading)) continue;
+    reading.doubt = "The data has that name, but the words do not say what is so of it.";
+    reading.cost += cost::kNoFact;
+  }
+  keep_better(best, std::move(alone));
   const bool mends_the_last =
       !last_.items.empty() && !last_.is_whole() && piece.joint != Joint::kAnd && piece.joint != Joint::kOr;
   if ((!best.is_whole() || mends_the_last) && join_to_the_last(piece, best.cost())) return;

@@ -161,6 +161,13 @@ class StatementReader {
     // "That would be Mirela" answers a question, which her mere being there does not settle.
     if (clause_.item(0).role() == Role::kPronoun && draft_.table() != nullptr && draft_.table()->rows().size() > 1)
       draft_.doubt = "The data has that name, but the words do not say what is so of it.";
+    // "Tomato is one of the ingredients" says it of some dish.
+    const auto is_definite = [](const Item& item) {
+      return item.role() == Role::kDefinite || (item.word && item.word->key == "one-of-the");
+    };
+    if (verb != nullptr && !is_fragment() &&
+        (clause_.where(is_definite) & bits(verb->end, clause_.size()) & ~clause_.phrase_of(anchor_.at)) != 0)
+      draft_.doubt = "The data has that name, but the words do not say what is so of it.";
     // "We have the Mule" says that it can be had, which being listed does not show where stock is kept.
     const auto is_stock = [](const Column& column) {
       const std::vector<const Concept*>& own = column.senses.front().entries;

@@ -25,7 +25,7 @@ void locate(Mention& mention, const Catalog& catalog) {
     const TermId term = candidate.term;
     const std::vector<const Table*> tables = catalog.tables_of(term);
     for (const Table* table : tables) mention.rows.push_back({table, term});
-    if (tables.empty() && !catalog.predicates().empty() && !knowledge.is_literal(term))
+    if (tables.empty() && (!catalog.predicates().empty() || catalog.tables().empty()) && !knowledge.is_literal(term))
       mention.rows.push_back({nullptr, term});
     for (const TermId relation : knowledge.relations_to(term)) {
       if (const Column* predicate = catalog.predicate(relation)) mention.holdings.push_back({predicate, term});
