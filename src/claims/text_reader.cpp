@@ -48,8 +48,7 @@ void doubt_bare_names(ReadSentence& sentence) {
     return !clause.readings.empty() && says_only_that_it_exists(clause.readings.front());
   };
   if (sentence.is_title || !std::ranges::all_of(sentence.clauses, is_bare)) return;
-  for (ReadClause& clause : sentence.clauses)
-    clause.readings.front().doubt = "The data has that name, but the words do not say what is so of it.";
+  for (ReadClause& clause : sentence.clauses) clause.readings.front().doubt = kOnlyAName;
 }
 
 }  // namespace
@@ -249,7 +248,6 @@ Result<TextReader::Parts> TextReader::read_row(const Segment& row) {
   const Discourse before = discourse_;
   Parts parts;
   for (std::size_t at = 1; at < row.cells.size(); ++at) {
-    std::string cell(slice(text_, row.cells[at]));
     std::vector<Item> value = items_at(row.cells[at]);
     if (std::ranges::all_of(value, [](const Item& item) { return item.mark != 0; })) continue;
     std::vector<Item> items = carried(row.cells.front());

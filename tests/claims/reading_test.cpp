@@ -108,6 +108,7 @@ TEST(Reading, ACountNeedsWordsForWhatIsCounted) {
 TEST(Reading, AStatusBeforeANounChoosesTheRows) {
   const Verifier jobs = over_table("jobs.csv", "title,status,openings\nWelder,open,2\nDriver,open,3\nClerk,closed,4\n");
   EXPECT_TRUE(must(jobs.verify("There are two open jobs.")).verified());
+  EXPECT_FALSE(must(jobs.verify("There are no open jobs.")).verified());
   EXPECT_FALSE(must(jobs.verify("The open jobs add up to 9 openings.")).verified());
 }
 
@@ -115,6 +116,25 @@ TEST(Reading, AColumnMaySayHowOftenAPriceIsDue) {
   const Verifier plans = over_table("plans.csv", "Plan,Price,Billing period\nAlto,$90,yearly\nBasso,$12,monthly\n");
   EXPECT_TRUE(must(plans.verify("The Alto plan costs $90 per year.")).verified());
   EXPECT_FALSE(must(plans.verify("The Alto plan costs $90 a month.")).verified());
+}
+
+TEST(Reading, AYearlyAmountThatIsPaidMonthlyIsNoMonthlyAmount) {
+  const Verifier policies =
+      over_table("policies.csv", "Policy,Annual premium,Payment frequency\nPL-1,$1200,monthly\nPL-2,$800,yearly\n");
+  EXPECT_TRUE(must(policies.verify("The annual premium of PL-1 is $1,200.")).verified());
+  EXPECT_FALSE(must(policies.verify("The premium of PL-1 is $1,200 a month.")).verified());
+}
+
+TEST(Reading, ALabelledNameBelongsToTheRowAbove) {
+  const Verifier clinic(must(knowledge::load_from_memory(
+      {{"providers.csv", "provider_id,name\nP-1,Edda Voll\nP-2,Ivo Marsh\n"},
+       {"appointments.csv", "appointment_id,provider_id,status\nA-1,P-1,confirmed\nA-2,P-2,confirmed\n"}})));
+  const auto decision = [&](std::string_view name) {
+    return must(check_reply(clinic, fmt::format("Appointment A-1 is confirmed:\n\n- **Provider:** {}", name), {}))
+        .decision;
+  };
+  EXPECT_EQ(decision("Edda Voll"), Decision::kSend);
+  EXPECT_EQ(decision("Ivo Marsh"), Decision::kBlock);
 }
 
 TEST(Reading, ATableByRegionAddsUpEachRegionsRows) {

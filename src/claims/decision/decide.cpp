@@ -81,6 +81,7 @@ class Decider {
   // What was not understood, and what the rest would have said.
   Result<Parts> not_understood() {
     std::vector<std::string> words;
+    words.reserve(best_.unread.size());
     for (const TextSpan span : best_.unread) words.push_back(fmt::format("\"{}\"", slice(text_, span)));
     Judged judged =
         unjudged(text_, clause_.span, PartStatus::kNotUnderstood,
@@ -117,6 +118,7 @@ class Decider {
   [[nodiscard]] Judged rivals(const Parts& one, const Parts& other) const {
     const auto in_words = [](const Parts& parts) {
       std::vector<std::string_view> readings;
+      readings.reserve(parts.size());
       for (const Judged& each : parts) readings.push_back(each.part.reading);
       return join(readings, " ");
     };

@@ -212,10 +212,11 @@ Bits row_noun(const Vocabulary& vocabulary, const Table& table, const Clause& cl
       const int begin = at + 1 - static_cast<int>(noun.size());
       int next = begin;
       const auto is_next = [&](const WordPtr& word) {
+        const int own = next++;
+        const WordPtr& said = clause.item(own).word;
         // "Open jobs" are not "opening"s.
-        return among(allowed, next) && clause.item(next).word &&
-               (word->inflection != Inflection::kIng || clause.item(next).word->key.starts_with(word->key)) &&
-               same_lemma(*clause.item(next++).word, *word);
+        return among(allowed, own) && said &&
+               (word->inflection != Inflection::kIng || said->key.starts_with(word->key)) && same_lemma(*said, *word);
       };
       if (begin >= 0 && std::ranges::all_of(noun, is_next) && std::popcount(bits(begin, at + 1)) > std::popcount(best))
         best = bits(begin, at + 1);

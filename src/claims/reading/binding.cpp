@@ -56,6 +56,7 @@ Condition condition_of(const Draft& draft, const Fit& fit) {
   if (fit.column->kind == ColumnKind::kText && !mention.months.empty()) literal.value.reset();
   if (mention.value && fit.column->kind != ColumnKind::kText && fit.column->refers_to == nullptr) literal.terms.clear();
   std::vector<Formula> tests;
+  tests.reserve(fit.alike.size() + 1);
   for (const Column* column : fit.alike)
     tests.push_back(formula(Op::kIs, cell_of(*column, nullptr), literal_of(literal)));
   const bool by_months = !mention.months.empty() && fit.column->kind == ColumnKind::kDate;
@@ -113,6 +114,14 @@ bool is_a_guess(const Draft& draft, const Fit& fit, const Assignment& assignment
   if (!mention.value || column.table == nullptr) return mention.is_number() && fit.cue.is_partial;
   const bool is_unnamed = fit.cue.head < 0;
   if (fit.via != nullptr && (is_unnamed || !fit.via->source->is_parent)) return mention.is_number() || is_unnamed;
+  // "Lapsed in November" may tell of the status, and not of the date on which it was to end.
+  if (!is_unnamed && !fit.is_own && mention.value->is_date && draft.item(fit.cue.head).word &&
+      is_a_status(draft, *draft.item(fit.cue.head).word))
+    return true;
+  if (mention.value->is_date && (is_unnamed || fit.is_bare) && !about.single &&
+      contains(column.senses.front().words, " ") &&
+      (draft.clause->verb() == nullptr || draft.clause->presents || draft.item(draft.clause->verb()->begin).is_carried))
+    return true;
   // Words that were not understood may have said what it is.
   if (is_unnamed && discourse.is_lost && mention.holdings.empty()) return true;
   // "Date: May 17" is seldom the day on which a record was made, where there are other dates.
@@ -140,6 +149,12 @@ bool is_a_guess(const Draft& draft, const Fit& fit, const Assignment& assignment
   const Item& before = clause.item(clause.position(fit.at).preposition - 1);
   if (clause.preposition_of(fit.at) == Preposition::kOf && before.mention && before.mention->is_number() && !fit.is_own)
     return true;
+  // "Two days overdue" is no length of a rental.
+  const Item& next = clause.item(fit.at + 1);
+  if (column.dimension == "time" && next.is_content_word() && !among(fit.cue.items, fit.at + 1) &&
+      next.word->entry.adjective + next.word->entry.adverb > 0)
+    return true;
+  if (column.dimension == "time" && next.mention && !next.mention->value && is_unnamed) return true;
   // "$2,240 of the total is unpaid"
   if (among(clause.subject(), fit.at) && clause.item(fit.at + 1).word_is(Preposition::kOf)) return true;
   // A quarterly fee may be given by the month.

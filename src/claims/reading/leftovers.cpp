@@ -114,7 +114,8 @@ class Leftovers {
     const bool is_last = last_of(phrase) == at;
     if (word.has(Tag::kLight) &&
         (is_verb || (!among(clause_.subject(), at) &&
-                     (clause_.item(at + 1).role() == Role::kPreposition || (is_last && word.entry.verb == 0)))))
+                     (clause_.item(at + 1).role() == Role::kPreposition ||
+                      (is_last && word.entry.verb == 0 && clause_.item(at - 1).role() != Role::kIndefinite)))))
       return true;
     if (word.has(Tag::kYield) && has_amount_ && at > 0 && (is_verb || is_last) && !heads_another_column(word))
       return true;

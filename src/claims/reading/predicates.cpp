@@ -120,6 +120,10 @@ class PredicateFinder {
     const Bits near = clause_.phrase_of(first_of(words)) & bits(0, first_of(words));
     const int opening = clause_.position(first_of(words)).preposition;
     Bits denials = draft_.unused(near & (clause_.with(Role::kNone) | clause_.with(Role::kNot)));
+    // "No open tickets" counts tickets, and does not call any of them not open.
+    const Bits later = clause_.phrase_of(last_of(words)) & bits(last_of(words) + 1, clause_.size());
+    if (draft_.table() != nullptr && row_noun(draft_.vocabulary(), *draft_.table(), clause_, later, true) != 0)
+      denials &= ~clause_.with(Role::kNone);
     if (clause_.item(opening - 1).role() == Role::kNot && clause_.position(opening - 1).place != Place::kVerb)
       denials |= bit(opening - 1);
     if (clause_.item(opening).has(Tag::kNegative)) denials |= bit(opening);
@@ -272,6 +276,13 @@ class PredicateFinder {
   void try_interval(const Column& column) {
     const int at = first_of(draft_.unused(Tag::kPeriodic));
     if (at < 0 || !column.traits.has(Trait::kInterval) || column.kind != ColumnKind::kText || column.is_private) return;
+    // A yearly premium that is paid monthly is no amount a month.
+    const auto has_its_own = [](const Condition& each) {
+      return each.kind == Condition::Kind::kMeasure &&
+             std::ranges::any_of(phrase_words(each.column->senses.front().words),
+                                 [](const WordPtr& word) { return word->has(Tag::kPeriodic); });
+    };
+    if (std::ranges::any_of(draft_.conditions, has_its_own)) return;
     constexpr std::size_t kIntervals = 16;
     const std::string& said = clause_.item(at).word->key;
     std::vector<Formula> tests;

@@ -197,7 +197,9 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
     bound.is_unsure = bound.is_unsure ||
                       (counted->distinct != nullptr && draft.anchor->referent.base.op == Op::kReferring) ||
                       (whole >= 0 && !among(clause.subject(), number)) ||
-                      (verb != nullptr && number > verb->begin && clause.item(verb->head).has(Tag::kTotal));
+                      (verb != nullptr && number > verb->begin &&
+                       (clause.item(verb->head).has(Tag::kTotal) ||
+                        (verb->copula && !clause.presents && clause.item(verb->begin).mark != ':')));
     if (verb != nullptr && !clause.presents && among(clause.subject(), number) &&
         clause.item(verb->begin).mark != ':' && bound.columns.size() == draft.columns.size() &&
         conditions_among(bound, ~clause.subject()).empty() &&

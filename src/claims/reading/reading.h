@@ -80,6 +80,8 @@ std::vector<Reading> read_clause(const Scene& scene, const std::vector<Item>& it
 std::pair<const Column*, TextSpan> asked_column(const Scene& scene, const std::vector<Item>& items,
                                                 const Referent& about);
 
+inline constexpr std::string_view kOnlyAName = "The data has that name, but the words do not say what is so of it.";
+
 // Whether its one claim is that there is a thing of some name.
 bool says_only_that_it_exists(const Reading& reading);
 

@@ -137,7 +137,7 @@ void SentenceReader::read_phrase(const Piece& piece) {
   // In "born in Leeds, France" it is not enough that there is a France.
   for (Reading& reading : has_verb_ ? std::span(alone.readings) : std::span<Reading>()) {
     if (!says_only_that_it_exists(reading)) continue;
-    reading.doubt = "The data has that name, but the words do not say what is so of it.";
+    reading.doubt = kOnlyAName;
     reading.cost += cost::kNoFact;
   }
   keep_better(best, std::move(alone));

@@ -110,6 +110,7 @@ class StatementReader {
                        referent_.name->candidates.front().confidence == confidence::kExact))
       return {};
     std::vector<std::string> names;
+    names.reserve(referent_.terms.size());
     for (const TermId term : referent_.terms) names.push_back(knowledge.display(term));
     std::ranges::sort(names);
     const auto stem = [](const std::string& name) { return name.substr(0, name.find(" (")); };
@@ -160,14 +161,24 @@ class StatementReader {
     if (verb != nullptr && !verb->copula && !clause_.presents && !says_it_lives) return;
     // "That would be Mirela" answers a question, which her mere being there does not settle.
     if (clause_.item(0).role() == Role::kPronoun && draft_.table() != nullptr && draft_.table()->rows().size() > 1)
-      draft_.doubt = "The data has that name, but the words do not say what is so of it.";
+      draft_.doubt = kOnlyAName;
+    // Under an appointment, "Provider: Dr. Sarr" gives its provider.
+    const auto refers_here = [&](const ReferentPtr& earlier) {
+      return earlier && earlier->single && earlier->table != nullptr && earlier->table != draft_.table() &&
+             draft_.table() != nullptr &&
+             std::ranges::count(earlier->table->columns, draft_.table(), &Column::refers_to) != 0;
+    };
+    if (is_label() && std::ranges::any_of(draft_.scene->discourse.referents, refers_here)) {
+      draft_.doubt = kOnlyAName;
+      draft_.cost += cost::kNoFact;
+    }
     // "Tomato is one of the ingredients" says it of some dish.
     const auto is_definite = [](const Item& item) {
       return item.role() == Role::kDefinite || (item.word && item.word->key == "one-of-the");
     };
     if (verb != nullptr && !is_fragment() &&
         (clause_.where(is_definite) & bits(verb->end, clause_.size()) & ~clause_.phrase_of(anchor_.at)) != 0)
-      draft_.doubt = "The data has that name, but the words do not say what is so of it.";
+      draft_.doubt = kOnlyAName;
     // "We have the Mule" says that it can be had, which being listed does not show where stock is kept.
     const auto is_stock = [](const Column& column) {
       const std::vector<const Concept*>& own = column.senses.front().entries;
@@ -213,6 +224,10 @@ class StatementReader {
     draft_.is_unsure = draft_.is_unsure || (measures.size() > 1 && !referent_.name && !is_fragment()) ||
                        (!measures.empty() && subject_noun() == 0 && std::ranges::any_of(said_, has_own_figures));
     if (!measures.empty() && say_of_sums(describing, measures, others)) return;
+    // A team's figure is that of all its members, or of none.
+    draft_.is_unsure =
+        draft_.is_unsure || (!measures.empty() && !referent_.name && !anchor_.inherited && subject_noun() == 0 &&
+                             !is_fragment() && is_additive(*measures.front().column, draft_));
     // With "total" about, the amount may be that of several rows after all.
     draft_.is_unsure =
         draft_.is_unsure || (!measures.empty() && !referent_.name && !is_label() && clause_.with(Tag::kTotal) != 0 &&

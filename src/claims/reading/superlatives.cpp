@@ -41,7 +41,7 @@ class SuperlativeReader {
     claims_.insert(claims_.begin(), claim_of(draft_, std::move(*claim)));
     Reading reading = finish(draft_, std::move(claims_));
     reading.column = measure.column;
-    reading.subject = std::make_shared<const Referent>(anchor_.referent.name ? anchor_.referent : std::move(next_));
+    reading.subject = std::make_shared<const Referent>(anchor_.referent.name ? anchor_.referent : next_);
     return reading;
   }
 
@@ -107,6 +107,7 @@ class SuperlativeReader {
     const Formula value =
         grouped ? value_over(column, formula(Op::kMembers), aggregate_.value_or(Op::kSum)) : value_of_row(*column);
     std::vector<Formula> tests;
+    tests.reserve(winner_.size());
     for (const Condition& each : winner_) tests.push_back(test_of(each));
     const Formula is_it = all_of(std::move(tests));
     for (const Condition& amount : amounts_)
@@ -118,7 +119,7 @@ class SuperlativeReader {
       return formula(
           Op::kIs, formula(is_highest ? Op::kRank : Op::kRankUp, members, value, is_it),
           literal_of({.text = clause_.item(ordinal_).mention->text, .value = clause_.item(ordinal_).mention->value}));
-    const Formula top = formula(Op::kThe, formula(is_highest ? Op::kTop : Op::kBottom, members, value), is_it);
+    Formula top = formula(Op::kThe, formula(is_highest ? Op::kTop : Op::kBottom, members, value), is_it);
     if (!grouped || column == nullptr || aggregate_ || draft_.vocabulary().of(*draft_.table()).of_facts) return top;
     // "Ada had the highest total" may mean one of her orders as well as all of them.
     const Formula by_row =
