@@ -137,6 +137,22 @@ TEST(Reading, ALabelledNameBelongsToTheRowAbove) {
   EXPECT_EQ(decision("Ivo Marsh"), Decision::kBlock);
 }
 
+TEST(Reading, HavingSomeIsNotHavingNone) {
+  const Verifier refills =
+      over_table("prescriptions.csv", "rx_number,patient,refills_remaining\nRX-1,Edda Voll,0\nRX-2,Ivo Marsh,3\n");
+  EXPECT_TRUE(must(refills.verify("RX-1 has no refills left.")).verified());
+  EXPECT_EQ(must(refills.verify("RX-1 has refills left.")).reason, Reason::kContradiction);
+  EXPECT_EQ(must(refills.verify("RX-2 has no refills left.")).reason, Reason::kContradiction);
+}
+
+TEST(Reading, APrepositionMayTurnAYesIntoANo) {
+  const Verifier parts = over_table("parts.csv", "name,under warranty,over budget\nZorbo,yes,yes\nQuilp,no,no\n");
+  for (const std::string_view said : {"out of warranty", "within budget"}) {
+    EXPECT_TRUE(must(parts.verify(fmt::format("Quilp is {}.", said))).verified()) << said;
+    EXPECT_EQ(must(parts.verify(fmt::format("Zorbo is {}.", said))).reason, Reason::kContradiction) << said;
+  }
+}
+
 TEST(Reading, ATableByRegionAddsUpEachRegionsRows) {
   const Verifier sales = over_table("sales_by_region.csv",
                                     "month,region,revenue_usd\n2026-07,Fenland,10\n2026-07,Upland,20\n"

@@ -211,7 +211,16 @@ ColumnRole role_of(const Column& column, std::span<const std::string> sample) {
   if (column.source != nullptr && column.source->identifies) return ColumnRole::kKey;
   if (column.kind == ColumnKind::kText) return role_of_text(column, sample);
   if (traits.has(Trait::kPeriod)) return ColumnRole::kPeriod;
-  return traits.has(Trait::kId) || column.refers_to != nullptr ? ColumnRole::kCategory : ColumnRole::kMeasure;
+  // A leading "item" of 1001, 1002 and so on is a code, whatever else is called an item.
+  const bool is_a_code =
+      column.table != nullptr && column.source != nullptr && &column == &column.table->columns.front() &&
+      column.unit.empty() && column.source->distinct == column.source->filled && !traits.has(Trait::kMoney) &&
+      !traits.has(Trait::kRank) && !word_for(column.senses.front().words)->plural &&
+      std::ranges::all_of(
+          sample, [](const std::string& cell) { return cell.size() > 2 && std::ranges::all_of(cell, is_digit); }) &&
+      !sample.empty();
+  return is_a_code || traits.has(Trait::kId) || column.refers_to != nullptr ? ColumnRole::kCategory
+                                                                            : ColumnRole::kMeasure;
 }
 
 const Phrasings::ColumnNote* note_on(const Column& column, const Phrasings& phrasings) {

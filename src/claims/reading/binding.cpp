@@ -114,6 +114,10 @@ bool is_a_guess(const Draft& draft, const Fit& fit, const Assignment& assignment
   if (!mention.value || column.table == nullptr) return mention.is_number() && fit.cue.is_partial;
   const bool is_unnamed = fit.cue.head < 0;
   if (fit.via != nullptr && (is_unnamed || !fit.via->source->is_parent)) return mention.is_number() || is_unnamed;
+  // A day is seldom meant as the month that a row covers.
+  if (column.role == ColumnRole::kPeriod && !fit.is_own && mention.value->is_date && mention.value->date.day != 0 &&
+      std::ranges::count(column.table->columns, ColumnKind::kDate, &Column::kind) > 1)
+    return true;
   // "Lapsed in November" may tell of the status, and not of the date on which it was to end.
   if (!is_unnamed && !fit.is_own && mention.value->is_date && draft.item(fit.cue.head).word &&
       is_a_status(draft, *draft.item(fit.cue.head).word))

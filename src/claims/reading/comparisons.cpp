@@ -190,7 +190,9 @@ void read_against_literal(Draft draft, int adjective, int value, std::vector<Rea
   draft.used |= bit(value);
   for (const Measure& measure : find_measures(draft, draft.unused_words(), adjective)) {
     Draft with_measure = draft;
-    if (measure.column == nullptr) continue;
+    if (measure.column == nullptr ||
+        (measure.column->kind != ColumnKind::kNumber && !draft.item(value).mention->value->could_be_year))
+      continue;
     take(with_measure, measure);
     with_measure.conditions.push_back(
         {.kind = Condition::Kind::kState,

@@ -126,7 +126,11 @@ class PredicateFinder {
       denials &= ~clause_.with(Role::kNone);
     if (clause_.item(opening - 1).role() == Role::kNot && clause_.position(opening - 1).place != Place::kVerb)
       denials |= bit(opening - 1);
-    if (clause_.item(opening).has(Tag::kNegative)) denials |= bit(opening);
+    // But not in "3 out of 5".
+    const bool follows_a_count = clause_.item(opening - 1).mention && clause_.item(opening - 1).mention->is_number();
+    if (clause_.item(opening).has(Tag::kNegative) &&
+        !(follows_a_count && clause_.item(opening).word_is(Preposition::kOf)))
+      denials |= bit(opening);
     denials |= draft_.unused(Tag::kNegative) & ~words & ~clause_.with(Role::kPreposition);
     if (const VerbGroup* verb = clause_.verb(); verb != nullptr && among(clause_.subject(), last_of(words))) {
       if (clause_.item(verb->end).role() == Role::kNone ||
@@ -323,6 +327,12 @@ class PredicateFinder {
     const bool is_verb = clause_.position(cue.head).place == Place::kVerb;
     const VerbGroup* verb = clause_.group(clause_.position(cue.head).group);
     const Bits telling = cue.items & ~clause_.with(Tag::kLight);
+    // "Within budget" is not "over budget".
+    for (const WordPtr& marked : wording.marked) {
+      const Bits said = clause_.where([&](const Item& item) { return item.word && item.word->key == marked->key; });
+      if (said == 0 && column.kind != ColumnKind::kDate) return;
+      cue.items |= said;
+    }
     if (cue.untold != nullptr || !is_said_of_the_row(telling != 0 ? telling : cue.items)) return;
     if (column.kind == ColumnKind::kDate) return try_event(column, cue);
     const Bits free = column.traits.has(Trait::kMoney) && wording.polarity == 0 && wording.form == Wording::Form::kNoun

@@ -303,7 +303,8 @@ void read_quantified(const Draft& start, std::vector<Reading>& readings) {
   if (word < 0)
     return quantifiers == 0 || clause.verb() == nullptr ? void()
                                                         : read_every_object(start, first_of(quantifiers), readings);
-  const int number = is_a_count(clause.item(word + 1)) ? word + 1 : -1;
+  const int number =
+      is_a_count(clause.item(word + 1)) && !clause.item(word + 1).mention->value->could_be_year ? word + 1 : -1;
   const std::optional<Counted> counted = counted_at(start, std::max(word, number) + 1, false);
   const bool of_earlier = start.anchor->inherited && (start.anchor->referent.several || !start.anchor->referent.name) &&
                           (!counted || clause.item(word + 1).role() == Role::kPluralPronoun);

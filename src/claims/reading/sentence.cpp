@@ -151,11 +151,13 @@ void SentenceReader::commit(Attempt made, const Items& own) {
     // A title describes what was looked for as often as what was found.
     const bool only_describes =
         sentence_.is_title && !reading.claims.empty() && reading.claims.front().formula.op == Op::kSome;
-    const bool says_it_again =
-        reading.column != nullptr && reading.column == discourse_.column &&
-        reading.column->kind == ColumnKind::kNumber && !is_a_label && reading.subject && reading.subject->single &&
-        !discourse_.referents.empty() && discourse_.referents.front() &&
-        reading.subject->terms == discourse_.referents.front()->terms && !names_its_row && !discourse_.amounts.empty();
+    const bool says_it_again = reading.column != nullptr && reading.column == discourse_.column &&
+                               reading.column->kind == ColumnKind::kNumber && !is_a_label && reading.subject &&
+                               (reading.subject->single || made.items.front().role() == Role::kPronoun ||
+                                made.items.front().role() == Role::kDefinite) &&
+                               !discourse_.referents.empty() && discourse_.referents.front() &&
+                               reading.subject->terms == discourse_.referents.front()->terms && !names_its_row &&
+                               !discourse_.amounts.empty();
     // Under "These have a waitlist:", "14 students" may be the waitlist.
     const bool strays = reading.column != nullptr && reading.column->kind == ColumnKind::kNumber &&
                         discourse_.listed != nullptr && discourse_.listed != reading.column;

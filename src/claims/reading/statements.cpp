@@ -324,6 +324,13 @@ class StatementReader {
     // Nor is it that some row has a value which only another table holds.
     draft_.is_unsure = draft_.is_unsure || (referent_.base.op == Op::kReferring && !draft_.columns.empty());
     const VerbGroup* verb = clause_.verb();
+    // "Workshops will be recorded" says more than that there are workshops.
+    const Bits rest = clause_.all() & ~clause_.subject();
+    if (!is_fragment() && !referent_.name && !verb->have &&
+        std::ranges::none_of(said_, [&](const Condition& each) { return (each.items & rest) != 0; }) &&
+        (verb->passive || verb->tense == Tense::kFuture) &&
+        row_noun(draft_.vocabulary(), *draft_.table(), clause_, rest, true) == 0)
+      draft_.doubt = "The data has such rows, but the words do not say what is so of them.";
     const bool denied = verb != nullptr && verb->negated && !referent_.name;
     Conditions all = denied ? draft_.conditions : said_;
     append(all, guards_);

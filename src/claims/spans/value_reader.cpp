@@ -216,6 +216,10 @@ class ValueReader {
     const std::optional<Decimal> number = first.kind == Token::Kind::kNumber ? read_figures() : read_number_words();
     if (!number) return back_to(start);
     value.number = {negative ? -number->digits : number->digits, number->exponent};
+    if (value.number.exponent == 0 && peek().is("and") && peek(1).is("a") && peek(2).is("half")) {
+      at_ += 3;
+      value.number = {(value.number.digits * 10) + (negative ? -5 : 5), -1};
+    }
     read_scale(value);
     const auto written_after = read_unit();
     if (!written_after.empty()) {
