@@ -145,11 +145,12 @@ void SentenceReader::read_phrase(const Piece& piece) {
       !last_.items.empty() && !last_.is_whole() && piece.joint != Joint::kAnd && piece.joint != Joint::kOr;
   if ((!best.is_whole() || mends_the_last) && join_to_the_last(piece, best.cost())) return;
   // A bare amount is surely a row's own only right after its name.
-  const bool follows_a_name =
-      at_ > 0 && pieces_[at_ - 1].items.back().mention && !pieces_[at_ - 1].items.back().mention->value &&
-      !pieces_[at_ - 1].items.back().mention->rows.empty() && std::ranges::none_of(own, &Item::is_content_word) &&
-      own.size() == 1 && own[0].mention && own[0].mention->is_number() && !own[0].mention->value->units.empty() &&
-      own[0].mention->value->units.front()->is_money();
+  const bool follows_a_name = at_ > 0 && !pieces_[at_ - 1].items.empty() && pieces_[at_ - 1].items.back().mention &&
+                              !pieces_[at_ - 1].items.back().mention->value &&
+                              !pieces_[at_ - 1].items.back().mention->rows.empty() &&
+                              std::ranges::none_of(own, &Item::is_content_word) && own.size() == 1 && own[0].mention &&
+                              own[0].mention->is_number() && !own[0].mention->value->units.empty() &&
+                              own[0].mention->value->units.front()->is_money();
   const bool is_bare =
       !is_label && piece.joint != Joint::kStart && !follows_a_name && has_amount(own) &&
       (std::ranges::none_of(

@@ -24,7 +24,7 @@ bool SentenceReader::is_about_something_else(const Attempt& made) {
       items, [&](const Item& item) { return best.subject && item.mention && item.mention == best.subject->name; });
   if (name == items.end())
     return !items.empty() && (is_unread_thing(0) || (items[0].role() == Role::kDefinite && is_unread_thing(1))) &&
-           items[items[0].mention ? 0 : 1].mention;
+           (items[0].mention || (items.size() > 1 && items[1].mention));
   const auto at = static_cast<std::size_t>(name - items.begin());
   return is_unread_thing(at - 1) ||
          is_unread_thing(at + 1 < items.size() && items[at + 1].mark == '\'' ? at + 2 : at + 1);
