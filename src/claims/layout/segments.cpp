@@ -100,7 +100,8 @@ class Segmenter {
   }
 
   [[nodiscard]] bool continues(std::string_view line) const {
-    if (!paragraph_ || previous_line_.ends_with(':') || previous_line_.ends_with("**") || line.starts_with("**")) return false;
+    if (!paragraph_ || previous_line_.ends_with(':') || previous_line_.ends_with("**") || line.starts_with("**"))
+      return false;
     if (is_lower(line.front()) || previous_line_.size() >= kWrappedLine) return true;
     return !word_for(to_lower(last_word(previous_line_)))->is_content() || joins_a_name(paragraph_->end);
   }
