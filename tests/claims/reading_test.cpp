@@ -167,6 +167,12 @@ TEST(Reading, AYesIsCheckedWhereverItStands) {
             Decision::kReview);
 }
 
+TEST(Reading, ANoBreakSpaceMayFollowAFullStop) {
+  const Verifier lamps = over_table("lamps.csv", "name,price\nQuay Lamp,$80\nDune Lamp,$45\n");
+  EXPECT_EQ(must(check_reply(lamps, "Hello!\u00A0The Quay Lamp is $80.\u00A0The Dune Lamp is $54.", {})).corrected,
+            "Hello!\u00A0The Quay Lamp is $80.\u00A0The Dune Lamp is $45.");
+}
+
 TEST(Reading, NamesInAnswerToAQuestionAreNotSentForExisting) {
   const Verifier plans = over_table("plans.csv", "plan,roaming\nAlto Basic,no\nAlto Plus,yes\nAlto Max,yes\n");
   EXPECT_EQ(must(check_reply(plans, "These do:\n\n- Alto Basic\n- Alto Max", {.context = "Which plans have roaming?"}))

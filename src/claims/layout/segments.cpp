@@ -196,7 +196,8 @@ class Segmenter {
 }  // namespace
 
 std::vector<Segment> segments_of(std::string_view text, const knowledge::Knowledge& knowledge) {
-  return Segmenter(text, knowledge).run();
+  // Two spaces for the two bytes of a no-break space keep every span as it is.
+  return Segmenter(replace_all(text, "\u00A0", "  "), knowledge).run();
 }
 
 }  // namespace warrant::claims
