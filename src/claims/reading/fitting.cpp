@@ -395,6 +395,12 @@ class ValueFitter {
         !clause_.item(before).mention->value->units.empty() && clause_.preposition_of(at_) == Preposition::kFor &&
         position().preposition == before + 2 && clause_.position(before).place == Place::kObject)
       return false;
+    // Whoever an order was "delivered by" did the delivering.
+    const VerbGroup* governor = clause_.group(position().group);
+    if (!mention_.value && clause_.preposition_of(at_) == Preposition::kBy && governor != nullptr &&
+        clause_.item(governor->head).word && column.traits.has(Trait::kPerson) &&
+        is_a_status(draft_, *clause_.item(governor->head).word))
+      return false;
     if (held) return true;
     if (!mention_.value) {
       const Preposition own = clause_.preposition_of(at_);
@@ -506,6 +512,10 @@ class ValueFitter {
     if (column.computed || column.traits.has(Trait::kBuying) ||
         (is_the_lesser_amount(column) && cue.items == 0 && draft_.unused(Tag::kEach) == 0) ||
         (rivals > 1 && !column.traits.has(Trait::kMain) && cue.items == 0))
+      return std::nullopt;
+    // What a kettle holds is not what it weighs.
+    if (clause_.verb() != nullptr && clause_.item(clause_.verb()->head).has(Tag::kAbility) &&
+        column.dimension == "mass" && cue.items == 0)
       return std::nullopt;
     // Nobody takes "lasts for 3 years" to mean the warranty, just because that is the only length of time.
     if (!column.traits.has(Trait::kMoney) && !column.traits.has(Trait::kMain) && own != Preposition::kNone &&

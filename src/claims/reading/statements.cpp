@@ -182,9 +182,9 @@ class StatementReader {
     // "We have the Mule" says that it can be had, which being listed does not show where stock is kept.
     const auto is_stock = [](const Column& column) {
       const std::vector<const Concept*>& own = column.senses.front().entries;
-      return std::ranges::any_of(std::array{"in stock", "available"}, [&](std::string_view name) {
-        return std::ranges::find_first_of(own, concepts_named(name)) != own.end();
-      });
+      return std::ranges::any_of(
+          std::array{"in stock", "available", "quantity on hand", "stock"},
+          [&](std::string_view name) { return std::ranges::find_first_of(own, concepts_named(name)) != own.end(); });
     };
     if (clause_.presents && draft_.table() != nullptr && std::ranges::any_of(draft_.table()->columns, is_stock))
       draft_.doubt = "The data has that name, but the words do not say whether it is in stock.";
@@ -375,6 +375,8 @@ class StatementReader {
     draft_.used = trial.used;
     draft_.cost += is_implied && !of_facts ? cost::kUnsaidWord : 0;
     is_sum_ = true;
+    if (of_facts && clause_.verb() != nullptr && clause_.verb()->tense == Tense::kFuture)
+      draft_.doubt = "The data does not say what will be.";
     append(describing, others);
     Conditions all = inherited_conditions(draft_);
     append(all, describing);
