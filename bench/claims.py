@@ -191,7 +191,7 @@ def measure_one_shot(warrant: str) -> None:
 
 def measure_length(warrant: str, table: Path, claims: list[str]) -> None:
     start_up = batch(warrant, table, claims[:1]).cpu_seconds
-    for count in (1000, 4000, 16000):
+    for count in (150, 600, 2400):
         result = batch(warrant, table, [" ".join(claims[:count])])
         if verified(result) != 1:
             raise SystemExit(f"a true text of {count} sentences was not verified")

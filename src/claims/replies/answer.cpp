@@ -167,8 +167,9 @@ std::vector<std::string> statements_for(std::string_view question, bool is_asked
   std::vector<std::string> statements;
   for (std::size_t at = 1; at + 1 < words.size(); ++at) {
     std::swap(words[at - 1], words[at]);
-    // No subject ends in "the".
+    // No subject has a verb in it, or ends in "the".
     const Role before = word_for(to_lower(words[at - 1]))->role;
+    if (before == Role::kHave || before == Role::kBe) break;
     if (before != Role::kDefinite && before != Role::kIndefinite) statements.push_back(join(words, " "));
   }
   return statements;
