@@ -153,6 +153,19 @@ TEST(Reading, APrepositionMayTurnAYesIntoANo) {
   }
 }
 
+TEST(Reading, ANumberBeforeTheRowsCountsThem) {
+  const Verifier courses =
+      over_table("courses.csv", "course,status,enrolled\nPottery,open,7\nWeaving,open,4\nJoinery,full,9\n");
+  EXPECT_FALSE(must(courses.verify("Seven courses are open for enrolment.")).verified());
+}
+
+TEST(Reading, AVerbChoosesBetweenTwoTimes) {
+  const Verifier sailings =
+      over_table("sailings.csv", "sailing_id,from,etd,eta\nS1,Vik,09:00,12:15\nS2,Hov,13:00,16:15\n");
+  EXPECT_TRUE(must(sailings.verify("S1 arrives at 12:15.")).verified());
+  EXPECT_FALSE(must(sailings.verify("S1 leaves Vik at 12:15.")).verified());
+}
+
 TEST(Reading, ATableByRegionAddsUpEachRegionsRows) {
   const Verifier sales = over_table("sales_by_region.csv",
                                     "month,region,revenue_usd\n2026-07,Fenland,10\n2026-07,Upland,20\n"

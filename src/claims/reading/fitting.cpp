@@ -221,6 +221,13 @@ class ValueFitter {
     if (!best || (is_turned && !is_listed_so && (best->cue.head < 0 || !best->is_own) &&
                   best->cue.items == (best->cue.items & turned_)))
       return;
+    // Of two times, "leaves at" is not the one that merely takes "at".
+    const VerbGroup* governor = clause_.group(position().group);
+    if (column.kind == ColumnKind::kTime && column.table != nullptr && best->cue.head < 0 && governor != nullptr &&
+        !governor->copula && !governor->have && !clause_.presents && clause_.item(governor->head).is_content_word() &&
+        !clause_.item(governor->head).has(Tag::kLight) &&
+        std::ranges::count(column.table->columns, ColumnKind::kTime, &Column::kind) > 1)
+      return;
     best->at = at_;
     best->column = &column;
     best->via = via;
@@ -360,6 +367,14 @@ class ValueFitter {
     const bool is_plain_number =
         mention_.is_number() && mention_.value->units.empty() && !mention_.value->could_be_year;
     if (wording.is_headless && is_plain_number && column.traits.has(Trait::kMoney)) return false;
+    // "Seven courses are open for enrolment" gives no enrolment of seven.
+    const Bits counted = column.table == nullptr || !is_plain_number || mention_.is_ordinal
+                             ? 0
+                             : row_noun(draft_.vocabulary(), *draft_.table(), clause_,
+                                        clause_.phrase_of(at_) & bits(at_, clause_.size()), false);
+    if (counted != 0 && clause_.item(last_of(counted)).word->plural && among(clause_.subject(), at_) &&
+        !among(clause_.phrase_of(at_), cue.head))
+      return false;
     // "Two orders" counts what follows it.
     if (is_plain_number && cue.head > at_ && clause_.position(cue.head).phrase == position().phrase &&
         !mention_.is_ordinal && column.table != nullptr) {

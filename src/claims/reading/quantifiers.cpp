@@ -275,6 +275,8 @@ void read_only(Draft draft, int only, std::vector<Reading>& readings) {
         kind != rest.end())
       base = {.op = Op::kInstances, .literal = kind->test.literal};
     if (one.empty() || base.op == Op::kLiteral) continue;
+    // With nothing to choose the rows by, something of the clause was missed.
+    bound.is_unsure = bound.is_unsure || rest.empty();
     const Formula set = set_of(base, rest);
     readings.push_back(finish(bound, {claim_of(bound, formula(Op::kAnd, formula(Op::kSome, set),
                                                               formula(Op::kEvery, set, joint_test(one))))}));
