@@ -80,6 +80,7 @@ Reading finish(Draft draft, std::vector<Claim> claims);
 // sets.cpp
 Formula all_of(std::vector<Formula> tests);
 Formula test_of(const Condition& condition);
+Formula joint_test(std::span<const Condition> conditions);
 // The tests of these conditions, with each negated verb's denied together.
 std::vector<Condition> with_negations(Draft& draft, std::vector<Condition> conditions);
 Formula set_of(const Formula& base, std::span<const Condition> conditions);

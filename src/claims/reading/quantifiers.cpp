@@ -87,12 +87,6 @@ std::vector<Draft> bind_all(const Draft& draft) {
   return drafts;
 }
 
-Formula joint_test(std::span<const Condition> conditions) {
-  std::vector<Formula> tests;
-  for (const Condition& condition : conditions) tests.push_back(test_of(condition));
-  return all_of(std::move(tests));
-}
-
 Reading finish_set(const Draft& draft, std::vector<Claim> claims, std::vector<Condition> conditions) {
   Reading reading = finish(draft, std::move(claims));
   reading.is_about_a_set = true;

@@ -26,6 +26,13 @@ Formula test_of(const Condition& condition) {
   return condition.loose ? formula(Op::kKnown, condition.test) : condition.test;
 }
 
+Formula joint_test(std::span<const Condition> conditions) {
+  std::vector<Formula> tests;
+  tests.reserve(conditions.size());
+  for (const Condition& condition : conditions) tests.push_back(test_of(condition));
+  return all_of(std::move(tests));
+}
+
 std::vector<Condition> with_negations(Draft& draft, std::vector<Condition> conditions) {
   const Clause& clause = *draft.clause;
   for (int number = 0; number < std::ssize(clause.groups); ++number) {

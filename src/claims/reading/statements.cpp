@@ -14,13 +14,6 @@ using Conditions = std::vector<Condition>;
 
 void append(Conditions& list, const Conditions& more) { list.insert(list.end(), more.begin(), more.end()); }
 
-Formula all_tests(const Conditions& conditions) {
-  std::vector<Formula> tests;
-  tests.reserve(conditions.size());
-  for (const Condition& condition : conditions) tests.push_back(test_of(condition));
-  return all_of(std::move(tests));
-}
-
 class StatementReader {
  public:
   explicit StatementReader(Draft draft)
@@ -47,7 +40,7 @@ class StatementReader {
       say_of_some();
     } else if (!said_.empty()) {
       claims_.push_back(
-          claim_of(draft_, formula(is_plural() ? Op::kEvery : Op::kThe, referent_.base, all_tests(said_))));
+          claim_of(draft_, formula(is_plural() ? Op::kEvery : Op::kThe, referent_.base, joint_test(said_))));
     }
     add_listing();
     doubt_the_question();
@@ -139,7 +132,7 @@ class StatementReader {
               : last_of(clause_.phrase_of(std::max(condition.at, last_of(condition.items & ~clause_.subject())))) + 1;
       Conditions parts{condition};
       if (&condition == &said_.back()) append(parts, guards_);
-      Claim claim = claim_of(draft_, formula(Op::kThe, row, all_tests(parts)));
+      Claim claim = claim_of(draft_, formula(Op::kThe, row, joint_test(parts)));
       claim.confidence = std::min(draft_.confidence, condition.confidence);
       if (const TextSpan own = clause_.span_of(bits(std::min(begin, condition.at), end)); own.end != 0)
         claim.span = own;
@@ -188,7 +181,7 @@ class StatementReader {
     };
     if (clause_.presents && draft_.table() != nullptr && std::ranges::any_of(draft_.table()->columns, is_stock))
       draft_.doubt = "The data has that name, but the words do not say whether it is in stock.";
-    claims_.push_back(claim_of(draft_, says_it_lives ? formula(Op::kThe, referent_.base, all_tests(guards_))
+    claims_.push_back(claim_of(draft_, says_it_lives ? formula(Op::kThe, referent_.base, joint_test(guards_))
                                                      : formula(Op::kSome, referent_.base)));
     claims_.back().incidental = !is_fragment() && !says_it_lives;
   }
@@ -266,7 +259,7 @@ class StatementReader {
     Conditions narrowing = inherited_conditions(draft_);
     const bool is_narrowed = !narrowing.empty();
     append(narrowing, describing);
-    const Formula test = all_tests(others);
+    const Formula test = joint_test(others);
     const Formula narrow = formula(op, set_of(referent_.base, narrowing), test);
     if (referent_.name) {
       claims_.push_back(claim_of(draft_, formula(op, set_of(referent_.base, describing), test)));
@@ -336,7 +329,7 @@ class StatementReader {
     append(all, guards_);
     Conditions describing;
     if (anchor_.inherited && clause_.item(anchor_.at).referent) describing = inherited_conditions(draft_);
-    Formula some = formula(Op::kSome, set_of(referent_.base, describing), all_tests(all));
+    Formula some = formula(Op::kSome, set_of(referent_.base, describing), joint_test(all));
     if (denied)
       some = formula(
           Op::kAnd,
@@ -422,7 +415,7 @@ class StatementReader {
         listing->conditions.empty() || claims_.empty())
       return;
     claims_.push_back(
-        claim_of(draft_, formula(Op::kKnown, formula(Op::kSome, referent_.base, all_tests(listing->conditions)))));
+        claim_of(draft_, formula(Op::kKnown, formula(Op::kSome, referent_.base, joint_test(listing->conditions)))));
   }
 
   void doubt_the_question() {

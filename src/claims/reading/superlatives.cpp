@@ -106,10 +106,7 @@ class SuperlativeReader {
     const Formula members = grouped ? formula(Op::kGroup, first.column, set) : set;
     const Formula value =
         grouped ? value_over(column, formula(Op::kMembers), aggregate_.value_or(Op::kSum)) : value_of_row(*column);
-    std::vector<Formula> tests;
-    tests.reserve(winner_.size());
-    for (const Condition& each : winner_) tests.push_back(test_of(each));
-    const Formula is_it = all_of(std::move(tests));
+    const Formula is_it = joint_test(winner_);
     for (const Condition& amount : amounts_)
       claims_.push_back(claim_of(draft_, formula(Op::kThe, formula(Op::kFilter, members, is_it),
                                                  formula(Op::kIs, value, literal_of(amount.literal)))));
