@@ -29,11 +29,13 @@ TEST(Outline, ASentenceKeepsItsHeadingsLabelsAndQuestion) {
 }
 
 TEST(Outline, AnAbbreviationEndsASentenceOnlyBeforeAnother) {
-  EXPECT_THAT(
-      document_sentences("Ask Dr. Lee by 5 p.m. Friday. We close at 9 p.m. Dogs must leave. See No. 4 or say no. "
-                         "Write to Acme Ltd. They reply."),
-      ElementsAre("Ask Dr. Lee by 5 p.m. Friday.", "We close at 9 p.m.", "Dogs must leave.", "See No. 4 or say no.",
-                  "Write to Acme Ltd.", "They reply."));
+  EXPECT_THAT(split_sentences("Ask Dr. Lee by 5 p.m. Friday. We close at 9 p.m. Dogs must leave. See No. 4 or say no. "
+                              "Write to Acme Ltd. They reply."),
+              ElementsAre("Ask Dr. Lee by 5 p.m. Friday.", "We close at 9 p.m.", "Dogs must leave.",
+                          "See No. 4 or say no.", "Write to Acme Ltd.", "They reply."));
+  EXPECT_THAT(split_sentences("Say \"Stop. Now\" or run `a. B`. Sorry :( It is 5 m. Wait... Ask J. Doe."),
+              ElementsAre("Say \"Stop. Now\" or run `a. B`.", "Sorry :( It is 5 m.", "Wait...", "Ask J. Doe."));
+  EXPECT_THAT(split_sentences("Pay (by card. Not cash). Leave."), ElementsAre("Pay (by card. Not cash).", "Leave."));
 }
 
 TEST(WebPages, WhatABrowserShowsIsRead) {

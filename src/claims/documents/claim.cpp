@@ -18,7 +18,7 @@ constexpr std::size_t kLaterSentences = 2;
 std::vector<std::string_view> sentences_in(std::string_view text) {
   std::vector<std::string_view> all;
   for (const std::string_view line : split_lines(text)) {
-    for (const std::string_view sentence : knowledge::document_sentences(line)) {
+    for (const std::string_view sentence : knowledge::split_sentences(line)) {
       if (std::ranges::any_of(sentence, is_alnum)) all.push_back(sentence);
     }
   }

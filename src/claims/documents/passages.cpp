@@ -27,7 +27,7 @@ void add_cell_sources(const knowledge::Knowledge& known, const knowledge::Fact& 
   if (split_words(value.text).size() < (is_note ? 1 : 3)) return;
 
   std::vector<knowledge::Sentence> sentences;
-  for (const std::string_view text : knowledge::document_sentences(value.text))
+  for (const std::string_view text : knowledge::split_sentences(value.text))
     sentences.push_back({.text = text, .headings = column->name, .origin = *origin});
   for (std::size_t index = 0; index < sentences.size(); ++index) {
     prose::Source source{sentences[index], &voice, prose::passages_of(sentences, index, {}, voice)};

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "claims/english/word.h"
 #include "knowledge/names.h"
+#include "knowledge/readers/sentences.h"
 
 namespace warrant::claims {
 namespace {
@@ -16,7 +17,6 @@ namespace {
 constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::size_t kWrappedLine = 60;  // A shorter line was not broken for want of room.
 constexpr std::size_t kLookAround = 60;   // Bytes either side of a dot that can bear on it.
-constexpr std::size_t kLongestQuotation = 300;
 constexpr std::size_t kMostNamesRead = 200;
 
 bool is_rule(std::string_view line) { return line.size() >= 3 && line.find_first_not_of("-=*_|: ") == kNone; }
@@ -113,46 +113,24 @@ class Segmenter {
 
   void end_paragraph() {
     if (!paragraph_) return;
-    const auto [begin, end] = *std::exchange(paragraph_, std::nullopt);
-    std::size_t start = begin;
-    for (std::size_t at = begin; at < end; ++at) {
-      at = past_quotation(at, end);
-      if (text_[at] != '.' && text_[at] != '!' && text_[at] != '?') continue;
-      const std::size_t stop = at;
-      const std::size_t after = std::min(text_.find_first_not_of(".!?\"')*_", at), end);
-      at = after - 1;
-      if (after == end || !is_space(text_[after]) || !ends_sentence(stop, after)) continue;
-      add_sentence(std::exchange(start, after), after);
-    }
-    add_sentence(start, end);
-  }
-
-  // A sentence does not end within code or a quotation, unless at its very end.
-  [[nodiscard]] std::size_t past_quotation(std::size_t at, std::size_t end) const {
-    if ((text_[at] != '`' && text_[at] != '"') || (at > 0 && is_alnum(text_[at - 1]))) return at;
-    const std::size_t length = text_.substr(at + 1, std::min(end - at - 1, kLongestQuotation)).find(text_[at]);
-    if (length == kNone) return at;
-    return text_[at] == '"' && text_[at + length] == '.' ? at + length : at + length + 1;
-  }
-
-  void add_sentence(std::size_t begin, std::size_t end) {
-    const std::string_view sentence = trim(text_.substr(begin, end - begin));
-    if (!sentence.empty()) segments_.push_back({.span = span_of(sentence), .in_list = in_list_});
+    const std::string_view paragraph = slice(text_, *std::exchange(paragraph_, std::nullopt));
+    for (const std::string_view sentence : knowledge::split_sentences(
+             paragraph, [this](std::string_view left, std::string_view right) { return goes_on(left, right); }))
+      segments_.push_back({.span = span_of(sentence), .in_list = in_list_});
   }
 
   [[nodiscard]] std::string_view before(std::size_t at) const {
     return text_.substr(at - std::min(at, kLookAround), std::min(at, kLookAround));
   }
 
-  [[nodiscard]] bool ends_sentence(std::size_t stop, std::size_t after) const {
-    const std::string_view last = last_word(before(stop));
-    const std::string_view next = first_word(text_.substr(after));
-    if (last.empty() || next.empty()) return true;
-    if (is_upper(next.front()) && !contains(next, ".") && !word_for(to_lower(next))->is_content()) return true;
-    const bool initials =
-        is_alpha(last.back()) && (last.size() == 1 ? is_upper(last[0]) : last[last.size() - 2] == '.');
-    if (text_[stop] == '.' && (initials || word_for(to_lower(last))->has(Tag::kTitle))) return false;
-    return !(is_upper(last.front()) && is_lower(next.front()) && next != "it" && next != "the") && !joins_a_name(after);
+  // In chat a sentence may open with a small letter, and a name may hold a stop: "Yahoo! bought it".
+  [[nodiscard]] bool goes_on(std::string_view left, std::string_view right) const {
+    const std::string_view last = last_word(left);
+    const std::string_view next = first_word(right);
+    if (last.empty() || next.empty()) return false;
+    if (is_upper(next.front()) && !contains(next, ".") && !word_for(to_lower(next))->is_content()) return false;
+    return (is_upper(last.front()) && is_lower(next.front()) && next != "it" && next != "the") ||
+           joins_a_name(span_of(right).begin);
   }
 
   // "1. FC Example" is no numbered item.

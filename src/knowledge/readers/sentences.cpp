@@ -12,6 +12,8 @@
 namespace warrant::knowledge {
 namespace {
 
+constexpr std::size_t kLongestQuotation = 300;
+
 // Whether lib/english/policies/sentences.txt has the word in that class.
 bool is_listed_as(std::string_view word_class, std::string_view word) {
   static const auto kListed = [] {
@@ -29,19 +31,30 @@ bool is_listed_as(std::string_view word_class, std::string_view word) {
 
 // `before` runs up to a full stop, and `after` starts with the next word.
 bool stop_abbreviates(std::string_view before, std::string_view after) {
-  const std::string word = to_lower(before.substr(before.find_last_of(" \t\n(*") + 1));
+  const std::string word = to_lower(before.substr(before.find_last_of(" \t\n(\"*") + 1));
   const std::string_view next(after.begin(), std::ranges::find_if_not(after, is_alpha));
-  if (is_listed_as("opener", to_lower(next)) && !after.substr(next.size()).starts_with('.')) return false;
-  if (is_listed_as("before-figure", word)) return is_digit(after.front());
+  const bool has_capital = is_upper(after.front());
+  if (has_capital && is_listed_as("opener", to_lower(next)) && !after.substr(next.size()).starts_with('.'))
+    return false;
+  if (is_listed_as("before-figure", word)) return is_alnum(after.front()) && !has_capital;
   if (word.ends_with("a.m") || word.ends_with("p.m"))
-    return next.empty() || next == to_upper(next) || is_listed_as("after-time", to_lower(next));
-  const bool is_initial = !word.empty() && is_alpha(word.back()) && (word.size() == 1 || word[word.size() - 2] == '.');
+    return !has_capital || next == to_upper(next) || is_listed_as("after-time", to_lower(next));
+  const bool is_initial = !word.empty() && is_alpha(word.back()) &&
+                          (word.size() == 1 ? is_upper(before.back()) : word[word.size() - 2] == '.');
   return is_initial || is_listed_as("abbreviation", word);
+}
+
+// A sentence does not end within code or a quotation, unless at its very end.
+std::size_t past_quotation(std::string_view text, std::size_t at) {
+  if ((text[at] != '`' && text[at] != '"') || (at > 0 && is_alnum(text[at - 1]))) return at;
+  const std::size_t length = text.substr(at + 1, kLongestQuotation).find(text[at]);
+  if (length == std::string_view::npos) return at;
+  return text[at] == '"' && text[at + length] == '.' ? at + length : at + length + 1;
 }
 
 std::size_t after_closing_marks(std::string_view text, std::size_t offset) {
   for (std::size_t next = offset; next < text.size(); offset = next) {
-    if (std::u32string_view(U"\"')]”’*_").find(next_code_point(text, next)) == std::u32string_view::npos) break;
+    if (std::u32string_view(U".!?\"')]”’*_").find(next_code_point(text, next)) == std::u32string_view::npos) break;
   }
   return offset;
 }
@@ -55,20 +68,25 @@ char32_t plain_mark(char32_t point) {
 
 }  // namespace
 
-std::vector<std::string_view> document_sentences(std::string_view paragraph) {
+std::vector<std::string_view> split_sentences(std::string_view paragraph, const GoesOn& goes_on) {
   std::vector<std::string_view> sentences;
+  const std::size_t last_bracket = paragraph.rfind(')') + 1;
   std::size_t start = 0;
   int brackets = 0;
-  for (std::size_t i = 0; i < paragraph.size(); ++i) {
-    const char c = paragraph[i];
-    brackets = std::max(0, brackets + (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0));
-    if (c != '.' && c != '!' && c != '?') continue;
-    const std::size_t end = after_closing_marks(paragraph, i + 1);
-    if (end == paragraph.size() || !is_space(paragraph[end])) continue;
+  for (std::size_t at = 0; at < paragraph.size(); ++at) {
+    at = past_quotation(paragraph, at);
+    const std::size_t stop = at;
+    const bool is_stop = paragraph[at] == '.' || paragraph[at] == '!' || paragraph[at] == '?';
+    const std::size_t end = is_stop ? after_closing_marks(paragraph, at + 1) : at + 1;
+    for (const char c : paragraph.substr(at, end - at))
+      brackets = std::max(0, brackets + (c == '(' ? 1 : 0) - (c == ')' ? 1 : 0));
+    at = end - 1;
+    if (!is_stop || end == paragraph.size() || !is_space(paragraph[end])) continue;
     const std::string_view rest = trim(paragraph.substr(end));
-    const bool in_brackets = brackets > 0 && paragraph[end - 1] != ')';
-    if (rest.empty() || is_lower(rest[0]) || in_brackets) continue;
-    if (c == '.' && stop_abbreviates(paragraph.substr(start, i - start), rest)) continue;
+    if (rest.empty() || (brackets > 0 && end < last_bracket)) continue;
+    const std::string_view before = paragraph.substr(start, stop - start);
+    if (paragraph[stop] == '.' && stop_abbreviates(before, rest)) continue;
+    if (goes_on ? goes_on(before, rest) : is_lower(rest.front())) continue;
     sentences.push_back(trim(paragraph.substr(start, end - start)));
     start = end;
   }

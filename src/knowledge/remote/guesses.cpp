@@ -182,7 +182,7 @@ Result<std::vector<Guess>> guess_triples(const Question& question) {
   std::set<Guess> guesses;
   for (const WordTriple& triple : question.triples) guess_from_triple(triple, guesses);
   Spellings topic;
-  for (const std::string_view sentence : document_sentences(question.text)) {
+  for (const std::string_view sentence : split_sentences(question.text)) {
     WARRANT_TRY(SentenceGuesser(loose_words(sentence)).guess(topic, guesses));
   }
   WARRANT_TRY(kRemoteGuesses.check(guesses.size()));

@@ -37,7 +37,7 @@ struct Page {
 
   [[nodiscard]] char label_of(std::string_view claim, std::string_view earlier) const {
     char label = '+';
-    for (const std::string_view sentence : knowledge::document_sentences(claim)) {
+    for (const std::string_view sentence : knowledge::split_sentences(claim)) {
       const auto begin = static_cast<std::size_t>(sentence.data() - claim.data());
       const TextSpan span{begin, begin + sentence.size()};
       const TextSpan row{claim.find(earlier), claim.find(earlier) + earlier.size()};

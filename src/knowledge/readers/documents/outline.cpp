@@ -96,7 +96,7 @@ void Outline::end_paragraph() {
   const bool is_label = lists_.empty() && !ends_like_sentence(all) && !all.ends_with(':') &&
                         (split_words(all).size() <= kWordsInLabel || bold_ >= all.size());
   const std::size_t run_in = run_in_heading();
-  std::vector<std::string_view> sentences = document_sentences(all.substr(run_in));
+  std::vector<std::string_view> sentences = split_sentences(all.substr(run_in));
   if (run_in != 0) sentences.insert(sentences.begin(), all.substr(0, run_in));
 
   bool struck_out = false;
