@@ -48,14 +48,21 @@ Result<int> print_hook_config(const Arguments& arguments) {
   const tools::HookOptions options = WARRANT_TRY(read_hook_options(arguments));
   const std::string start = WARRANT_TRY(hook_command_line(arguments, "start"));
   const std::string stop = WARRANT_TRY(hook_command_line(arguments, "stop"));
-  const auto group = [](const std::string& command, std::chrono::seconds timeout) {
+  const std::string tool = WARRANT_TRY(hook_command_line(arguments, "tool"));
+  const auto group = [](const std::string& command, std::chrono::seconds timeout, std::string_view matcher = {}) {
     const JsonObject handler{{"type", "command"}, {"command", command}, {"timeout", timeout.count()}};
-    return JsonArray(1, JsonObject{{"hooks", JsonArray(1, handler)}});
+    JsonObject matching{{"hooks", JsonArray(1, handler)}};
+    if (!matcher.empty()) matching["matcher"] = matcher;
+    return JsonArray(1, matching);
   };
   // The client must wait longer than we do, or it would cut off the verdict on a test run that timed out.
   constexpr std::chrono::seconds kMargin(120);
+  constexpr std::string_view kTools = "Bash|Write|Edit|MultiEdit|NotebookEdit|apply_patch";
   const JsonObject hooks{{"SessionStart", group(start, kMargin)},
                          {"UserPromptSubmit", group(start, kMargin)},
+                         {"PreToolUse", group(tool, kMargin, kTools)},
+                         {"PostToolUse", group(tool, kMargin, kTools)},
+                         {"PostToolUseFailure", group(tool, kMargin, kTools)},
                          {"Stop", group(stop, std::chrono::ceil<std::chrono::seconds>(options.timeout) + kMargin)}};
   fmt::print("{}\n", to_pretty_json(JsonObject{{"hooks", hooks}}));
   print_notice(client == "claude"
@@ -74,8 +81,8 @@ Result<int> answer_hook(decltype(&tools::hook_stop) hook, const Arguments& argum
   const Json input = WARRANT_TRY(parse_json(WARRANT_TRY(read_text_file("-"))));
   if (!input.is_object()) return fail("the hook's input must be a JSON object");
   const tools::HookOptions options = WARRANT_TRY(read_hook_options(arguments));
-  const auto ledger = WARRANT_TRY(open_ledger(arguments));
-  print_json(WARRANT_TRY(hook(ledger, input.get_object(), options)));
+  tools::AgentSession session(WARRANT_TRY(state_location(arguments)), input.get_object(), options.episode);
+  print_json(WARRANT_TRY(hook(session, input.get_object(), options)));
   return kExitSuccess;
 } catch (const std::exception& error) {
   return fail("{}", error.what());
@@ -96,6 +103,17 @@ const Registration kHookStart([] {
                  .options = with_hook_options({}),
                  .run = [](const Arguments& arguments) { return answer_hook(tools::hook_start, arguments); },
                  .on_failure = let_the_agent_go};
+});
+
+const Registration kHookTool([] {
+  return Command{
+      .name = "hook tool",
+      .summary = "Record a coding agent's own command or edit; reads the hook's JSON",
+      .example =
+          R"(echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}' | warrant hook tool)",
+      .options = with_hook_options({}),
+      .run = [](const Arguments& arguments) { return answer_hook(tools::hook_tool, arguments); },
+      .on_failure = let_the_agent_go};
 });
 
 const Registration kHookStop([] {

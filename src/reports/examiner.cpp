@@ -25,6 +25,7 @@ Result<std::shared_ptr<Examination>> Examiner::examine(std::string_view id, std:
   broker::Episode episode = WARRANT_TRY(known_episode(ledger_, id));
   if (refresh_ && !period.before && !episode.removed) WARRANT_TRY(refresh_(episode));
   std::shared_ptr<const Activity> activity = WARRANT_TRY(audited_activity(episode.id, period));
+  if (period.agent_start) activity = std::make_shared<const Activity>(activity->of_agent(*period.agent_start));
   if (period.since_last_prompt && activity->last_prompt) {
     activity = std::make_shared<const Activity>(activity->since(*activity->last_prompt));
   }

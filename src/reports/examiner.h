@@ -22,8 +22,9 @@ inline constexpr std::string_view kBrokenLog = "broken-log";
 
 // Which part of an episode a report is held against.
 struct Period {
-  std::optional<ledger::Index> before;  // For judging a recorded claim again.
-  bool since_last_prompt = false;       // Earlier changes to files count as having always been there.
+  std::optional<ledger::Index> before;         // For judging a recorded claim again.
+  bool since_last_prompt = false;              // Earlier changes to files count as having always been there.
+  std::optional<ledger::Index> agent_start{};  // See Activity::of_agent.
 };
 
 // Safe to share among threads.

@@ -131,8 +131,7 @@ TEST(Hook, WithoutAnAttachedEpisodeEachSessionGetsItsOwn) {
   const Scratch scratch;
   make_repository(scratch, {{"src/a.py", "x = 1\n"}});
   const std::string session = R"({"session_id": "7", "cwd": "repo/src", )";
-  const JsonObject start = scratch.warrant_json({"hook", "start"}, session + R"("hook_event_name": "SessionStart"})");
-  EXPECT_THAT(to_json(start.at("hookSpecificOutput")), HasSubstr("warrant exec --episode session-"));
+  EXPECT_TRUE(scratch.warrant_json({"hook", "start"}, session + R"("hook_event_name": "SessionStart"})").empty());
   scratch.write("repo/src/a.py", "x = 2\n");
   const std::string stop = session + R"("last_assistant_message": "I did not change src/a.py."})";
   EXPECT_THAT(objection(scratch.warrant_json({"hook", "stop"}, stop)), HasSubstr("src/a.py"));

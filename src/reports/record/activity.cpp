@@ -87,11 +87,30 @@ Activity Activity::since(ledger::Index entry) const {
   return recent;
 }
 
+Activity Activity::of_agent(ledger::Index start) const {
+  Activity own = *this;
+  ledger::Index unseen = start;  // No trial before this entry saw the files that the agent found.
+  for (auto& [path, file] : own.files) {
+    const auto first_own = std::ranges::find_if(file.changes, [&](const FileChange& change) {
+      return change.entry > start && !std::ranges::binary_search(starts, change.entry);
+    });
+    if (first_own == file.changes.begin()) continue;
+    file.inherited = std::prev(first_own)->after.has_value();
+    file.baseline = std::prev(first_own)->after;
+    unseen = std::max(unseen, std::prev(first_own)->entry);
+    file.changes.erase(file.changes.begin(), first_own);
+  }
+  std::erase_if(own.trials, [&](const Trial& trial) { return trial.entry <= unseen; });
+  return own;
+}
+
 Status Activity::take(const ledger::Ledger& ledger, const ledger::Record& record) {
   const ledger::Invocation& call = record.invocation;
   tools.emplace_hint(tools.end(), record.entry.index, call.tool);
   if (const ledger::Object* listed = record.attachment("manifest"); listed != nullptr && !manifest) manifest = *listed;
-  if (string_at(call.facts, "reason") == "prompt") last_prompt = record.entry.index;
+  const auto reason = string_at(call.facts, "reason");
+  if (reason == "prompt" || reason == "start") last_prompt = record.entry.index;
+  if (reason == "start") starts.push_back(record.entry.index);
 
   std::vector<Trial> found = WARRANT_TRY(trials_in(ledger, record));
   const bool by_known_tool = !found.empty() && found[0].command && found[0].purposes != kForProgram;

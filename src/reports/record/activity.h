@@ -34,6 +34,7 @@ struct FileHistory {
   std::optional<ledger::Index> last_idle_write;  // A write that left the file as it was.
   std::optional<Digest> baseline;                // Set once a trial has loaded the file before any change.
   bool by_product = false;                       // A cache or a tool's output: nobody's work.
+  std::optional<bool> inherited;                 // Whether it existed after changes that were somebody else's.
 
   [[nodiscard]] NetChange net() const;
   // Whether its content now differs from what it was just after `entry`.
@@ -56,6 +57,8 @@ class Activity {
   Status catch_up(const ledger::Ledger& ledger, const std::string& episode, ledger::Index end);
   // As if the files had been as they were at `entry` when the episode began.
   [[nodiscard]] Activity since(ledger::Index entry) const;
+  // Without what others did before an agent started at `start`, or between its starts.
+  [[nodiscard]] Activity of_agent(ledger::Index start) const;
 
   [[nodiscard]] const FileHistory* history(std::string_view path) const;
   // How much of the log has been read.
@@ -69,6 +72,7 @@ class Activity {
   std::unordered_set<Digest> operations;
   std::optional<ledger::Object> manifest;  // The files at the first snapshot, if there was one.
   std::optional<ledger::Index> last_prompt;
+  std::vector<ledger::Index> starts;     // The snapshots that were taken as an agent started or resumed.
   std::optional<ledger::Index> erasure;  // An entry that erased some of this episode.
 
  private:

@@ -74,8 +74,8 @@ const std::vector<std::string>& Inquiry::tree() {
   const auto manifest = activity_->manifest ? ledger_.payload(*activity_->manifest) : fail("no snapshot");
   std::set<std::string> files = manifest ? files_in_manifest(**manifest) : files_on_disk(episode_.worktree);
   for (const auto& [path, file] : activity_->files) {
-    if (file.changes.empty()) continue;
-    if (file.changes.back().after && !file.by_product) {
+    if (file.changes.empty() && !file.inherited) continue;
+    if (file.changes.empty() ? *file.inherited : file.changes.back().after && !file.by_product) {
       files.insert(path);
     } else {
       files.erase(path);

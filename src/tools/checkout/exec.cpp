@@ -21,7 +21,6 @@ namespace {
 
 constexpr int kExitTimedOut = 124;
 constexpr int kExitNotStarted = 127;
-constexpr std::string_view kCommandOutputObject = "warrant/command-output/v1";
 
 // Tells a file that the command wrote from one that was lying there.
 class JunitWatch {
@@ -98,16 +97,17 @@ bool watch_command(const ExecRequest& request, const Launcher& launcher, ExecOut
   } else {
     end(finished->signal != 0 ? "signal" : "exited", finished->exit_code, "");
   }
-  outcome.out = out.text();
-  outcome.err = err.text();
+  outcome.out = request.censor ? request.censor(out.text()) : out.text();
+  outcome.err = request.censor ? request.censor(err.text()) : err.text();
   return out.cut() || err.cut();
 }
 
-void note_junit(broker::Call& call, const Launcher& launcher, ExecOutcome& outcome) {
+void note_junit(broker::Call& call, const ExecRequest& request, const Launcher& launcher, ExecOutcome& outcome) {
   outcome.junit = "none";
   if (!launcher.read_junit) return;
   Result<std::string> xml = launcher.read_junit();
   Result<TestResults> results = xml ? parse_junit(*xml) : fail(xml.error());
+  if (xml && request.censor) xml = request.censor(*xml);
   if (xml) call.attach("junit", ledger::Object::of("warrant/junit-xml/v1", std::move(*xml)));
   if (!results) {
     const std::string& code = results.error().code;
@@ -173,7 +173,7 @@ Result<ExecOutcome> run_and_record(broker::Call& call, ledger::Ledger& ledger, c
 
   ExecOutcome outcome;
   fact["output_cut"] = watch_command(request, launcher, outcome);
-  note_junit(call, launcher, outcome);
+  note_junit(call, request, launcher, outcome);
   fact["exit_code"] = outcome.exit_code;
   fact["ending"] = outcome.ending;
   fact["junit"] = outcome.junit;

@@ -25,6 +25,7 @@ namespace warrant::tools {
 inline constexpr Limit kCommandOutput{"command-output", 256 * kMiB, "bytes", "make the command print less"};
 // Of each stream. The start and the end of a longer one are kept.
 inline constexpr std::size_t kRecordedOutputBytes = 4 * kMiB;
+inline constexpr std::string_view kCommandOutputObject = "warrant/command-output/v1";
 
 struct ExecRequest {
   std::vector<std::string> command;
@@ -36,6 +37,7 @@ struct ExecRequest {
   bool inherit_input = false;
   std::function<void(os::Stream, std::string_view)> on_output{};
   std::function<void(pid_t)> on_start{};
+  std::function<std::string(std::string_view)> censor{};  // What the record is to keep of the output.
 };
 
 struct ExecOutcome {

@@ -29,7 +29,20 @@ void apply_edits(Manifest& files, ManifestEdits& edits) {
   files = std::move(edited);
 }
 
+void note_edits(ManifestEdits& edits, const std::vector<RecordedChange>& changes) {
+  for (const RecordedChange& change : changes) {
+    edits[change.path] =
+        change.after ? std::optional(ManifestFile{change.path, change.kind, *change.after}) : std::nullopt;
+  }
+}
+
 }  // namespace
+
+void apply_changes(Manifest& files, const std::vector<RecordedChange>& changes) {
+  ManifestEdits edits;
+  note_edits(edits, changes);
+  apply_edits(files, edits);
+}
 
 std::string manifest_text(const Manifest& manifest) {
   std::string text;
@@ -103,10 +116,7 @@ Result<Advance> advance(RecordedTree& tree, const ledger::Ledger& ledger, const 
   ManifestEdits edits;
   WARRANT_TRY(ledger.scan(filter, [&](ledger::Record& record) -> Status {
     const std::vector<RecordedChange> changes = changes_in(record.invocation.facts);
-    for (const RecordedChange& change : changes) {
-      edits[change.path] =
-          change.after ? std::optional(ManifestFile{change.path, change.kind, *change.after}) : std::nullopt;
-    }
+    note_edits(edits, changes);
     if (const JsonArray* dropped = array_at(record.invocation.facts, "ignored");
         dropped != nullptr && ignored == IgnoredFiles::kDrop) {
       for (const Json& item : *dropped) edits[path_in(item.as_object())] = std::nullopt;

@@ -32,6 +32,7 @@ using Manifest = std::vector<ManifestFile>;
 std::string manifest_text(const Manifest& manifest);
 Result<Manifest> parse_manifest(std::string_view text);
 std::vector<RecordedChange> changes_between(const Manifest& before, const Manifest& after);
+void apply_changes(Manifest& files, const std::vector<RecordedChange>& changes);
 
 // What the record says of an episode's files, as of one entry.
 struct RecordedTree {

@@ -1,7 +1,9 @@
 #include "tools/checkout/snapshot.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "base/text.h"
 #include "broker/episodes.h"
 #include "ledger/store/store.h"
 #include "tools/checkout/contents.h"
@@ -13,7 +15,8 @@ namespace {
 
 class ContentKeeper {
  public:
-  explicit ContentKeeper(std::vector<ledger::Attachment>& attachments) : attachments_(attachments) {}
+  ContentKeeper(std::vector<ledger::Attachment>& attachments, std::uint64_t room)
+      : attachments_(attachments), room_(room) {}
 
   void keep_new(const os::ConfinedFolder& folder, const ManifestFile& file) {
     const std::uint64_t size = folder.stamps({file.path})[0].size;
@@ -50,16 +53,17 @@ class ContentKeeper {
   }
 
   std::vector<ledger::Attachment>& attachments_;
-  std::uint64_t room_ = kSnapshotContentBytes;
+  std::uint64_t room_;
   std::size_t omitted_ = 0;
 };
 
-Result<SnapshotParts> parts_of_scan(const ledger::Ledger& ledger, const Checkout& checkout, const TreeScan& scan) {
+Result<SnapshotParts> parts_of_scan(const ledger::Ledger& ledger, const Checkout& checkout, const TreeScan& scan,
+                                    std::uint64_t room) {
   SnapshotParts parts{
       scan.tree,
       {{"tree", scan.tree.ref()}, {"files", scan.files.size()}, {"changes", changes_json(scan.changes)}},
       {}};
-  ContentKeeper keeper(parts.attachments);
+  ContentKeeper keeper(parts.attachments, room);
   if (!scan.compared_with) {
     parts.facts["baseline"] = true;
     parts.attachments.push_back({"manifest", ledger::Object::of(kManifestObject, manifest_text(scan.files))});
@@ -80,34 +84,96 @@ Result<SnapshotParts> parts_of_scan(const ledger::Ledger& ledger, const Checkout
   return parts;
 }
 
-}  // namespace
-
-Result<SnapshotParts> snapshot_parts(const ledger::Ledger& ledger, const Checkout& checkout) {
-  return parts_of_scan(ledger, checkout, WARRANT_TRY(scan_tree(ledger, checkout)));
+std::uint64_t attached_bytes(const ledger::Draft& draft) {
+  std::uint64_t bytes = 0;
+  for (const ledger::Attachment& attachment : draft.attachments) bytes += attachment.object.payload->size();
+  return bytes;
 }
 
-Result<Snapshot> take_snapshot(ledger::Ledger& ledger, std::string_view episode, std::string_view reason,
-                               WhenUnchanged unchanged) {
-  const Checkout checkout = Checkout::of(WARRANT_TRY(broker::live_episode(ledger, episode)));
-  const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, episode));
-  const auto under_way = ledger.store().mark_under_way();
-  TreeScan scan = WARRANT_TRY(scan_tree(ledger, checkout));
-  Snapshot snapshot{scan.tree, scan.compared_with.value_or(0), scan.files.size(), scan.changes.size()};
-  if (scan.compared_with && scan.changes.empty() && scan.ignored.empty() && unchanged == WhenUnchanged::kRecordNothing)
-    return snapshot;
-
-  SnapshotParts parts = WARRANT_TRY(parts_of_scan(ledger, checkout, scan));
+Result<Snapshot> append_snapshot(ledger::Ledger& ledger, const Checkout& checkout, TreeScan& scan,
+                                 std::string_view reason, std::uint64_t room) {
+  SnapshotParts parts = WARRANT_TRY(parts_of_scan(ledger, checkout, scan, room));
+  Snapshot snapshot{scan.tree, 0, scan.files.size(), scan.changes.size()};
   ledger::Draft draft =
       ledger::Draft::of(kSnapshotTool, {{"reason", reason}},
                         {{"tree", scan.tree.ref()}, {"files", snapshot.files}, {"changes", snapshot.changes}});
-  draft.invocation.episode = episode;
+  draft.invocation.episode = checkout.episode;
   draft.invocation.facts = std::move(parts.facts);
   draft.invocation.facts["reason"] = reason;
   draft.attachments = std::move(parts.attachments);
   const ledger::Entry entry = WARRANT_TRY(ledger.append(draft));
   cache_tree(ledger, checkout.episode, {std::move(scan.files), entry.index, entry.hash, scan.tree});
   snapshot.entry = entry.index;
+  snapshot.kept = attached_bytes(draft);
   return snapshot;
+}
+
+// Of a file that is gone, the nearest folder that is left tells when something was last taken out of it.
+bool changed_before(const os::ConfinedFolder& folder, std::string_view path, std::chrono::nanoseconds time) {
+  using namespace std::chrono_literals;
+  os::FileStamp stamp = folder.stamps({path})[0];
+  while (stamp == os::FileStamp() && path != ".") {
+    path = contains(path, "/") ? path.substr(0, path.rfind('/')) : ".";
+    stamp = folder.stamps({path})[0];
+  }
+  const std::chrono::nanoseconds changed(stamp.changed_ns);
+  // Some file systems round a time down by as much as two seconds.
+  return changed + (changed % 1s == 0s ? 2s : 0s) < time;
+}
+
+// Moves the changes that are older than `time` from the scan into a snapshot, if there are any.
+Result<Snapshot> snapshot_as_of(ledger::Ledger& ledger, const Checkout& checkout, TreeScan& scan,
+                                std::chrono::nanoseconds time, std::uint64_t room) {
+  std::vector<RecordedChange> older;
+  for (RecordedChange& change : std::exchange(scan.changes, {}))
+    (changed_before(scan.folder, change.path, time) ? older : scan.changes).push_back(std::move(change));
+  if (older.empty()) return Snapshot{scan.recorded.digest(), scan.recorded.entry};
+  TreeScan earlier{.folder = WARRANT_TRY(os::ConfinedFolder::open(checkout.root)),
+                   .files = std::move(scan.recorded.files),
+                   .compared_with = scan.compared_with,
+                   .changes = std::move(older)};
+  apply_changes(earlier.files, earlier.changes);
+  earlier.tree = sha256(manifest_text(earlier.files));
+  return append_snapshot(ledger, checkout, earlier, "exec", room);
+}
+
+}  // namespace
+
+Result<SnapshotParts> snapshot_parts(const ledger::Ledger& ledger, const Checkout& checkout) {
+  return parts_of_scan(ledger, checkout, WARRANT_TRY(scan_tree(ledger, checkout)), kSnapshotContentBytes);
+}
+
+Result<Snapshot> take_snapshot(ledger::Ledger& ledger, std::string_view episode, std::string_view reason,
+                               WhenUnchanged unchanged, std::uint64_t room) {
+  const Checkout checkout = Checkout::of(WARRANT_TRY(broker::live_episode(ledger, episode)));
+  const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, episode));
+  const auto under_way = ledger.store().mark_under_way();
+  TreeScan scan = WARRANT_TRY(scan_tree(ledger, checkout));
+  if (scan.compared_with && scan.changes.empty() && scan.ignored.empty() && unchanged == WhenUnchanged::kRecordNothing)
+    return Snapshot{scan.tree, *scan.compared_with, scan.files.size()};
+  return append_snapshot(ledger, checkout, scan, reason, room);
+}
+
+Result<std::uint64_t> record_finished_command(ledger::Ledger& ledger, const Checkout& checkout, ledger::Draft draft,
+                                              std::chrono::nanoseconds began, std::uint64_t room) {
+  const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, checkout.episode));
+  const auto under_way = ledger.store().mark_under_way();
+  TreeScan scan = WARRANT_TRY(scan_tree(ledger, checkout));
+  const Snapshot before = WARRANT_TRY(snapshot_as_of(ledger, checkout, scan, began, room));
+  JsonObject& fact = draft.invocation.facts["exec"].as_object();
+  if (!fact.contains("started_after")) {
+    fact["tree_before"] = before.tree.ref();
+    fact["started_after"] = before.entry;
+  }
+  fact["tree_after"] = scan.tree.ref();
+
+  SnapshotParts after = WARRANT_TRY(parts_of_scan(ledger, checkout, scan, room - std::min(room, before.kept)));
+  draft.invocation.facts.insert(after.facts.begin(), after.facts.end());
+  std::ranges::move(after.attachments, std::back_inserter(draft.attachments));
+  const ledger::Entry entry = WARRANT_TRY(ledger.append(draft));
+  if (!scan.changes.empty())
+    cache_tree(ledger, checkout.episode, {std::move(scan.files), entry.index, entry.hash, scan.tree});
+  return before.kept + attached_bytes(draft);
 }
 
 }  // namespace warrant::tools

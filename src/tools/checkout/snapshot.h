@@ -1,6 +1,7 @@
 // Snapshots put what changed in a checkout on the record, whichever tool changed it.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <string_view>
 #include <vector>
@@ -22,13 +23,21 @@ struct Snapshot {
   ledger::Index entry = 0;  // The episode's last entry: the snapshot's own, if it made one.
   std::size_t files = 0;
   std::size_t changes = 0;  // Since the record last knew of each file.
+  std::uint64_t kept = 0;   // Bytes of their contents.
 };
 
 enum class WhenUnchanged : bool { kRecordNothing, kRecord };
 
 // An episode's first snapshot is its baseline, and lists all its files.
 Result<Snapshot> take_snapshot(ledger::Ledger& ledger, std::string_view episode, std::string_view reason,
-                               WhenUnchanged unchanged = WhenUnchanged::kRecordNothing);
+                               WhenUnchanged unchanged = WhenUnchanged::kRecordNothing,
+                               std::uint64_t room = kSnapshotContentBytes);
+
+// Appends the entry of a command that another program ran, with the trees before and after it in its fact `exec`.
+// One look at the files is enough: what last changed before `began`, by the clock of the file system, goes into a
+// snapshot ahead of the entry. Gives the bytes that were attached.
+Result<std::uint64_t> record_finished_command(ledger::Ledger& ledger, const Checkout& checkout, ledger::Draft draft,
+                                              std::chrono::nanoseconds began, std::uint64_t room);
 
 // The facts and attachments of a snapshot, for an entry that the caller writes before it gives up the episode's lock.
 struct SnapshotParts {

@@ -171,6 +171,7 @@ Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkou
   }
   if (scanner.learned() || advanced.changed || advanced.entries > kEntriesWorthCaching)
     cache_tree(ledger, checkout.episode, *recorded);
+  scan.recorded = *std::move(recorded);
   return scan;
 }
 

@@ -22,6 +22,7 @@ struct TreeScan {
   std::optional<ledger::Index> compared_with;
   std::vector<RecordedChange> changes;
   std::vector<std::string> ignored;  // Recorded files that are still there, but that the episode ignores.
+  RecordedTree recorded{};           // What the files were compared with.
 };
 
 // The caller holds the episode's lock.

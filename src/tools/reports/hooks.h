@@ -2,12 +2,11 @@
 #pragma once
 
 #include <chrono>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "base/json.h"
-#include "ledger/ledger.h"
+#include "tools/hooks/agent_session.h"
 #include "tools/worktree/options.h"
 
 namespace warrant::tools {
@@ -20,12 +19,13 @@ struct HookOptions {
 };
 
 // For SessionStart and UserPromptSubmit: notes the files as the agent finds them.
-Result<JsonObject> hook_start(const std::shared_ptr<ledger::Ledger>& ledger, const JsonObject& input,
-                              const HookOptions& options);
+Result<JsonObject> hook_start(AgentSession& session, const JsonObject& input, const HookOptions& options);
+
+// Before and after each of the agent's own commands and edits: records it.
+Result<JsonObject> hook_tool(AgentSession& session, const JsonObject& input, const HookOptions& options);
 
 // For Stop: judges the agent's last message. An empty object lets the agent stop.
-Result<JsonObject> hook_stop(const std::shared_ptr<ledger::Ledger>& ledger, const JsonObject& input,
-                             const HookOptions& options);
+Result<JsonObject> hook_stop(AgentSession& session, const JsonObject& input, const HookOptions& options);
 
 // Lets the agent stop, and tells the user why nothing was checked.
 JsonObject hook_warning(std::string_view cause);

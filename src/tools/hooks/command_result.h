@@ -1,0 +1,12 @@
+// How a command ended and what it printed. Each client says that in a way of its own.
+#pragma once
+
+#include "base/json.h"
+#include "tools/hooks/tool_event.h"
+
+namespace warrant::tools {
+
+// `input` is the event that follows the command.
+CommandResult read_command_result(const JsonObject& input);
+
+}  // namespace warrant::tools
