@@ -87,9 +87,8 @@ export class Agent {
   // `command` may be anything that starts the client, or that only needs to be cut off from the network.
   async run(script, command = [this.name, ...this.words]) {
     const child = spawn('bwrap', [
-      '--dev-bind', '/', '/', '--unshare-net', '--unshare-pid', '--proc', '/proc', '--die-with-parent',
-      process.execPath, join(import.meta.dirname, 'together.mjs'),
-    ], { cwd: this.folder, env: this.env, timeout: 300_000 });
+      '--dev-bind', '/', '/', '--unshare-net', '--die-with-parent', process.execPath, join(import.meta.dirname, 'together.mjs'),
+    ], { cwd: this.folder, env: this.env });
     child.stdin.end(JSON.stringify({ script, port: PORT, command }));
     const [out, errors, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
     assert.equal(status, 0, errors);

@@ -1,6 +1,6 @@
 // A model that follows a script, behind the streaming APIs of Anthropic, OpenAI and Google. A step is one of
 //   {say: TEXT}   {shell: COMMAND, ...ARGUMENTS}   {write: PATH, content}   {tool: NAME, input, namespace}
-// of which the second and third become calls of the client's own tools.
+// of which the second and third become calls of the client's own tools. Codex's write_stdin gets the latest session's id.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
@@ -75,6 +75,7 @@ export async function serveScript(steps, port) {
     if (tools.length === 0) return sendEvents(response, api.events({ say: 'Untitled' }, 'aside'));
     const { shell, write, content, ...step } = steps[requests.length] ?? { say: 'The script has ended.' };
     requests.push({ tools, body });
+    if (step.tool === 'write_stdin') step.input.session_id = Number(text.match(/(?<=running with session ID )\d+/g).at(-1));
     const next = shell ? api.shell(shell, step) : write ? api.write(write, content) : step;
     return sendEvents(response, api.events(next, `${process.hrtime.bigint()}`));
   });
