@@ -12,6 +12,7 @@
 #include "tools/checkout/episodes.h"
 #include "tools/checkout/history.h"
 #include "tools/checkout/snapshot.h"
+#include "tools/checkout/unfollowed.h"
 
 namespace warrant::cli {
 namespace {
@@ -121,8 +122,11 @@ Result<int> run_episode_diff(const Arguments& arguments) {
     print_json(JsonObject{{"episode", episode_id(arguments)},
                           {"changes", tools::changes_json(diff.changes)},
                           {"diff", diff.patch},
-                          {"missing", json_strings(diff.missing)}});
-  } else if (arguments.has("names")) {
+                          {"missing", json_strings(diff.missing)},
+                          {"ignored", json_strings(diff.ignored)}});
+    return kExitSuccess;
+  }
+  if (arguments.has("names")) {
     for (const tools::RecordedChange& change : diff.changes)
       fmt::print("{:<8}  {}\n",
                  !change.before  ? "created"
@@ -133,18 +137,23 @@ Result<int> run_episode_diff(const Arguments& arguments) {
     print_patch(diff.patch);
     mention_missing_contents(diff.missing);
   }
+  if (!diff.ignored.empty())
+    print_notice("also changed, but ignored and so not shown: " + tools::summary_of_paths(diff.ignored));
   return kExitSuccess;
 }
 
 Result<int> run_episode_commit(const Arguments& arguments) {
   const auto ledger = WARRANT_TRY(open_ledger(arguments, ledger::Access::kWrite));
   const std::string id = episode_id(arguments);
-  const auto commit = WARRANT_TRY(tools::commit_episode(*ledger, id, arguments.value_or("message", "")));
-  if (!commit)
+  const auto [commit, left_out] = WARRANT_TRY(tools::commit_episode(*ledger, id, arguments.value_or("message", "")));
+  if (!left_out.empty())
+    print_notice("changed, but ignored and so not committed: " + tools::summary_of_paths(left_out));
+  if (commit.empty())
     return print_episode_result(arguments, {{"episode", id}, {"commit", nullptr}}, "nothing to commit", kExitNegative);
   const std::string branch = tools::Checkout::of(WARRANT_TRY(broker::live_episode(*ledger, id))).branch;
-  return print_episode_result(arguments, {{"episode", id}, {"commit", *commit}, {"branch", branch}},
-                              fmt::format("committed {:.12} to {}", *commit, branch));
+  return print_episode_result(
+      arguments, {{"episode", id}, {"commit", commit}, {"branch", branch}, {"ignored", json_strings(left_out)}},
+      fmt::format("committed {:.12} to {}", commit, branch));
 }
 
 Result<int> run_episode_snapshot(const Arguments& arguments) {

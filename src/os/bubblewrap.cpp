@@ -17,6 +17,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "os/confined_paths.h"
+#include "os/protected_paths.h"
 
 namespace warrant::os {
 namespace {
@@ -54,100 +55,30 @@ Words bare_sandbox() {
   return words;
 }
 
-// The protected paths in a folder in which nothing is running, each with its target if it is a symlink.
-class ProtectedPaths {
- public:
-  explicit ProtectedPaths(const ConfinedFolder& folder) : folder_(folder) {
-    for (std::vector<std::string> pending = {""}; !pending.empty();) {
-      const std::string next = std::move(pending.back());
-      pending.pop_back();
-      look_into(next, pending);
-    }
+// Folders on the way are mounted too, because a mount point cannot be renamed.
+Status mount_read_only(const ConfinedFolder& folder, const ProtectedPaths& found, Words& words) {
+  std::set<std::string> paths;
+  const auto add_target_of = [&](const std::string& path) {
+    if (const auto target = folder.stat(path)) paths.insert(target->path);
+  };
+  for (const auto& [path, link] : found) {
+    if (folder.deny_list().objection(path)) add_target_of(path);
   }
+  std::ranges::for_each(folder.deny_list().literal_paths(), add_target_of);
 
-  // Folders on the way are mounted too, because a mount point cannot be renamed.
-  Status mount_read_only(Words& words) const {
-    std::set<std::string> paths;
-    const auto add_target_of = [&](const std::string& path) {
-      if (const auto target = folder_.stat(path)) paths.insert(target->path);
-    };
-    for (const auto& [path, link] : found_) {
-      if (folder_.deny_list().objection(path)) add_target_of(path);
-    }
-    std::ranges::for_each(folder_.deny_list().literal_paths(), add_target_of);
-
-    std::map<std::string, const char*> mounts;
-    for (const std::string& path : paths) {
-      std::vector<std::string> above;
-      for (std::string parent = path; !parent.empty();) above.push_back(parent = parent_path(parent));
-      if (std::ranges::any_of(above, [&](const std::string& parent) { return paths.contains(parent); })) continue;
-      for (const std::string& parent : above) mounts.emplace(parent, "--bind");
-      mounts[path] = "--ro-bind";
-    }
-    mounts.emplace("", "--bind");
-    WARRANT_TRY(kProtectedMounts.check(mounts.size()));
-    for (const auto& [path, how] : mounts) append_words(words, {how, folder_.root() / path, folder_.root() / path});
-    return {};
+  std::map<std::string, const char*> mounts;
+  for (const std::string& path : paths) {
+    std::vector<std::string> above;
+    for (std::string parent = path; !parent.empty();) above.push_back(parent = parent_path(parent));
+    if (std::ranges::any_of(above, [&](const std::string& parent) { return paths.contains(parent); })) continue;
+    for (const std::string& parent : above) mounts.emplace(parent, "--bind");
+    mounts[path] = "--ro-bind";
   }
-
-  void restore(std::vector<std::string>& undone) const {
-    const ProtectedPaths after(folder_);
-    std::error_code ignored;
-    for (const auto& [path, link] : after.found_) {
-      if (const auto old = found_.find(path); old != found_.end() && old->second == link) continue;
-      make_removable(folder_.root() / path);
-      fs::remove_all(folder_.root() / path, ignored);
-      undone.push_back(path);
-    }
-    for (const auto& [path, link] : found_) {
-      const auto kept = after.found_.find(path);
-      if (link.empty() || (kept != after.found_.end() && kept->second == link)) continue;
-      // Its folder must not have become a symlink meanwhile.
-      const std::string parent = parent_path(path);
-      if (!parent.empty() && folder_.stamps({parent})[0].kind != FileKind::kFolder) continue;
-      fs::remove_all(folder_.root() / path, ignored);
-      fs::create_symlink(link, folder_.root() / path, ignored);
-      if (kept == after.found_.end()) undone.push_back(path);
-    }
-  }
-
- private:
-  static void open_up(const Path& folder) {
-    std::error_code ignored;
-    if (::access(folder.c_str(), R_OK | W_OK | X_OK) != 0)
-      fs::permissions(folder, fs::perms::owner_all, fs::perm_options::add, ignored);
-  }
-
-  // A command could otherwise keep what it made by taking away our permissions.
-  static void make_removable(const Path& path) {
-    std::error_code error;
-    open_up(path.parent_path());
-    if (!fs::is_directory(fs::symlink_status(path, error))) return;
-    open_up(path);
-    for (fs::directory_iterator entry(path, error), end; !error && entry != end; entry.increment(error))
-      make_removable(entry->path());
-  }
-
-  void look_into(const std::string& parent, std::vector<std::string>& pending) {
-    const Path place = folder_.root() / parent;
-    if (::access(place.c_str(), R_OK | X_OK) != 0) open_up(place);
-    std::error_code error;
-    std::error_code ignored;
-    for (fs::directory_iterator entry(place, error), end; !error && entry != end; entry.increment(error)) {
-      std::string path = child_path(parent, entry->path().filename().native());
-      if (entry->is_symlink(ignored)) {
-        if (folder_.deny_list().objection_to_renaming(path)) found_[path] = fs::read_symlink(entry->path(), ignored);
-      } else if (folder_.deny_list().objection(path)) {
-        found_[path] = "";
-      } else if (entry->is_directory(ignored)) {
-        pending.push_back(std::move(path));
-      }
-    }
-  }
-
-  const ConfinedFolder& folder_;
-  std::map<std::string, Path> found_;
-};
+  mounts.emplace("", "--bind");
+  WARRANT_TRY(kProtectedMounts.check(mounts.size()));
+  for (const auto& [path, how] : mounts) append_words(words, {how, folder.root() / path, folder.root() / path});
+  return {};
+}
 
 // Bubblewrap can return while processes inside are still alive. They all end with the first one, which this holds on
 // to.
@@ -168,7 +99,7 @@ class FirstProcess {
   Status prepare(Program& program) {
     WARRANT_TRY(open(report_, their_report_));
     WARRANT_TRY(open(their_gate_, gate_));
-    program.descriptors = {their_report_.get(), their_gate_.get()};
+    program.descriptors.insert(program.descriptors.begin(), {their_report_.get(), their_gate_.get()});
     append_words(program.argv, {"--info-fd", "3", "--block-fd", "4"});
     return {};
   }
@@ -186,8 +117,8 @@ class FirstProcess {
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) return fail_errno("cannot make a pipe");
     // Out of the way of the numbers that the program is given.
-    reading.reset(::fcntl(FileDescriptor(ends[0]).get(), F_DUPFD_CLOEXEC, 5));
-    writing.reset(::fcntl(FileDescriptor(ends[1]).get(), F_DUPFD_CLOEXEC, 5));
+    reading.reset(::fcntl(FileDescriptor(ends[0]).get(), F_DUPFD_CLOEXEC, 6));
+    writing.reset(::fcntl(FileDescriptor(ends[1]).get(), F_DUPFD_CLOEXEC, 6));
     if (!reading || !writing) return fail_errno("cannot make a pipe");
     return {};
   }
@@ -215,7 +146,7 @@ Result<Words> sandbox_words(const ConfinedFolder& folder, const WrappedCommand& 
       if (!below.empty() && *below.begin() != "..") append_words(words, {"--tmpfs", mount / below});
     }
   }
-  WARRANT_TRY(guarded.mount_read_only(words));
+  WARRANT_TRY(mount_read_only(folder, guarded, words));
   append_words(words,
                {"--bind", command.outbox, std::string(kOutboxInside), "--remount-ro", "/", "--chdir", folder.root()});
   std::map<std::string, std::string> environment = command.environment;
@@ -266,12 +197,16 @@ Status check_bubblewrap() {
 
 Result<Finished> run_wrapped(const ConfinedFolder& folder, const WrappedCommand& command, const RunOptions& options,
                              std::vector<std::string>& undone) {
-  const ProtectedPaths guarded(folder);
-  Words words = WARRANT_TRY(sandbox_words(folder, command, guarded));
+  ProtectionGuard guard = WARRANT_TRY(ProtectionGuard::start(folder, command.guard_note));
+  Result<Words> words = sandbox_words(folder, command, guard.paths());
+  if (words) append_words(*words, {"--sync-fd", "5"});
   // Bubblewrap's own environment can be read from inside, so it gets none.
   auto finished =
-      run_until_all_have_ended({.argv = std::move(words), .inherit_environment = false}, command.argv, options);
-  guarded.restore(undone);
+      words ? run_until_all_have_ended(
+                  {.argv = *std::move(words), .inherit_environment = false, .descriptors = {guard.lifeline()}},
+                  command.argv, options)
+            : fail(words.error());
+  undone = guard.finish(folder);
   return finished;
 }
 

@@ -26,6 +26,7 @@ struct WrappedCommand {
   std::vector<Path> readable;                      // Besides /usr and what it takes to run a program.
   std::vector<Path> hidden;                        // Folders that stay out of sight even within those.
   Path outbox;                                     // Writable at kOutboxInside, for results.
+  Path guard_note;                                 // See protected_paths.h.
 };
 
 // Fails, saying what to do, unless bubblewrap is installed and this machine lets it work.

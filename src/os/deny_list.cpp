@@ -79,7 +79,7 @@ bool PathPattern::leads_through(const std::vector<std::string>& folder) const {
                     });
 }
 
-DenyList::DenyList(const std::vector<std::string>& patterns) {
+DenyList::DenyList(const std::vector<std::string>& patterns) : patterns_(patterns) {
   const std::string git = ".git/ is read-only to the lane's tools";
   add(".git", git);
   add("git~1", git);  // The short name that Windows gives to .git.

@@ -44,6 +44,7 @@ class DenyList {
   [[nodiscard]] std::optional<std::string> objection(std::string_view path) const;
   // The same for a folder or link whose renaming would change what a pattern refers to.
   [[nodiscard]] std::optional<std::string> objection_to_renaming(std::string_view path) const;
+  [[nodiscard]] const std::vector<std::string>& patterns() const { return patterns_; }
   // The patterns without wildcards, `.git` included, as paths from the root.
   [[nodiscard]] const std::vector<std::string>& literal_paths() const { return literal_paths_; }
 
@@ -54,6 +55,7 @@ class DenyList {
   };
   void add(std::string_view pattern, std::string objection);
 
+  std::vector<std::string> patterns_;
   std::vector<Rule> rules_;
   std::vector<std::string> literal_paths_;
 };

@@ -15,6 +15,7 @@
 #include <memory>
 #include <new>
 
+#include "os/protected_paths.h"
 #include "os/sandbox.h"
 #include "os/sandbox_wire.h"
 
@@ -126,6 +127,7 @@ SandboxJob::SandboxJob(std::string_view name, void (*run)(ParentChannel&), void 
 void exit_out_of_memory() { ::_exit(sandbox_wire::kExitOutOfMemory); }
 
 void become_sandbox_if_asked(int argc, char** argv) {
+  become_watcher_if_asked(argc, argv);
   if (argc != sandbox_wire::kArgumentCount || argv[0] != sandbox_wire::kProgramName) return;
   const SandboxJob* job = first_sandbox_job;
   while (job != nullptr && job->name_ != argv[1]) job = job->next_;

@@ -93,3 +93,29 @@ export func main() -> int ! {FS} {
   stage.json('episode', 'rebuild', 'cut', '--into', 'rebuilt');
   assert.equal(readFileSync(join(stage.folder, 'rebuilt/README.md'), 'utf8'), 'begun and more');
 });
+
+test('a protected path that a command made does not outlive the daemon', async (t) => {
+  const stage = new Stage();
+  t.after(() => stage.close());
+  const worktree = stage.episode('cut');
+  const token = stage.mint('--episode', 'cut', '--grant', 'Workspace.Exec=worktree:1');
+  const daemon = await stage.daemon('--command', "plant=sh -c 'mkdir .claude; touch begun; exec sleep 600'");
+  let answer;
+  const call = daemon.call(token, 'workspace-exec', { command: 'plant' }).then((reply) => { answer = reply; }, () => {});
+  await until(() => answer || existsSync(join(worktree, 'begun')));
+  if (answer?.refused?.includes('bubblewrap')) return t.skip(answer.refused);
+  const note = readFileSync(join(stage.folder, 'state/commands/cut'));
+  daemon.child.kill('SIGKILL');
+  await call;
+  await until(() => !existsSync(join(stage.folder, 'state/commands/cut')));
+  assert.ok(!existsSync(join(worktree, '.claude')));
+
+  // A power cut leaves the note, and nobody to act on it.
+  for (const wake of [() => stage.daemon(), () => stage.json('episode', 'diff', 'cut')]) {
+    stage.write('state/commands/cut', note);
+    stage.write('state/worktrees/cut/.mcp.json', '{}');
+    await wake();
+    assert.ok(!existsSync(join(worktree, '.mcp.json')));
+  }
+  assert.equal(readdirSync(worktree).filter((name) => name.startsWith('undone-')).length, 3);
+});

@@ -110,6 +110,29 @@ TEST_F(Episodes, WhatIsIgnoredIsSettledAtTheStart) {
             ".gitignore\nREADME.md\ncfg/.gitignore\ncfg/v.py\nhidden.py\n");
 }
 
+TEST_F(Episodes, NoChangeToAnIgnoredPathIsUnseen) {
+  for (const char* path : {"repo/build/lib.py", "repo/build/same.py", "repo/build/old/gone.py", "repo/build/other.py"})
+    scratch.write(path, "v = 1\n");
+  attach_episode();
+  const auto tree = [&] { return text_at(scratch.warrant_json({"episode", "snapshot", "ep", "--json"}), "tree"); };
+  const std::string before = tree();
+  call("ailang-edit", {{"path", "build/lib.py"}, {"old_text", "1"}, {"new_text", "2"}});
+  EXPECT_NE(tree(), before);
+  put("build/other.py", "v = 3\n");
+  std::filesystem::remove(root / "build/old/gone.py");
+  put("inner/a.py", "");
+  git({"init", "-q"}, "repo/inner");
+  const auto diff = scratch.warrant({"episode", "diff", "ep"});
+  EXPECT_THAT(diff.out, HasSubstr("-v = 1\n+v = 2\n"));
+  EXPECT_THAT(diff.err, HasSubstr("not shown: build/old/, build/other.py, inner/a.py\n"));
+}
+
+TEST_F(Episodes, ACommitNamesTheIgnoredFilesThatItLeavesOut) {
+  start_episode();
+  for (const char* path : {"a.py", "build/b.py"}) call("ailang-write", {{"path", path}, {"content", "x"}});
+  EXPECT_THAT(scratch.warrant({"episode", "commit", "ep", "-m", "Work"}).err, HasSubstr("not committed: build/b.py"));
+}
+
 TEST_F(Episodes, TheRulesAtTheStartAreReadAsGitReadsThem) {
   scratch.write("repo/app/.gitignore", "# note\r\n*.tmp  \r\n!keep.log\n/top\ndeep/er\nout/\n\\#hash\n");
   scratch.write("repo/app/a[1]/.gitignore", "!*.tmp\nx\n");

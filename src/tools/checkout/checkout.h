@@ -35,6 +35,9 @@ struct Checkout {
 // Fails if `path` lies in `root`, where an agent could reach it. `what` names it in the message.
 Status check_outside(const Path& root, const Path& path, std::string_view what);
 
+// Holds a note, under the episode's id, for each named command that is running or was cut off.
+inline Path guard_notes(const Path& state) { return state / "commands"; }
+
 // A new folder under the state, removed with all that it holds when this goes.
 class ScratchFolder {
  public:

@@ -14,6 +14,7 @@
 #include "tools/checkout/snapshot.h"
 #include "tools/checkout/tree_cache.h"
 #include "tools/checkout/tree_scan.h"
+#include "tools/checkout/unfollowed.h"
 
 namespace warrant::tools {
 namespace {
@@ -185,25 +186,26 @@ Result<broker::Episode> attach_checkout(ledger::Ledger& ledger, std::string_view
   return register_checkout(ledger, std::move(checkout), "attach");
 }
 
-Result<std::optional<std::string>> commit_episode(ledger::Ledger& ledger, std::string_view id,
-                                                  std::string_view message) {
-  const Checkout checkout = Checkout::of(WARRANT_TRY(broker::live_episode(ledger, id)));
+Result<Committed> commit_episode(ledger::Ledger& ledger, std::string_view id, std::string_view message) {
+  const broker::Episode episode = WARRANT_TRY(broker::live_episode(ledger, id));
+  const Checkout checkout = Checkout::of(episode);
   if (checkout.attached())
     return fail("episode {} is your own checkout, which warrant never changes; commit there with git", id);
   if (trim(message).empty()) return fail("the commit message is empty");
   const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, id));
   const Snapshot snapshot = WARRANT_TRY(take_snapshot(ledger, id, "commit"));
   WARRANT_TRY(stage_everything(checkout));
-  if (WARRANT_TRY(checkout.git({"diff", "--cached", "--name-only"})).empty()) return std::optional<std::string>();
+  Committed done{.left_out = WARRANT_TRY(unfollowed_changes(checkout, episode.created, {}))};
+  if (WARRANT_TRY(checkout.git({"diff", "--cached", "--name-only"})).empty()) return done;
   WARRANT_TRY(checkout.git({"commit", "--quiet", "--message", std::string(message)}));
-  std::string commit = commit_named(checkout.root, "HEAD");
+  done.commit = commit_named(checkout.root, "HEAD");
 
   ledger::Draft draft =
       ledger::Draft::of("episode-commit", {{"message", message}},
-                        {{"commit", commit}, {"branch", checkout.branch}, {"tree", snapshot.tree.ref()}});
+                        {{"commit", done.commit}, {"branch", checkout.branch}, {"tree", snapshot.tree.ref()}});
   draft.invocation.episode = id;
   WARRANT_TRY(ledger.append(draft));
-  return std::optional(std::move(commit));
+  return done;
 }
 
 Result<std::optional<std::string>> end_episode(ledger::Ledger& ledger, std::string_view id, Removal removal) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/file.h"
 #include "base/result.h"
@@ -25,9 +26,12 @@ Result<broker::Episode> create_episode(ledger::Ledger& ledger, const NewEpisode&
 // `folder` is a checkout or a folder inside one. Nothing in it or in its repository is changed, now or later.
 Result<broker::Episode> attach_checkout(ledger::Ledger& ledger, std::string_view id, const Path& folder);
 
-// Commits all changes to the episode's branch. Gives the commit, or nothing if there were none.
-Result<std::optional<std::string>> commit_episode(ledger::Ledger& ledger, std::string_view id,
-                                                  std::string_view message);
+struct Committed {
+  std::string commit;                 // Empty if there was nothing to commit.
+  std::vector<std::string> left_out;  // Ignored files that have been written since the start.
+};
+// Commits all changes to the episode's branch.
+Result<Committed> commit_episode(ledger::Ledger& ledger, std::string_view id, std::string_view message);
 
 // How much may go with the worktree.
 enum class Removal : std::uint8_t { kCommittedWork, kRecordedWork, kEverything };

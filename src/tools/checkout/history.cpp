@@ -11,6 +11,7 @@
 #include "os/git.h"
 #include "tools/checkout/contents.h"
 #include "tools/checkout/tree_scan.h"
+#include "tools/checkout/unfollowed.h"
 
 namespace warrant::tools {
 namespace {
@@ -118,21 +119,39 @@ Result<Rebuilt> rebuild_files(const ledger::Ledger& ledger, std::string_view epi
   return Rebuilt{tree.entry, tree.files.size() - missing.size(), std::move(missing), std::move(advanced.uncertain)};
 }
 
+Result<Manifest> starting_files(const ledger::Ledger& ledger, const std::string& episode) {
+  RecordedTree baseline = WARRANT_TRY(required_baseline(ledger, episode));
+  std::set<std::string> seen;
+  for (const ManifestFile& file : baseline.files) seen.insert(file.path);
+  ledger::Filter later{.episode = episode};
+  later.from = baseline.entry + 1;
+  WARRANT_TRY(ledger.scan(later, [&](const ledger::Record& record) -> Status {
+    for (const RecordedChange& change : changes_in(record.invocation.facts)) {
+      if (seen.insert(change.path).second && change.before)
+        baseline.files.push_back({change.path, change.kind, *change.before});
+    }
+    return {};
+  }));
+  std::ranges::sort(baseline.files, {}, &ManifestFile::path);
+  return std::move(baseline.files);
+}
+
 Result<EpisodeDiff> diff_episode(ledger::Ledger& ledger, std::string_view episode) {
   const broker::Episode found = WARRANT_TRY(known_episode(ledger, episode));
   const Checkout checkout = Checkout::of(found);
   const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, episode));
-  const RecordedTree baseline = WARRANT_TRY(required_baseline(ledger, checkout.episode));
+  const Manifest start = WARRANT_TRY(starting_files(ledger, checkout.episode));
   std::optional<TreeScan> scan;
   RecordedTree last;
   if (found.removed) {
-    last = baseline;
+    last = WARRANT_TRY(required_baseline(ledger, checkout.episode));
     WARRANT_TRY(advance(last, ledger, checkout.episode, std::nullopt, IgnoredFiles::kKeep));
   } else {
     scan = WARRANT_TRY(scan_tree(ledger, checkout));
   }
   const Manifest& now = scan ? scan->files : last.files;
-  EpisodeDiff diff{changes_between(baseline.files, now), {}, {}};
+  EpisodeDiff diff{changes_between(start, now), {}, {}, {}};
+  if (scan) diff.ignored = WARRANT_TRY(unfollowed_changes(checkout, found.created, now));
   // A file that git has come to ignore was not deleted.
   std::erase_if(diff.changes, [&](const RecordedChange& change) {
     return scan && !change.after && os::FileInfo{"", scan->folder.stamps({change.path})[0].kind}.has_content();
@@ -141,8 +160,8 @@ Result<EpisodeDiff> diff_episode(ledger::Ledger& ledger, std::string_view episod
 
   ImportedSide before;
   ImportedSide after;
-  diff.missing = WARRANT_TRY(fetch_contents(ledger, checkout, files_among(baseline.files, diff.changes),
-                                            std::bind_front(&ImportedSide::add, &before)));
+  diff.missing = WARRANT_TRY(
+      fetch_contents(ledger, checkout, files_among(start, diff.changes), std::bind_front(&ImportedSide::add, &before)));
   Manifest unread;
   for (const ManifestFile& file : files_among(now, diff.changes)) {
     const auto content =

@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/result.h"
 #include "ledger/ledger.h"
-#include "tools/checkout/changes.h"
+#include "tools/checkout/manifest.h"
 
 namespace warrant::tools {
 
@@ -28,7 +28,11 @@ struct EpisodeDiff {
   std::vector<RecordedChange> changes;
   std::string patch;                 // As `git diff --binary` prints it.
   std::vector<std::string> missing;  // Changed files that the patch leaves out, for want of their bytes.
+  std::vector<std::string> ignored;  // See unfollowed.h. No patch can show these.
 };
+
+// The files at the episode's start: its first snapshot, and what ignored files held before a tool changed them.
+Result<Manifest> starting_files(const ledger::Ledger& ledger, const std::string& episode);
 
 // From the start of the episode to the worktree as it is now or, once that is removed, as it was last recorded.
 Result<EpisodeDiff> diff_episode(ledger::Ledger& ledger, std::string_view episode);

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "os/git.h"
+#include "os/protected_paths.h"
 #include "tools/checkout/ignore_rules.h"
 #include "tools/checkout/tree_cache.h"
 
@@ -64,6 +65,7 @@ class TreeScanner {
     if (!std::ranges::is_sorted(files_, {}, &ManifestFile::path)) std::ranges::sort(files_, {}, &ManifestFile::path);
     // A submodule's files may also be in the index of the repository around it.
     files_.erase(std::ranges::unique(files_, {}, &ManifestFile::path).begin(), files_.end());
+    if (!checkout_.ignore_rules.empty()) WARRANT_TRY(add_unlisted());
     return std::move(files_);
   }
 
@@ -88,6 +90,19 @@ class TreeScanner {
     }
     const std::vector<os::FileStamp> stamps = folder_.stamps(unknown);
     for (std::size_t i = 0; i < unknown.size(); ++i) WARRANT_TRY(add(unknown[i], stamps[i], nullptr));
+    return {};
+  }
+
+  // An ignored file is followed like any other once a tool has written it.
+  Status add_unlisted() {
+    const std::size_t listed = files_.size();
+    for (std::size_t i = 0, next = 0; i < known_.size(); ++i) {
+      while (next < listed && files_[next].path < known_[i].path) ++next;
+      const bool is_listed = next < listed && files_[next].path == known_[i].path;
+      if (!is_listed && known_stamps_[i].kind != os::FileKind::kFolder)
+        WARRANT_TRY(add(known_[i].path, known_stamps_[i], &known_[i]));
+    }
+    if (files_.size() != listed) std::ranges::sort(files_, {}, &ManifestFile::path);
     return {};
   }
 
@@ -143,6 +158,7 @@ class TreeScanner {
 }  // namespace
 
 Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkout) {
+  WARRANT_TRY(os::finish_abandoned_guard(guard_notes(ledger.location().folder) / checkout.episode));
   os::ConfinedFolder folder = WARRANT_TRY(os::ConfinedFolder::open(checkout.root));
   // Git walks the folders while we look at the files that we already know.
   auto listing = std::async(std::launch::async,

@@ -1,4 +1,5 @@
-// Looking at what is in a checkout now: tracked and untracked files and those of submodules, but no ignored ones.
+// Looking at what is in a checkout now: tracked and untracked files and those of submodules, but no ignored ones
+// that the record does not know.
 // Git only lists the names. It writes nothing, and nothing that its index claims about a file is believed.
 #pragma once
 

@@ -77,6 +77,8 @@ Result<JsonObject> run_named_command(const Workbench& bench, ledger::Ledger& led
   const os::ConfinedFolder folder = WARRANT_TRY(bench.open(call));
   const Checkout checkout = Checkout::of(WARRANT_TRY(broker::live_episode(ledger, call.caller().episode)));
   const ScratchFolder outbox = WARRANT_TRY(ScratchFolder::make(ledger.location().folder));
+  const Path notes = guard_notes(ledger.location().folder);
+  WARRANT_TRY(make_folder(notes));
 
   ExecRequest request{.command = filled_in(command, strings_at(call.arguments(), "args")),
                       .timeout = policy.timeout,
@@ -85,7 +87,8 @@ Result<JsonObject> run_named_command(const Workbench& bench, ledger::Ledger& led
                                    .environment = policy.environment,
                                    .readable = policy.readable,
                                    .hidden = {ledger.location().folder},
-                                   .outbox = outbox.path()};
+                                   .outbox = outbox.path(),
+                                   .guard_note = notes / checkout.episode};
   std::vector<std::string> undone;
   Launcher launcher;
   launcher.run = [&](const os::RunOptions& options) { return os::run_wrapped(folder, wrapped, options, undone); };
