@@ -10,12 +10,12 @@
 namespace warrant::cli {
 namespace {
 
-// The stored knowledge is the operator's files as they are, and a receipt is made to be handed over.
+// Stored knowledge has no private column, but a call's arguments are kept as they came.
 Status check_nothing_is_private(const ledger::Ledger& ledger, const ledger::Filter& filter) {
   return ledger.scan(filter, [&](const ledger::Record& record) -> Status {
-    const ledger::Object* grounds = record.attachment("grounds");
-    if (grounds == nullptr || !WARRANT_TRY(ledger.json(*grounds)).contains("private")) return {};
-    return fail("the knowledge of entry {} has private columns; leave out --with-knowledge", record.entry.index);
+    if (!record.invocation.facts.contains("supplies_private")) return {};
+    return fail("the data that came with entry {} may have a private column; pass --with-private to export it anyway",
+                record.entry.index);
   });
 }
 
@@ -33,7 +33,7 @@ Result<int> run_receipt(const Arguments& arguments) {
     request.filter.from = WARRANT_TRY(parse_entry(*ledger, *entry));
     request.filter.before = request.filter.from + 1;
   }
-  if (request.sources) WARRANT_TRY(check_nothing_is_private(*ledger, request.filter));
+  if (!arguments.has("with-private")) WARRANT_TRY(check_nothing_is_private(*ledger, request.filter));
   const Json receipt = WARRANT_TRY(ledger::make_receipt(*ledger, request));
   const std::string text = (arguments.has("json") ? to_json(receipt) : to_pretty_json(receipt)) + '\n';
   const std::string path = arguments.value_or("out", "-");
@@ -59,6 +59,7 @@ const Registration kReceipt([] {
            flag_option("--no-attachments", "Leave out the file contents and output that entries keep"),
            flag_option("--with-knowledge",
                        "Add all the knowledge behind each verdict, not only the facts that it cites"),
+           flag_option("--with-private", "Also export calls whose own data may have a private column"),
            value_option("--checkpoint", "FILE", "Also prove that the log extends this checkpoint"), json_option()}),
       .run = damage_is_negative<run_receipt>};
 });

@@ -64,6 +64,7 @@ std::string version_of(const Sources& sources) {
     add(file.name);
     add(file.options.text);
     add(file.digest->view());
+    if (file.is_partial && !file.is_supplied) add("partial");
   }
   for (const SourceSpec& remote : sources.remotes) add(public_spec(remote));
   if (!sources.column_rules.empty()) add(sources.column_rules);

@@ -21,6 +21,8 @@ inline constexpr Limit kStatementSize{"statement-size", 64 * kMiB, "bytes",
 inline constexpr Limit kStoredKnowledge{"stored-knowledge", 512 * kMiB, "bytes",
                                         "serve less, if verdicts must be replayed"};
 inline constexpr Limit kUnendedLineWait{"unended-line-wait", 60, "seconds", "end the last line with a line break"};
+inline constexpr Limit kShortenedFileWait{"shortened-file-wait", 30, "seconds",
+                                          "move the finished file into its place"};
 inline constexpr Limit kNesting{"knowledge-nesting", 256, "levels", "flatten the structure"};
 inline constexpr Limit kColumnCount{"table-columns", 16'384, "columns",
                                     "put things in rows and their properties in columns"};

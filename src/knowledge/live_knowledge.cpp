@@ -85,7 +85,10 @@ class NextVersion {
     }
     const Status taken = take(file, old);
     if (!taken && readable_) readable_ = taken;
-    if (taken && old != nullptr && file.bytes && sha256(*file.bytes) == old->digest) return;
+    if (taken && old != nullptr && file.bytes && sha256(*file.bytes) == old->digest &&
+        file.is_partial == old->is_partial)
+      return;
+    if (taken && old != nullptr && !file.bytes && file.stamp == old->stamp) return;
     outdated_.insert(file.name);
     // A new file may add to the tables of the others in its folder.
     if (old == nullptr && grown_sources_.insert(file.source).second) {

@@ -128,6 +128,7 @@ test('a private column reaches no client by any route, and stays out in a replay
   assert.doesNotMatch(JSON.stringify(answers), secret);
   assert.equal((await call('check_claim', { triples: [['Summit Tent', 'Cost', '4171']] })).status, 'rejected');
   assert.equal(stage.json('replay', 'last').same, true);
-  assert.match(stage.run(['receipt', 'last', '--with-knowledge']).stderr, /private columns/);
+  assert.match(stage.run(['receipt', '--tool', 'lookup']).stderr, /may have a private column/);
+  assert.match(JSON.stringify(stage.json('receipt', '--tool', 'lookup', '--with-private')), secret);
   assert.equal(stage.json('receipt', 'last').attachments, 'omitted');
 });

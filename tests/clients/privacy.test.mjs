@@ -1,11 +1,11 @@
 // What the record keeps of the knowledge, who gets it, and how it is erased.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-import { CLAIM, CUSTOMERS, SHOP, everythingIn, sql, workbook } from './support/sources.mjs';
+import { CLAIM, CUSTOMERS, SHOP, everythingIn, pdf, sql, wordDocument, workbook } from './support/sources.mjs';
 import { PRODUCTS, Stage, until } from './support/stage.mjs';
 
 const CSV = CUSTOMERS.map((row) => `${row.join(',')}\n`).join('');
@@ -31,6 +31,46 @@ test('what was not selected is never stored', (t) => {
   }
   assert.doesNotMatch(everythingIn(stage.env.WARRANT_STATE), /hunter2/);
   assert.equal(stage.json('erase', '--matching', 'hunter2', '--dry-run').knowledge_versions, 0);
+});
+
+test('a private column is in no record and no receipt, and its verdicts replay', (t) => {
+  const stage = newStage(t);
+  const rows = [['Product', 'Price (USD)', 'Supplier'], ['Summit Tent', 310, 'hunter2'], ['Ridge Pack', 145, 'hunter2']];
+  const dictionary = stage.write('dictionary.txt', 'column supplier: private\n');
+  for (const spec of [stage.write('a.csv', rows.map((row) => `${row}\n`).join('')), workbook(join(stage.folder, 'b.xlsx'), { Products: rows }),
+    `${sql(join(stage.folder, 'c.db'), `${SHOP}; ALTER TABLE products ADD Supplier DEFAULT 'hunter2'`)}?table=products`]) {
+    stage.json('verify', '--record', '-k', spec, '--phrasings', dictionary, CLAIM);
+    const { same, detail } = stage.json('replay', 'last');
+    assert.ok(same);
+    assert.doesNotMatch(detail, /differently|changed/);
+    stage.json('receipt', 'last', '--with-knowledge');
+  }
+  assert.match(everythingIn(stage.env.WARRANT_STATE), /Ridge Pack/);
+  assert.doesNotMatch(everythingIn(stage.env.WARRANT_STATE), /hunter2/);
+});
+
+test('of a document only its text is stored, and an erasure takes a paragraph out', (t) => {
+  const stage = newStage(t);
+  const [gone, kept] = ['Zoë Müller lives in Bremen.', 'Refunds take five days.'];
+  const documents = () => [wordDocument(join(stage.folder, 'a.docx'), [['Zoë Mül', 'ler lives in Bremen.'], [kept]], 'hunter2'),
+    stage.write('b.pdf', pdf([gone, kept], 'hunter2')), stage.write('c.html', `<!-- hunter2 --><p>${gone}<p>${kept}`)];
+  const entries = documents().map((spec) => String(stage.json('verify', '--record', '-k', spec, kept).provenance.entry_index));
+  for (const entry of entries) assert.doesNotMatch(stage.json('replay', entry).detail, /differ/);
+  assert.match(everythingIn(stage.env.WARRANT_STATE), /Bremen/);
+  assert.equal(stage.json('erase', '--matching', 'hunter2', '--dry-run').knowledge_versions, 0);
+
+  const { erased, sources } = stage.json('erase', '--matching', 'zoë müller', '--reason', 'a request');
+  assert.deepEqual([erased, sources], [[], ['a.docx', 'b.pdf', 'c.html']]);
+  assert.doesNotMatch(everythingIn(stage.env.WARRANT_STATE), /Müller|Bremen/);
+  for (const entry of entries) assert.ok(stage.json('replay', entry).same);
+
+  const worktree = stage.episode('work');
+  const snapshots = documents().slice(0, 2).map((file, n) => {
+    copyFileSync(file, join(worktree, String(n)));
+    return stage.json('episode', 'snapshot', 'work').entry;
+  });
+  assert.deepEqual(stage.json('erase', '--matching', 'Zoë Müller', '--reason', 'a request').erased, snapshots);
+  assert.ok(stage.json('audit').ok);
 });
 
 test('no token gets the knowledge, and a receipt only on request', async (t) => {

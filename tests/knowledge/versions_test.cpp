@@ -1,11 +1,15 @@
 // The cache, reloading, and versions kept for the record.
+#include <fstream>
 #include <future>
 
 #include "base/text.h"
+#include "knowledge/contents.h"
 #include "knowledge/known.h"
+#include "knowledge/limits.h"
 #include "knowledge/live_knowledge.h"
 #include "knowledge/stored/erasure.h"
 #include "knowledge/stored/pack.h"
+#include "knowledge/stored/pieces.h"
 #include "support/scratch.h"
 
 namespace warrant::knowledge {
@@ -161,6 +165,74 @@ TEST(Versions, AnErasedRowLeavesTheOthersOnTheirLines) {
     EXPECT_THAT(facts_of(rest), ElementsAre("Ada, City, London"));
     EXPECT_EQ(place_of(rest, "Ada", "City"), fmt::format("{}, line 4", name));
   }
+}
+
+std::string stored_text(const Packed& packed) {
+  std::string text;
+  for (const std::string& piece : packed.pieces) must(append_piece(text, piece));
+  return text;
+}
+
+TEST(Versions, APrivateColumnIsNotStoredAndTheRestIsTheSame) {
+  for (const auto& [name, text] : std::vector<std::pair<std::string, std::string>>{
+           {"t.csv",
+            "Sales, in thousands\n\nName;Cost;Revenue (EUR)\nTent;4171;1.250,5\nLamp;2;3\nTotal;4173;1.253,5\n"},
+           {"t.csv", "Name,Attribute,Value\nTent,Cost,4171\nTent,Colour,green\nLamp,Colour,red\n"},
+           {"t.json", R"({"has_more": true, "data": [{"object": "order", "id": "o_1", "currency": "usd", "amount": 1500,
+              "cost": 4171, "items": [{"cost": 4171}, {"name": "Tent"}]}, {"id": "o_2", "items": [{"name": "Lamp"}]}]})"},
+           {"t.yaml", "- name: Tent\n  cost: 4171 # secret\n  tags: [light, green]\n"},
+           {"t.md", "# Shop\n\nPost is free.\n\n| Name | Cost | Price |\n|---|---|---|\n| Tent | 4171 | $310 |\n"}}) {
+    Sources sources;
+    must(sources.add_from_memory(name, text));
+    const KnowledgePtr first = must(load_sources(sources, {.column_rules = {{.header = "cost", .is_private = true}}}));
+    const Packed packed = must(pack(*first));
+    EXPECT_THAT(stored_text(packed), Not(HasSubstr("417"))) << text;
+    const KnowledgePtr again = must(unpack(packed));
+    EXPECT_EQ(facts_of(again), facts_of(first)) << text;
+    EXPECT_EQ(outline_of(again), outline_of(first)) << text;
+    EXPECT_EQ(again->sentences().size(), first->sentences().size()) << text;
+  }
+}
+
+TEST(Versions, AnErasedRecordLeavesNestedRowsWithTheirParents) {
+  const Packed packed = must(pack(*known(
+      "people.yaml", "- name: Zoe\n  pets:\n  - name: Rex\n- name: Ada\n  pets:\n  - name: Zoe II\n  - name: Tom\n")));
+  const auto piece = [&](const Digest&) { return std::make_shared<const std::string>(packed.pieces[0]); };
+  const auto redacted = must(without_text(packed.manifest, piece, [](auto row) { return contains(row, "Zoe"); }));
+  EXPECT_THAT(stored_text(redacted.value().packed), Not(HasSubstr("Zoe")));
+  EXPECT_THAT(facts_of(must(unpack(redacted.value().packed))), ElementsAre(testing::MatchesRegex("Tom, .*, Ada")));
+}
+
+TEST(Reloading, AFileThatLostItsEndIsPartialUntilItIsBackOrHasKeptStill) {
+  const test::Scratch scratch;
+  const Path file = scratch.write("t.csv", "Product,Price\nTent,310\nLamp,49\nStove,60\nPack,145\n");
+  const auto live = must(LiveKnowledge::open({file}));
+  const auto is_complete_after = [&](std::string_view text, std::ios::openmode mode = std::ios::out) {
+    std::ofstream(file, mode) << text;
+    must(live->refresh());
+    return live->current()->tables()[0].complete;
+  };
+  EXPECT_FALSE(is_complete_after("Product,Price\nTent,350\n"));
+  EXPECT_THAT(facts_of(live->current()), ElementsAre("Tent, Price, 350"));
+  EXPECT_FALSE(must(unpack(must(pack(*live->current()))))->tables()[0].complete);
+  EXPECT_FALSE(must(live->refresh()));
+  EXPECT_FALSE(is_complete_after("Lamp,49\n", std::ios::app));
+  EXPECT_TRUE(is_complete_after("Stove,60\nPack,145\n", std::ios::app));
+  EXPECT_TRUE(is_complete_after("Product,Price\nTent,350\nStove,60\nPack,145\n"));
+  EXPECT_FALSE(is_complete_after("Product,Price\nTent,350\nStove,60\n"));
+  last_write_time(file, last_write_time(file) - std::chrono::seconds(kShortenedFileWait.value + 1));
+  EXPECT_TRUE(is_complete_after("", std::ios::app));
+}
+
+TEST(Reloading, TheStartOfADocumentDoesNotStandForIt) {
+  const test::Scratch scratch;
+  const Path file = scratch.write("p.md", "Post is free.\nThis holds only in Wales.\n");
+  const auto live = must(LiveKnowledge::open({file}));
+  std::ofstream(file) << "Post is free.\n";
+  EXPECT_THAT(error_of(live->refresh()), HasSubstr("shortened-file-wait"));
+  scratch.write("p.md", "Post is free.\n");
+  must(live->refresh());
+  EXPECT_FALSE(live->is_stale());
 }
 
 TEST(Versions, OneSourceCanBeAskedAlone) {

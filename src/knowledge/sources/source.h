@@ -52,6 +52,11 @@ struct SourceSpec {
 // The format of a file that stands for the answers of a remote source.
 inline constexpr std::string_view kFetchedFormat = "fetched";
 
+struct Extent {
+  std::uint64_t bytes = 0;
+  std::uint64_t lines = 0;  // 0 if they were not counted.
+};
+
 struct SourceFile {
   std::string source;  // The name of its spec.
   std::string name;    // What evidence cites: the file's name, or its path within a folder.
@@ -65,6 +70,7 @@ struct SourceFile {
   bool is_supplied = false;   // It came with a call. SuppliedFile explains the next two.
   bool is_partial = false;
   bool after_change = false;
+  Extent awaited;  // Of a file on disk that is partial for having lost its end: what it had when it was whole.
 
   std::shared_ptr<const std::string> bytes;  // Null until read, and after that for a large file.
   std::optional<Digest> digest;              // Once read.

@@ -94,8 +94,10 @@ bool erase_from(SourceFile& file, const TextTest& holds_text) {
     if (kept == *file.bytes) return false;
   } else if (holds_text(*file.bytes) || is_packed_within(*file.bytes, holds_text)) {
     kept = without_text_in(file, holds_text);
-    file.as_rows = kept == *file.bytes || holds_text(kept);
-    if (file.as_rows) kept.clear();
+    const bool stays = kept == *file.bytes || holds_text(kept);
+    // Its reader may know the rows, where the text does not show them.
+    if (stays) kept = without_rows(extract_of(file, {}).value_or(Extract()).rows, holds_text);
+    file.as_rows = stays;
   } else {
     return false;
   }

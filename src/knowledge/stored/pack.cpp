@@ -20,15 +20,25 @@ constexpr std::string_view kPackFormat = "warrant-knowledge-2";
 constexpr std::string_view kWholeFilesMagic = "warrant-knowledge-1\n";
 
 // The others say their own encoding, or are not text.
-constexpr auto kPlainTextFormats =
-    std::to_array<std::string_view>({"csv", "tsv", "json", "jsonl", "markdown", "text", "html", "yaml", "datalog",
-                                     "turtle", "trig", "ntriples", "nquads"});
+constexpr auto kPlainTextFormats = std::to_array<std::string_view>(
+    {"csv", "tsv", "json", "jsonl", "markdown", "text", "yaml", "datalog", "turtle", "trig", "ntriples", "nquads"});
 
 Failure damaged_pack() { return fail("the recorded knowledge is damaged, or from a later release"); }
 
 bool may_be_read_in_part(const SourceFile& file) {
   const bool holds_records = file.format.starts_with("json") || file.format == "yaml" || file.format == "xml";
   return file.format == "sqlite" || file.format == "xlsx" || (holds_records && !file.options.table.empty());
+}
+
+// These also hold what no reader sees, such as comments, deleted text, scripts, pictures and their authors' names.
+bool has_more_than_its_text(const SourceFile& file) {
+  return !file.as_rows && (file.format == "docx" || file.format == "pdf" || file.format == "html");
+}
+
+bool may_hold_tables(const SourceFile& file) {
+  constexpr auto kGraphs =
+      std::to_array<std::string_view>({"turtle", "trig", "ntriples", "nquads", "rdfxml", "datalog"});
+  return std::ranges::count(kGraphs, file.format) == 0;
 }
 
 std::string listed_text(const Json& entry, std::string_view key) {
@@ -49,6 +59,7 @@ Result<Sources> listed_sources(const JsonObject& list, const std::function<Resul
     file.options = WARRANT_TRY(SourceOptions::parse(listed_text(entry, "options")));
     file.format = WARRANT_TRY(format_of(file.name, file.options));
     file.as_rows = listed_text(entry, "form") == "rows";
+    file.is_partial = entry.is_object() && entry.get_object().contains("partial");
     file.bytes = std::make_shared<const std::string>(WARRANT_TRY(content(entry)));
     file.size = file.bytes->size();
     sources.files.push_back(std::move(file));
@@ -74,10 +85,17 @@ Result<Sources> whole_files(std::string_view packed) {
 
 }  // namespace
 
-Result<SourceFile> as_read(SourceFile file) {
-  if (file.as_rows) return file;
+Result<SourceFile> as_read(SourceFile file, std::span<const ColumnRule> rules) {
+  Extract extract;
+  if (has_more_than_its_text(file) || (may_hold_tables(file) && std::ranges::any_of(rules, &ColumnRule::is_private)))
+    extract = WARRANT_TRY(extract_of(file, rules));
   std::string content;
-  if (may_be_read_in_part(file)) {
+  if (has_more_than_its_text(file) || extract.has_withheld) {
+    content = std::move(extract.rows);
+    file.as_rows = true;
+  } else if (file.as_rows) {
+    return file;
+  } else if (may_be_read_in_part(file)) {
     content = WARRANT_TRY(rows_of(file));
     file.as_rows = true;
   } else {
@@ -102,6 +120,7 @@ Packed pack_sources(const Sources& sources) {
                                {"options", file.options.text},
                                {"form", file.as_rows ? "rows" : "file"},
                                {"pieces", pieces.size()}});
+    if (file.is_partial) files.back().get_object()["partial"] = true;
     for (std::string& piece : pieces) {
       refs.emplace_back(sha256(piece).ref());
       packed.pieces.push_back(std::move(piece));
@@ -123,7 +142,7 @@ Result<Packed> pack(const Knowledge& knowledge) {
       WARRANT_TRY(keep_in_memory(file));
       if (sha256(*file.bytes) != file.digest) return fail("{} has changed since it was loaded", file.name);
     }
-    file = WARRANT_TRY(as_read(std::move(file)));
+    file = WARRANT_TRY(as_read(std::move(file), knowledge.contents().options.column_rules));
   }
   return pack_sources(sources);
 }

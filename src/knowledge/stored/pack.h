@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +31,7 @@ Result<Sources> unpack_sources(std::string_view manifest, const PieceSource& pie
 Result<KnowledgePtr> unpack(const Packed& packed);
 
 // The file with nothing but what is read of it, unpacked and, if it is text, in UTF-8.
-Result<SourceFile> as_read(SourceFile file);
+Result<SourceFile> as_read(SourceFile file, std::span<const ColumnRule> rules = {});
 // Its files come from as_read().
 Packed pack_sources(const Sources& sources);
 

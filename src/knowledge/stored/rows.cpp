@@ -1,11 +1,15 @@
 #include "knowledge/stored/rows.h"
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "base/json.h"
 #include "base/text.h"
 #include "knowledge/build.h"
 #include "knowledge/readers/readers.h"
+#include "knowledge/stored/paragraphs.h"
+#include "knowledge/tables/column_rules.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -93,10 +97,39 @@ Result<Row> row_from(const JsonArray& items, std::uint32_t line_before) {
 // Records need no layout, so their reader gives columns. They are stored by rows all the same.
 JsonObject heading_of(const Sheet& sheet) {
   JsonArray columns;
-  for (const SheetColumn& column : sheet.columns)
-    columns.push_back(JsonObject{{"header", column.written}, {"inherited", column.is_inherited}});
+  for (const SheetColumn& column : sheet.columns) {
+    JsonObject described{{"header", column.written}, {"inherited", column.is_inherited}};
+    if (!column.foreign_key.empty()) described["references"] = column.foreign_key;
+    columns.push_back(std::move(described));
+  }
   return {{"table", sheet.part},        {"title", sheet.title}, {"path", sheet.path},
           {"complete", sheet.complete}, {"total", sheet.total}, {"columns", std::move(columns)}};
+}
+
+// What a sheet has learnt from its file by the time that it is laid out.
+JsonObject layout_of(const Sheet& sheet) {
+  JsonObject layout{{"records", sheet.is_records},
+                    {"database", sheet.is_stored},
+                    {"delimiter", int{sheet.delimiter}},
+                    {"captions", json_strings(sheet.captions)},
+                    {"minor_units", sheet.counts_minor_units},
+                    {"complete_within_parent", sheet.complete_within_parent}};
+  if (sheet.parent != kAbsent) layout["parent"] = sheet.parent;
+  return layout;
+}
+
+void restore_layout(const JsonObject& layout, Sheet& sheet) {
+  sheet.is_records = bool_at(layout, "records") == true;
+  sheet.is_stored = bool_at(layout, "database") == true;
+  sheet.delimiter = static_cast<char>(integer_at(layout, "delimiter").value_or(0));
+  sheet.captions = strings_at(layout, "captions");
+  sheet.counts_minor_units = bool_at(layout, "minor_units") == true;
+  sheet.complete_within_parent = bool_at(layout, "complete_within_parent") == true;
+}
+
+// How many rows further on a row's parent is than that of the row before.
+std::int64_t parent_step(const JsonArray& items) {
+  return items.back().is_object() ? integer_at(items.back().get_object(), "parent").value_or(0) : 0;
 }
 
 std::vector<Row> rows_in(const Sheet& sheet) {
@@ -104,6 +137,7 @@ std::vector<Row> rows_in(const Sheet& sheet) {
   rows.reserve(sheet.size());
   for (const std::uint32_t line : sheet.lines) rows.push_back({.line = line});
   for (std::uint32_t column = 0; column < sheet.columns.size(); ++column) {
+    if (sheet.columns[column].written.empty() && !sheet.is_records) continue;
     const Cells& cells = sheet.columns[column].cells;
     const auto add = [&](std::uint32_t row, std::uint32_t value, std::uint32_t line) {
       if (value == kAbsent) return;
@@ -126,11 +160,12 @@ Sheet sheet_under(const JsonObject& heading, const JsonArray& columns, const std
   for (const Json& each : columns) {
     const JsonObject column = each.is_object() ? each.get_object() : JsonObject();
     sheet.columns.push_back({.written = std::string(string_at(column, "header").value_or("")),
+                             .foreign_key = std::string(string_at(column, "references").value_or("")),
                              .is_inherited = bool_at(column, "inherited") == true});
   }
   for (const Row& row : rows) {
     for (const Cell& cell : row.cells) {
-      if (cell.column < columns.size())
+      if (cell.column < columns.size() && !cell.text.empty())
         sheet.columns[cell.column].cells.add(sheet.size(), cell.text, cell.is_typed, cell.line);
     }
     sheet.lines.push_back(row.line);
@@ -139,14 +174,85 @@ Sheet sheet_under(const JsonObject& heading, const JsonArray& columns, const std
   return sheet;
 }
 
-void append_table(std::string& text, const JsonObject& heading, const std::vector<Row>& rows) {
+void append_table(std::string& text, const JsonObject& heading, const std::vector<Row>& rows,
+                  std::span<const std::uint32_t> parents = {}) {
   text.append(to_json(heading)).push_back('\n');
   std::uint32_t line = 0;
-  for (const Row& row : rows) {
-    text.append(to_json(Json(row_items(row, line)))).push_back('\n');
-    line = row.line;
+  std::int64_t parent = -1;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    JsonArray items = row_items(rows[i], std::exchange(line, rows[i].line));
+    if (rows[i].cells.empty()) items.emplace_back("");  // It still counts, which an erased row does not.
+    const std::int64_t next = i < parents.size() && parents[i] != kAbsent ? std::int64_t{parents[i]} : -1;
+    if (next != parent) items.emplace_back(JsonObject{{"parent", next - std::exchange(parent, next)}});
+    text.append(to_json(Json(std::move(items)))).push_back('\n');
   }
 }
+
+// Takes the stored lines one by one.
+class RowsReader {
+ public:
+  explicit RowsReader(Sink& sink) : sink_(sink), first_sheet_(sink.sheets().size()) {}
+
+  Status add(const Json& line) {
+    if (line.is_object()) {
+      end_table();
+      if (!read_paragraph(line.get_object(), sink_)) heading_ = line.get_object();
+      return {};
+    }
+    if (!heading_ || !is_stored_row(line)) return fail("the stored rows are damaged");
+    Row row = WARRANT_TRY(row_from(line.get_array(), line_));
+    line_ = row.line;
+    parent_ += parent_step(line.get_array());
+    places_.push_back(row.cells.empty() ? kAbsent : static_cast<std::uint32_t>(rows_.size()));
+    if (row.cells.empty()) return {};
+    rows_.push_back(std::move(row));
+    parents_.push_back(parent_);
+    return {};
+  }
+
+  void end_table() {
+    const JsonArray* const columns = heading_ ? array_at(*heading_, "columns") : nullptr;
+    if (const JsonObject* layout = columns != nullptr ? object_at(*heading_, "layout") : nullptr) {
+      add_laid_out(sheet_under(*heading_, *columns, rows_), *layout);
+    } else if (columns != nullptr) {
+      sink_.add_sheet(sheet_under(*heading_, *columns, rows_));
+    } else if (heading_ && rows_.size() > 1) {
+      sink_.add_table(grid_under(*heading_, std::move(rows_)));
+    }
+    heading_.reset();
+    rows_ = {};
+    parents_.clear();
+    places_.clear();
+    line_ = 0;
+    parent_ = -1;
+  }
+
+ private:
+  void add_laid_out(Sheet sheet, const JsonObject& layout) {
+    restore_layout(layout, sheet);
+    sheet.files = {{0, sink_.file_number()}};
+    const auto parent = static_cast<std::size_t>(integer_at(layout, "parent").value_or(-1));
+    if (parent < sheet_places_.size()) {
+      sheet.parent = static_cast<std::uint32_t>(first_sheet_ + parent);
+      const std::vector<std::uint32_t>& places = sheet_places_[parent];
+      std::ranges::transform(parents_, sheet.parent_rows.begin(), [&](std::int64_t row) {
+        return static_cast<std::size_t>(row) < places.size() ? places[static_cast<std::size_t>(row)] : kAbsent;
+      });
+    }
+    sheet_places_.push_back(places_);
+    sink_.sheets().push_back(std::move(sheet));
+  }
+
+  Sink& sink_;
+  std::size_t first_sheet_;
+  std::optional<JsonObject> heading_;
+  std::vector<Row> rows_;
+  std::vector<std::int64_t> parents_;
+  std::vector<std::uint32_t> places_;  // Where each stored row is in `rows_`, unless it was erased.
+  std::vector<std::vector<std::uint32_t>> sheet_places_;
+  std::uint32_t line_ = 0;
+  std::int64_t parent_ = -1;
+};
 
 }  // namespace
 
@@ -170,32 +276,35 @@ Result<std::string> rows_of(const SourceFile& file) {
   return rows;
 }
 
-Status read_rows(std::string_view rows, Sink& sink) {
-  std::optional<JsonObject> heading;
-  std::vector<Row> table;
-  std::uint32_t line = 0;
-  const auto end_table = [&] {
-    if (const JsonArray* columns = heading ? array_at(*heading, "columns") : nullptr) {
-      sink.add_sheet(sheet_under(*heading, *columns, table));
-    } else if (heading && table.size() > 1) {
-      sink.add_table(grid_under(*heading, std::move(table)));
-    }
-    table = {};
-    line = 0;
+Result<Extract> extract_of(const SourceFile& file, std::span<const ColumnRule> rules) {
+  const Sources alone{.files = {file}};
+  Index index;
+  Sink sink(index, alone);
+  sink.begin(0);
+  Input input(file, nullptr);
+  WARRANT_TRY(read_format(input, sink));
+  WARRANT_TRY(Status(sink.table_status()));
+  const auto count_columns = [&] {
+    std::ptrdiff_t count = 0;
+    for (const Sheet& sheet : sink.sheets())
+      count += std::ranges::count_if(sheet.columns, [](const SheetColumn& each) { return !each.written.empty(); });
+    return count;
   };
-  for (const std::string_view text : split_lines(rows)) {
-    const Json parsed = WARRANT_TRY(parse_json(text));
-    if (parsed.is_object()) {
-      end_table();
-      heading = parsed.get_object();
-      continue;
-    }
-    if (!heading || !is_stored_row(parsed)) return fail("the stored rows are damaged");
-    Row row = WARRANT_TRY(row_from(parsed.get_array(), line));
-    line = row.line;
-    if (!row.cells.empty()) table.push_back(std::move(row));
+  const std::ptrdiff_t before = count_columns();
+  WARRANT_TRY(apply_column_rules(rules, sink.sheets(), alone));
+  Extract extract{paragraphs_of(index), count_columns() != before};
+  for (const Sheet& sheet : sink.sheets()) {
+    JsonObject heading = heading_of(sheet);
+    heading["layout"] = layout_of(sheet);
+    append_table(extract.rows, heading, rows_in(sheet), sheet.parent_rows);
   }
-  end_table();
+  return extract;
+}
+
+Status read_rows(std::string_view rows, Sink& sink) {
+  RowsReader reader(sink);
+  for (const std::string_view text : split_lines(rows)) WARRANT_TRY(reader.add(WARRANT_TRY(parse_json(text))));
+  reader.end_table();
   return {};
 }
 
@@ -212,9 +321,18 @@ std::string without_rows(std::string_view rows, const TextTest& is_erased) {
         if (const auto* cell = cell_text_in(item)) words.append(cell->data(), cell->size()).push_back(' ');
       }
     }
+    // Nested tables know their parents by number, so an empty one keeps the place.
+    if (table_goes && parsed.is_object() && parsed.get_object().contains("layout"))
+      kept += R"({"columns":[],"layout":{"records":true}})"
+              "\n";
     if (table_goes) continue;
-    const bool row_goes = !words.empty() && is_erased(words);
-    kept.append(row_goes ? fmt::format("[{}]", parsed.get_array()[0].get_int64()) : text).push_back('\n');
+    if (words.empty() || !is_erased(words)) {
+      kept.append(text).push_back('\n');
+      continue;
+    }
+    JsonArray rest(1, parsed.get_array()[0]);
+    if (parent_step(parsed.get_array()) != 0) rest.push_back(parsed.get_array().back());
+    kept.append(to_json(Json(std::move(rest)))).push_back('\n');
   }
   return kept;
 }

@@ -331,9 +331,10 @@ class Overrider {
 void mark_supplied(std::vector<Sheet>& sheets, const Sources& sources) {
   for (Sheet& sheet : sheets) {
     const SourceFile& file = sources.files[sheet.files[0].file];
-    if (!file.is_supplied) continue;
-    sheet.is_supplied = true;
-    sheet.path.insert(0, "\n");
+    if (file.is_supplied) {
+      sheet.is_supplied = true;
+      sheet.path.insert(0, "\n");
+    }
     if (!file.is_partial) continue;
     sheet.total = 0;
     if (sheet.parent == kAbsent || sheets[sheet.parent].path.ends_with('^')) sheet.complete = false;

@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "base/text.h"
+#include "base/unicode.h"
 #include "claims/conversation/inquiry.h"
+#include "knowledge/tables/words.h"
 #include "tools/claims/brief.h"
 
 namespace warrant::tools {
@@ -126,9 +128,28 @@ broker::Tool compute_tool() {
         "detail": {"type": "string", "description": "Why there is no value"}}})");
 }
 
+// By the words of the header alone, so that it also holds for data that was refused or could not be read.
+bool may_have_private_column(std::string_view supplied, const claims::Phrasings& phrasings) {
+  if (std::ranges::none_of(phrasings.column_lines, &claims::Phrasings::ColumnNote::is_private)) return false;
+  const std::string text = fold_case(supplied);
+  return std::ranges::any_of(phrasings.column_lines, [&](const claims::Phrasings::ColumnNote& note) {
+    const std::string words = knowledge::header_key(note.header);
+    return note.is_private &&
+           (contains(text, fold_case(note.header)) ||
+            std::ranges::all_of(split_words(words), [&](std::string_view word) { return contains(text, word); }));
+  });
+}
+
 // Whoever supplies the data decides the verdict. Gives the denial, or nothing if the call may go ahead.
-Result<std::optional<JsonObject>> admit_supplied(broker::Call& call) {
+Result<std::optional<JsonObject>> admit_supplied(broker::Call& call, const claims::Phrasings& phrasings) {
   if (!claims::supplies_knowledge(call.arguments())) return std::nullopt;
+  // The entry's input has its members sorted, and the order of a table's columns bears on the verdict.
+  JsonObject members;
+  for (const std::string_view name : {"data", "messages"}) {
+    if (const Json* member = call.arguments().if_contains(name)) members[name] = *member;
+  }
+  std::string supplied = to_json(members);
+  if (may_have_private_column(supplied, phrasings)) call.note("supplies_private", Json(true));
   const ledger::Effect spent = WARRANT_TRY(call.spend(kSupplyEffect));
   call.record(spent);
   if (!spent.denial.empty()) {
@@ -138,18 +159,13 @@ Result<std::optional<JsonObject>> admit_supplied(broker::Call& call) {
     denial["denial"] = spent.denial;
     return denial;
   }
-  // The entry's input has its members sorted, and the order of a table's columns bears on the verdict.
-  JsonObject supplied;
-  for (const std::string_view name : {"data", "messages"}) {
-    if (const Json* member = call.arguments().if_contains(name)) supplied[name] = *member;
-  }
-  call.attach("supplied", ledger::Object::of(kSuppliedKind, to_json(supplied)));
+  call.attach("supplied", ledger::Object::of(kSuppliedKind, std::move(supplied)));
   return std::nullopt;
 }
 
 Result<JsonObject> answer_call(broker::Call& call, std::string_view tool, const Grounds& grounds,
                                const claims::Policy& policy, const JudgementListener& listener) {
-  if (auto denial = WARRANT_TRY(admit_supplied(call))) return *std::move(denial);
+  if (auto denial = WARRANT_TRY(admit_supplied(call, grounds.verifier().phrasings()))) return *std::move(denial);
   const Result<Judgement> judgement =
       judge_arguments(tool, call.arguments(), grounds.verifier(), policy, {.now = current_day(call)});
   if (!judgement) return broker::refusal(judgement.error().message);

@@ -1,6 +1,5 @@
 #include "tools/claims/grounds.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
@@ -48,8 +47,6 @@ Result<std::vector<ledger::Attachment>> Grounds::attachments() const {
                      {"files", files_json(known)},
                      {"phrasings", verifier_.phrasings().text},
                      {"dictionary", true}};
-  if (std::ranges::any_of(verifier_.phrasings().columns, &claims::Phrasings::ColumnNote::is_private))
-    grounds["private"] = true;
   if (!known.stale_files().empty()) grounds["stale"] = json_strings(known.stale_files());
   if (const Path cache = knowledge::cache_folder_of(known); !cache.empty()) grounds["cache"] = cache.native();
   if (Result<ledger::Object> packed = knowledge_object(known)) {

@@ -26,10 +26,33 @@ export function workbook(file, sheets) {
     'xl/_rels/workbook.xml.rels': `<Relationships>${names.map((name) => `<Relationship Id="${name}" Target="${name}.xml"/>`).join('')}</Relationships>`,
     ...Object.fromEntries(names.map((name) => [`xl/${name}.xml`, `<worksheet><sheetData>${sheets[name].map(row).join('')}</sheetData></worksheet>`])),
   };
+  return zip(file, members);
+}
+
+function zip(file, members) {
   python(`import json, sys, zipfile
 with zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED) as book:
     for name, text in json.loads(sys.argv[2]).items(): book.writestr(name, text)`, file, JSON.stringify(members));
   return file;
+}
+
+// Each paragraph is a list of runs. `unread` becomes a comment.
+export function wordDocument(file, paragraphs, unread) {
+  const body = paragraphs.map((runs) => `<w:p>${runs.map((text) => `<w:r><w:t>${text}</w:t></w:r>`).join('')}</w:p>`).join('');
+  return zip(file, {
+    'word/document.xml': `<w:document xmlns:w="w"><w:body>${body}</w:body></w:document>`,
+    'word/comments.xml': `<w:comments xmlns:w="w"><w:t>${unread}</w:t></w:comments>`,
+  });
+}
+
+// One page, with each paragraph on a line. `unread` becomes its author.
+export function pdf(paragraphs, unread) {
+  const page = paragraphs.map((text, n) => `BT /R 10 Tf 20 ${300 - 60 * n} Td <${Buffer.from(text, 'latin1').toString('hex')}> Tj ET`).join('\n');
+  const objects = ['<< /Type /Catalog /Pages 2 0 R >>', '<< /Type /Pages /Kids [3 0 R] /Count 1 >>',
+    '<< /Type /Page /Parent 2 0 R /MediaBox [0 0 400 400] /Contents 4 0 R /Resources << /Font << /R 5 0 R >> >> >>',
+    `<< /Length ${page.length} >>\nstream\n${page}\nendstream`,
+    '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>', `<< /Author (${unread}) >>`];
+  return `%PDF-1.4\n${objects.map((text, n) => `${n + 1} 0 obj\n${text}\nendobj\n`).join('')}trailer\n<< /Root 1 0 R /Info 6 0 R /Size 7 >>\n%%EOF\n`;
 }
 
 // Every byte under the folder, and every shared object of its SQLite store unpacked.
