@@ -7,6 +7,7 @@
 #include "base/terminal.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/episode_options.h"
 #include "cli/record_options.h"
 #include "cli/state_options.h"
 #include "tools/checkout/episodes.h"
@@ -48,9 +49,7 @@ int print_episode_result(const Arguments& arguments, const JsonObject& json, std
 
 Result<int> run_episode_new(const Arguments& arguments) {
   const auto ledger = WARRANT_TRY(open_ledger(arguments));
-  const broker::Episode episode = WARRANT_TRY(
-      tools::create_episode(*ledger, {episode_id(arguments), arguments.value_or("repo", "."),
-                                      arguments.value_or("workspace-root", ""), arguments.value_or("from", "HEAD")}));
+  const broker::Episode episode = WARRANT_TRY(tools::create_episode(*ledger, read_new_episode(arguments)));
   if (!arguments.has("json"))
     print_notice(
         fmt::format("made episode {0}; give an agent a token with `warrant session mint --episode {0}`", episode.id));
@@ -145,9 +144,12 @@ Result<int> run_episode_diff(const Arguments& arguments) {
 Result<int> run_episode_commit(const Arguments& arguments) {
   const auto ledger = WARRANT_TRY(open_ledger(arguments, ledger::Access::kWrite));
   const std::string id = episode_id(arguments);
-  const auto [commit, left_out] = WARRANT_TRY(tools::commit_episode(*ledger, id, arguments.value_or("message", "")));
+  const auto [commit, left_out, submodules] =
+      WARRANT_TRY(tools::commit_episode(*ledger, id, arguments.value_or("message", "")));
   if (!left_out.empty())
     print_notice("changed, but ignored and so not committed: " + tools::summary_of_paths(left_out));
+  for (const std::string& path : submodules)
+    print_notice(fmt::format("the changes in the submodule {} are not committed; commit them there with git", path));
   if (commit.empty())
     return print_episode_result(arguments, {{"episode", id}, {"commit", nullptr}}, "nothing to commit", kExitNegative);
   const std::string branch = tools::Checkout::of(WARRANT_TRY(broker::live_episode(*ledger, id))).branch;
@@ -202,15 +204,11 @@ Result<int> run_episode_remove(const Arguments& arguments) {
 }
 
 const Registration kEpisodeNew([] {
-  return Command{
-      .name = "episode new",
-      .summary = "Make a git worktree for an agent to work in",
-      .example = "warrant episode new fix-cart --repo ~/shop",
-      .options = episode_options(
-          {value_option("--repo", "DIR", "The repository; by default the one here"),
-           value_option("--from", "COMMIT", "Where its branch, warrant/ID, starts; HEAD by default"),
-           value_option("--workspace-root", "DIR", "Where worktrees go; by default worktrees/ in the state folder")}),
-      .run = run_episode_new};
+  return Command{.name = "episode new",
+                 .summary = "Make a git worktree for an agent to work in",
+                 .example = "warrant episode new fix-cart --repo ~/shop --setup 'npm ci'",
+                 .options = episode_options(new_episode_options()),
+                 .run = run_episode_new};
 });
 
 const Registration kEpisodeAttach([] {

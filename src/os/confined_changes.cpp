@@ -42,6 +42,21 @@ class NextVersion {
     return {};
   }
 
+  Status fill_exactly(const FileContent& content) {
+    if (content.kind == FileKind::kSymlink) {
+      named_ = ::symlinkat(content.bytes.c_str(), folder_, name_.c_str()) == 0;
+      return named_ ? Status() : call_failed("symlinkat", path_, errno);
+    }
+    WARRANT_TRY(fill(content.bytes));
+    struct stat status{};
+    if (::fstat(file_.get(), &status) != 0) return call_failed("fstat", path_, errno);
+    // Whoever may read it may run it, as git has it.
+    const mode_t runnable = content.kind == FileKind::kExecutable ? (status.st_mode & 0444U) >> 2U : 0;
+    if (::fchmod(file_.get(), (status.st_mode & kNewFileMode) | runnable) != 0)
+      return call_failed("fchmod", path_, errno);
+    return {};
+  }
+
   Status publish() {
     if (!named_) {
       if (link_as(final_name_)) return {};
@@ -165,6 +180,23 @@ Result<FileChange> ConfinedFolder::rewrite(std::string_view path, const Rewrite&
   const FileDescriptor folder = WARRANT_TRY(open_or_make_folder(parent_path(change.path)));
   NextVersion next(folder, target.info);
   WARRANT_TRY(next.fill(change.after->bytes));
+  WARRANT_TRY(next.publish());
+  return change;
+}
+
+Result<FileChange> ConfinedFolder::restore(std::string_view path, FileContent content) const {
+  const Resolved target = WARRANT_TRY(resolve_for_change(path, Last::kKeep));
+  if (content.kind == FileKind::kSymlink) WARRANT_TRY(unless_objected(deny_.objection_to_renaming(target.info.path)));
+  WARRANT_TRY(kConfinedFileBytes.check(content.bytes.size()));
+  FileChange change{.path = target.info.path, .before = {}, .after = std::move(content)};
+  if (target.exists) {
+    change.before = WARRANT_TRY(content_of(target.info));
+  }
+  WARRANT_TRY(announce_({&change, 1}));
+
+  const FileDescriptor folder = WARRANT_TRY(open_or_make_folder(parent_path(change.path)));
+  NextVersion next(folder, target.info);
+  WARRANT_TRY(next.fill_exactly(*change.after));
   WARRANT_TRY(next.publish());
   return change;
 }

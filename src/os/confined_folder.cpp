@@ -18,6 +18,7 @@
 #include <climits>
 #include <fmt/format.h>
 
+#include "base/normal_form.h"
 #include "os/confined_paths.h"
 
 namespace warrant::os {
@@ -93,6 +94,18 @@ Result<FileDescriptor> ConfinedFolder::open_exact(const std::string& path, int f
   return call_failed("openat", path, errno);
 }
 
+// Models write "é" as one character, and a Mac may have saved it as two.
+std::string ConfinedFolder::existing_spelling(const std::string& folder, const std::string& name) const {
+  std::string path = child_path(folder, name);
+  if (std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; }) || open_exact(path, O_PATH | O_NOFOLLOW))
+    return path;
+  const std::string wanted = composed(name);
+  for (const FileInfo& entry : entries_of(folder).value_or(std::vector<FileInfo>())) {
+    if (composed(entry.name()) == wanted) return entry.path;
+  }
+  return path;
+}
+
 Result<ConfinedFolder::Resolved> ConfinedFolder::resolve(std::string_view path, Last last) const {
   WARRANT_TRY(kConfinedPathBytes.check(path.size()));
   if (path.find('\0') != std::string_view::npos) {
@@ -113,7 +126,7 @@ Result<ConfinedFolder::Resolved> ConfinedFolder::resolve(std::string_view path, 
       at.info.path = parent_path(at.info.path);
       continue;
     }
-    std::string next = child_path(at.info.path, segment);
+    std::string next = existing_spelling(at.info.path, segment);
     auto entry = open_exact(next, O_PATH | O_NOFOLLOW);
     if (!entry && entry.error().code != kNotFound) return fail(entry.error());
     struct stat status{};

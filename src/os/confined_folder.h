@@ -84,7 +84,7 @@ class ConfinedFolder {
   using Announce = std::function<Status(std::span<const FileChange>)>;
   void announce_changes_to(Announce announce) { announce_ = std::move(announce); }
 
-  // These follow symlinks that stay inside.
+  // These follow symlinks that stay inside. A name that is not there stands for one that differs only in Unicode form.
   Result<FileInfo> stat(std::string_view path) const;
   Result<std::string> read(std::string_view path) const;
   // The folder's entries in byte order; symlinks among them are reported as such.
@@ -105,6 +105,8 @@ class ConfinedFolder {
   Result<FileChange> rewrite(std::string_view path, const Rewrite& make_bytes) const;
   Result<FileChange> write(std::string_view path, std::string bytes) const;
   Result<FileChange> append(std::string_view path, std::string_view bytes) const;
+  // Gives the path this very content and kind, in place of a file or symlink that is there.
+  Result<FileChange> restore(std::string_view path, FileContent content) const;
   Status make_folders(std::string_view path) const;
 
   // These act on a symlink itself, never on its target. Nothing is touched if anything concerned
@@ -127,6 +129,7 @@ class ConfinedFolder {
 
   Result<Resolved> resolve(std::string_view path, Last last) const;
   Result<Resolved> resolve_for_change(std::string_view path, Last last) const;
+  [[nodiscard]] std::string existing_spelling(const std::string& folder, const std::string& name) const;
   Status check_aliases(const std::string& path, Last last) const;
   Result<FileDescriptor> open_exact(const std::string& path, int flags) const;
   Result<FileDescriptor> open_or_make_folder(const std::string& path) const;

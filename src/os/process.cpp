@@ -9,8 +9,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
+
+#include "os/foreground.h"
 
 namespace warrant::os {
 namespace {
@@ -46,7 +49,8 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-Result<pid_t> spawn_program(const Program& program, int input, int output, int errors) {
+Result<pid_t> spawn_program(const Program& program, int input, int output, int errors,
+                            short session = POSIX_SPAWN_SETSID) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (!program.inherit_input) posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -65,7 +69,7 @@ Result<pid_t> spawn_program(const Program& program, int input, int output, int e
   posix_spawnattr_setsigmask(&attributes, &signals);
   sigfillset(&signals);
   posix_spawnattr_setsigdefault(&attributes, &signals);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(&attributes, static_cast<short>(session | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
 
   const auto environment = environment_of(program);
   pid_t pid = -1;
@@ -77,6 +81,13 @@ Result<pid_t> spawn_program(const Program& program, int input, int output, int e
   const std::string what = "cannot run " + program.argv[0];
   errno = error;
   return fail_errno(what);
+}
+
+std::atomic<pid_t> foreground_child = 0;
+
+void pass_to_foreground(int signal) {
+  // The terminal sends the other two to the whole group.
+  if (const pid_t child = foreground_child; child > 0 && signal != SIGINT && signal != SIGQUIT) ::kill(child, signal);
 }
 
 // Moves bytes to and from a child until it has ended and its pipes are empty.
@@ -204,6 +215,20 @@ Exit Child::wait() {
   while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
   pid_ = -1;
+  return WIFSIGNALED(status) ? Exit{128 + WTERMSIG(status), WTERMSIG(status)} : Exit{WEXITSTATUS(status), 0};
+}
+
+Result<Exit> run_in_foreground(const Program& program, ForegroundOutput output) {
+  const int out = output == ForegroundOutput::kToErrors ? STDERR_FILENO : STDOUT_FILENO;
+  const pid_t child = WARRANT_TRY(spawn_program(program, STDIN_FILENO, out, STDERR_FILENO, 0));
+  foreground_child = child;
+  std::map<int, void (*)(int)> former;
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) former[signal] = std::signal(signal, pass_to_foreground);
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  foreground_child = 0;
+  for (const auto& [signal, handler] : former) std::signal(signal, handler);
   return WIFSIGNALED(status) ? Exit{128 + WTERMSIG(status), WTERMSIG(status)} : Exit{WEXITSTATUS(status), 0};
 }
 

@@ -19,12 +19,17 @@ bool is_cache_path(std::string_view path) {
 
 std::optional<Attempt::Aim> aim_of(std::string_view tool, const JsonObject& arguments) {
   using Aim = Attempt::Aim;
-  static const std::map<std::string_view, Aim> kAims{
-      {"ailang-read", Aim::kRead},        {"ailang-write", Aim::kChange},
-      {"ailang-edit", Aim::kChange},      {"workspace-move", Aim::kChange},
-      {"workspace-delete", Aim::kChange}, {"ailang-check", Aim::kCheck},
-      {"ailang-run", Aim::kRun},          {"check", Aim::kCheck},
-      {"ai_check", Aim::kCheck},          {"test", Aim::kTest}};
+  static const std::map<std::string_view, Aim> kAims{{"ailang-read", Aim::kRead},
+                                                     {"ailang-write", Aim::kChange},
+                                                     {"ailang-edit", Aim::kChange},
+                                                     {"workspace-move", Aim::kChange},
+                                                     {"workspace-delete", Aim::kChange},
+                                                     {"workspace-revert", Aim::kChange},
+                                                     {"ailang-check", Aim::kCheck},
+                                                     {"ailang-run", Aim::kRun},
+                                                     {"check", Aim::kCheck},
+                                                     {"ai_check", Aim::kCheck},
+                                                     {"test", Aim::kTest}};
   const auto found = kAims.find(tool == "ailang-cli" ? string_at(arguments, "op").value_or("") : tool);
   return found != kAims.end() ? std::optional(found->second) : std::nullopt;
 }

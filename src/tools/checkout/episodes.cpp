@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "os/foreground.h"
 #include "os/git.h"
 #include "tools/checkout/checkout.h"
 #include "tools/checkout/contents.h"
@@ -42,12 +43,14 @@ std::string commit_named(const Path& repository, const std::string& revision) {
       .value_or("");
 }
 
-Result<broker::Episode> register_checkout(ledger::Ledger& ledger, Checkout checkout, std::string_view reason) {
+Result<broker::Episode> register_checkout(ledger::Ledger& ledger, Checkout checkout, std::string_view reason,
+                                          const std::vector<std::string>& setup = {}) {
   checkout.git_folder = WARRANT_TRY(os::git_line(checkout.root, {"rev-parse", "--absolute-git-dir"}));
   checkout.ignore_rules = WARRANT_TRY(gather_ignore_rules(checkout));
   const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, checkout.episode));
-  broker::Episode episode =
-      WARRANT_TRY(broker::add_episode(ledger, {checkout.episode, checkout.root, checkout.details()}));
+  JsonObject details = checkout.details();
+  if (!setup.empty()) details["setup"] = json_strings(setup);
+  broker::Episode episode = WARRANT_TRY(broker::add_episode(ledger, {checkout.episode, checkout.root, details}));
   WARRANT_TRY(take_snapshot(ledger, checkout.episode, reason));
   return episode;
 }
@@ -78,7 +81,8 @@ Result<PathSet> untracked_paths(const Checkout& checkout) {
 }
 
 Result<PathSet> uncommitted_paths(const Checkout& checkout) {
-  PathSet paths = WARRANT_TRY(paths_from_git(checkout, {"diff", "-z", "--name-only", "--no-renames", "HEAD", "--"}));
+  PathSet paths = WARRANT_TRY(paths_from_git(
+      checkout, {"diff", "-z", "--name-only", "--no-renames", "--ignore-submodules=none", "HEAD", "--"}));
   paths.merge(WARRANT_TRY(untracked_paths(checkout)));
   return paths;
 }
@@ -94,11 +98,48 @@ Status stage_everything(const Checkout& checkout) {
   return {};
 }
 
+Status run_setup_step(const Checkout& checkout, std::vector<std::string> words, std::string_view shown) {
+  const os::Exit ended = WARRANT_TRY(os::run_in_foreground(
+      {.argv = std::move(words),
+       .directory = checkout.root,
+       .environment = {{"PWD", checkout.root.native()}, {"WARRANT_REPO", checkout.repository.native()}}},
+      os::ForegroundOutput::kToErrors));
+  if (ended.code == 0) return {};
+  return fail("the set-up step `{}` exited with {}, so no episode was made", shown, ended.code);
+}
+
+Status set_up(const Checkout& checkout, const NewEpisode& request) {
+  if (request.submodules) {
+    const std::vector<std::string> words{"git", "submodule", "update", "--init", "--recursive"};
+    WARRANT_TRY(run_setup_step(checkout, words, join(words, " ")));
+  }
+  for (const std::string& line : request.setup) WARRANT_TRY(run_setup_step(checkout, {"/bin/sh", "-c", line}, line));
+  return {};
+}
+
+void tell_what_setup_left(const Checkout& checkout, const NewEpisode& request) {
+  if (std::error_code error; exists(checkout.root / ".gitmodules", error) && checkout.ignore_rules.size() == 1)
+    request.tell("the submodules are not checked out; --submodules does that for a new episode");
+  if (request.setup.empty()) return;
+  const PathSet left = uncommitted_paths(checkout).value_or(PathSet());
+  if (left.empty()) return;
+  request.tell(
+      "the set-up changed files that git does not ignore, which a commit will hold and the diff will not show: " +
+      summary_of_paths({left.begin(), left.end()}));
+}
+
 // What neither a commit nor the record holds.
 Result<PathSet> irreplaceable_paths(const ledger::Ledger& ledger, const Checkout& checkout,
                                     const PathSet& uncommitted) {
   PathSet lost = WARRANT_TRY(paths_from_git(
       checkout, listing_arguments(checkout, {"--others", "--ignored", "--directory", "--no-empty-directory"})));
+  // What the set-up made, it can make again.
+  const Timestamp start = WARRANT_TRY(broker::live_episode(ledger, checkout.episode)).created;
+  const std::vector<std::string> changed = WARRANT_TRY(unfollowed_changes(checkout, start, {}));
+  std::erase_if(lost, [&](const std::string& place) {
+    const auto next = std::ranges::lower_bound(changed, place);
+    return next == changed.end() || !next->starts_with(place);
+  });
   for (const std::string& path : uncommitted) {
     if (path.ends_with('/')) lost.insert(path);
   }
@@ -161,7 +202,9 @@ Result<broker::Episode> create_episode(ledger::Ledger& ledger, const NewEpisode&
   }
   WARRANT_TRY(os::git_output(checkout.repository, {"worktree", "add", "--quiet", "--no-track", "-b", checkout.branch,
                                                    checkout.root, checkout.base}));
-  auto episode = register_checkout(ledger, checkout, "new");
+  const Status ready = set_up(checkout, request);
+  auto episode = ready ? register_checkout(ledger, checkout, "new", request.setup) : fail(ready.error());
+  if (episode) tell_what_setup_left(Checkout::of(*episode), request);
   if (!episode && !broker::live_episode(ledger, request.id)) std::ignore = delete_worktree(checkout);
   return episode;
 }
@@ -196,6 +239,9 @@ Result<Committed> commit_episode(ledger::Ledger& ledger, std::string_view id, st
   const Snapshot snapshot = WARRANT_TRY(take_snapshot(ledger, id, "commit"));
   WARRANT_TRY(stage_everything(checkout));
   Committed done{.left_out = WARRANT_TRY(unfollowed_changes(checkout, episode.created, {}))};
+  const PathSet unstaged =
+      WARRANT_TRY(paths_from_git(checkout, {"diff", "-z", "--name-only", "--ignore-submodules=none"}));
+  done.submodules.assign(unstaged.begin(), unstaged.end());
   if (WARRANT_TRY(checkout.git({"diff", "--cached", "--name-only"})).empty()) return done;
   WARRANT_TRY(checkout.git({"commit", "--quiet", "--message", std::string(message)}));
   done.commit = commit_named(checkout.root, "HEAD");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,11 @@ struct NewEpisode {
   Path repository;
   Path workspace_root;  // Empty for worktrees/ in the state folder.
   std::string from = "HEAD";
+  // What comes before the first snapshot, with the operator's own rights: checking out submodules, and then these
+  // lines of shell. If one fails, no episode is made.
+  bool submodules = false;
+  std::vector<std::string> setup{};
+  std::function<void(std::string_view)> tell = [](std::string_view) {};  // Gets what the operator should know.
 };
 
 // Makes a git worktree on the branch warrant/ID. Both this and the next take the first snapshot.
@@ -27,8 +33,9 @@ Result<broker::Episode> create_episode(ledger::Ledger& ledger, const NewEpisode&
 Result<broker::Episode> attach_checkout(ledger::Ledger& ledger, std::string_view id, const Path& folder);
 
 struct Committed {
-  std::string commit;                 // Empty if there was nothing to commit.
-  std::vector<std::string> left_out;  // Ignored files that have been written since the start.
+  std::string commit;                   // Empty if there was nothing to commit.
+  std::vector<std::string> left_out;    // Ignored files that have been written since the start.
+  std::vector<std::string> submodules;  // With changes, which only a commit of their own can hold.
 };
 // Commits all changes to the episode's branch.
 Result<Committed> commit_episode(ledger::Ledger& ledger, std::string_view id, std::string_view message);

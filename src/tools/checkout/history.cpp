@@ -6,10 +6,12 @@
 #include <set>
 #include <utility>
 
+#include "base/normal_form.h"
 #include "base/text.h"
 #include "broker/episodes.h"
 #include "os/git.h"
 #include "tools/checkout/contents.h"
+#include "tools/checkout/ignore_rules.h"
 #include "tools/checkout/tree_scan.h"
 #include "tools/checkout/unfollowed.h"
 
@@ -74,7 +76,7 @@ class ImportedSide {
 };
 
 // A repository of its own keeps the user's untouched, and its attributes and filters out of the matter.
-Result<std::string> patch_between(const ledger::Ledger& ledger, const std::string& commits) {
+Result<std::string> patch_between(const ledger::Ledger& ledger, const std::string& commits, Patch form) {
   const ScratchFolder scratch = WARRANT_TRY(ScratchFolder::make(ledger.location().folder));
   os::GitOptions options;
   options.environment = {{"GIT_CONFIG_GLOBAL", "/dev/null"}, {"GIT_CONFIG_NOSYSTEM", "1"}};
@@ -82,10 +84,10 @@ Result<std::string> patch_between(const ledger::Ledger& ledger, const std::strin
   options.input = commits;
   WARRANT_TRY(os::git_output(scratch.path(), {"fast-import", "--quiet"}, options));
   options.input = {};
-  return os::git_output(
-      scratch.path(),
-      {"-c", "core.quotePath=false", "diff-tree", "-r", "--patch", "--binary", "--find-renames", "before", "after"},
-      options);
+  return os::git_output(scratch.path(),
+                        {"-c", "core.quotePath=false", "diff-tree", "-r", form == Patch::kText ? "--patch" : "--binary",
+                         "--find-renames", "before", "after"},
+                        options);
 }
 
 Manifest files_among(const Manifest& files, const std::vector<RecordedChange>& changes) {
@@ -119,28 +121,38 @@ Result<Rebuilt> rebuild_files(const ledger::Ledger& ledger, std::string_view epi
   return Rebuilt{tree.entry, tree.files.size() - missing.size(), std::move(missing), std::move(advanced.uncertain)};
 }
 
-Result<Manifest> starting_files(const ledger::Ledger& ledger, const std::string& episode) {
-  RecordedTree baseline = WARRANT_TRY(required_baseline(ledger, episode));
+Result<RecordedTree> starting_tree(const ledger::Ledger& ledger, const Checkout& checkout) {
+  RecordedTree start = WARRANT_TRY(required_baseline(ledger, checkout.episode));
   std::set<std::string> seen;
-  for (const ManifestFile& file : baseline.files) seen.insert(file.path);
-  ledger::Filter later{.episode = episode};
-  later.from = baseline.entry + 1;
-  WARRANT_TRY(ledger.scan(later, [&](const ledger::Record& record) -> Status {
-    for (const RecordedChange& change : changes_in(record.invocation.facts)) {
-      if (seen.insert(change.path).second && change.before)
-        baseline.files.push_back({change.path, change.kind, *change.before});
-    }
-    return {};
-  }));
-  std::ranges::sort(baseline.files, {}, &ManifestFile::path);
-  return std::move(baseline.files);
+  for (const ManifestFile& file : start.files) seen.insert(file.path);
+  Manifest found;
+  std::vector<std::string> paths;
+  WARRANT_TRY(
+      ledger.scan({.from = start.entry + 1, .episode = checkout.episode}, [&](const ledger::Record& record) -> Status {
+        for (const RecordedChange& change : changes_in(record.invocation.facts)) {
+          if (!seen.insert(change.path).second || !change.before) continue;
+          found.push_back({change.path, change.kind, *change.before});
+          paths.push_back(change.path);
+        }
+        return {};
+      }));
+  // The others were made after the start, by something that left no record.
+  const std::set<std::string> ignored = WARRANT_TRY(ignored_among(checkout, paths, ledger.location().folder));
+  std::ranges::copy_if(found, std::back_inserter(start.files),
+                       [&](const ManifestFile& file) { return ignored.contains(file.path); });
+  std::ranges::sort(start.files, {}, &ManifestFile::path);
+  return start;
 }
 
-Result<EpisodeDiff> diff_episode(ledger::Ledger& ledger, std::string_view episode) {
+bool lies_under(std::string_view path, std::string_view place) {
+  return place.empty() || (composed(path) + '/').starts_with(composed(place) + '/');
+}
+
+Result<EpisodeDiff> diff_episode(ledger::Ledger& ledger, std::string_view episode, const DiffOptions& options) {
   const broker::Episode found = WARRANT_TRY(known_episode(ledger, episode));
   const Checkout checkout = Checkout::of(found);
   const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, episode));
-  const Manifest start = WARRANT_TRY(starting_files(ledger, checkout.episode));
+  const Manifest start = WARRANT_TRY(starting_tree(ledger, checkout)).files;
   std::optional<TreeScan> scan;
   RecordedTree last;
   if (found.removed) {
@@ -156,7 +168,9 @@ Result<EpisodeDiff> diff_episode(ledger::Ledger& ledger, std::string_view episod
   std::erase_if(diff.changes, [&](const RecordedChange& change) {
     return scan && !change.after && os::FileInfo{"", scan->folder.stamps({change.path})[0].kind}.has_content();
   });
-  if (diff.changes.empty()) return diff;
+  std::erase_if(diff.changes, [&](const RecordedChange& change) { return !lies_under(change.path, options.under); });
+  std::erase_if(diff.ignored, [&](const std::string& path) { return !lies_under(path, options.under); });
+  if (diff.changes.empty() || options.patch == Patch::kNone) return diff;
 
   ImportedSide before;
   ImportedSide after;
@@ -176,8 +190,8 @@ Result<EpisodeDiff> diff_episode(ledger::Ledger& ledger, std::string_view episod
                     std::back_inserter(diff.missing));
   std::ranges::sort(diff.missing);
   diff.missing.erase(std::ranges::unique(diff.missing).begin(), diff.missing.end());
-  diff.patch =
-      WARRANT_TRY(patch_between(ledger, before.commit("before", diff.missing) + after.commit("after", diff.missing)));
+  diff.patch = WARRANT_TRY(patch_between(
+      ledger, before.commit("before", diff.missing) + after.commit("after", diff.missing), options.patch));
   return diff;
 }
 

@@ -1,6 +1,7 @@
 // An episode's files over time. Nothing here changes the record or the worktree.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 #include "base/file.h"
 #include "base/result.h"
 #include "ledger/ledger.h"
+#include "tools/checkout/checkout.h"
 #include "tools/checkout/manifest.h"
 
 namespace warrant::tools {
@@ -32,9 +34,18 @@ struct EpisodeDiff {
 };
 
 // The files at the episode's start: its first snapshot, and what ignored files held before a tool changed them.
-Result<Manifest> starting_files(const ledger::Ledger& ledger, const std::string& episode);
+Result<RecordedTree> starting_tree(const ledger::Ledger& ledger, const Checkout& checkout);
+
+// Whether the path is `place` or inside it, in any Unicode form. The empty place holds all.
+[[nodiscard]] bool lies_under(std::string_view path, std::string_view place);
+
+enum class Patch : std::uint8_t { kNone, kText, kWithBinaries };
+struct DiffOptions {
+  std::string under;
+  Patch patch = Patch::kWithBinaries;
+};
 
 // From the start of the episode to the worktree as it is now or, once that is removed, as it was last recorded.
-Result<EpisodeDiff> diff_episode(ledger::Ledger& ledger, std::string_view episode);
+Result<EpisodeDiff> diff_episode(ledger::Ledger& ledger, std::string_view episode, const DiffOptions& options = {});
 
 }  // namespace warrant::tools

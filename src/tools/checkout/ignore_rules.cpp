@@ -92,6 +92,31 @@ Result<JsonObject> gather_ignore_rules(const Checkout& checkout) {
   return rules;
 }
 
+Result<std::set<std::string>> ignored_among(const Checkout& checkout, const std::vector<std::string>& paths,
+                                            const Path& state) {
+  std::set<std::string> ignored;
+  if (paths.empty()) return ignored;
+  const ScratchFolder scratch = WARRANT_TRY(ScratchFolder::make(state));
+  WARRANT_TRY(os::git_output(scratch.path(), {"init", "--quiet", "--template="}));
+  for (const auto& rules : checkout.ignore_rules) {
+    const Path submodule(std::string_view{rules.key()});
+    const Path folder = scratch.path() / (submodule.empty() ? Path() : checkout.prefix / submodule);
+    WARRANT_TRY(make_folder(folder));
+    WARRANT_TRY(write_file(folder / ".gitignore", join(strings_at(checkout.ignore_rules, rules.key()), "\n")));
+  }
+  const std::string prefix = "./" + checkout.prefix;
+  std::string input;
+  for (const std::string& path : paths) input += prefix + path + '\0';
+  const os::Finished listed = WARRANT_TRY(
+      os::run_git(scratch.path(), {"-c", "core.excludesFile=/dev/null", "check-ignore", "--no-index", "-z", "--stdin"},
+                  {.input = input}));
+  if (listed.exit_code > 1) return fail("git check-ignore: {}", trim(listed.err));
+  for (const std::string_view path : split(listed.out, '\0')) {
+    if (path.starts_with(prefix)) ignored.emplace(path.substr(prefix.size()));
+  }
+  return ignored;
+}
+
 std::vector<std::string> listing_arguments(const Checkout& checkout, std::vector<std::string> selection,
                                            std::string_view submodule) {
   selection.insert(selection.begin(), {"ls-files", "-z"});

@@ -103,6 +103,10 @@ Status ChangeRecorder::write_piece(Piece piece, std::string_view path, const std
   return settle(written);
 }
 
+Status ChangeRecorder::restore(std::string_view path, os::FileContent content) {
+  return settle(folder_.restore(path, std::move(content)));
+}
+
 Status ChangeRecorder::make_folders(std::string_view path) { return settle(folder_.make_folders(path)); }
 
 Status ChangeRecorder::move(std::string_view from, std::string_view to, os::ConfinedFolder::Existing existing) {

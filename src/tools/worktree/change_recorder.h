@@ -30,6 +30,7 @@ class ChangeRecorder {
   Status write(std::string_view path, const os::ConfinedFolder::Rewrite& make_bytes);
   // As `write`, for one operation of many. The bytes are attached as they are given.
   Status write_piece(Piece piece, std::string_view path, const std::string& bytes);
+  Status restore(std::string_view path, os::FileContent content);
   Status remove(std::string_view path, bool recursive);
   Status move(std::string_view from, std::string_view to,
               os::ConfinedFolder::Existing existing = os::ConfinedFolder::Existing::kRefuse);

@@ -68,7 +68,8 @@ broker::Tool read_tool(const SharedWorkbench& bench) {
   return tool;
 }
 
-using FileOperation = std::function<Status(const broker::Call&, ChangeRecorder&)>;
+// May add to the result.
+using FileOperation = std::function<Status(const broker::Call&, ChangeRecorder&, JsonObject&)>;
 
 // `subject` is the argument that a refusal names after the verb.
 broker::Tool changing_tool(const SharedWorkbench& bench, broker::Tool tool, std::string_view verb,
@@ -78,32 +79,49 @@ broker::Tool changing_tool(const SharedWorkbench& bench, broker::Tool tool, std:
   tool.handle = [=, operation = std::move(operation)](broker::Call& call) -> Result<JsonObject> {
     os::ConfinedFolder folder = WARRANT_TRY(bench->open(call));
     ChangeRecorder recorder(call, folder, ChangeRecorder::Operations::kOne);
-    const Status outcome = operation(call, recorder);
+    JsonObject result{{"ok", true}};
+    const Status outcome = operation(call, recorder, result);
     recorder.finish();
     if (recorder.store_failure()) return fail(*recorder.store_failure());
-    return bench->stamped(outcome ? JsonObject{{"ok", true}} : file_refusal(verb, call.text(subject), outcome.error()));
+    return bench->stamped(outcome ? std::move(result) : file_refusal(verb, call.text(subject), outcome.error()));
   };
   return tool;
 }
 
-Status write_whole_file(const broker::Call& call, ChangeRecorder& files) {
-  return files.write(call.text("path"), [&](const std::optional<os::FileContent>&) -> Result<std::string> {
+void tell_if_unchanged(const std::optional<os::FileContent>& old, std::string_view bytes, JsonObject& result) {
+  if (!old || old->bytes != bytes) return;
+  result["changed"] = false;
+  result["notice"] = "nothing changed: the file already had exactly this text";
+}
+
+Status write_whole_file(const broker::Call& call, ChangeRecorder& files, JsonObject& result) {
+  return files.write(call.text("path"), [&](const std::optional<os::FileContent>& old) -> Result<std::string> {
+    tell_if_unchanged(old, call.text("content"), result);
     return std::string(call.text("content"));
   });
 }
 
-Status edit_one_place(const broker::Call& call, ChangeRecorder& files) {
+Status edit_text(const broker::Call& call, ChangeRecorder& files, JsonObject& result) {
   return files.write(call.text("path"), [&](const std::optional<os::FileContent>& old) -> Result<std::string> {
     if (!old) return fail("openat {}: no such file or directory", call.text("path"));
-    return replace_once(old->bytes, call.text("old_text"), call.text("new_text"));
+    Replaced edited;
+    if (bool_at(call.arguments(), "replace_all") == true) {
+      edited = WARRANT_TRY(
+          replace_everywhere(old->bytes, call.text("old_text"), call.text("new_text"), os::kConfinedFileBytes));
+      result["replacements"] = edited.places;
+    } else {
+      edited.content = WARRANT_TRY(replace_once(old->bytes, call.text("old_text"), call.text("new_text")));
+    }
+    tell_if_unchanged(old, edited.content, result);
+    return std::move(edited.content);
   });
 }
 
-Status move_path(const broker::Call& call, ChangeRecorder& files) {
+Status move_path(const broker::Call& call, ChangeRecorder& files, JsonObject& /*result*/) {
   return files.move(call.text("from"), call.text("to"));
 }
 
-Status delete_path(const broker::Call& call, ChangeRecorder& files) {
+Status delete_path(const broker::Call& call, ChangeRecorder& files, JsonObject& /*result*/) {
   return files.remove(call.text("path"), bool_at(call.arguments(), "recursive").value_or(false));
 }
 
@@ -111,20 +129,28 @@ Status delete_path(const broker::Call& call, ChangeRecorder& files) {
 
 void add_file_tools(broker::ToolTable& table, const SharedWorkbench& bench) {
   const std::initializer_list<Member> result = {kOkMember, kReleaseMember, kPolicyMember};
+  const std::initializer_list<Member> written = {kOkMember,
+                                                 {"changed", "boolean", "Present, and false, if the file is as it was"},
+                                                 {"notice", "string"},
+                                                 {"replacements", "integer", "With replace_all: in how many places"},
+                                                 kReleaseMember,
+                                                 kPolicyMember};
   table.add(read_tool(bench));
   table.add(changing_tool(bench,
                           worktree_tool("ailang-write", "Write a file", kWorkspaceWrite,
                                         "Creates a file, with any missing folders, or replaces all of it.",
-                                        {kPathArgument, {"content", "string", "The whole new text", true}}, result),
+                                        {kPathArgument, {"content", "string", "The whole new text", true}}, written),
                           "write", "path", write_whole_file));
-  table.add(changing_tool(bench,
-                          worktree_tool("ailang-edit", "Edit a file", kWorkspaceWrite,
-                                        "Replaces one passage of a file. Read the file first.",
-                                        {kPathArgument,
-                                         {"old_text", "string", "Must occur in exactly one place", true},
-                                         {"new_text", "string", "What takes its place", true}},
-                                        result),
-                          "edit", "path", edit_one_place));
+  table.add(changing_tool(
+      bench,
+      worktree_tool("ailang-edit", "Edit a file", kWorkspaceWrite,
+                    "Replaces one passage of a file, or each place where it occurs. Read the file first.",
+                    {kPathArgument,
+                     {"old_text", "string", "Must occur in exactly one place, unless replace_all is set", true},
+                     {"new_text", "string", "What takes its place", true},
+                     {"replace_all", "boolean", "Replace every place"}},
+                    written),
+      "edit", "path", edit_text));
   table.add(changing_tool(
       bench,
       worktree_tool(

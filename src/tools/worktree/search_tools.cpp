@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <deque>
+#include <iterator>
 #include <memory>
 #include <utility>
 
@@ -17,17 +19,18 @@ namespace warrant::tools {
 namespace {
 
 constexpr std::int64_t kLargestResultPage = 5000;
+constexpr std::int64_t kMostContextLines = 20;
 constexpr std::size_t kShownOfALine = 400;
-constexpr Member kGlobArgument{"glob", "string", "Only paths that match, such as *.ail or src/**/*.py"};
+constexpr Member kGlobArgument{"glob", "string", "Only paths that match, such as *.{py,ts} or src/**/*.ail"};
 constexpr Member kIgnoredArgument{"include_ignored", "boolean", "Also look at what .gitignore excludes"};
 constexpr Member kSkipArgument{"offset", "integer", "How many results to skip: the next_offset of the last page"};
 
 // One page of a longer list of results.
 class ResultPage {
  public:
-  ResultPage(const JsonObject& arguments, std::int64_t usual_size)
+  ResultPage(const JsonObject& arguments, std::int64_t usual_size, std::int64_t largest = kLargestResultPage)
       : skip_(integer_at(arguments, "offset").value_or(0)),
-        size_(std::min(integer_at(arguments, "limit").value_or(usual_size), kLargestResultPage)) {}
+        size_(std::min(integer_at(arguments, "limit").value_or(usual_size), largest)) {}
 
   void offer(JsonObject item) {
     if (++offered_ > skip_ && !overflowed()) items_.emplace_back(std::move(item));
@@ -118,14 +121,37 @@ JsonObject match_json(const os::FileInfo& file, std::size_t number, std::string_
   return match;
 }
 
-Status search_file(const os::FileInfo& file, std::string_view content, LineMatcher& matcher, ResultPage& page) {
+// Takes the first line off the text.
+std::string_view take_line(std::string_view& text) {
+  std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
+Json context_line(std::string_view line) {
+  return Json(repair_utf8(utf8_prefix(line, kShownOfALine)) + (line.size() > kShownOfALine ? "…" : ""));
+}
+
+Status search_file(const os::FileInfo& file, std::string_view content, std::size_t context, LineMatcher& matcher,
+                   ResultPage& page) {
   if (content.find('\0') != std::string_view::npos) return {};
   content = strip_byte_order_mark(content);
+  std::deque<std::string_view> earlier;
   for (std::size_t number = 1; !content.empty() && !page.overflowed(); ++number) {
-    std::string_view line = content.substr(0, content.find('\n'));
-    content.remove_prefix(std::min(line.size() + 1, content.size()));
-    if (line.ends_with('\r')) line.remove_suffix(1);
-    if (const auto offset = WARRANT_TRY(matcher.find(line))) page.offer(match_json(file, number, line, *offset));
+    const std::string_view line = take_line(content);
+    if (const auto offset = WARRANT_TRY(matcher.find(line))) {
+      JsonObject match = match_json(file, number, line, *offset);
+      if (context > 0) {
+        std::ranges::transform(earlier, std::back_inserter(match["before"].emplace_array()), context_line);
+        JsonArray& after = match["after"].emplace_array();
+        for (std::string_view rest = content; !rest.empty() && after.size() < context;)
+          after.push_back(context_line(take_line(rest)));
+      }
+      page.offer(std::move(match));
+    }
+    earlier.push_back(line);
+    if (earlier.size() > context) earlier.pop_front();
   }
   return {};
 }
@@ -145,13 +171,14 @@ Result<JsonObject> search_worktree(const broker::Call& call, const os::ConfinedF
   LineMatcher matcher =
       WARRANT_TRY(LineMatcher::compile(call.text("query"), bool_at(arguments, "regex").value_or(false),
                                        bool_at(arguments, "ignore_case").value_or(false), deadline));
-  ResultPage page(arguments, 200);
+  const std::int64_t context = integer_at(arguments, "context").value_or(0);
+  ResultPage page(arguments, 200, kLargestResultPage / (1 + (2 * context)));
   JsonArray unread;
   Status outcome;
   WARRANT_TRY(visit_visible(folder, selection_of(call, true), [&](const os::FileInfo& file) {
     if (!file.is_file()) return true;
     if (const auto content = folder.content_of(file)) {
-      outcome = search_file(file, content->bytes, matcher, page);
+      outcome = search_file(file, content->bytes, static_cast<std::size_t>(context), matcher, page);
     } else {
       unread.emplace_back(repair_utf8(file.path));
     }
@@ -205,23 +232,28 @@ void add_search_tools(broker::ToolTable& table, const SharedWorkbench& bench) {
                                       {"entries", "array", "Each has path, type and, for a file, size"},
                                       {"next_offset", "integer", "Present if there is more"}}),
                        "list", list_worktree));
-  table.add(paged_tool(bench,
-                       worktree_tool("workspace-search", "Search files", kWorkspaceRead,
-                                     "Finds the lines that hold a text or match a regular expression.",
-                                     {{"query", "string", "Plain text, unless regex is set", true},
-                                      {"path", "string", "A folder or file; by default the whole worktree"},
-                                      {"regex", "boolean", "Read the query as a Perl-style regular expression"},
-                                      {"ignore_case", "boolean"},
-                                      kGlobArgument,
-                                      kIgnoredArgument,
-                                      kSkipArgument,
-                                      {"limit", "integer", "The size of a page; 200 by default"}},
-                                     {{"ok", "boolean"},
-                                      {"count", "integer"},
-                                      {"matches", "array", "Each has path, line and text"},
-                                      {"next_offset", "integer", "Present if there is more"},
-                                      {"unread", "strings", "Files that were too large or could not be opened"}}),
-                       "search", search_worktree));
+  broker::Tool search =
+      paged_tool(bench,
+                 worktree_tool("workspace-search", "Search files", kWorkspaceRead,
+                               "Finds the lines that hold a text or match a regular expression.",
+                               {{"query", "string", "Plain text, unless regex is set", true},
+                                {"path", "string", "A folder or file; by default the whole worktree"},
+                                {"regex", "boolean", "Read the query as a Perl-style regular expression"},
+                                {"ignore_case", "boolean"},
+                                {"context", "integer", "How many lines to give before and after each match"},
+                                kGlobArgument,
+                                kIgnoredArgument,
+                                kSkipArgument,
+                                {"limit", "integer", "The size of a page; 200 by default"}},
+                               {{"ok", "boolean"},
+                                {"count", "integer"},
+                                {"matches", "array", "Each has path, line and text, and with context before and after"},
+                                {"next_offset", "integer", "Present if there is more"},
+                                {"unread", "strings", "Files that were too large or could not be opened"}}),
+                 "search", search_worktree);
+  argument_schema(search, "context")["minimum"] = 0;
+  argument_schema(search, "context")["maximum"] = kMostContextLines;
+  table.add(std::move(search));
 }
 
 }  // namespace warrant::tools

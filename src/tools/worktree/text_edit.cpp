@@ -64,9 +64,7 @@ std::string splice_text(std::string_view content, std::size_t begin, std::size_t
   return std::move(result.append(content.substr(0, begin)).append(text).append(content.substr(end)));
 }
 
-}  // namespace
-
-Result<std::string> replace_once(std::string_view content, std::string_view old_text, std::string_view new_text) {
+Status check_editable(std::string_view content, std::string_view old_text, std::string_view new_text) {
   if (old_text.empty()) return fail("old_text is empty; quote the text to replace, or write the whole file");
   if (content.find('\0') != std::string_view::npos) {
     return fail("the file is binary or UTF-16, and an edit could damage it; write the whole file instead");
@@ -74,17 +72,64 @@ Result<std::string> replace_once(std::string_view content, std::string_view old_
   if (std::ranges::any_of(new_text, [](unsigned char c) { return c >= 0x80; }) && !is_valid_utf8(content)) {
     return fail("the file is not UTF-8, and new_text would mix two encodings in it; keep new_text to ASCII");
   }
-  // Whoever spells out a carriage return means the bytes as they are.
-  const bool literal = contains(old_text, "\r") || !contains(content, "\r\n");
+  return {};
+}
+
+// Whoever spells out a carriage return means the bytes as they are.
+bool is_meant_literally(std::string_view content, std::string_view old_text) {
+  return contains(old_text, "\r") || !contains(content, "\r\n");
+}
+
+std::string with_crlf(std::string_view text) { return replace_all(replace_all(text, "\r\n", "\n"), "\n", "\r\n"); }
+
+Failure old_text_not_found() { return fail("old_text not found — the file may have changed; read it again"); }
+
+}  // namespace
+
+Result<std::string> replace_once(std::string_view content, std::string_view old_text, std::string_view new_text) {
+  WARRANT_TRY(check_editable(content, old_text, new_text));
+  const bool literal = is_meant_literally(content, old_text);
   const Occurrences found = occurrences_of(literal ? content : replace_all(content, "\r\n", "\n"), old_text);
-  if (found.count == 0) return fail("old_text not found — the file may have changed; read it again");
+  if (found.count == 0) return old_text_not_found();
   if (found.count > 1) return fail("old_text occurs {} times; include more context so it is unique", found.count);
   if (literal) return splice_text(content, found.first, found.first + old_text.size(), new_text);
 
   const std::size_t begin = step_over(content, 0, found.first);
   const std::size_t end = step_over(content, begin, old_text.size());
   if (!line_ends_in_crlf(content, begin)) return splice_text(content, begin, end, new_text);
-  return splice_text(content, begin, end, replace_all(replace_all(new_text, "\r\n", "\n"), "\n", "\r\n"));
+  return splice_text(content, begin, end, with_crlf(new_text));
+}
+
+Result<Replaced> replace_everywhere(std::string_view content, std::string_view old_text, std::string_view new_text,
+                                    const Limit& size) {
+  WARRANT_TRY(check_editable(content, old_text, new_text));
+  const bool literal = is_meant_literally(content, old_text);
+  const std::string plain = literal ? std::string(content) : replace_all(content, "\r\n", "\n");
+  const std::string crlf_text = with_crlf(new_text);
+  const auto forward = [&](std::size_t offset, std::size_t steps) {
+    return literal ? offset + steps : step_over(content, offset, steps);
+  };
+  Replaced done;
+  std::size_t read = 0;
+  std::size_t line_end = 0;  // Until there the line's ending is known, so a long line is not searched again.
+  bool crlf = false;
+  for (std::string_view rest = plain;; ++done.places) {
+    const void* found = ::memmem(rest.data(), rest.size(), old_text.data(), old_text.size());
+    if (found == nullptr) break;
+    const auto gap = static_cast<std::size_t>(static_cast<const char*>(found) - rest.data());
+    const std::size_t begin = forward(read, gap);
+    if (!literal && begin >= line_end) {
+      crlf = line_ends_in_crlf(content, begin);
+      line_end = content.find('\n', begin);
+    }
+    done.content.append(content.substr(read, begin - read)).append(crlf ? crlf_text : new_text);
+    WARRANT_TRY(size.check(done.content.size()));
+    read = forward(begin, old_text.size());
+    rest.remove_prefix(gap + old_text.size());
+  }
+  if (done.places == 0) return old_text_not_found();
+  done.content.append(content.substr(read));
+  return done;
 }
 
 LinePage page_of_lines(std::string_view content, std::size_t first, std::size_t count) {

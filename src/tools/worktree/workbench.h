@@ -63,6 +63,8 @@ JsonObject file_refusal(std::string_view verb, std::string_view path, const Erro
 void add_file_tools(broker::ToolTable& table, const SharedWorkbench& bench);
 void add_search_tools(broker::ToolTable& table, const SharedWorkbench& bench);
 Status add_ail_tools(broker::ToolTable& table, const SharedWorkbench& bench);
+void add_history_tools(broker::ToolTable& table, const SharedWorkbench& bench,
+                       const std::shared_ptr<ledger::Ledger>& ledger);
 void add_record_tool(broker::ToolTable& table);
 // Adds nothing unless the operator has named a command.
 void add_command_tool(broker::ToolTable& table, const SharedWorkbench& bench,

@@ -19,6 +19,7 @@ Status add_worktree_tools(broker::ToolTable& table, const std::shared_ptr<ledger
   add_file_tools(table, bench);
   WARRANT_TRY(add_ail_tools(table, bench));
   add_search_tools(table, bench);
+  add_history_tools(table, bench, ledger);
   add_record_tool(table);
   add_command_tool(table, bench, ledger);
   return {};
