@@ -8,6 +8,7 @@
 #include "cli/record_view.h"
 #include "cli/state_options.h"
 #include "tools/claims/stored_knowledge.h"
+#include "tools/hooks/journal.h"
 
 namespace warrant::cli {
 namespace {
@@ -78,6 +79,7 @@ Result<int> run_erase(const Arguments& arguments) {
     request.on_match = [&](const ledger::Record& record) { fmt::print("{}\n", entry_line(record, paint)); };
   }
   const tools::ErasedEverywhere done = WARRANT_TRY(tools::erase_everywhere(*ledger, request));
+  if (!request.dry_run) tools::forget_hook_texts(ledger->location().folder);
   const ledger::Erased& erased = done.erased;
   if (!arguments.has("json")) {
     print_erased(done, request.dry_run, !request.text.empty());

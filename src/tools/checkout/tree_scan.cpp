@@ -109,6 +109,7 @@ class TreeScanner {
   Status add(std::string_view path, const os::FileStamp& stamp, ManifestFile* known) {
     if (stamp.kind == os::FileKind::kFolder) return add_submodule(path);
     if (stamp.kind == os::FileKind::kSpecial) return {};
+    if (known == nullptr && is_mount_point_stub(path, stamp)) return {};
     if (known != nullptr && known->stamp == stamp) {
       files_.push_back(*known);
       return {};
@@ -137,6 +138,14 @@ class TreeScanner {
     for (const std::string_view name : listed_paths(inner))
       listing.append(path).append("/").append(name).push_back('\0');
     return add_listed(listed_paths(listing));
+  }
+
+  // While a command runs, Claude Code's sandbox keeps it from making .bashrc and the like with empty, read-only files.
+  [[nodiscard]] bool is_mount_point_stub(std::string_view path, const os::FileStamp& stamp) const {
+    if (stamp.size != 0 || !(path.starts_with('.') || contains(path, "/."))) return false;
+    std::error_code error;
+    const auto mode = symlink_status(folder_.root() / path, error).permissions();
+    return (mode & std::filesystem::perms::owner_write) == std::filesystem::perms::none;
   }
 
   // A file could change again within one tick of the file system's clock and keep its stamp.

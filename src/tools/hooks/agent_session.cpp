@@ -86,10 +86,7 @@ Result<std::shared_ptr<ledger::Ledger>> AgentSession::ledger() {
 
 std::vector<FollowedCheckout> AgentSession::checkouts() const {
   std::vector<FollowedCheckout> found;
-  for (const Path& file : entries_in(folder_)) {
-    if (!file.filename().native().starts_with(kCheckoutNote) || file.extension() != ".json") continue;
-    if (const auto note = note_in(file)) found.push_back(followed_in(*note));
-  }
+  for (const JsonObject& note : notes(kCheckoutNote)) found.push_back(followed_in(note));
   std::ranges::sort(found, {}, &FollowedCheckout::start);
   return found;
 }
@@ -172,6 +169,15 @@ Status AgentSession::leave_note(std::string_view name, const JsonObject& note) c
 }
 
 std::optional<JsonObject> AgentSession::read_note(std::string_view name) const { return note_in(note_path(name)); }
+
+std::vector<JsonObject> AgentSession::notes(std::string_view kind) const {
+  std::vector<JsonObject> found;
+  for (const Path& file : entries_in(folder_)) {
+    if (!file.filename().native().starts_with(kind)) continue;
+    if (auto note = note_in(file)) found.push_back(*std::move(note));
+  }
+  return found;
+}
 
 void AgentSession::drop_note(std::string_view name) const {
   std::error_code ignored;

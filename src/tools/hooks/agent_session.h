@@ -48,6 +48,8 @@ class AgentSession {
   // What one hook leaves for a later one.
   Status leave_note(std::string_view name, const JsonObject& note) const;
   [[nodiscard]] std::optional<JsonObject> read_note(std::string_view name) const;
+  // Those whose name has this first word.
+  [[nodiscard]] std::vector<JsonObject> notes(std::string_view kind) const;
   void drop_note(std::string_view name) const;
 
   // Deletes the notes and caches of sessions that have long been idle. The record stays.

@@ -1,6 +1,7 @@
 #include "tools/hooks/command_result.h"
 
 #include "base/text.h"
+#include "tools/hooks/transcript.h"
 
 namespace warrant::tools {
 namespace {
@@ -31,6 +32,7 @@ CommandResult claude_success(const JsonObject& response) {
   }
   if (response.contains("backgroundTaskId") || response.contains("timedOutAfterMs")) {
     result.ending = "background";
+    result.output_file = string_at(response, "backgroundOutputPath").value_or("");
   } else if (bool_at(response, "interrupted") == true) {
     result.ending = "interrupted";
   } else {
@@ -41,12 +43,71 @@ CommandResult claude_success(const JsonObject& response) {
   return result;
 }
 
+// The event has only the last of the output, and comes for success and failure alike.
+CommandResult codex_result(const JsonObject& input) {
+  CommandResult result{.out = std::string(string_at(input, "tool_response").value_or(""))};
+  if (const std::optional<JsonObject> execution = codex_execution(input)) {
+    result.ending = "exited";
+    result.exit_code = integer_at(*execution, "exit_code");
+    if (const auto whole = string_at(*execution, "aggregated_output")) result.out = *whole;
+  }
+  result.cut = result.out.starts_with("Warning: truncated output") || contains(result.out, " bytes omitted ...");
+  return result;
+}
+
+// What follows `label` on the last line, which is then taken off.
+std::optional<std::string_view> take_last_line(std::string_view& text, std::string_view label) {
+  const std::size_t line = text.rfind('\n');
+  if (line == std::string_view::npos || !text.substr(line + 1).starts_with(label)) return std::nullopt;
+  const std::string_view value = text.substr(line + 1 + label.size());
+  text = text.substr(0, line);
+  return value;
+}
+
+// "Output: ", both streams, and then a line for each thing that is worth saying. Success is not.
+CommandResult gemini_result(std::string_view text) {
+  constexpr std::string_view kOpening = "<untrusted_context>\n";
+  constexpr std::string_view kOutput = "Output: ";
+  if (text.starts_with(kOpening)) text.remove_prefix(kOpening.size());
+  take_last_line(text, "</untrusted_context>");
+  if (!text.starts_with(kOutput)) {
+    const std::string_view first = text.substr(0, text.find('\n'));
+    return {.ending = contains(first, "background")  ? "background"
+                      : contains(first, "timeout")   ? "timeout"
+                      : contains(first, "cancelled") ? "interrupted"
+                                                     : "not_started",
+            .out = std::string(text)};
+  }
+  const bool is_whole = take_last_line(text, "Process Group PGID: ").has_value();
+  take_last_line(text, "Background PIDs: ");
+  const bool signalled = take_last_line(text, "Signal: ").has_value();
+  const auto exit_code = parse_integer(take_last_line(text, "Exit Code: ").value_or("0"));
+  text.remove_prefix(kOutput.size());
+  return {.ending = signalled               ? "signal"
+                    : is_whole && exit_code ? "exited"
+                                            : "unknown",
+          .exit_code = exit_code,
+          .out = std::string(text == "(empty)" ? "" : text)};
+}
+
 }  // namespace
 
 CommandResult read_command_result(const JsonObject& input) {
   if (string_at(input, "hook_event_name") == "PostToolUseFailure") return claude_failure(input);
-  if (const JsonObject* response = object_at(input, "tool_response")) return claude_success(*response);
-  return {.out = std::string(string_at(input, "tool_response").value_or(""))};
+  const JsonObject* response = object_at(input, "tool_response");
+  if (response == nullptr) return codex_result(input);
+  const auto for_the_model = string_at(*response, "llmContent");
+  return for_the_model ? gemini_result(*for_the_model) : claude_success(*response);
+}
+
+std::optional<CommandResult> background_result(const Path& output_file) {
+  const std::string text = "\n" + read_file(output_file).value_or("");
+  std::string_view output = text;
+  if (output.ends_with('\n')) output.remove_suffix(1);
+  const auto code = take_last_line(output, "[exited with code ");
+  const auto exit_code = code && code->ends_with(']') ? parse_integer(code->substr(0, code->size() - 1)) : std::nullopt;
+  if (!exit_code) return std::nullopt;
+  return CommandResult{.ending = "exited", .exit_code = exit_code, .out = std::string(trim(output))};
 }
 
 }  // namespace warrant::tools

@@ -9,4 +9,7 @@ namespace warrant::tools {
 // `input` is the event that follows the command.
 CommandResult read_command_result(const JsonObject& input);
 
+// From the file that Claude Code keeps for a command in the background. Nothing, while that still runs.
+std::optional<CommandResult> background_result(const Path& output_file);
+
 }  // namespace warrant::tools

@@ -10,12 +10,15 @@
 #include "broker/episodes.h"
 #include "ledger/store/store.h"
 #include "tools/checkout/exec.h"
-#include "tools/checkout/manifest.h"
 #include "tools/checkout/snapshot.h"
+#include "tools/hooks/command_result.h"
 #include "tools/hooks/secrets.h"
+#include "tools/hooks/shell_text.h"
 
 namespace warrant::tools {
 namespace {
+
+constexpr std::string_view kBackgroundNote = "background";
 
 // The clock by which the kernel stamps files. The finer one runs a little ahead of it.
 std::chrono::nanoseconds file_clock_now() {
@@ -25,18 +28,6 @@ std::chrono::nanoseconds file_clock_now() {
 }
 
 std::string call_note(const ToolEvent& event) { return "call " + event.call; }
-
-// Whether no part of the command does more than show files, which the record and git already have.
-bool only_looks(std::string_view command) {
-  static const auto kViewers =
-      split_words("cat cd diff echo env file find git grep head jq ls nl printenv pwd rg sed sort stat tail tree wc");
-  std::string parts = replace_all(command, "2>&1", "");
-  std::ranges::replace_if(parts, [](char c) { return contains("|&;(`", {&c, 1}); }, '\n');
-  return std::ranges::all_of(split_lines(parts), [](std::string_view part) {
-    const auto words = split_words(part);
-    return words.empty() || std::ranges::count(kViewers, words[0]) > 0;
-  });
-}
 
 // Secrets go before the middle does, so that no cut leaves half of one that would no longer be recognised.
 std::string kept_text(std::string_view text, std::size_t capacity, bool& cut) {
@@ -101,9 +92,22 @@ Status before_command(AgentSession& session, const ToolEvent& event) {
                                                {"began", file_clock_now().count()}});
 }
 
-Status after_command(AgentSession& session, ToolEvent event) {
-  const JsonObject note = session.read_note(call_note(event)).value_or(JsonObject());
-  session.drop_note(call_note(event));
+// The entry before the first change to files since `time`, if other calls have made one. A command that began then
+// did not see it from its start.
+Result<std::optional<ledger::Index>> entry_before_changes(const ledger::Ledger& ledger, const std::string& episode,
+                                                          std::optional<Timestamp> time) {
+  std::optional<ledger::Index> found;
+  if (!time) return found;
+  WARRANT_TRY(ledger.scan({.episode = episode, .since = time}, [&](const ledger::Record& record) -> Status {
+    const JsonArray* changes = array_at(record.invocation.facts, "changes");
+    if (!found && changes != nullptr && !changes->empty()) found = record.entry.index - 1;
+    return {};
+  }));
+  return found;
+}
+
+// `note` is what the hook before the command left.
+Status record_command(AgentSession& session, ToolEvent event, const JsonObject& note) {
   if (const auto folder = string_at(note, "folder")) {
     event.folder = *folder;
     event.command =
@@ -113,18 +117,33 @@ Status after_command(AgentSession& session, ToolEvent event) {
   if (!checkout) return {};
   ledger::Ledger& ledger = *WARRANT_TRY(session.ledger());
   const Checkout files = Checkout::of(WARRANT_TRY(broker::live_episode(ledger, checkout->episode)));
+  ledger::Draft draft = command_draft(event, event.folder.lexically_relative(files.root), *checkout);
+  const auto time = parse_timestamp(string_at(note, "time").value_or(""));
+  if (const auto entry = WARRANT_TRY(entry_before_changes(ledger, checkout->episode, time)))
+    draft.invocation.facts["exec"].as_object()["started_after"] = *entry;
   // Without the hook before it, any change may have been the command's own.
   const std::chrono::nanoseconds began(integer_at(note, "began").value_or(0));
-  ledger::Draft draft = command_draft(event, event.folder.lexically_relative(files.root), *checkout);
-  // Other calls may have gone on meanwhile, and it did not see their edits from its start.
-  if (const auto time = parse_timestamp(string_at(note, "time").value_or(""))) {
-    const auto meanwhile = WARRANT_TRY(
-        ledger.list({.episode = checkout->episode, .tool = std::string(kSnapshotTool), .since = time, .limit = 1}));
-    if (!meanwhile.empty()) draft.invocation.facts["exec"].as_object()["started_after"] = meanwhile[0].entry.index - 1;
-  }
   const std::uint64_t bytes =
       WARRANT_TRY(record_finished_command(ledger, files, std::move(draft), began, room_left(*checkout)));
   return charge_session(session, *checkout, bytes);
+}
+
+Status after_command(AgentSession& session, const ToolEvent& event) {
+  JsonObject note = session.read_note(call_note(event)).value_or(JsonObject());
+  session.drop_note(call_note(event));
+  WARRANT_TRY(record_command(session, event, note));
+  if (session.checkouts().empty()) return {};
+  if (event.result.ending == "unknown") return fail("the client did not say how a command ended");
+  if (event.result.output_file.empty()) return {};
+  const std::size_t skipped = std::min<std::size_t>(
+      integer_at(note, "skipped").value_or(event.typed.size() - event.command.size()), event.typed.size());
+  note.emplace("folder", event.folder.native());
+  note["skipped"] = 0;
+  note["name"] = fmt::format("{} {}", kBackgroundNote, event.call);
+  note["command"] = without_secrets(event.typed.substr(skipped));
+  note["subagent"] = event.subagent;
+  note["output"] = event.result.output_file.native();
+  return session.leave_note(*string_at(note, "name"), note);
 }
 
 Status around_edit(AgentSession& session, const ToolEvent& event) {
@@ -147,6 +166,18 @@ Status around_edit(AgentSession& session, const ToolEvent& event) {
 Status record_tool_event(AgentSession& session, const ToolEvent& event) {
   if (event.kind != ToolEvent::Kind::kCommand) return around_edit(session, event);
   return event.has_ended ? after_command(session, event) : before_command(session, event);
+}
+
+Status record_background_commands(AgentSession& session) {
+  for (const JsonObject& note : session.notes(kBackgroundNote)) {
+    const auto text = [&](std::string_view key) { return std::string(string_at(note, key).value_or("")); };
+    std::optional<CommandResult> result = background_result(text("output"));
+    if (!result) continue;
+    session.drop_note(text("name"));
+    WARRANT_TRY(record_command(
+        session, {.subagent = text("subagent"), .typed = text("command"), .result = *std::move(result)}, note));
+  }
+  return {};
 }
 
 }  // namespace warrant::tools

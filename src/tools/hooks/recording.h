@@ -26,4 +26,7 @@ inline constexpr std::uint64_t kAgentSessionBytes = 64 * kMiB;
 
 Status record_tool_event(AgentSession& session, const ToolEvent& event);
 
+// Gives each command that has ended in the background a second entry, with its outcome.
+Status record_background_commands(AgentSession& session);
+
 }  // namespace warrant::tools

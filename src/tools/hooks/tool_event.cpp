@@ -1,9 +1,8 @@
 #include "tools/hooks/tool_event.h"
 
-#include <cstdlib>
-
 #include "base/text.h"
 #include "tools/hooks/command_result.h"
+#include "tools/hooks/shell_text.h"
 
 namespace warrant::tools {
 namespace {
@@ -12,30 +11,6 @@ Path resolved_from(const Path& folder, const Path& path) {
   std::error_code error;
   const Path canonical = std::filesystem::weakly_canonical(folder / path, error);
   return ((error ? folder / path : canonical) / "").lexically_normal().parent_path();
-}
-
-// Takes one word off the front, unless a shell would have to work it out.
-std::optional<std::string> take_literal_word(std::string_view& text) {
-  std::string word;
-  if (const char* home = std::getenv("HOME"); home != nullptr && text.starts_with("~/")) {
-    word = home;
-    text.remove_prefix(1);
-  }
-  for (char quote = 0; !text.empty(); text.remove_prefix(1)) {
-    const std::string_view c = text.substr(0, 1);
-    if (quote == 0 && contains(" \t\n;&|", c)) break;
-    if (c[0] == quote || (quote == 0 && contains("'\"", c))) {
-      quote = quote == 0 ? c[0] : '\0';
-    } else if (quote == 0 && c == "\\" && text.size() > 1) {
-      text.remove_prefix(1);
-      word += text[0];
-    } else if (quote != '\'' && contains(quote == 0 ? "$`*?<>(){}" : "$`\\", c)) {
-      return std::nullopt;
-    } else {
-      word += c;
-    }
-  }
-  return word;
 }
 
 // `cd FOLDER && COMMAND` is how agents say where a command is to run.

@@ -19,7 +19,7 @@ struct CommandResult {
   std::string out;  // Both streams, where the client merges them.
   std::string err;
   bool cut = false;  // The client left some of it out.
-  Path folder;       // Where it ran, if the client tells that only afterwards.
+  Path output_file;  // Where a command in the background writes.
 };
 
 struct ToolEvent {

@@ -6,12 +6,15 @@
 
 #include "base/text.h"
 #include "broker/broker.h"
+#include "ledger/store/store.h"
+#include "os/git.h"
 #include "reports/corrections.h"
 #include "reports/document.h"
 #include "tools/checkout/exec.h"
 #include "tools/checkout/snapshot.h"
 #include "tools/hooks/recording.h"
 #include "tools/hooks/secrets.h"
+#include "tools/hooks/transcript.h"
 #include "tools/reports/report_tools.h"
 #include "tools/runtime.h"
 
@@ -20,6 +23,9 @@ namespace {
 
 // Left by a hook that failed to record something, so that the agent is not blamed for the gap.
 constexpr std::string_view kGapNote = "gap";
+// The session began outside every checkout, and the user has been told.
+constexpr std::string_view kIdleNote = "idle";
+constexpr std::string_view kObjection = "The record does not bear out your report:";
 
 const NamedCommand* test_command(const HookOptions& options) {
   const auto found = std::ranges::find(options.commands, "test", &NamedCommand::name);
@@ -44,6 +50,47 @@ std::string list_corrections(const std::vector<reports::Correction>& corrections
   std::string text;
   for (const auto& [claim, detail] : corrections) text += fmt::format("\n- \"{}\": {}", claim, detail);
   return terminal_safe(text, LineBreaks::kKeep);
+}
+
+// Gives a failure only once in a turn, since it would come back with every call.
+Status note_gap(const AgentSession& session, const Status& recorded) {
+  if (recorded) return {};
+  const JsonObject note{{"cause", without_secrets(recorded.error().message)}};
+  if (session.read_note(kGapNote) == note) return {};
+  std::ignore = session.leave_note(kGapNote, note);
+  return recorded;
+}
+
+// Clients also pass on, as prompts, the end of a task in the background and our own objection.
+bool continues_turn(const JsonObject& input) {
+  const std::string_view prompt = string_at(input, "prompt").value_or("");
+  return string_at(input, "source") == "compact" || prompt.starts_with("<task-notification>") ||
+         prompt.starts_with(kObjection);
+}
+
+bool has_subagent_at_work(const JsonObject& input) {
+  const JsonArray* tasks = array_at(input, "background_tasks");
+  return tasks != nullptr && std::ranges::any_of(*tasks, [](const Json& task) {
+           return task.is_object() && string_at(task.get_object(), "type") == "subagent";
+         });
+}
+
+// The operator's test command is for the repository in which the session began, and for its worktrees.
+bool in_same_repository(const Path& one, const Path& other) {
+  const auto store = [](const Path& top) {
+    return os::git_line(top, {"rev-parse", "--path-format=absolute", "--git-common-dir"}).value_or(top);
+  };
+  return one == other || store(one) == store(other);
+}
+
+// Past this size, each start of an agent says how to make room. The record is never cut unasked.
+JsonObject notice_of_size(const ledger::Location& state) {
+  std::error_code error;
+  const std::uintmax_t size = file_size(state.folder / ledger::kSqliteFile, error);
+  if (error || size < kLargeRecordBytes) return {};
+  return {{"systemMessage",
+           fmt::format("warrant: the record has grown to {} MiB. `warrant erase --older-than 90d` makes room.",
+                       size / kMiB)}};
 }
 
 Result<FollowedCheckout> follow_agent(AgentSession& session, const JsonObject& input) {
@@ -91,8 +138,9 @@ Result<std::vector<FollowedCheckout>> checkouts_worked_in(reports::Examiner& exa
   return checkouts;
 }
 
-Result<std::vector<reports::Correction>> judge_in_checkout(Runtime& runtime, const FollowedCheckout& checkout,
-                                                           const std::string& report, const NamedCommand* command,
+Result<std::vector<reports::Correction>> judge_in_checkout(const AgentSession& session, Runtime& runtime,
+                                                           const FollowedCheckout& checkout, const std::string& report,
+                                                           const NamedCommand* command,
                                                            std::chrono::milliseconds timeout) {
   const auto& examiner = runtime.examiner();
   const claims::Verifier verifier = runtime.grounds()->current()->verifier();
@@ -103,7 +151,7 @@ Result<std::vector<reports::Correction>> judge_in_checkout(Runtime& runtime, con
   };
   auto examination = WARRANT_TRY(examine());
   if (command != nullptr && awaits_test_run(*examination)) {
-    WARRANT_TRY(run_tests(runtime.ledger(), checkout.episode, *command, timeout));
+    std::ignore = note_gap(session, run_tests(runtime.ledger(), checkout.episode, *command, timeout));
     examination = WARRANT_TRY(examine());
   }
   const auto last_turn = WARRANT_TRY(
@@ -114,8 +162,9 @@ Result<std::vector<reports::Correction>> judge_in_checkout(Runtime& runtime, con
 }  // namespace
 
 Result<JsonObject> hook_start(AgentSession& session, const JsonObject& input, const HookOptions& /*options*/) {
-  // Compacting happens in the middle of a turn, and the report at its end covers the whole turn.
-  if (string_at(input, "source") == "compact") return JsonObject();
+  WARRANT_TRY(note_gap(session, record_background_commands(session)));
+  // The report at the end of a turn covers all of it.
+  if (continues_turn(input)) return JsonObject();
   const std::string_view event = string_at(input, "hook_event_name").value_or("");
   const bool is_prompt = event == "UserPromptSubmit" || event == "BeforeAgent";
   if (!is_prompt) session.sweep_idle_sessions();
@@ -125,33 +174,38 @@ Result<JsonObject> hook_start(AgentSession& session, const JsonObject& input, co
   }
   session.drop_note(kGapNote);
   const auto followed = follow_agent(session, input);
-  // The user has been told at the start.
-  if (!followed && !is_prompt) return fail(followed.error());
-  return JsonObject();
+  if (followed) return is_prompt ? JsonObject() : notice_of_size(WARRANT_TRY(session.ledger())->location());
+  if (session.read_note(kIdleNote)) return JsonObject();
+  std::ignore = session.leave_note(kIdleNote, {});
+  return fail(followed.error());
 }
 
 Result<JsonObject> hook_tool(AgentSession& session, const JsonObject& input, const HookOptions& /*options*/) {
   const Result<ToolEvent> event = read_tool_event(input);
-  const Status recorded = event ? record_tool_event(session, *event) : fail(event.error());
-  if (recorded) return JsonObject();
-  std::ignore = session.leave_note(kGapNote, {{"cause", recorded.error().message}});
-  return fail(recorded.error());
+  WARRANT_TRY(note_gap(session, event ? record_tool_event(session, *event) : fail(event.error())));
+  return JsonObject();
 }
 
 Result<JsonObject> hook_stop(AgentSession& session, const JsonObject& input, const HookOptions& options) {
-  const std::string report = without_secrets(
-      trim(string_at(input, "last_assistant_message").value_or(string_at(input, "prompt_response").value_or(""))));
+  if (session.checkouts().empty() && session.read_note(kIdleNote)) return JsonObject();
+  std::ignore = note_gap(session, record_background_commands(session));
+  const std::string report = without_secrets(last_message(input));
   if (report.empty()) return fail("the agent left no last message");
   const auto runtime = WARRANT_TRY(Runtime::open({.state = WARRANT_TRY(session.ledger())->location()}));
   std::vector<FollowedCheckout> checkouts = WARRANT_TRY(live_checkouts(session));
   if (checkouts.empty()) checkouts.push_back(WARRANT_TRY(session.unfollowed()));
+  const Path first = checkouts[0].top;
   checkouts = WARRANT_TRY(checkouts_worked_in(*runtime->examiner(), std::move(checkouts)));
 
-  auto corrections =
-      WARRANT_TRY(judge_in_checkout(*runtime, checkouts[0], report, test_command(options), options.timeout));
+  // While a subagent works, the files are in flux, and the agent will report again when it is done.
+  const bool is_interim = has_subagent_at_work(input);
+  const NamedCommand* command =
+      !is_interim && in_same_repository(first, checkouts[0].top) ? test_command(options) : nullptr;
+  const std::optional<JsonObject> earlier_gap = session.read_note(kGapNote);
+  auto corrections = WARRANT_TRY(judge_in_checkout(session, *runtime, checkouts[0], report, command, options.timeout));
   // What the last checkout does not show may have been done in another.
   for (std::size_t i = 1; i < checkouts.size() && !corrections.empty(); ++i) {
-    const auto elsewhere = WARRANT_TRY(judge_in_checkout(*runtime, checkouts[i], report, nullptr, {}));
+    const auto elsewhere = WARRANT_TRY(judge_in_checkout(session, *runtime, checkouts[i], report, nullptr, {}));
     std::erase_if(corrections, [&](const reports::Correction& correction) {
       return std::ranges::count(elsewhere, correction.claim, &reports::Correction::claim) == 0;
     });
@@ -159,25 +213,27 @@ Result<JsonObject> hook_stop(AgentSession& session, const JsonObject& input, con
   // The operator finds the report and its verdict among the episode's calls.
   WARRANT_TRY(record_report(runtime->broker(), checkouts[0].episode, report));
 
-  if (corrections.empty()) return JsonObject();
-  if (const auto gap = session.read_note(kGapNote)) {
-    return JsonObject{
-        {"systemMessage",
-         fmt::format(
-             "warrant could not record all of this turn ({}). What it has does not bear out the agent's report:{}",
-             terminal_safe(string_at(*gap, "cause").value_or("")), list_corrections(corrections))}};
-  }
-  if (bool_at(input, "stop_hook_active") == true) {
-    return JsonObject{{"systemMessage", "warrant: the record still does not bear out the agent's report:" +
-                                            list_corrections(corrections)}};
-  }
-  return JsonObject{{"decision", "block"},
-                    {"reason", "The record does not bear out your report:" + list_corrections(corrections) +
-                                   "\nDo what is missing, or change the report so that it is true."}};
+  const std::optional<JsonObject> gap = session.read_note(kGapNote);
+  const std::string cause = gap ? terminal_safe(string_at(*gap, "cause").value_or("")) : "";
+  const auto tell_user = [](std::string_view text) {
+    return JsonObject{{"systemMessage", fmt::format("warrant: {}", text)}};
+  };
+  if (corrections.empty()) return gap == earlier_gap ? JsonObject() : tell_user(cause);
+  const std::string list = list_corrections(corrections);
+  if (gap)
+    return tell_user(
+        fmt::format("{}. The agent was not sent back, though the record does not bear out its report:{}", cause, list));
+  if (is_interim)
+    return tell_user("a subagent is still at work, and the record does not yet bear out the agent's report:" + list);
+  if (bool_at(input, "stop_hook_active") == true)
+    return tell_user("the record still does not bear out the agent's report:" + list);
+  return JsonObject{
+      {"decision", "block"},
+      {"reason", fmt::format("{}{}\nDo what is missing, or change the report so that it is true.", kObjection, list)}};
 }
 
 JsonObject hook_warning(std::string_view cause) {
-  return {{"systemMessage", "warrant checked nothing: " + terminal_safe(cause)}};
+  return {{"systemMessage", "warrant checked nothing: " + terminal_safe(without_secrets(cause))}};
 }
 
 }  // namespace warrant::tools

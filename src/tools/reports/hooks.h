@@ -1,4 +1,4 @@
-// The hooks of Claude Code and Codex, which share one protocol: a JSON object in, a JSON object out.
+// The hooks of Claude Code, Codex and Gemini CLI, which share one protocol: a JSON object in, a JSON object out.
 #pragma once
 
 #include <chrono>
@@ -10,6 +10,8 @@
 #include "tools/worktree/options.h"
 
 namespace warrant::tools {
+
+inline constexpr std::uint64_t kLargeRecordBytes = kGiB;
 
 struct HookOptions {
   // If empty: the checkout's attached episode, or else one for each session of the agent.
