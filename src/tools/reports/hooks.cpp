@@ -138,6 +138,19 @@ Result<std::vector<FollowedCheckout>> checkouts_worked_in(reports::Examiner& exa
   return checkouts;
 }
 
+// Whether a claim could be about `other` and not `last`: it names a file that was changed there, or the agent ran
+// nothing in `last` that it could speak of.
+Result<bool> may_be_about(reports::Examiner& examiner, const FollowedCheckout& other, const FollowedCheckout& last,
+                          std::string_view claim) {
+  const auto here = WARRANT_TRY(examiner.examine(last.episode, "", {.agent_start = last.start}));
+  const auto is_check = [](const reports::Trial& trial) { return trial.purposes != reports::kForProgram; };
+  if (std::ranges::none_of(here->inquiry().activity().trials, is_check)) return true;
+  const auto there = WARRANT_TRY(examiner.examine(other.episode, "", {.agent_start = other.start}));
+  return std::ranges::any_of(there->inquiry().activity().files, [&](const auto& file) {
+    return !file.second.changes.empty() && contains(claim, Path(file.first).filename().native());
+  });
+}
+
 Result<std::vector<reports::Correction>> judge_in_checkout(const AgentSession& session, Runtime& runtime,
                                                            const FollowedCheckout& checkout, const std::string& report,
                                                            const NamedCommand* command,
@@ -207,7 +220,8 @@ Result<JsonObject> hook_stop(AgentSession& session, const JsonObject& input, con
   for (std::size_t i = 1; i < checkouts.size() && !corrections.empty(); ++i) {
     const auto elsewhere = WARRANT_TRY(judge_in_checkout(session, *runtime, checkouts[i], report, nullptr, {}));
     std::erase_if(corrections, [&](const reports::Correction& correction) {
-      return std::ranges::count(elsewhere, correction.claim, &reports::Correction::claim) == 0;
+      return std::ranges::count(elsewhere, correction.claim, &reports::Correction::claim) == 0 &&
+             may_be_about(*runtime->examiner(), checkouts[i], checkouts[0], correction.claim).value_or(false);
     });
   }
   // The operator finds the report and its verdict among the episode's calls.
