@@ -52,7 +52,7 @@ Result<int> run_episode_new(const Arguments& arguments) {
   const broker::Episode episode = WARRANT_TRY(tools::create_episode(*ledger, read_new_episode(arguments)));
   if (!arguments.has("json"))
     print_notice(
-        fmt::format("made episode {0}; give an agent a token with `warrant session mint --episode {0}`", episode.id));
+        fmt::format("made episode {0}; start an agent in it with `warrant episode run {0} -- claude`", episode.id));
   return print_episode_result(arguments, episode_json(episode), episode.worktree.native());
 }
 

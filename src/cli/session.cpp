@@ -12,78 +12,37 @@
 #include "broker/credentials.h"
 #include "broker/episodes.h"
 #include "cli/command.h"
+#include "cli/confined_client.h"
+#include "cli/grant_options.h"
 #include "cli/shell_word.h"
 #include "cli/state_options.h"
-#include "tools/effects.h"
 
 namespace warrant::cli {
 namespace {
-
-using tools::GrantableEffect;
-using tools::kGrantableEffects;
-
-std::vector<std::string> grantable_names() {
-  std::vector<std::string> names;
-  names.reserve(kGrantableEffects.size());
-  for (const GrantableEffect& effect : kGrantableEffects) names.emplace_back(effect.name);
-  return names;
-}
-
-// Only a warning: a grant that opens nothing is harmless, and scripts written for other servers name effects of theirs.
-void warn_if_idle(const broker::Grant& grant) {
-  const auto* effect = std::ranges::find(kGrantableEffects, grant.effect, &GrantableEffect::name);
-  if (effect == kGrantableEffects.end()) {
-    const auto near = near_names(grant.effect, grantable_names(), 1);
-    print_notice(fmt::format(
-        "warning: no tool has the effect \"{}\"; {}", grant.effect,
-        near.empty() ? "the effects are " + join(grantable_names(), ", ") : "did you mean " + near[0] + "?"));
-  } else if (effect->needs_episode() && grant.scope != effect->scope) {
-    print_notice(fmt::format("warning: {} opens nothing in the scope \"{}\"; its scope is {}", grant.effect,
-                             grant.scope, effect->scope));
-  }
-}
-
-Result<std::vector<broker::Grant>> read_grants(const Arguments& arguments) {
-  const bool in_episode = arguments.has("episode");
-  std::vector<broker::Grant> grants;
-  for (const std::string& text : arguments.list("grant")) {
-    grants.push_back(WARRANT_TRY(broker::Grant::parse(text)));
-    const auto* effect = std::ranges::find(kGrantableEffects, grants.back().effect, &GrantableEffect::name);
-    if (!in_episode && effect != kGrantableEffects.end() && effect->needs_episode()) {
-      return fail("{} works only in an episode; pass --episode ID", effect->name);
-    }
-    warn_if_idle(grants.back());
-  }
-  const auto budget = arguments.value("grant-all");
-  if (!budget && !grants.empty()) return grants;
-  if (!budget && in_episode) {
-    return fail(
-        "this token would grant nothing; pass --grant-all CALLS, or --grant EFFECT=worktree:CALLS for any of {}",
-        join(grantable_names(), ", "));
-  }
-  for (const GrantableEffect& effect : kGrantableEffects) {
-    const bool wanted = budget ? !effect.needs_naming() && (in_episode || !effect.needs_episode())
-                               : effect.family == GrantableEffect::Family::kClaims;
-    if (!wanted || std::ranges::find(grants, effect.name, &broker::Grant::effect) != grants.end()) continue;
-    const auto grant =
-        broker::Grant::parse(fmt::format("{}={}:{}", effect.name, effect.scope, budget.value_or("unlimited")));
-    if (!grant) return fail("--grant-all takes a number of calls or \"unlimited\", not \"{}\"", *budget);
-    grants.push_back(*grant);
-  }
-  return grants;
-}
 
 Result<broker::MintRequest> read_mint_request(const Arguments& arguments) {
   if (arguments.value("episode") == "") return fail("--episode is empty; leave it out for a service token");
   const std::string lifetime = arguments.value_or("ttl", "1h");
   const auto ttl = parse_duration(lifetime);
   if (!ttl) return fail("--ttl takes a time such as 3600, 90m or 30d, or 0 for no expiry, not \"{}\"", lifetime);
-  std::vector<broker::Grant> grants = WARRANT_TRY(read_grants(arguments));
+  std::vector<broker::Grant> grants = WARRANT_TRY(read_grants(arguments, arguments.has("episode")));
   return broker::MintRequest{.episode = arguments.value_or("episode", ""),
                              .grants = std::move(grants),
                              .agents = arguments.list("agent"),
                              .ttl_seconds = std::chrono::ceil<std::chrono::seconds>(*ttl).count(),
                              .label = arguments.value_or("label", "")};
+}
+
+// As a shell function, so that it takes the client's own arguments, and pasting it starts nothing.
+void print_confined_start(std::string_view name, const std::string& url) {
+  const ConfinedClient client = ConfinedClient::of(name, url);
+  fmt::print("\n# {}, with its own file and shell tools off: start it as warrant_{}\nwarrant_{}() {{\n  ", client.title,
+             name, name);
+  for (const auto& [variable, value] : client.environment) fmt::print("{}={} ", variable, shell_word(value));
+  fmt::print("{}", name);
+  for (const std::string& word : client.options)
+    fmt::print("{}{}", word.starts_with('-') ? " \\\n    " : " ", shell_word(word));
+  fmt::print(" \"$@\"\n}}\n");
 }
 
 // `token` is the token itself, or shell text that yields it.
@@ -92,8 +51,12 @@ void print_client_setup(const broker::Caller& caller, std::string_view token, st
   fmt::print("# Credential {} for {}, {}.\n# The token is not stored and cannot be shown again.\n",
              caller.credential.substr(0, 12), caller.episode.empty() ? "a service" : "episode " + caller.episode,
              caller.expires ? "valid until " + format_timestamp(*caller.expires) : "with no expiry");
-  fmt::print("export WORLD_SESSION={}\n\n", token);
-  fmt::print("# Claude Code\nclaude mcp add --transport http warrant {} --header \"Authorization: Bearer {}\"\n\n",
+  fmt::print("export WORLD_SESSION={}\n", token);
+  if (!caller.episode.empty()) {
+    for (const std::string_view name : kConfinableClients) print_confined_start(name, url + "/mcp");
+    return;
+  }
+  fmt::print("\n# Claude Code\nclaude mcp add --transport http warrant {} --header \"Authorization: Bearer {}\"\n\n",
              shell_word(url + "/mcp"), token);
   fmt::print(
       "# Codex, started from a shell that has WORLD_SESSION\n"
@@ -212,8 +175,7 @@ const Registration kSessionMint([] {
       .options = with_state_options({
           value_option("--episode", "ID",
                        "The episode to work in; without one this is a service token, by default for the claim tools"),
-          list_option("--grant", "EFFECT=SCOPE:CALLS",
-                      "Allow so many calls, or \"unlimited\", of one of " + join(grantable_names(), ", ")),
+          grant_option(),
           value_option("--grant-all", "CALLS", "Allow so many calls of each other effect, except the last three"),
           list_option("--agent", "NAME", "An agent of the program that the token may act as; * for any"),
           value_option("--ttl", "TIME", "How long the token lasts, such as 3600 or 30d; 1h by default, 0 for ever"),

@@ -84,10 +84,16 @@ Result<pid_t> spawn_program(const Program& program, int input, int output, int e
 }
 
 std::atomic<pid_t> foreground_child = 0;
+std::atomic<int> early_signal = 0;  // One that came while the child was being started.
 
 void pass_to_foreground(int signal) {
   // The terminal sends the other two to the whole group.
-  if (const pid_t child = foreground_child; child > 0 && signal != SIGINT && signal != SIGQUIT) ::kill(child, signal);
+  if (signal == SIGINT || signal == SIGQUIT) return;
+  if (const pid_t child = foreground_child; child > 0) {
+    ::kill(child, signal);
+  } else {
+    early_signal = signal;
+  }
 }
 
 // Moves bytes to and from a child until it has ended and its pipes are empty.
@@ -220,15 +226,17 @@ Exit Child::wait() {
 
 Result<Exit> run_in_foreground(const Program& program, ForegroundOutput output) {
   const int out = output == ForegroundOutput::kToErrors ? STDERR_FILENO : STDOUT_FILENO;
-  const pid_t child = WARRANT_TRY(spawn_program(program, STDIN_FILENO, out, STDERR_FILENO, 0));
-  foreground_child = child;
   std::map<int, void (*)(int)> former;
   for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) former[signal] = std::signal(signal, pass_to_foreground);
+  const Result<pid_t> child = spawn_program(program, STDIN_FILENO, out, STDERR_FILENO, 0);
+  foreground_child = child.value_or(0);
+  if (const int early = early_signal.exchange(0); early != 0) pass_to_foreground(early);
   int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  while (child && ::waitpid(*child, &status, 0) < 0 && errno == EINTR) {
   }
   foreground_child = 0;
   for (const auto& [signal, handler] : former) std::signal(signal, handler);
+  if (!child) return fail(child.error());
   return WIFSIGNALED(status) ? Exit{128 + WTERMSIG(status), WTERMSIG(status)} : Exit{WEXITSTATUS(status), 0};
 }
 

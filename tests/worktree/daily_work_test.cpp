@@ -120,6 +120,19 @@ TEST_F(DailyWork, TheLogListsCommitsWithoutTheirContents) {
   EXPECT_THAT(each(call("workspace-log", {{"path", ":/"}}), "commits", "commit"), IsEmpty());
 }
 
+TEST_F(DailyWork, TheLogKeepsToAnAttachedFolderAndMayBeEmpty) {
+  scratch.write("repo/app/a.py", "");
+  scratch.write("repo/other.py", "");
+  commit_all();
+  scratch.warrant_json({"episode", "attach", "ep", "--dir", "repo/app", "--json"});
+  open_broker();
+  const JsonArray commits = call("workspace-log", {}).at("commits").as_array();
+  ASSERT_EQ(commits.size(), 1U);
+  EXPECT_THAT(strings_at(commits[0].as_object(), "files"), ElementsAre("a.py"));
+  git({"checkout", "-q", "--orphan", "fresh"});
+  EXPECT_THAT(each(call("workspace-log", {}), "commits", "commit"), IsEmpty());
+}
+
 TEST_F(DailyWork, ARevertBringsBackContentsModesAndLinks) {
   namespace fs = std::filesystem;
   fs::permissions(scratch.write("repo/run.sh", "true\n"), fs::perms::owner_exec, fs::perm_options::add);

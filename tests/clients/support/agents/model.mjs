@@ -31,7 +31,8 @@ const anthropic = {
 };
 
 const openai = {
-  offered: ({ tools = [] }) => tools.flatMap(({ name, type, tools: inner }) => inner?.map((one) => `${name}.${one.name}`) ?? name ?? type),
+  // Newer models get their tools within the input.
+  offered: ({ input, tools = input.flatMap((item) => item.tools ?? []) }) => tools.flatMap(({ name, type, tools: inner }) => inner?.map((one) => `${name}.${one.name}`) ?? name ?? type),
   shell: (cmd, more) => ({ tool: 'exec_command', input: { cmd, yield_time_ms: 30000, ...more } }),
   write: (path, content) => ({
     tool: 'apply_patch',
