@@ -174,8 +174,8 @@ def reads_beside_a_long_run(state: State, rounds: int) -> bool:
     return report("read beside a run, ms", beside, 1.5 * alone, f"half as much again as {alone:.2f} alone, for noise")
 
 
-def generated_checkout(checkout: Path) -> Path:
-    for number in range(50_000):
+def generated_checkout(checkout: Path, files: int = 50_000) -> Path:
+    for number in range(files):
         path = checkout / f"package{number // 1000}" / f"module{number // 25 % 40}" / f"file{number}.py"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"VALUE = {number}\n")

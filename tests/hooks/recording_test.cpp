@@ -73,6 +73,27 @@ TEST_F(Recording, ARunInTheBackgroundCountsOnceItEndsAndOnlyForTheFilesItSaw) {
   EXPECT_EQ(objection_to("All tests pass."), "");
 }
 
+TEST_F(Recording, AnEditIsRecordedAtOnceUnlessItsFileIsIgnored) {
+  scratch.write("repo/.gitignore", "*.log\n");
+  start();
+  edit("repo/calc.py", "value = 2\n");
+  edit("repo/new/[a].py", "a = 1\n");
+  edit("repo/out.log", "Noise\n");
+  edit("outside.txt", "Not in any checkout\n");
+  const JsonObject patch{
+      {"tool_name", "apply_patch"},
+      {"tool_input",
+       JsonObject{{"command", "*** Begin Patch\n*** Update File: lib/notes.txt\n*** Move to: notes.txt\n"}}}};
+  sh("mv repo/lib/notes.txt repo");
+  EXPECT_EQ(hook("tool", "PostToolUse", patch), JsonObject());
+  EXPECT_EQ(split_lines(scratch.warrant({"log", "--tool", "snapshot", "--json"}).out).size(), 4);
+  // A look at every file finds nothing more.
+  run("true");
+  EXPECT_EQ(commands()[0].exec.at("started_after"), 5);
+  EXPECT_EQ(commands()[0].exec.at("tree_before"), commands()[0].exec.at("tree_after"));
+  EXPECT_THAT(scratch.warrant({"episode", "diff", commands()[0].episode}).out, HasSubstr("-value = 1\n+value = 2"));
+}
+
 TEST_F(Recording, ALeadingCdSaysWhereACommandRan) {
   start();
   sh("mkdir 'repo/lib/my folder' elsewhere");

@@ -42,6 +42,15 @@ class BlobFetcher {
   BlobFetcher(const Checkout& checkout, const Use& use) : checkout_(checkout), use_(use) {}
 
   Result<std::vector<std::string>> fetch(const std::vector<const ManifestFile*>& files) {
+    // Listing the whole commit would cost far more than one file, which is what an edit asks for.
+    if (files.size() == 1 && !checkout_.base.empty()) {
+      const auto stored = os::git_output(
+          checkout_.repository, {"cat-file", "blob", checkout_.base + ":" + checkout_.prefix + files[0]->path});
+      if (stored && sha256(*stored) == files[0]->digest) {
+        WARRANT_TRY(use_(*files[0], *stored));
+        return std::vector<std::string>();
+      }
+    }
     const auto blobs = base_blobs(checkout_);
     std::uint64_t bytes = 0;
     for (const ManifestFile* file : files) {

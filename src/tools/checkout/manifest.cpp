@@ -16,6 +16,14 @@ constexpr std::size_t kManifestPathOffset = 67;
 using ManifestEdits = std::map<std::string, std::optional<ManifestFile>>;
 
 void apply_edits(Manifest& files, ManifestEdits& edits) {
+  // Most edits are to files that stay, and need move no other.
+  std::erase_if(edits, [&](const auto& edit) {
+    const auto found = std::ranges::lower_bound(files, edit.first, {}, &ManifestFile::path);
+    if (!edit.second || found == files.end() || found->path != edit.first) return false;
+    *found = *edit.second;
+    return true;
+  });
+  if (edits.empty()) return;
   Manifest edited;
   edited.reserve(files.size() + edits.size());
   auto next = files.begin();

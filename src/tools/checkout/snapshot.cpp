@@ -144,14 +144,23 @@ Result<SnapshotParts> snapshot_parts(const ledger::Ledger& ledger, const Checkou
 }
 
 Result<Snapshot> take_snapshot(ledger::Ledger& ledger, std::string_view episode, std::string_view reason,
-                               WhenUnchanged unchanged, std::uint64_t room) {
+                               WhenUnchanged unchanged) {
   const Checkout checkout = Checkout::of(WARRANT_TRY(broker::live_episode(ledger, episode)));
   const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, episode));
   const auto under_way = ledger.store().mark_under_way();
   TreeScan scan = WARRANT_TRY(scan_tree(ledger, checkout));
   if (scan.compared_with && scan.changes.empty() && scan.ignored.empty() && unchanged == WhenUnchanged::kRecordNothing)
     return Snapshot{scan.tree, *scan.compared_with, scan.files.size()};
-  return append_snapshot(ledger, checkout, scan, reason, room);
+  return append_snapshot(ledger, checkout, scan, reason, kSnapshotContentBytes);
+}
+
+Result<Snapshot> record_edit(ledger::Ledger& ledger, const Checkout& checkout, const std::vector<std::string>& paths,
+                             std::uint64_t room) {
+  const ledger::Lock lock = WARRANT_TRY(broker::lock_episode(ledger, checkout.episode));
+  const auto under_way = ledger.store().mark_under_way();
+  TreeScan scan = WARRANT_TRY(scan_files(ledger, checkout, paths));
+  if (scan.compared_with && scan.changes.empty()) return Snapshot{scan.tree, *scan.compared_with, scan.files.size()};
+  return append_snapshot(ledger, checkout, scan, "edit", room);
 }
 
 Result<std::uint64_t> record_finished_command(ledger::Ledger& ledger, const Checkout& checkout, ledger::Draft draft,

@@ -30,8 +30,11 @@ enum class WhenUnchanged : bool { kRecordNothing, kRecord };
 
 // An episode's first snapshot is its baseline, and lists all its files.
 Result<Snapshot> take_snapshot(ledger::Ledger& ledger, std::string_view episode, std::string_view reason,
-                               WhenUnchanged unchanged = WhenUnchanged::kRecordNothing,
-                               std::uint64_t room = kSnapshotContentBytes);
+                               WhenUnchanged unchanged = WhenUnchanged::kRecordNothing);
+
+// A snapshot of an edit to these paths alone, which keeps at most `room` bytes of their contents.
+Result<Snapshot> record_edit(ledger::Ledger& ledger, const Checkout& checkout, const std::vector<std::string>& paths,
+                             std::uint64_t room);
 
 // Appends the entry of a command that another program ran, with the trees before and after it in its fact `exec`.
 // One look at the files is enough: what last changed before `began`, by the clock of the file system, goes into a

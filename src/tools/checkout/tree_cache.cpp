@@ -75,7 +75,9 @@ std::optional<RecordedTree> load_cached_tree(const ledger::Ledger& ledger, const
 }
 
 void cache_tree(const ledger::Ledger& ledger, const std::string& episode, const RecordedTree& tree) {
+  constexpr std::size_t kUsualBytesOfAFile = 160;
   std::string bytes(kTreeCacheFormat);
+  bytes.reserve(tree.files.size() * kUsualBytesOfAFile);
   const auto put = [&](const auto& field) { bytes.append(reinterpret_cast<const char*>(&field), sizeof field); };
   put(tree.entry);
   put(tree.entry_hash.bytes);

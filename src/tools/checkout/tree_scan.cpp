@@ -4,6 +4,7 @@
 #include <chrono>
 #include <future>
 #include <iterator>
+#include <set>
 #include <span>
 #include <thread>
 #include <utility>
@@ -19,6 +20,8 @@ namespace {
 
 // Going over this many entries again costs about as much as writing the cache.
 constexpr std::size_t kEntriesWorthCaching = 200;
+// So does reading this many bytes again, with a page for each file, for every thousand files in the cache.
+constexpr std::size_t kBytesWorthCaching = 32 * kKiB;
 constexpr std::size_t kFilesWorthAThread = 2000;
 constexpr std::size_t kMostStampThreads = 8;
 
@@ -74,7 +77,7 @@ class TreeScanner {
     return os::FileInfo{"", known_stamps_[found - known_.begin()].kind}.has_content();
   }
   // Whether the known files have gained stamps that the next scan would be glad of.
-  [[nodiscard]] bool learned() const { return learned_; }
+  [[nodiscard]] bool learned() const { return learned_ > kBytesWorthCaching * known_.size() / 1000; }
 
  private:
   Status add_listed(const std::vector<std::string_view>& paths) {
@@ -122,7 +125,7 @@ class TreeScanner {
     if (has_settled(stamp)) file.stamp = stamp;
     if (known != nullptr && known->digest == file.digest && known->kind == file.kind && has_settled(stamp)) {
       known->stamp = stamp;
-      learned_ = true;
+      learned_ += stamp.size + (4 * kKiB);
     }
     files_.push_back(std::move(file));
     return {};
@@ -161,10 +164,54 @@ class TreeScanner {
   Manifest& known_;
   std::vector<os::FileStamp> known_stamps_;
   Manifest files_;
-  bool learned_ = false;
+  std::uint64_t learned_ = 0;
 };
 
+// Nothing, if the record holds no tree.
+Result<std::optional<RecordedTree>> recorded_tree(const ledger::Ledger& ledger, const Checkout& checkout,
+                                                  Advance& advanced) {
+  std::optional<RecordedTree> recorded = load_cached_tree(ledger, checkout.episode);
+  if (!recorded) recorded = WARRANT_TRY(baseline_of(ledger, checkout.episode));
+  if (recorded) advanced = WARRANT_TRY(advance(*recorded, ledger, checkout.episode, std::nullopt, IgnoredFiles::kDrop));
+  return recorded;
+}
+
 }  // namespace
+
+Result<TreeScan> scan_files(const ledger::Ledger& ledger, const Checkout& checkout,
+                            const std::vector<std::string>& paths) {
+  Advance advanced;
+  std::optional<RecordedTree> recorded = WARRANT_TRY(recorded_tree(ledger, checkout, advanced));
+  if (!recorded) return scan_tree(ledger, checkout);
+  Manifest known;
+  std::string listing;
+  std::vector<std::string> unknown{"--"};
+  for (const std::string& path : std::set(paths.begin(), paths.end())) {
+    const auto found = std::ranges::lower_bound(recorded->files, path, {}, &ManifestFile::path);
+    if (found != recorded->files.end() && found->path == path) {
+      known.push_back(*found);
+      listing.append(path).push_back('\0');
+    } else {
+      unknown.push_back(":(literal)" + path);
+    }
+  }
+  if (unknown.size() > 1) {
+    // Only git can tell whether a new file is ignored, and it says nothing of one in a submodule.
+    if (checkout.ignore_rules.size() > 1) return scan_tree(ledger, checkout);
+    std::vector<std::string> arguments = listing_arguments(checkout, {"--cached", "--others"});
+    arguments.insert(arguments.end(), unknown.begin(), unknown.end());
+    listing += WARRANT_TRY(checkout.git(arguments));
+  }
+  TreeScan scan{.folder = WARRANT_TRY(os::ConfinedFolder::open(checkout.root)), .compared_with = recorded->entry};
+  scan.changes = changes_between(known, WARRANT_TRY(TreeScanner(checkout, scan.folder, known).scan(listing)));
+  if (!scan.changes.empty()) {
+    apply_changes(recorded->files, scan.changes);
+    recorded->known_digest.reset();
+  }
+  scan.tree = recorded->digest();
+  scan.files = std::move(recorded->files);
+  return scan;
+}
 
 Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkout) {
   WARRANT_TRY(os::finish_abandoned_guard(guard_notes(ledger.location().folder) / checkout.episode));
@@ -173,10 +220,8 @@ Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkou
   auto listing = std::async(std::launch::async,
                             [&] { return checkout.git(listing_arguments(checkout, {"--cached", "--others"})); });
 
-  std::optional<RecordedTree> recorded = load_cached_tree(ledger, checkout.episode);
-  if (!recorded) recorded = WARRANT_TRY(baseline_of(ledger, checkout.episode));
   Advance advanced;
-  if (recorded) advanced = WARRANT_TRY(advance(*recorded, ledger, checkout.episode, std::nullopt, IgnoredFiles::kDrop));
+  std::optional<RecordedTree> recorded = WARRANT_TRY(recorded_tree(ledger, checkout, advanced));
   Manifest nothing;
   TreeScanner scanner(checkout, folder, recorded ? recorded->files : nothing);
   Manifest files = WARRANT_TRY(scanner.scan(WARRANT_TRY(listing.get())));

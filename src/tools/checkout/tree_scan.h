@@ -28,5 +28,8 @@ struct TreeScan {
 
 // The caller holds the episode's lock.
 Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkout);
+// Looks at these paths alone, and takes the other files to be as the record has them.
+Result<TreeScan> scan_files(const ledger::Ledger& ledger, const Checkout& checkout,
+                            const std::vector<std::string>& paths);
 
 }  // namespace warrant::tools

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
-#include <set>
+#include <map>
 #include <utility>
 
 #include "base/text.h"
@@ -147,15 +147,20 @@ Status after_command(AgentSession& session, const ToolEvent& event) {
 }
 
 Status around_edit(AgentSession& session, const ToolEvent& event) {
-  std::set<Path> tops;
+  std::map<Path, std::vector<Path>> by_top;
   for (const Path& file : event.edited) {
-    if (const auto top = checkout_around(file.parent_path())) tops.insert(*top);
+    if (const auto top = checkout_around(file.parent_path())) by_top[*top].push_back(file);
   }
-  for (const Path& top : tops) {
+  for (const auto& [top, edited] : by_top) {
     const FollowedCheckout checkout = WARRANT_TRY(session.follow(top));
     if (!event.has_ended) continue;
-    const Snapshot snapshot = WARRANT_TRY(take_snapshot(*WARRANT_TRY(session.ledger()), checkout.episode, "edit",
-                                                        WhenUnchanged::kRecordNothing, room_left(checkout)));
+    ledger::Ledger& ledger = *WARRANT_TRY(session.ledger());
+    const Checkout files = Checkout::of(WARRANT_TRY(broker::live_episode(ledger, checkout.episode)));
+    std::vector<std::string> paths;
+    for (const Path& file : edited) {
+      if (const Path path = file.lexically_relative(files.root); *path.begin() != "..") paths.push_back(path);
+    }
+    const Snapshot snapshot = WARRANT_TRY(record_edit(ledger, files, paths, room_left(checkout)));
     WARRANT_TRY(charge_session(session, checkout, snapshot.kept));
   }
   return {};

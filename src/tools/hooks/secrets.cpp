@@ -25,13 +25,25 @@ constexpr std::size_t kTextWorthCompiling = 16384;
 using SecretPattern = std::unique_ptr<pcre2_code, decltype(&pcre2_code_free)>;
 using SecretSpans = std::vector<std::pair<std::size_t, std::size_t>>;
 
-void find_secret_pattern(std::string_view source, std::string_view text, SecretSpans& spans) {
-  int error = 0;
-  PCRE2_SIZE offset = 0;
-  const SecretPattern pattern(
-      pcre2_compile(reinterpret_cast<PCRE2_SPTR>(source.data()), source.size(), 0, &error, &offset, nullptr),
-      pcre2_code_free);
-  WARRANT_CHECK(pattern != nullptr);
+// Each thread has its own, since compiling to machine code changes them.
+const std::vector<SecretPattern>& secret_patterns() {
+  thread_local const auto kPatterns = [] {
+    std::vector<SecretPattern> patterns;
+    for (const std::string_view line : split_lines(embedded("lib/hooks/secrets.txt"))) {
+      if (line.empty() || line.starts_with('#')) continue;
+      int error = 0;
+      PCRE2_SIZE offset = 0;
+      patterns.emplace_back(
+          pcre2_compile(reinterpret_cast<PCRE2_SPTR>(line.data()), line.size(), 0, &error, &offset, nullptr),
+          pcre2_code_free);
+      WARRANT_CHECK(patterns.back() != nullptr);
+    }
+    return patterns;
+  }();
+  return kPatterns;
+}
+
+void find_secret_pattern(const SecretPattern& pattern, std::string_view text, SecretSpans& spans) {
   if (text.size() > kTextWorthCompiling) pcre2_jit_compile(pattern.get(), PCRE2_JIT_COMPLETE);
   const std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> match(
       pcre2_match_data_create_from_pattern(pattern.get(), nullptr), pcre2_match_data_free);
@@ -74,9 +86,7 @@ void find_secret_variables(std::string_view text, SecretSpans& spans) {
 std::string without_secrets(std::string_view text) {
   if (text.empty()) return {};
   SecretSpans spans;
-  for (const std::string_view line : split_lines(embedded("lib/hooks/secrets.txt"))) {
-    if (!line.empty() && !line.starts_with('#')) find_secret_pattern(line, text, spans);
-  }
+  for (const SecretPattern& pattern : secret_patterns()) find_secret_pattern(pattern, text, spans);
   find_secret_variables(text, spans);
   std::ranges::sort(spans);
   std::string kept;
