@@ -61,10 +61,10 @@ Status note_gap(const AgentSession& session, const Status& recorded) {
   return recorded;
 }
 
-// Clients also pass on, as prompts, the end of a task in the background and our own objection.
+// Clients also pass on, as prompts, a subagent's task, the end of a task in the background and our own objection.
 bool continues_turn(const JsonObject& input) {
   const std::string_view prompt = string_at(input, "prompt").value_or("");
-  return string_at(input, "source") == "compact" || prompt.starts_with("<task-notification>") ||
+  return string_at(input, "source") == "compact" || input.contains("agent_id") || prompt.starts_with("<task-notification>") ||
          prompt.starts_with(kObjection);
 }
 
