@@ -31,24 +31,10 @@ struct Ending {
 
 // "2" undoubles the last consonant.
 constexpr auto kEndings = std::to_array<Ending>({
-    {"s", "", 'n'},
-    {"es", "", 'n'},
-    {"ies", "y", 'n'},
-    {"men", "man", 'n'},
-    {"s", "", 'v'},
-    {"es", "", 'v'},
-    {"ies", "y", 'v'},
-    {"ed", "e", 'v'},
-    {"ed", "", 'v'},
-    {"ed", "2", 'v'},
-    {"ied", "y", 'v'},
-    {"ing", "e", 'v'},
-    {"ing", "", 'v'},
-    {"ing", "2", 'v'},
-    {"er", "", 'a'},
-    {"er", "e", 'a'},
-    {"est", "", 'a'},
-    {"est", "e", 'a'},
+    {"s", "", 'n'},    {"es", "", 'n'},   {"ies", "y", 'n'}, {"men", "man", 'n'}, {"s", "", 'v'},
+    {"es", "", 'v'},   {"ies", "y", 'v'}, {"ed", "e", 'v'},  {"ed", "", 'v'},     {"ed", "2", 'v'},
+    {"ied", "y", 'v'}, {"ing", "e", 'v'}, {"ing", "", 'v'},  {"ing", "2", 'v'},   {"er", "", 'a'},
+    {"er", "e", 'a'},  {"est", "", 'a'},  {"est", "e", 'a'}, {"ier", "ey", 'a'},  {"iest", "ey", 'a'},
 });
 
 template <typename Visit>
