@@ -44,6 +44,20 @@ void pair_best(Alignment& alignment, auto fits, bool changed) {
   }
 }
 
+// A near word that the page also has, or a kind of what a rule is about: "dogs" for "animals are not allowed".
+bool stands_in_for(const Term& claimed, const Statement& claim, const Term& stated, const Statement& source) {
+  if (!claimed.is_word() || !stated.is_word() || has_word(source.terms, claimed) || has_word(claim.terms, stated))
+    return false;
+  const bool names_subject = stated.in_subject && stated.is_head && stated.slot != Slot::kAdjunct;
+  if (are_near(claimed, stated))
+    return !claimed.is_person() &&
+           (claimed.is_verb || stated.is_verb || (!names_subject && !claimed.has(Trait::kRestrictive)));
+  const bool restricts = source.negated ? source.stance != Stance::kMust : source.stance == Stance::kMust;
+  return restricts && claim.negated == source.negated && names_subject && !claimed.is_verb && !claimed.is_name &&
+         !claimed.on_page && !stated.negated &&
+         is_kind_of(word_for(claimed.word->base)->entry.above, *word_for(stated.word->base));
+}
+
 void pair_in_order(Alignment& alignment) {
   for (const Term& claimed : alignment.claim.terms) {
     for (const Term& stated : alignment.source.terms) {
@@ -61,9 +75,19 @@ bool is_counted_from(const Term& term) {
   return term.link == Link::kMarked ? term.marker == term_of_class(Trait::kAfter).key : term.anchor;
 }
 
+// "After it is installed" and "once it is installed".
+bool follows_event(const Term& term) {
+  if (term.amount || term.anchor) return false;
+  return term.link == Link::kMarked ? is_counted_from(term) : term.zone == Zone::kIf;
+}
+
 bool links_agree(const Term& a, const Term& b) {
+  // "Plus any difference in fare", and "plus any fare difference".
+  if ((a.link == Link::kMarked && !a.is_head && b.link == Link::kPlace) ||
+      (b.link == Link::kMarked && !b.is_head && a.link == Link::kPlace))
+    return true;
   if (a.link == Link::kMarked || b.link == Link::kMarked)
-    return a.marker == b.marker || (is_counted_from(a) && is_counted_from(b));
+    return a.marker == b.marker || (is_counted_from(a) && is_counted_from(b)) || (follows_event(a) && follows_event(b));
   if (a.is_duration() && a.link != Link::kFrom && b.link != Link::kFrom) return true;
   if (a.link == b.link || a.anchor || b.anchor || a.is_date()) return true;
   const auto is_bare = [](const Term& term) {
@@ -73,10 +97,11 @@ bool links_agree(const Term& a, const Term& b) {
   const auto allows = [](const Term& linked, const Term& other) {
     switch (linked.link) {
       case Link::kFrom:
-        return other.link == Link::kBy || other.slot == Slot::kAgent;
+        return other.link == Link::kBy || other.slot == Slot::kAgent ||
+               (other.link == Link::kPlace && (other.in_subject || linked.in_subject));
       case Link::kTo:
         return other.link == Link::kFor || other.link == Link::kNone || other.link == Link::kPer ||
-               (other.link == Link::kPlace && other.has(Trait::kMeans));
+               other.link == Link::kPlace;
       case Link::kBy:
         return other.link == Link::kFrom || other.link == Link::kWith || other.link == Link::kNone ||
                other.has(Trait::kMeans);
@@ -98,6 +123,13 @@ bool zones_agree(const Alignment& alignment, const Pair& pair) {
   const Statement& conditional = ours == Zone::kMain ? alignment.source : alignment.claim;
   if (main.in_subject || main.slot == Slot::kAdjunct || main.slot == Slot::kAgent || main.has(Trait::kGeneric))
     return true;
+  // "You can cancel for free" and "It is free if you cancel".
+  const Statement& plain = ours == Zone::kMain ? alignment.claim : alignment.source;
+  const auto is_its_price = [](const Term& term) { return term.is_money() && term.zone == Zone::kMain; };
+  if (plain.stance == Stance::kMay && !main.is_money() && conditional.main_verb() == nullptr &&
+      std::ranges::any_of(conditional.terms, is_its_price))
+    return true;
+  if (demands_the_condition(plain, conditional, alignment)) return true;
   if (main.amount || main.slot == Slot::kVerb) return false;
   return main.slot == Slot::kPatient && conditional.has_pronoun ? true : !main.is_head && main.slot == Slot::kPatient;
 }
@@ -142,8 +174,13 @@ bool keeps_governor(const Alignment& alignment, const Term& term, const Statemen
 bool pair_holds(const Alignment& alignment, const Pair& pair) {
   const Term& a = *pair.claimed;
   const Term& b = *pair.stated;
-  if (a.negated != b.negated || (a.exclusive && !b.exclusive && a.is_head)) return false;
-  if (a.anchor != b.anchor && !a.has(Trait::kGeneric) && a.link != Link::kMarked && b.link != Link::kMarked)
+  if (a.negated != b.negated || (a.exclusive && !b.exclusive && a.is_head && !alignment.claim.has_loose_only))
+    return false;
+  // "When you leave, return it within 5 days", for "within 5 days of leaving".
+  const bool sets_off = b.anchor && b.link != Link::kMarked && a.zone == Zone::kIf && b.zone == Zone::kMain &&
+                        std::ranges::none_of(alignment.claim.terms, &Term::anchor);
+  if (a.anchor != b.anchor && !sets_off && !a.has(Trait::kGeneric) && a.link != Link::kMarked &&
+      b.link != Link::kMarked)
     return false;
   return links_agree(a, b) && zones_agree(alignment, pair) && roles_agree(alignment, pair) &&
          keeps_governor(alignment, a, alignment.claim, b, alignment.source) &&
@@ -156,6 +193,7 @@ bool keeps_phrases(const Alignment& alignment) {
   std::map<int, std::set<int>> forward;
   std::map<int, std::set<int>> backward;
   for (const Pair& pair : alignment.pairs) {
+    if (pair.claimed->is_verb || pair.stated->is_verb) continue;
     // The one price may stand anywhere, and so may its period.
     if (pair.claimed->has(Trait::kRate) && alignment.source.has_money() &&
         (pair.claimed->is_head || pair.stated->is_head) && alignment.source.family == Family::kPrice)
@@ -210,7 +248,8 @@ bool keeps_lists(const Pair& one, const Pair& other) {
   };
   if (ours && !theirs) {
     const bool in_one = one.stated->list >= 0 && one.stated->list == other.stated->list;
-    return one.stated->zone != Zone::kMain || (in_one && (one.stated->is_head || other.stated->is_head));
+    return one.stated->zone != Zone::kMain || (one.claimed->zone == Zone::kIf && !one.claimed->alternative) ||
+           (in_one && (one.stated->is_head || other.stated->is_head));
   }
   if (theirs && !ours) {
     if (one.claimed->phrase == other.claimed->phrase &&
@@ -223,6 +262,21 @@ bool keeps_lists(const Pair& one, const Pair& other) {
 }
 
 }  // namespace
+
+bool demands_the_condition(const Statement& demand, const Statement& grant, const Alignment& alignment) {
+  const Term* const granted = grant.main_verb();
+  const Term* const purpose = granted != nullptr ? alignment.twin(*granted) : nullptr;
+  if (purpose == nullptr || demand.negated || grant.negated ||
+      (demand.stance != Stance::kMust && demand.stance != Stance::kOrder))
+    return false;
+  const bool is_purpose =
+      purpose->slot != Slot::kVerb &&
+      (purpose->link == Link::kFor || purpose->in_subject || std::ranges::any_of(demand.terms, [&](const Term& term) {
+         return term.is_verb && term.link == Link::kFor && term.phrase + 1 == purpose->phrase;
+       }));
+  return is_purpose &&
+         std::ranges::any_of(grant.terms, [](const Term& term) { return term.exclusive && term.zone == Zone::kIf; });
+}
 
 const Term* Alignment::twin(const Term& term) const {
   for (const Pair& pair : pairs) {
@@ -251,6 +305,14 @@ Alignment align(const Statement& claim, const Statement& source, Pairing pairing
         return is_main_light_verb(a) != is_main_light_verb(b) && !a.has(Trait::kPrice) && same_word(a, b);
       },
       false);
+  const std::size_t firm = alignment.pairs.size();
+  pair_best(
+      alignment,
+      [&](const Term& a, const Term& b) {
+        return !is_main_light_verb(a) && !is_main_light_verb(b) && stands_in_for(a, claim, b, source);
+      },
+      false);
+  for (Pair& pair : std::span(alignment.pairs).subspan(firm)) pair.is_loose = true;
   const auto agree = [](Agreement wanted) {
     return [wanted](const Term& a, const Term& b) {
       return a.amount && b.amount && compare_amounts(*a.amount, *b.amount) == wanted;
@@ -274,6 +336,18 @@ bool keeps_structure(const Alignment& alignment) {
     }
   }
   return keeps_phrases(alignment);
+}
+
+bool keeps_figures(const Alignment& alignment) {
+  return std::ranges::all_of(alignment.pairs, [&](const Pair& pair) {
+    const Term& a = *pair.claimed;
+    const Term& b = *pair.stated;
+    if (a.negated != b.negated || (a.zone == Zone::kUnless) != (b.zone == Zone::kUnless)) return false;
+    if (std::ranges::any_of(alignment.pairs, [&](const Pair& other) { return are_swapped(pair, other); })) return false;
+    return !pair.changed || (links_agree(a, b) && zones_agree(alignment, pair) &&
+                             keeps_governor(alignment, a, alignment.claim, b, alignment.source) &&
+                             keeps_governor(alignment, b, alignment.source, a, alignment.claim));
+  });
 }
 
 }  // namespace warrant::claims::prose

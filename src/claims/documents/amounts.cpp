@@ -70,14 +70,17 @@ std::optional<double> conversion(const StatedValue& claimed, const StatedValue& 
 }
 
 bool bounds_agree(const Amount& claimed, const Amount& stated) {
-  const Bound ours = claimed.value.bound;
-  const Bound theirs = stated.value.bound;
+  const auto bound = [](const Amount& amount, const Amount& other) {
+    const bool is_least = amount.demanded && amount.value.bound == Bound::kExact &&
+                          (other.value.bound == Bound::kAtLeast || other.last_call);
+    return is_least ? Bound::kAtLeast : amount.value.bound;
+  };
+  const Bound ours = bound(claimed, stated);
+  const Bound theirs = bound(stated, claimed);
   if (claimed.ahead || stated.ahead) {
-    const auto is_limit = [](const Amount& amount) {
-      return amount.last_call || amount.value.bound == Bound::kAtLeast;
-    };
     if (claimed.within != stated.within) return false;
-    if (claimed.last_call || stated.last_call) return is_limit(claimed) && is_limit(stated);
+    if (claimed.last_call || stated.last_call)
+      return (claimed.last_call || ours == Bound::kAtLeast) && (stated.last_call || theirs == Bound::kAtLeast);
     return ours == theirs;
   }
   if (ours == theirs) return true;
@@ -120,6 +123,15 @@ Agreement compare_amounts(const Amount& claimed, const Amount& stated) {
     return Agreement::kSame;
   return (*factor != 1 || theirs.bound == Bound::kAbout) && widest < kNearNumber ? Agreement::kApart
                                                                                  : Agreement::kOther;
+}
+
+bool is_same_figure(const Amount& claimed, const Amount& stated) {
+  const auto bare = [](const Amount& amount) {
+    Amount figure{.value = amount.value, .is_free = amount.is_free, .is_ordinal = amount.is_ordinal};
+    if (figure.value.bound != Bound::kBetween) figure.value.bound = Bound::kExact;
+    return figure;
+  };
+  return compare_amounts(bare(claimed), bare(stated)) == Agreement::kSame;
 }
 
 }  // namespace warrant::claims::prose

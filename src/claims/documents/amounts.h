@@ -11,5 +11,7 @@ namespace warrant::claims::prose {
 enum class Agreement : std::uint8_t { kApart, kOther, kSame };
 
 Agreement compare_amounts(const Amount& claimed, const Amount& stated);
+// The number and its unit alone, however they are bounded.
+bool is_same_figure(const Amount& claimed, const Amount& stated);
 
 }  // namespace warrant::claims::prose

@@ -1,6 +1,7 @@
 #include "claims/documents/clauses.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <optional>
 
@@ -68,6 +69,17 @@ TermSpan take_fronted(TermSpan terms, std::vector<Terms>& attached) {
   return terms;
 }
 
+// "Leave bags in the cloakroom, which costs $1": the nouns just before, or else whatever "it" would be.
+void put_antecedent(Terms& relative, TermSpan before) {
+  const auto edge = std::find_if_not(before.rbegin(), before.rend(), std::mem_fn(&Term::is_word));
+  relative.front().traits = term_of_class(Trait::kPronoun).traits;
+  if (edge == before.rbegin() || edge == before.rend() || !edge->has(Trait::kDeterminer) ||
+      (edge + 1 != before.rend() && (edge + 1)->has(Trait::kOf, Trait::kFor)))
+    return;
+  relative.erase(relative.begin());
+  relative.insert(relative.begin(), edge.base() - 1, before.end());
+}
+
 // Splits one stretch between semicolons.
 class ClauseSplitter {
  public:
@@ -88,7 +100,7 @@ class ClauseSplitter {
       prefix = std::move(cut.prefix);
       Terms rest = copy_of(TermSpan(terms).subspan(cut.next));
       if (!rest.empty() && rest.front().has(Trait::kRelative) && !rest.front().has(Trait::kPointer)) {
-        rest.front().traits = term_of_class(Trait::kPronoun).traits;
+        put_antecedent(rest, main);
         contrasts = true;
       }
       rest.insert(std::ranges::find_if_not(rest, &Term::is_word), cut.verb.begin(), cut.verb.end());
@@ -126,14 +138,17 @@ class ClauseSplitter {
       const bool offers_price =
           terms[at].mark == ',' && at + 2 < terms.size() && terms[at + 1].has(Trait::kOr) && terms[at + 2].is_money();
       if (!is_joint(terms[at])) continue;
+      if (auto prefix = in_condition ? std::nullopt : words_of_choice(terms.first(at), terms.subspan(at)))
+        return {at, at + 2, std::move(*prefix), {}};
       const std::size_t next =
           offers_price ? at + 2 : index_where(terms, at, [](const Term& term) { return !is_joint(term); });
       const TermSpan joint = terms.subspan(at, next - at);
       const bool is_firm =
           has_trait(joint, Trait::kBut) || joint.front().mark == '-' || (joint.front().mark == ',' && joint.size() > 1);
       // "if it is unused, undamaged, and has its tags" goes on with the condition.
-      const auto is_price = [](const Term& term) {
-        return term.is_money() && term.amount->value.bound == Bound::kExact;
+      const auto is_price = [&](const Term& term) {
+        return are_alike(term, terms[next]) && !term.is_date() && term.amount->value.bound == Bound::kExact &&
+               !term.amount->value.units.empty() && !term.is_duration();
       };
       const bool has_own_price = next < terms.size() && is_price(terms[next]) &&
                                  index_where(terms, 0, is_price) < index_where(terms, 0, opens_condition);
@@ -153,6 +168,17 @@ class ClauseSplitter {
       at = next - 1;
     }
     return {terms.size(), terms.size(), {}, {}};
+  }
+
+  // "You may bring your own, or buy ours for $5" allows each.
+  static std::optional<Terms> words_of_choice(TermSpan left, TermSpan rest) {
+    using enum Trait;
+    if (rest.size() < 4 || rest[0].mark != ',' || !rest[1].has(kOr) || !rest[2].is_word() ||
+        rest[2].word->entry.verb == 0 || !rest[3].has(kDeterminer, kPronoun))
+      return std::nullopt;
+    const std::optional<VerbGroup> verb = find_verb(left);
+    if (!verb || !verb->head || verb->stance != Stance::kMay || verb->negated || verb->passive) return std::nullopt;
+    return copy_of(left.first(*verb->head));
   }
 
   // "Books are lent for three weeks and films for one week", "Dogs cost $60 and cats $30"
@@ -183,6 +209,7 @@ class ClauseSplitter {
     if (verb && joint.back().mark == ',' && !in_condition && right.size() > 2 && right.front().has(kRelative) &&
         !right.front().has(kPointer) && verb->tense != Tense::kOpen && (right[1].is_auxiliary() || right[1].has(kVerb)))
       return Terms();  // "a fee, which is waived for students"
+    if (auto shared = in_condition ? std::nullopt : supplement_words(left, verb, joint, right)) return shared;
     if (right.front().has(kOnly, kRelative, kAside) || (!verb && !has_amount && !is_but)) return std::nullopt;
     if (right.front().has(kContinuing) && right.size() > 1 && !has_trait(joint, kAnd) && !is_clause(right.subspan(1)))
       return std::nullopt;
@@ -204,6 +231,29 @@ class ClauseSplitter {
                  ? std::nullopt
                  : std::optional(Terms());
     return in_condition ? std::nullopt : parallel_words(left, verb, right);
+  }
+
+  // What follows a comma and says a thing of its own: "free for 60 days, then $2 a day", "$300, payable by March 1".
+  static std::optional<Terms> supplement_words(TermSpan left, const std::optional<VerbGroup>& verb, TermSpan joint,
+                                               TermSpan right) {
+    using enum Trait;
+    // "open Monday to Friday from 9 to 6 and Saturday from 9 to 1"
+    const auto is_day = [](const Term& term) {
+      return (term.is_date() && term.amount->value.weekday >= 0) || term.has(kDays);
+    };
+    const auto is_clock = [](const Term& term) { return term.is_date() && term.amount->value.date.second >= 0; };
+    const std::size_t day = index_where(left, 0, is_day);
+    if (day < index_where(left, 0, is_clock) && std::ranges::any_of(left, is_clock) && right.size() > 1 &&
+        is_day(right[right.front().is_preposition() ? 1 : 0]))
+      return copy_of(left.first(day > 0 && left[day - 1].is_preposition() ? day - 1 : day));
+    if (!verb || verb->negated || verb->begin == 0 || joint.front().mark != ',' || right.size() < 2)
+      return std::nullopt;
+    const bool has_price = std::ranges::any_of(left.subspan(verb->end), &Term::is_money);
+    if (has_price && right[0].has(kContinuing) && right[1].is_money() && !has_trait(left, kIf) &&
+        std::ranges::count_if(left, &Term::is_duration) == 1)
+      return copy_of(left.first(verb->end));
+    if (has_price && joint.size() == 1 && verb->copula && right[0].has(kPayable)) return copy_of(left.first(verb->end));
+    return std::nullopt;
   }
 
   // "Transcripts cost $12 and are sent by post", "must be noted on the receipt and claimed in a week"
@@ -285,6 +335,12 @@ class ClauseSplitter {
       if ((theirs == 1 && !repeats_link) || !has_own_condition) return std::nullopt;
       return copy_of(left.first(ours - theirs));
     }
+    // "rent shoes for $5 and a harness for $3"
+    const bool repeats_link =
+        ours > 0 && right[theirs - 1].is_preposition() && left[ours - 1].key == right[theirs - 1].key;
+    if (repeats_link && verb && verb->head && !verb->passive && !verb->negated && ours > verb->end + 1 &&
+        !right.front().is_preposition() && !find_verb(right))
+      return copy_of(left.first(verb->end));
     return std::nullopt;
   }
 
@@ -292,6 +348,31 @@ class ClauseSplitter {
   std::vector<Clause>& clauses_;
   std::size_t sharing_;
 };
+
+// "Cancel by Monday and you will get a refund" is no order.
+void spell_order_as_condition(Terms& terms) {
+  using enum Trait;
+  if (terms.size() < 5 || !terms[0].is_word() || terms[0].word->inflection != Inflection::kBase ||
+      (terms[0].word->entry.verb == 0 && !terms[0].has(kVerb)))
+    return;
+  for (std::size_t at = 2; at + 2 < terms.size(); ++at) {
+    if (!terms[at].has(kAnd) ||
+        !(terms[at + 1].has(kWe, kYou, kPronoun, kThere, kDeterminer) || terms[1].has(kDeterminer)))
+      continue;
+    const TermSpan left = trimmed(TermSpan(terms).first(at));
+    const TermSpan right = TermSpan(terms).subspan(at + 1);
+    const std::optional<VerbGroup> order = find_verb(left);
+    const bool has_subject = order && order->begin != 0 && (order->tense != Tense::kOpen);
+    if (has_subject || !is_clause(right) || find_verb(right)->begin == 0 || (!order && !terms[0].has(kVerb))) continue;
+    Terms spelled{term_of_class(kIf), term_of_class(kYou)};
+    spelled.back().party = Party::kYou;
+    append(spelled, left);
+    spelled.push_back({.mark = ','});
+    append(spelled, right);
+    terms = std::move(spelled);
+    return;
+  }
+}
 
 // "Members: shipping is free" has a label, and "Holiday: 24 days" a subject.
 TermSpan take_label(Terms& terms, std::vector<Terms>& attached) {
@@ -340,6 +421,7 @@ std::vector<Clause> clauses_of(TermSpan sentence) {
     Terms stretch = copy_of(trimmed(sentence.first(end)));
     sentence = sentence.subspan(std::min(end + 1, sentence.size()));
     std::vector<Terms> own;
+    spell_order_as_condition(stretch);
     const TermSpan rest = take_fronted(take_label(stretch, attached), own);
     // What stands before the first stretch holds for the next, unless that has its own.
     if (!own.empty() && !clauses.empty()) attached.clear();

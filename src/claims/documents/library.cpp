@@ -6,27 +6,21 @@
 
 #include "base/text.h"
 #include "claims/documents/vocabulary.h"
+#include "claims/documents/voice.h"
 #include "knowledge/names.h"
 
 namespace warrant::claims::prose {
 namespace {
 
-constexpr std::size_t kStemLength = 4;  // Enough for "cancel" to find "cancellation".
 constexpr std::size_t kNearSentences = 16;
 constexpr std::size_t kRememberedSentences = 2000;
 
-void add_stems(const Term& term, std::vector<std::string>& stems) {
-  if (!term.is_word()) return;
-  for (const std::string& lemma : term.word->lemmas) stems.push_back(lemma.substr(0, kStemLength));
-  for (const int set : term.synonym_sets) stems.push_back("=" + std::to_string(set));
-}
-
-// The stems of a term's own words too, since the index is of words as they are written.
-std::vector<std::string> stems_of(const Term& term) {
-  std::vector<std::string> stems;
-  add_stems(term, stems);
+// Those of a term's own words too, since the index is of words as they are written.
+std::vector<std::string> all_stems_of(const Term& term) {
+  std::vector<std::string> stems = stems_of(term);
   const std::string key = knowledge::name_key(term.written);
-  for (const std::string_view word : split_words(key)) add_stems(term_for(word), stems);
+  for (const std::string_view word : split_words(key))
+    std::ranges::move(stems_of(term_for(word)), std::back_inserter(stems));
   return stems;
 }
 
@@ -40,10 +34,7 @@ Library::Library(const knowledge::Knowledge& knowledge) : sentences_(knowledge.s
     const std::string key = knowledge::name_key(fmt::format("{} {} {}", heading, sentence.after, sentence.text));
     for (const std::string_view word : split_words(key)) {
       auto known = stems.find(word);
-      if (known == stems.end()) {
-        known = stems.emplace(word, std::vector<std::string>()).first;
-        add_stems(term_for(word), known->second);
-      }
+      if (known == stems.end()) known = stems.emplace(word, stems_of(term_for(word))).first;
       for (const std::string& stem : known->second) {
         std::vector<std::uint32_t>& numbers = by_stem_[stem];
         if (numbers.empty() || numbers.back() != sentence.number) numbers.push_back(sentence.number);
@@ -70,21 +61,7 @@ void Library::add_page(std::uint32_t first, std::uint32_t end) {
   titles.erase("");
   if (titles.size() == 1 && !titles.begin()->ends_with('?')) page.title = *titles.begin();
 
-  Terms title = terms_of(page.title.empty() ? outermost(first) : page.title, {});
-  for (const Term& term : title) {
-    if (term.is_word() && !page.title.empty() && term.key.size() > 3 && is_alpha(term.key.front()) &&
-        !term.word->entry.common && !term.word->entry.place && term.traits.none())
-      page.voice.names.push_back(term.key);
-  }
-  for (const Term& term : page.title.empty() ? TermSpan() : TermSpan(title)) {
-    const bool is_common = term.has(Trait::kTopic, Trait::kRestrictive, Trait::kPerson, Trait::kWithdrawn) ||
-                           (term.is_word() && is_noun_of_action(term));
-    if (!term.is_word() || (is_common && (page.voice.title.empty() || term.has(Trait::kRestrictive, Trait::kPerson))))
-      break;
-    page.voice.title.push_back(term.key);
-  }
-  append(title, terms_of(knowledge::name_key(sentences_[first].origin.source), {}));
-  page.voice.readers = readers_of(title);
+  page.voice = voice_of(std::span(sentences_).first(end).subspan(first), page.title);
 }
 
 SourcePtr Library::source(std::uint32_t number) const {
@@ -105,7 +82,7 @@ std::vector<SourcePtr> Library::near(TermSpan terms) const {
   std::unordered_map<std::uint32_t, double> scores;
   for (const Term& term : terms) {
     std::vector<std::uint32_t> numbers;
-    for (const std::string& stem : stems_of(term)) {
+    for (const std::string& stem : all_stems_of(term)) {
       if (const auto found = by_stem_.find(stem); found != by_stem_.end())
         numbers.insert(numbers.end(), found->second.begin(), found->second.end());
     }

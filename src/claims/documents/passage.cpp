@@ -13,6 +13,14 @@ namespace {
 constexpr std::size_t kNeighbours = 2;       // Sentences either side that "it" or "this" can reach.
 constexpr std::size_t kLongestSection = 60;  // Sentences searched for one that speaks of the whole section.
 
+Terms affirmed_of(const Statement& statement) {
+  Terms words;
+  std::ranges::copy_if(statement.terms, std::back_inserter(words), [&](const Term& term) {
+    return !statement.negated && term.is_word() && !term.negated && term.zone != Zone::kUnless;
+  });
+  return words;
+}
+
 class PassageReader {
  public:
   PassageReader(std::span<const knowledge::Sentence> page, std::size_t index, std::string_view title,
@@ -32,8 +40,12 @@ class PassageReader {
 
   std::vector<Passage> run() {
     std::optional<Statement> previous;
+    Terms nearby;
     for (std::size_t at = index_ - std::min(index_ - first_, kNeighbours); at < index_; ++at) {
       std::vector<Statement> read = statements_of(own_terms(at), previous ? &*previous : nullptr);
+      for (const Statement& each :
+           page_[at].paragraph == own_.paragraph || own_.lead_in != 0 ? std::span(read) : std::span<Statement>())
+        append(nearby, affirmed_of(each));
       if (!read.empty()) previous = std::move(read.back());
     }
     // Another paragraph's conditions do not carry over, unless a word points back.
@@ -51,6 +63,10 @@ class PassageReader {
           passages.emplace_back(Passage{.statement = statements[at], .is_partial = lists_conditions(lead_in)});
       const Statement* const before = at > 0 ? &statements[at - 1] : previous ? &*previous : nullptr;
       if (before != nullptr) passage.around.previous = before->terms;
+      passage.around.nearby = nearby;
+      for (const Statement& other : statements) {
+        if (&other != &statements[at]) append(passage.around.nearby, affirmed_of(other));
+      }
       if (before != nullptr && leans(passage.statement)) passage.leans_on = *before;
       std::size_t depth = 0;
       for (const std::string_view heading : headings_) {
@@ -112,8 +128,20 @@ class PassageReader {
           {Condition::Kind::kHeading, fmt::format("under \"{}\"", text), std::move(read.required)});
   }
 
+  // A claim that states a limit may use all the words of its sentence.
+  [[nodiscard]] Terms limiting_words(std::size_t at, TermSpan required) const {
+    Terms words = phrases_of(own_terms(at));
+    const bool is_exception =
+        std::ranges::any_of(required, [](const Term& term) { return term.zone == Zone::kUnless; });
+    std::erase_if(words, [&](const Term& term) {
+      return is_exception || term.amount || term.has(Trait::kBenefit) || has_word(required, term);
+    });
+    return words;
+  }
+
   void add_limit(Passage& passage, std::size_t at, std::optional<Terms> words) const {
     if (!words) return;
+    if (at != index_) append(passage.around.conditions, limiting_words(at, *words));
     passage.conditions.push_back(
         {Condition::Kind::kLimit,
          at == index_ ? "with what follows in that sentence" : fmt::format("together with \"{}\"", page_[at].text),

@@ -134,7 +134,7 @@ class PhraseReader {
     focused_zone_ = false;
     for (std::size_t at = verb_->begin; at < verb_->end; ++at) {
       const Term& term = terms_[at];
-      if (term.has(Trait::kOnly)) only_ = true, only_leads_ = false;
+      if (term.has(Trait::kOnly)) only_ = statement_.has_loose_only = true, only_leads_ = false;
       const bool is_modal = term.has(Trait::kAllow, Trait::kRequire) && at != verb_->head;
       if (term.is_word() && !is_modal) add(term).is_verb = at == verb_->head;
     }
@@ -284,7 +284,10 @@ class PhraseReader {
       read_negation(at);
     } else if (term.has(kOnly)) {
       only_ = true;
-      if (verb_ && at + 1 == verb_->begin) return void(only_leads_ = false);
+      if (verb_ && at + 1 == verb_->begin) {
+        statement_.has_loose_only = true;
+        return void(only_leads_ = false);
+      }
       only_leads_ = at + 1 < terms_.size() && terms_[at + 1].mark == 0 &&
                     !(in_phrase() && next_.link != Link::kNone && !terms_[at + 1].has(kIf));
       if (!only_leads_) mark_focus();

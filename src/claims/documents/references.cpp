@@ -71,6 +71,19 @@ bool is_empty_subject(TermSpan terms, std::size_t at) {
   return false;
 }
 
+// It names several things, and none that the statement before has named.
+bool has_subject_of_its_own(const Clause& clause, const Statement& previous) {
+  const auto is_thing = [](const Term& term) {
+    return term.is_word() && term.party == Party::kNone &&
+           !term.has(Trait::kVerb, Trait::kGain, Trait::kBenefit, Trait::kPrice, Trait::kGeneric, Trait::kTopic,
+                     Trait::kMeans, Trait::kManner, Trait::kRate);
+  };
+  return !has_trait(clause.main, Trait::kPronoun) && !has_trait(clause.main, Trait::kDefinite) &&
+         !has_trait(clause.main, Trait::kBenefit) && std::ranges::count_if(clause.main, is_thing) > 1 &&
+         std::ranges::none_of(clause.main,
+                              [&](const Term& term) { return is_thing(term) && has_word(previous.terms, term); });
+}
+
 void resolve(Clause& clause, const Statement* previous) {
   using enum Trait;
   Terms resolved;
@@ -79,7 +92,8 @@ void resolve(Clause& clause, const Statement* previous) {
   const auto is_condition = [](const Terms& terms) { return !terms.empty() && terms.front().has(kIf); };
   const bool follows_condition = previous != nullptr && std::ranges::any_of(previous->clause.attached, is_condition);
   inherits = inherits || (follows_condition && !has_trait(clause.main, kIf) && !clause.main.empty() &&
-                          (clause.main.front().party != Party::kNone || has_trait(clause.main, kWill)));
+                          (has_trait(clause.main, kWill) ||
+                           (clause.main.front().party != Party::kNone && !has_subject_of_its_own(clause, *previous))));
   bool has_noun = std::ranges::any_of(clause.attached, [](const Terms& terms) { return names_thing(terms); });
   const std::optional<VerbGroup> verb = find_verb(clause.main);
   for (std::size_t at = 0; at < clause.main.size(); ++at) {
@@ -90,6 +104,10 @@ void resolve(Clause& clause, const Statement* previous) {
       append(resolved, nouns);
       has_noun = true;
       if (!nouns.empty()) continue;
+      // "It is $20 for a copy."
+      if (at == 0 && !term.is_plural() && clause.main.size() > 4 && clause.main[2].is_money() &&
+          std::ranges::any_of(clause.main, [](const Term& each) { return each.has(kFor) && !each.has(kPer); }))
+        continue;
       term.set(kGeneric);  // It stays as a word.
     } else if (term.has(kPointer) && previous != nullptr && at + 1 < clause.main.size() &&
                (at == 0 || !clause.main[at - 1].is_word())) {
@@ -116,6 +134,81 @@ void borrow_subject(Clause& clause, const Statement& previous) {
                      previous.clause.main.begin() + static_cast<std::ptrdiff_t>(other->begin));
 }
 
+// "Talks are recorded; workshops are not."
+void borrow_predicate(Clause& clause, const Statement& previous) {
+  const Terms& main = clause.main;
+  const std::optional<VerbGroup> other = find_verb(previous.clause.main);
+  if (main.size() < 3 || !main.back().has(Trait::kNot) || !main[main.size() - 2].is_auxiliary() || !other ||
+      other->negated)
+    return;
+  append(clause.main, TermSpan(previous.clause.main).subspan(other->head.value_or(other->end)));
+}
+
+// The stretch of time that "after that" follows: "within 5 days of signing", "for the first 60 days", "until 1 May".
+Terms time_limit_of(const Statement& previous) {
+  using enum Trait;
+  const Terms& main = previous.clause.main;
+  const auto is_time = [](const Term& term) { return term.is_duration() || term.is_date(); };
+  const auto time = std::ranges::find_if(main, is_time);
+  if (std::ranges::count_if(main, is_time) != 1 || time->amount->ahead || previous.negated) return {};
+  const bool is_first =
+      time - main.begin() > 1 && ((time - 1)->has(kFor) || ((time - 1)->is_word() && (time - 2)->has(kDefinite)));
+  if (!time->amount->within && time->amount->side != Side::kUntil && time->amount->side != Side::kBy && !is_first)
+    return {};
+  Terms limit{*time};
+  change_amount(limit.front(), [](Amount& amount) { amount.within = false, amount.side = Side::kPoint; });
+  limit.front().written.clear();  // It is not in this sentence, to be a correction.
+  return limit;
+}
+
+// "Free on orders over $50; otherwise it is $5" is for orders up to $50.
+void resolve_otherwise(Clause& clause, const Statement& previous) {
+  using enum Trait;
+  const Terms& main = previous.clause.main;
+  const auto is_bounded = [](const Term& term) {
+    return term.amount && !term.is_date() &&
+           (term.amount->value.bound == Bound::kAbove || term.amount->value.bound == Bound::kAtLeast);
+  };
+  const std::optional<VerbGroup> verb = find_verb(main);
+  if (clause.main.size() < 2 || !clause.main.front().has(kOtherwise) || !verb || !previous.clause.attached.empty() ||
+      !is_bounded(main.back()) || has_trait(main, kIf))
+    return;
+  const TermSpan rest = TermSpan(main).subspan(verb->end);
+  if (std::ranges::count_if(rest, &Term::is_preposition) != 1) return;
+  Terms& rule = clause.attached.emplace_back(std::ranges::find_if(rest, &Term::is_preposition), rest.end());
+  change_amount(rule.back(), [](Amount& amount) {
+    amount.value.bound = amount.value.bound == Bound::kAbove ? Bound::kAtMost : Bound::kBelow;
+  });
+  rule.back().written.clear();
+  Terms own(trimmed(TermSpan(clause.main).subspan(1)).begin(), trimmed(TermSpan(clause.main).subspan(1)).end());
+  if (!own.empty() && own.front().has(kPronoun)) {
+    own.erase(own.begin());
+    own.insert(own.begin(), main.begin(), main.begin() + static_cast<std::ptrdiff_t>(verb->begin));
+  }
+  clause.main = std::move(own);
+}
+
+void resolve_time(Clause& clause, const Statement& previous) {
+  using enum Trait;
+  const Terms limit = time_limit_of(previous);
+  if (limit.empty()) return;
+  const auto replace = [&](Terms& terms) {
+    for (std::size_t at = 1; at < terms.size(); ++at) {
+      if (terms[at - 1].has(kAfter) && terms[at].has(kPointer) &&
+          (at + 1 == terms.size() || at == 1 || !terms[at + 1].is_word()) && terms[at].has(kRelative))
+        terms[at] = limit.front();
+    }
+  };
+  replace(clause.main);
+  for (Terms& attached : clause.attached) replace(attached);
+  // "Free for the first 60 days, then $2 a day"
+  const auto then = std::ranges::find_if(clause.main, [](const Term& term) { return term.has(kThen); });
+  if (then != clause.main.end() && then + 1 != clause.main.end() && (then + 1)->is_money()) {
+    clause.main.erase(then);
+    clause.attached.push_back({term_of_class(kAfter), limit.front()});
+  }
+}
+
 }  // namespace
 
 std::vector<Statement> statements_of(TermSpan sentence, const Statement* previous) {
@@ -124,7 +217,13 @@ std::vector<Statement> statements_of(TermSpan sentence, const Statement* previou
   std::vector<Statement> statements;
   for (Clause& clause : clauses_of(sentence)) {
     if (!statements.empty()) borrow_subject(clause, statements.back());
-    resolve(clause, statements.empty() ? previous : &statements.back());
+    const Statement* const before = statements.empty() ? previous : &statements.back();
+    if (before != nullptr) {
+      borrow_predicate(clause, *before);
+      resolve_time(clause, *before);
+      resolve_otherwise(clause, *before);
+    }
+    resolve(clause, before);
     statements.push_back(statement_of(std::move(clause)));
   }
   return statements;

@@ -19,8 +19,20 @@ bool names_topic(const Term& term) {
   return is_noun_of_action(term);
 }
 
+bool names_a_thing(const Statement& statement) {
+  return std::ranges::any_of(statement.terms, [](const Term& term) {
+    return term.is_word() && !term.is_verb && term.party == Party::kNone && !names_topic(term) && !term.is_theme &&
+           !term.anchor &&
+           !term.has(Trait::kRestrictive, Trait::kRate, Trait::kManner, Trait::kFrame, Trait::kKind,
+                     Trait::kMilestone) &&
+           term.word->entry.noun > term.word->entry.adjective;
+  });
+}
+
 // Whether it says by itself what it is about, as "Helmets must be worn" does and "A fee applies" does not.
-bool names_its_subject(const Statement& statement) {
+bool names_its_subject(const Statement& statement, const Term& heading) {
+  // A heading that is no thing, such as "Turnaround", seldom tells what a sentence is about.
+  if (!is_concrete(heading) && names_a_thing(statement)) return true;
   return std::ranges::any_of(statement.terms, [](const Term& term) {
     const bool is_party = term.slot == Slot::kSubject || term.slot == Slot::kAgent || term.slot == Slot::kPatient;
     return is_party && (term.in_subject || !term.has(Trait::kMilestone, Trait::kContract, Trait::kKind)) &&
@@ -53,12 +65,15 @@ Weight weight_of(const Term& term, const Term& before, bool is_question, const S
   if (term.key.size() == 1 || !is_alnum(term.key.front()))
     return before.has(kRestrictive) ? Weight::kCondition : Weight::kNone;
   if (term.party != Party::kNone && !term.negated && !term.exclusive) return Weight::kNone;
+  if (term.has(kBusiness) && term.definite) return Weight::kNone;
   if ((is_question && term.has(kQuestion)) || (term.universal && term.has(kKind, kGeneric))) return Weight::kNone;
   if (term.has(kSeason) && is_dated) return Weight::kNone;
   if (term.has(kPlace) && any([](const Term& each) { return each.is_name; })) return Weight::kNone;
   if (term.has(kKind) && term.is_head && before.phrase == term.phrase && before.is_word() && !names_topic(before))
     return Weight::kNone;
-  if (term.has(kWithdrawn, kRestrictive) || term.is_person() || term.exclusive) return Weight::kCondition;
+  if (term.has(kWithdrawn, kRestrictive) || term.is_person() || term.exclusive ||
+      (term.word->agent && term.word->entry.person && !names_topic(term) && !term.is_verb) || term.has(kPatron))
+    return Weight::kCondition;
   if (term.negated) return statement.has_subject && statement.negated ? Weight::kNone : Weight::kCondition;
   if (names_topic(term) && !(term.is_past_form() && term.zone != Zone::kMain)) return Weight::kNone;
   const bool is_name = !term.word->entry.common;
@@ -102,6 +117,13 @@ bool comments_on_previous(TermSpan other, const std::optional<VerbGroup>& verb) 
   return verb->negated || has_trait(other, kOnly) || (verb->copula && is_narrowed);
 }
 
+// "We will lend you a phone", which the next sentence may call by any name.
+bool is_promise(const Statement& statement) {
+  return !statement.negated && statement.stance != Stance::kMust && statement.family != Family::kPrice &&
+         std::ranges::any_of(statement.terms,
+                             [](const Term& term) { return term.in_subject && term.has(Trait::kWe, Trait::kYou); });
+}
+
 // A demand right after a grant gives its terms: "You can return items. Items must be unused."
 bool sets_terms(TermSpan other, const VerbGroup& verb, const Statement& statement) {
   using enum Trait;
@@ -116,7 +138,11 @@ bool sets_terms(TermSpan other, const VerbGroup& verb, const Statement& statemen
                           });
   if (!grants || statement.negated || verb.negated || (verb.stance != Stance::kMust && !is_minimum)) return false;
   const bool is_required = is_minimum || (verb.head && verb.passive && other[*verb.head].has(kRequire));
-  if (!is_required) return is_about(other.first(verb.begin), statement);
+  // "To take part, they must pass a test."
+  const TermSpan subject = other.first(verb.begin);
+  if (other.front().has(kTo) || has_trait(other, kBefore) || (!subject.empty() && subject.back().has(kPronoun)))
+    return true;
+  if (!is_required) return is_about(subject, statement);
   const TermSpan purpose = other.subspan(verb.end);
   return std::ranges::none_of(purpose, &Term::is_word) || is_about(purpose, statement);
 }
@@ -170,6 +196,9 @@ HeadingWords read_heading(TermSpan heading, Over kind, const Statement& statemen
     Weight weight = weight_of(term, at == 0 ? Term() : words[at - 1], is_question, statement);
     // "What is not covered" only sorts the sentences below it.
     if (term.negated && !has_trait(heading, kNon) && heading.front().has(kQuestion) && statement.has_subject) continue;
+    if (heading.size() == 2 && heading.front().has(kPossessive) && weight == Weight::kDoubtful &&
+        kind == Over::kHeading)
+      weight = Weight::kNone;
     if (kind == Over::kTitle) {
       const bool is_set_off = term.link == Link::kFor || term.link == Link::kMarked || term.exclusive;
       const bool counts = term.has(kWithdrawn) ? is_plain_title || term.bracketed || term.is_head
@@ -186,7 +215,11 @@ HeadingWords read_heading(TermSpan heading, Over kind, const Statement& statemen
     const bool narrows =
         at + 1 < words.size() && words[at + 1].phrase == term.phrase && words[at + 1].has(kKind, kGeneric);
     const bool is_variant = kind == Over::kLeadIn || narrows || (kind == Over::kSubheading && !is_question);
-    if (weight == Weight::kDoubtful && (is_variant || !names_its_subject(statement))) weight = Weight::kCondition;
+    // "Nightly rates"
+    if (term.has(kRate) && at + 1 < words.size() && words[at + 1].has(kPrice, kFrame) && kind == Over::kHeading &&
+        names_a_thing(statement))
+      weight = Weight::kNone;
+    if (weight == Weight::kDoubtful && (is_variant || !names_its_subject(statement, term))) weight = Weight::kCondition;
     read.has_doubtful = read.has_doubtful || weight == Weight::kDoubtful;
     if (weight == Weight::kCondition) {
       read.required.push_back(term);
@@ -229,7 +262,9 @@ std::optional<Terms> limit_set_by(TermSpan other, bool contrasts, Reach reach, c
   const bool is_near = reach == Reach::kNext || reach == Reach::kNextParagraph;
   const bool is_limit =
       opposes || (is_near && comments_on_previous(other, verb)) || (is_near && contrasts) ||
-      (is_near && governs && has_trait(other, kOnly) && (other.front().has(kOnly) || is_about(subject, statement))) ||
+      (is_near && governs && has_trait(other, kOnly) &&
+       (other.front().has(kOnly) || is_about(subject, statement) ||
+        (reach == Reach::kNext && is_promise(statement)))) ||
       (contrasts && governs) ||
       (reach == Reach::kNext && governs && is_denied && verb && is_about(other.subspan(verb->end), {})) ||
       (reach == Reach::kNext && verb && sets_terms(other, *verb, statement)) || has_trait(other, kExcepting) ||
@@ -248,6 +283,12 @@ std::optional<Terms> limit_set_by(TermSpan other, bool contrasts, Reach reach, c
     if (is_exception || !term.alternative) term.list = -1;
     words.push_back(std::move(term));
   }
+  // Beside words that say what is asked, these go without saying: "show a receipt", "move 40 miles from the gym".
+  const auto is_unsaid = [](const Term& term) {
+    return !term.negated && (term.has(kBusiness, kOrdering) || (term.has(kColourless, kRoutine) && term.is_verb));
+  };
+  if (std::ranges::any_of(words, [&](const Term& term) { return !is_unsaid(term) && !term.has(kManner, kMeans); }))
+    std::erase_if(words, is_unsaid);
   if (words.empty() && is_exception) words.emplace_back(term_of_class(kWithdrawn)).zone = Zone::kUnless;
   return words.empty() ? std::nullopt : std::optional(words);
 }

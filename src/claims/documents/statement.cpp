@@ -23,8 +23,8 @@ bool spell_deadline(Terms& terms) {
   for (std::size_t at = verb->end + 2; at < terms.size(); ++at) {
     if (!terms[at - 1].has(kTo) || !terms[at].is_word() || terms[at].word->entry.verb == 0) continue;
     const TermSpan all = terms;
-    const auto rest = std::ranges::find_if(all.subspan(at),
-                                           [](const Term& term) { return term.has(kIf, kUnless) || term.mark == ','; });
+    const auto rest = std::ranges::find_if(
+        all.subspan(at), [](const Term& term) { return term.has(kIf, kUnless, kAfter) || term.mark == ','; });
     Terms spelled(all.begin(), all.begin() + static_cast<std::ptrdiff_t>(verb->begin));
     spelled.push_back(term_of_class(kCan));
     append(spelled, {all.subspan(at).begin(), rest});
@@ -74,7 +74,13 @@ void take_light_verb(Statement& statement, bool passive) {
       std::ranges::any_of(statement.terms, [](const Term& term) { return term.is_money() || term.has(kPrice); });
   const bool pays_a_price = verb->has(kPay) && (is_paid_for || verb->doer == Party::kYou) && verb->doer != Party::kWe &&
                             (!passive || verb->doer == Party::kYou || statement.stance == Stance::kMust);
-  if (pays_a_price && !has_trait(statement.terms, kBenefit)) {
+  const bool exacts_a_fee =
+      verb->has(kExacting) && verb->doer != Party::kYou &&
+      std::ranges::any_of(
+          statement.terms,
+          [](const Term& term) { return term.has(kPrice) && term.is_head && term.slot == Slot::kPatient; }) &&
+      std::ranges::any_of(statement.terms, [](const Term& term) { return term.amount && term.slot == Slot::kPatient; });
+  if ((pays_a_price || exacts_a_fee) && !has_trait(statement.terms, kBenefit)) {
     statement.family = Family::kPrice;
     verb->set(kLight);
     return;
@@ -96,7 +102,7 @@ void spell_free(Statement& statement) {
   const auto price = std::ranges::find_if(statement.terms, is_price);
   if (!statement.negated || price == statement.terms.end() || statement.has_money() ||
       statement.main_verb() != nullptr || statement.family == Family::kInclude ||
-      (statement.stance != Stance::kPlain && statement.family != Family::kPrice))
+      (statement.stance != Stance::kPlain && statement.family != Family::kPrice) || statement.stance == Stance::kMay)
     return;
   const bool denies_price =
       price->is_verb || price->slot != Slot::kSubject ||
@@ -111,6 +117,111 @@ void spell_free(Statement& statement) {
   free.slot = Slot::kComplement;
   free.phrase = statement.terms.back().phrase + 1;
   statement.terms.push_back(std::move(free));
+}
+
+// "The minimum order is $100" says that orders must be at least that.
+void spell_limit(Statement& statement) {
+  using enum Trait;
+  Terms& terms = statement.terms;
+  const auto is_figure = [](const Term& term) { return term.amount && term.zone == Zone::kMain && !term.is_date(); };
+  const auto limit = std::ranges::find_if(terms, [](const Term& term) {
+    return term.has(kMinimum, kMaximum) && term.zone == Zone::kMain && !term.is_verb && !term.negated &&
+           term.link == Link::kNone;
+  });
+  const auto figure = std::ranges::find_if(terms, is_figure);
+  if (limit == terms.end() || statement.negated || std::ranges::count_if(terms, is_figure) != 1 ||
+      figure->amount->value.bound != Bound::kExact ||
+      (figure->link != Link::kNone && figure->phrase != limit->phrase) ||
+      (figure->in_subject && figure->phrase != limit->phrase))
+    return;
+  change_amount(*figure,
+                [&](Amount& amount) { amount.value.bound = limit->has(kMinimum) ? Bound::kAtLeast : Bound::kAtMost; });
+  if (limit->is_head && limit != terms.begin() && (limit - 1)->phrase == limit->phrase) (limit - 1)->is_head = true;
+  terms.erase(limit);
+  if (statement.stance == Stance::kPlain) statement.stance = Stance::kDeadline;
+}
+
+// "We never seat more than 12" gives a limit, and "You may not travel without an adult" a duty.
+void spell_double_denial(Statement& statement) {
+  Terms& terms = statement.terms;
+  if (!statement.negated || statement.stance == Stance::kMust || statement.stance == Stance::kMight ||
+      statement.family != Family::kNone)
+    return;
+  const auto excess = std::ranges::find_if(terms, [&](const Term& term) {
+    return term.amount && !term.is_date() && term.amount->value.bound == Bound::kAbove && term.zone == Zone::kMain &&
+           !term.in_subject && term.link == Link::kNone && &term != terms.data() && (&term - 1)->slot == Slot::kVerb;
+  });
+  const auto lack = std::ranges::find_if(terms, [](const Term& term) {
+    return term.has(Trait::kWithout) && term.zone == Zone::kMain && !term.in_subject;
+  });
+  if (excess != terms.end()) {
+    change_amount(*excess, [](Amount& amount) { amount.value.bound = Bound::kAtMost; });
+    statement.stance = Stance::kDeadline;
+    statement.negated = false;
+  } else if (lack != terms.end() && statement.stance == Stance::kMay && lack + 1 != terms.end() &&
+             (lack + 1)->is_person()) {
+    for (Term& term : terms) {
+      if (term.marker == lack->key) term.link = Link::kWith, term.marker.clear();
+    }
+    terms.erase(lack);
+    statement.stance = Stance::kMust;
+    statement.negated = false;
+  }
+}
+
+// "Not unless", "not until" and "not without" are "only if".
+void spell_proviso(Statement& statement) {
+  Terms& terms = statement.terms;
+  const auto proviso = std::ranges::find_if(terms, [](const Term& term) {
+    return term.has(Trait::kProviso) && term.zone == Zone::kMain && !term.in_subject;
+  });
+  const bool has_exception = std::ranges::any_of(statement.clause.main, [](const Term& term) {
+    return term.has(Trait::kUnless) && term.key == term_of_class(Trait::kUnless).key;
+  });
+  if (!statement.negated || (proviso != terms.end()) == has_exception ||
+      std::ranges::any_of(terms, [](const Term& term) { return term.exclusive || term.zone == Zone::kIf; }))
+    return;
+  const bool is_fronted = proviso != terms.end() && proviso->fronted;
+  for (auto term = terms.begin(); term != terms.end(); ++term) {
+    if (has_exception ? term->zone != Zone::kUnless : term <= proviso || term->fronted != is_fronted) continue;
+    if (term->link == Link::kMarked && !has_exception) term->link = Link::kNone, term->marker.clear();
+    term->zone = Zone::kIf;
+    term->exclusive = true;
+  }
+  if (proviso != terms.end()) terms.erase(proviso);
+  statement.negated = false;
+  if (statement.stance == Stance::kPlain || statement.stance == Stance::kMay) statement.stance = Stance::kEither;
+}
+
+// "Without insurance" is "with no insurance".
+void spell_lack(Statement& statement) {
+  Terms& terms = statement.terms;
+  const auto lack = std::ranges::find_if(terms, [](const Term& term) { return term.has(Trait::kWithout); });
+  if (lack == terms.end() || lack + 1 == terms.end() || (lack + 1)->marker != lack->key) return;
+  for (Term& term : terms) {
+    if (term.marker != lack->key) continue;
+    term.link = Link::kWith;
+    term.marker.clear();
+    term.negated = !term.negated;
+  }
+  terms.erase(lack);
+}
+
+// Who is asked for 30 days' notice or a score of 60 may give more.
+void mark_demands(Statement& statement) {
+  const bool demands = !statement.negated && (statement.stance == Stance::kMust || statement.stance == Stance::kOrder ||
+                                              statement.stance == Stance::kShould);
+  for (Term& term : statement.terms) {
+    if (!term.amount || term.is_money() || term.is_date() || term.amount->within || term.negated) continue;
+    const bool is_notice = term.amount->ahead || std::ranges::any_of(statement.terms, [&](const Term& each) {
+                             return each.phrase == term.phrase && each.has(Trait::kWarning);
+                           });
+    const bool is_needed = demands && term.zone == Zone::kMain && !term.in_subject && term.link == Link::kNone &&
+                           statement.main_verb() == nullptr;
+    if (is_needed || (is_notice && (demands || statement.stance == Stance::kDeadline || term.zone == Zone::kIf ||
+                                    term.link == Link::kWith)))
+      change_amount(term, [](Amount& amount) { amount.demanded = true; });
+  }
 }
 
 void mark_times(Statement& statement) {
@@ -134,7 +245,9 @@ void mark_times(Statement& statement) {
         break;
       const bool heads_subject =
           other.in_subject && other.slot != Slot::kAdjunct && other.is_head && other.party == Party::kNone;
-      if (other.anchor || other.phrase == term.phrase || (!other.is_verb && !heads_subject)) continue;
+      if (other.anchor || other.phrase == term.phrase || (other.is_verb && other.has(kLight)) ||
+          (!other.is_verb && !heads_subject))
+        continue;
       term.governor = static_cast<int>(before);
       break;
     }
@@ -163,6 +276,10 @@ Statement statement_of(Clause clause) {
     statement.tense = verb->tense;
     statement.negated = statement.negated != verb->negated;
     statement.has_verb = true;
+    statement.is_offer =
+        std::ranges::any_of(TermSpan(main).first(verb->end).subspan(verb->begin),
+                            [](const Term& term) { return term.key == term_of_class(Trait::kCan).key; });
+    statement.is_request = has_trait(main, Trait::kPlease);
     statement.has_subject = verb->begin > 0;
     mark_roles(statement, *verb);
     take_light_verb(statement, verb->passive);
@@ -171,6 +288,11 @@ Statement statement_of(Clause clause) {
       has_trait(statement.terms, Trait::kPrice))
     statement.family = Family::kPrice;
   spell_free(statement);
+  spell_limit(statement);
+  spell_double_denial(statement);
+  spell_proviso(statement);
+  spell_lack(statement);
+  mark_demands(statement);
   mark_times(statement);
   return statement;
 }

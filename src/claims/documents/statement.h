@@ -22,8 +22,11 @@ struct Statement {
   bool negated = false;
   bool has_subject = false;
   bool has_verb = false;
-  bool has_pronoun = false;  // In the main clause, for a thing that a condition names.
-  Clause clause;             // As it was read, with pronouns replaced.
+  bool has_loose_only = false;  // It stands at the verb, and may be about anything after it.
+  bool is_offer = false;        // It has "can", and not "may".
+  bool is_request = false;      // It has "please".
+  bool has_pronoun = false;     // In the main clause, for a thing that a condition names.
+  Clause clause;                // As it was read, with pronouns replaced.
 
   [[nodiscard]] const Term* main_verb() const;  // Null where it says little.
   [[nodiscard]] bool has_money() const;

@@ -31,7 +31,16 @@ bool Term::is_auxiliary() const {
 }
 
 bool Term::is_past_form() const {
-  return is_word() && (has(Trait::kParticiple) || word->inflection == Inflection::kPast);
+  return is_word() && !has(Trait::kPresent) && (has(Trait::kParticiple) || word->inflection == Inflection::kPast);
+}
+
+bool are_near(const Term& a, const Term& b) {
+  if (!a.is_word() || !b.is_word() || a.is_name || b.is_name) return false;
+  if (std::ranges::find_first_of(a.near_sets, b.near_sets) != a.near_sets.end()) return true;
+  if (a.is_person() || b.is_person() || a.has(Trait::kRestrictive, Trait::kBenefit) ||
+      b.has(Trait::kRestrictive, Trait::kBenefit) || a.is_verb != b.is_verb)
+    return false;
+  return likeness(*a.word, *b.word, a.is_verb) == Likeness::kSynonym;
 }
 
 bool same_word(const Term& a, const Term& b) {
@@ -45,6 +54,8 @@ bool same_word(const Term& a, const Term& b) {
   if (std::ranges::find_first_of(a.synonym_sets, b.synonym_sets) != a.synonym_sets.end()) return true;
   if (!a.is_word() || !b.is_word()) return false;
   const Likeness like = likeness(*a.word, *b.word);
+  // A page that uses both words may mean two things by them.
+  if (a.on_page != b.on_page && are_near(a, b)) return true;
   return like == Likeness::kSame ||
          (like == Likeness::kDerived && !a.word->agent && !b.word->agent && !a.is_person() && !b.is_person());
 }

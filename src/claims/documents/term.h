@@ -23,10 +23,11 @@ enum class Trait : std::uint8_t {
   kRelative, kYes, kOnly, kContinuing, kFiller, kAside, kPreposition, kOf, kTo, kFrom, kBy, kFor, kPer, kWith, kWithin,
   kUntil, kBefore, kAfter, kMarked, kAtMost, kAtLeast, kMoreThan, kLessThan,
   // A word that has none of the above is content.
-  kQuestion, kFree, kRate, kParticiple,
+  kQuestion, kPresent, kFree, kRate, kParticiple,
   // These hold for every form of a word.
   kWeekday, kLight, kGain, kInclude, kPrice, kPay, kAllow, kRequire, kEither, kWindow, kAble, kRoutine, kNotice, kVerb,
   kGeneric, kBenefit, kMeans, kManner, kPerson, kRestricting, kExcepting, kSection, kGoverning, kFollowing, kCalendar, kRemark, kGiving, kMilestone, kVenue, kContract, kKind, kMinimum, kBusiness,
+  kMaximum, kFrame, kReckoning, kPatron, kIntent, kWarning, kExacting, kDays, kPayable, kThen, kColourless, kParticle, kGreeting, kWithout, kOtherwise, kMild, kAcquiring, kAnybody, kProviso, kSupplementary, kSurcharge, kOrdering, kPossessive, kServing, kHeadcount, kSupposing,
   kTopic, kRestrictive, kPlace, kSeason, kWithdrawn,
   kCount,
 };
@@ -44,6 +45,7 @@ struct Amount {
   bool within = false;     // A time by which something is done.
   bool ahead = false;      // A time before something.
   bool last_call = false;  // "until a day before", which is both "up to" and "at least".
+  bool demanded = false;   // More would do as well: "give 30 days' notice".
 
   [[nodiscard]] bool is_money() const;
   [[nodiscard]] bool is_duration() const;
@@ -65,11 +67,14 @@ struct Term {
   char mark = 0;
   Traits traits;
   std::vector<int> synonym_sets;
+  std::vector<int> near_sets;
   TextSpan span;
   std::string written;
   bool is_name = false;     // It has a capital that the start of the sentence does not explain.
   bool hyphenated = false;  // To the word before it.
   bool bracketed = false;
+  bool is_theme = false;       // The page is about it.
+  bool on_page = false;        // The page has this word somewhere, in some form.
   Party party = Party::kNone;  // Of "we" and "you", and of nouns that mean them on this page.
 
   // Its place in a statement.
@@ -117,6 +122,8 @@ using TermSpan = std::span<const Term>;
 
 // Whether two words may stand for each other: forms, derivations or listed synonyms.
 bool same_word(const Term& a, const Term& b);
+// Whether they may in some of their senses.
+bool are_near(const Term& a, const Term& b);
 bool has_word(TermSpan terms, const Term& word);
 bool has_trait(TermSpan terms, Trait trait);
 // The words as they were written, for a message.

@@ -12,6 +12,7 @@
 namespace warrant::claims::prose {
 namespace {
 
+constexpr std::size_t kStemLength = 4;       // Enough for "cancel" to find "cancellation".
 constexpr std::size_t kWordsBeforeUnit = 3;  // "20 paid vacation days"
 
 Term word_term(const Token& token, bool opens) {
@@ -216,6 +217,15 @@ void mark_business(Terms& terms, const Voice& voice) {
 
 }  // namespace
 
+std::vector<std::string> stems_of(const Term& term) {
+  std::vector<std::string> stems;
+  if (!term.is_word()) return stems;
+  for (const std::string& lemma : term.word->lemmas) stems.push_back(lemma.substr(0, kStemLength));
+  for (const int set : term.synonym_sets) stems.push_back("=" + std::to_string(set));
+  for (const int set : term.near_sets) stems.push_back("=" + std::to_string(set));
+  return stems;
+}
+
 Terms terms_of(std::string_view text, TextSpan span, const Voice& voice) {
   Terms terms = plain_terms(text, span);
   join_units(terms);
@@ -229,6 +239,11 @@ Terms terms_of(std::string_view text, TextSpan span, const Voice& voice) {
   std::erase_if(terms, [](const Term& term) { return term.has(Trait::kFiller); });
   for (Term& term : terms) {
     if (!term.word) continue;
+    term.on_page = contains(term.key, "_") ? voice.words.contains(term.key.substr(0, term.key.find('_')))
+                                           : std::ranges::any_of(term.word->lemmas, [&](const std::string& lemma) {
+                                               return voice.words.contains(lemma);
+                                             });
+    term.is_theme = voice.themes.contains(term.word->base);
     if (term.has(Trait::kYou) || std::ranges::count(voice.readers, term.word->base) != 0) term.party = Party::kYou;
     if (term.has(Trait::kWe) || std::ranges::count(voice.names, term.key) != 0) term.party = Party::kWe;
   }

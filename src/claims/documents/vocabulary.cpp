@@ -9,6 +9,7 @@
 #include "base/embedded.h"
 #include "base/result.h"
 #include "base/text.h"
+#include "claims/spans/value_reader.h"
 
 namespace warrant::claims::prose {
 namespace {
@@ -19,10 +20,27 @@ constexpr std::string_view kTraitNames =
     "past nonfinite can might must need should please not no non and or but if unless "
     "relative yes only continuing filler aside preposition of to from by for per with within "
     "until before after marked at-most at-least more-than less-than "
-    "question free rate participle "
+    "question present free rate participle "
     "weekday light gain include price pay allow require either window able routine notice verb "
     "generic benefit means manner person restricting excepting section governing following calendar remark giving "
-    "milestone venue contract kind minimum business "
+    "milestone venue contract kind minimum business maximum frame reckoning patron intent warning exacting days "
+    "payable then "
+    "colourless "
+    "particle "
+    "greeting "
+    "without "
+    "otherwise "
+    "mild "
+    "acquiring "
+    "anybody "
+    "proviso "
+    "supplementary "
+    "surcharge "
+    "ordering "
+    "possessive "
+    "serving "
+    "headcount "
+    "supposing "
     "topic restrictive place season withdrawn";
 
 Trait trait_named(std::string_view name) {
@@ -43,11 +61,14 @@ struct PatternWord {
   std::vector<std::string_view> words;
   Traits traits;
   bool (*fits_amount)(const Term&) = nullptr;
+  bool any_word = false;
   bool optional = false;
 
   explicit PatternWord(std::string_view text) : optional(text.ends_with('?')) {
     for (const std::string_view choice : split(text.substr(0, text.size() - (optional ? 1 : 0)), '|')) {
-      if (choice == "#any") {
+      if (choice == "#word") {
+        any_word = true;
+      } else if (choice == "#any") {
         fits_amount = [](const Term& term) { return term.amount != nullptr; };
       } else if (choice == "#money") {
         fits_amount = [](const Term& term) { return term.is_money(); };
@@ -67,7 +88,8 @@ struct PatternWord {
     if (term.amount) return fits_amount != nullptr && fits_amount(term);
     const auto is_listed = [&](std::string_view word) { return std::ranges::find(words, word) != words.end(); };
     if (!term.word) return is_listed({&term.mark, 1});
-    return (traits & term.traits).any() || is_listed(term.key) || std::ranges::any_of(term.word->lemmas, is_listed);
+    return (any_word && term.is_word()) || (traits & term.traits).any() || is_listed(term.key) ||
+           (term.word->degree == Degree::kPlain && std::ranges::any_of(term.word->lemmas, is_listed));
   }
 };
 
@@ -80,7 +102,8 @@ struct Rewrite {
     std::vector<const Term*> taken;
     std::size_t at = 0;
     for (const PatternWord& slot : pattern) {
-      const bool fits = at < terms.size() && slot.fits(terms[at]);
+      const bool gives_way = slot.any_word && slot.optional && at < terms.size() && pattern.back().fits(terms[at]);
+      const bool fits = at < terms.size() && slot.fits(terms[at]) && !gives_way;
       if (!fits && !slot.optional) return {};
       taken.push_back(fits ? &terms[at++] : nullptr);
     }
@@ -97,11 +120,13 @@ struct Vocabulary {
   std::unordered_map<std::string_view, Traits> traits;
   std::array<std::string_view, Traits().size()> first_of_class;
   std::unordered_map<std::string_view, std::vector<int>> synonym_sets;
+  std::unordered_map<std::string_view, std::vector<int>> near_sets;
   std::vector<Rewrite> rewrites;
   // Those that can start with a word, or under "" with a class, a mark or an amount.
   std::unordered_map<std::string_view, std::vector<std::size_t>> rewrites_by_word;
   std::vector<Readers> readers;
   std::vector<std::string_view> action_endings;
+  std::vector<std::string_view> concrete_kinds;
 
   Vocabulary() {
     for (const std::string_view file : {"classes.txt", "headings.txt"}) {
@@ -112,6 +137,10 @@ struct Vocabulary {
       for (const std::string_view word : split_words(line)) synonym_sets[word].push_back(set);
       ++set;
     }
+    for (const std::string_view line : data_lines("near.txt")) {
+      for (const std::string_view word : split_words(line)) near_sets[word].push_back(set);
+      ++set;
+    }
     for (const std::string_view line : data_lines("phrases.txt")) add_rewrite(line);
   }
 
@@ -120,6 +149,7 @@ struct Vocabulary {
     const std::string_view words = line.substr(name.size() + 1);
     if (const std::size_t hints = words.find('<'); hints != std::string_view::npos)
       return readers.push_back({split_words(words.substr(0, hints)), split_words(words.substr(hints + 1))});
+    if (name == "concrete") return void(concrete_kinds = split_words(words));
     if (name == "action-ending") return void(action_endings = split_words(words));
     const auto index = static_cast<std::size_t>(trait_named(name));
     for (const std::string_view word : split_words(words)) {
@@ -136,7 +166,8 @@ struct Vocabulary {
     for (const PatternWord& slot : rewrite.pattern) {
       for (const std::string_view word : slot.words)
         rewrites_by_word[is_alpha(word.front()) ? word : ""].push_back(rewrites.size() - 1);
-      if (slot.traits.any() || slot.fits_amount != nullptr) rewrites_by_word[""].push_back(rewrites.size() - 1);
+      if (slot.traits.any() || slot.any_word || slot.fits_amount != nullptr)
+        rewrites_by_word[""].push_back(rewrites.size() - 1);
       if (!slot.optional) break;
     }
   }
@@ -173,6 +204,19 @@ const Rewrite* rewrite_at(TermSpan terms, std::size_t& length) {
   return best;
 }
 
+// "Holds on to" is "keeps", and "gift cards" are several.
+void keep_form(Term& made, TermSpan matched, bool is_first) {
+  const Term& first = matched.front();
+  const bool is_verb =
+      is_first && first.is_word() && first.word->entry.verb > 0 && made.word->inflection == Inflection::kBase &&
+      (made.word->entry.verb > 0 || made.has(Trait::kVerb)) && first.word->inflection != Inflection::kBase;
+  if (!is_verb && !matched.back().is_plural()) return;
+  Word form = *made.word;
+  form.plural = matched.back().is_plural() || first.is_plural();
+  if (is_verb) form.inflection = first.word->inflection;
+  made.word = std::make_shared<const Word>(std::move(form));
+}
+
 void add_result(const Rewrite& rewrite, TermSpan matched, Terms& to) {
   const std::vector<const Term*> taken = rewrite.match(matched);
   Terms words;
@@ -180,8 +224,16 @@ void add_result(const Rewrite& rewrite, TermSpan matched, Terms& to) {
   for (const std::string_view word : rewrite.result) {
     if (word == "#") {
       to.push_back(*std::ranges::find_if(matched, [](const Term& term) { return term.amount != nullptr; }));
+    } else if (is_digit(word.front())) {
+      const std::string figure = replace_all(word, "_", " ");
+      const StatedValue value = read_value(tokenise(figure, {0, figure.size()}, figure.size()), 0).value().value;
+      to.push_back({.amount = std::make_shared<const Amount>(Amount{value}),
+                    .span = {matched.front().span.begin, matched.front().span.end},
+                    .written = matched.front().written,
+                    .bracketed = matched.front().bracketed});
     } else if (word.starts_with('$')) {
-      if (const Term* const copied = taken.at(static_cast<std::size_t>(word[1] - '1'))) to.push_back(*copied);
+      if (const Term* const copied = taken.at(static_cast<std::size_t>(word[1] - '1')))
+        to.emplace_back(*copied).hyphenated = copied->hyphenated && word.data() != rewrite.result.front().data();
     } else {
       Term& made = to.emplace_back(is_alpha(word.front()) ? term_for(word) : Term{.mark = word.front()});
       made.span = {matched.front().span.begin, matched.back().span.end};
@@ -189,14 +241,13 @@ void add_result(const Rewrite& rewrite, TermSpan matched, Terms& to) {
       made.bracketed = matched.front().bracketed;
       made.is_name = matched.back().is_name && made.has(Trait::kWe);
       if (made.is_word() && has_trait(matched, Trait::kExcepting)) made.set(Trait::kExcepting);
+      if (made.is_word() && std::ranges::any_of(matched, [](const Term& term) {
+            return term.has(Trait::kRestricting) && term.is_word();
+          }))
+        made.set(Trait::kRestricting);
       // The country, which is written as the pronoun is.
       if (made.has(Trait::kWe)) made.traits = Traits().set(static_cast<std::size_t>(Trait::kRestrictive));
-      if (matched.back().is_plural() && made.is_word())
-        made.word = [&] {
-          Word plural = *made.word;
-          plural.plural = true;
-          return std::make_shared<const Word>(std::move(plural));
-        }();
+      if (made.is_word()) keep_form(made, matched, word.data() == rewrite.result.front().data());
     }
   }
 }
@@ -210,6 +261,8 @@ Term term_for(std::string_view key) {
     if (const auto found = all.traits.find(form); found != all.traits.end()) term.traits |= found->second & wanted;
     if (const auto found = all.synonym_sets.find(form); found != all.synonym_sets.end())
       term.synonym_sets.insert(term.synonym_sets.end(), found->second.begin(), found->second.end());
+    if (const auto found = all.near_sets.find(form); found != all.near_sets.end())
+      term.near_sets.insert(term.near_sets.end(), found->second.begin(), found->second.end());
   };
   take(key, ~Traits());
   if (!term.is_word()) return term;
@@ -231,11 +284,24 @@ bool is_noun_of_action(const Term& term) {
          (word.inflection == Inflection::kIng || std::ranges::any_of(word.kin, is_verb));
 }
 
+bool is_concrete(const Term& term) {
+  const DictionaryEntry entry = word_for(term.word->base)->entry;
+  return entry.noun == 0 || std::ranges::any_of(vocabulary().concrete_kinds, [&](std::string_view kind) {
+           return is_kind_of(entry.above, *word_for(kind));
+         });
+}
+
 Terms with_phrases_rewritten(TermSpan terms) {
   Terms result;
   while (!terms.empty()) {
     std::size_t length = 0;
-    if (const Rewrite* const rewrite = rewrite_at(terms, length)) {
+    const Rewrite* const rewrite = rewrite_at(terms, length);
+    // "A day pass" has no rate.
+    const bool is_no_rate = rewrite != nullptr && terms.front().has(Trait::kDeterminer) && length == 2 &&
+                            (result.empty() || !result.back().is_content()) && rewrite->result.size() == 1 &&
+                            term_for(rewrite->result.front()).has(Trait::kRate);
+    if (is_no_rate) length = 1;
+    if (rewrite != nullptr && !is_no_rate) {
       add_result(*rewrite, terms.first(length), result);
     } else {
       result.push_back(terms.front());

@@ -16,6 +16,9 @@ Term term_of_class(Trait trait);
 // "Booking", "cancellation": a noun that is made from a verb by one of the listed endings.
 bool is_noun_of_action(const Term& term);
 
+// Whether its first sense is something that can be touched, or an occasion that one may attend.
+bool is_concrete(const Term& term);
+
 // Puts the common form in the place of each phrase that phrases.txt lists.
 Terms with_phrases_rewritten(TermSpan terms);
 

@@ -63,7 +63,7 @@ void Outline::set_label(std::string_view label) {
   if (labels_.size() > kept && ((label_is_used_ && !outranks) || labels_.size() - kept >= kStackedLabels))
     labels_.pop_back();
   labels_.emplace_back(label);
-  label_is_used_ = false;
+  label_is_used_ = label_is_bold_ = false;
 }
 
 // The length of a heading at the start of the paragraph, or 0.
@@ -95,6 +95,12 @@ void Outline::end_paragraph() {
   if (!lead_in_.empty()) set_label(trim(lead_in_));
   const bool is_label = lists_.empty() && !ends_like_sentence(all) && !all.ends_with(':') &&
                         (split_words(all).size() <= kWordsInLabel || bold_ >= all.size());
+  // Bold words before a list are a label like the last one, and end it.
+  if (lists_.empty() && all.ends_with(':') && bold_ + 1 >= all.size() && label_is_used_ && label_is_bold_ &&
+      !labels_.empty()) {
+    labels_.pop_back();
+    label_is_bold_ = false;
+  }
   const std::size_t run_in = run_in_heading();
   std::vector<std::string_view> sentences = split_sentences(all.substr(run_in));
   if (run_in != 0) sentences.insert(sentences.begin(), all.substr(0, run_in));
@@ -112,7 +118,10 @@ void Outline::end_paragraph() {
       add_sentence(sentence);
       label_is_used_ = label_is_used_ || !is_heading || is_answer;
     }
-    if (is_heading && !(is_label && is_answer)) set_label(sentence);
+    if (is_heading && !(is_label && is_answer)) {
+      set_label(sentence);
+      label_is_bold_ = is_label && bold_ >= all.size() && !all.ends_with('?');
+    }
     for (std::size_t at = sentence.find("~~"); at != std::string_view::npos; at = sentence.find("~~", at + 2))
       struck_out = !struck_out;
     previous_ = sentence;

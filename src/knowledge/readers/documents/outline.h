@@ -62,6 +62,7 @@ class Outline {
 
   std::vector<std::pair<int, std::string>> headings_;
   std::vector<std::string> labels_;  // Questions and lines that act as headings, outermost first.
+  bool label_is_bold_ = false;
   bool label_is_used_ = false;
   std::string previous_;
   std::string lead_in_;  // The last sentence, if it ended in a colon.

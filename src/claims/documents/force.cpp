@@ -1,0 +1,158 @@
+#include "claims/documents/force.h"
+
+#include <algorithm>
+
+namespace warrant::claims::prose {
+namespace {
+
+bool is_loose(Stance stance) { return stance == Stance::kEither || stance == Stance::kDeadline; }
+
+// "You can rent shoes for $5" gives the price of renting them. "You may be charged $5" gives none.
+bool is_priced(const Alignment& alignment) {
+  return alignment.source.family != Family::kPrice && std::ranges::any_of(alignment.pairs, [](const Pair& pair) {
+           const Term& price = *pair.stated;
+           return price.is_money() && price.zone == Zone::kMain && !price.in_subject &&
+                  price.amount->value.bound == Bound::kExact &&
+                  (price.link == Link::kFor || price.link == Link::kPlace || price.link == Link::kWith ||
+                   (price.amount->is_free && price.is_head));
+         });
+}
+
+// "To cancel, fill in the form", for "You can cancel by filling in the form".
+bool tells_how(const Alignment& alignment) {
+  return std::ranges::any_of(alignment.pairs, [](const Pair& pair) {
+    return pair.stated->slot == Slot::kVerb && pair.claimed->is_verb && pair.claimed->link == Link::kFor;
+  });
+}
+
+// "We give" and "you get" are the same, and "you give" is not.
+Party gainer(const Statement& statement) {
+  const auto verb = std::ranges::find_if(
+      statement.terms, [](const Term& term) { return term.slot == Slot::kVerb && term.has(Trait::kGain); });
+  if (verb == statement.terms.end() || verb->doer == Party::kNone) return Party::kNone;
+  return verb->has(Trait::kGiving) == (verb->doer == Party::kWe) ? Party::kYou : Party::kWe;
+}
+
+}  // namespace
+
+// A claim with no verb of its own, "Cancellation is free", does not say whether one may or does.
+bool stances_agree(const Alignment& alignment) {
+  const Statement& claim = alignment.claim;
+  const Statement& source = alignment.source;
+  const auto is_plain_or_may = [](Stance stance) {
+    return stance == Stance::kPlain || stance == Stance::kMay || is_loose(stance);
+  };
+  if (claim.stance == source.stance || demands_the_condition(claim, source, alignment)) return true;
+  const bool is_price = claim.family == Family::kPrice || source.family == Family::kPrice;
+  if (claim.negated || source.negated) {
+    const auto denies = [&](const Statement& each) {
+      return is_plain_or_may(each.stance) || each.stance == Stance::kOrder;
+    };
+    if (denies(claim) && denies(source)) return true;
+    // What is not taken need not be given.
+    if (claim.negated && source.negated && claim.stance == Stance::kMust && source.stance == Stance::kPlain)
+      return source.main_verb() == nullptr && claim.main_verb() == nullptr && source.family != Family::kInclude &&
+             source.family != Family::kGain;
+    if (claim.negated == source.negated)
+      return claim.stance == Stance::kShould && (source.stance == Stance::kOrder || source.stance == Stance::kMay);
+    // What must be done is not forbidden.
+    const Statement& denied = claim.negated ? claim : source;
+    return denied.stance == Stance::kMay && (claim.negated ? source : claim).stance == Stance::kMust;
+  }
+  // What must be done within a time can be done within it.
+  const bool shares_deadline = std::ranges::any_of(alignment.pairs, [](const Pair& pair) {
+    return pair.stated->amount && pair.stated->zone == Zone::kMain &&
+           (pair.stated->amount->within || pair.stated->amount->side == Side::kBy);
+  });
+  const bool shares_notice = std::ranges::any_of(
+      alignment.pairs, [](const Pair& pair) { return pair.stated->amount && pair.stated->amount->demanded; });
+  const bool has_other_doer = std::ranges::any_of(
+      source.terms, [](const Term& term) { return term.slot == Slot::kAgent && term.party != Party::kYou; });
+  switch (source.stance) {
+    case Stance::kPlain:
+      return is_plain_or_may(claim.stance) || (claim.stance == Stance::kMust && is_price);
+    case Stance::kMay: {
+      const Term* const verb = source.main_verb();
+      const bool is_a_noun = verb != nullptr && verb->doer != Party::kWe && claim.main_verb() == nullptr &&
+                             claim.has_money() && alignment.twin(*verb) != nullptr && alignment.twin(*verb)->in_subject;
+      // "We can hold it for you" is an offer to.
+      const bool is_offered = (verb == nullptr && source.family == Family::kNone && claim.family == Family::kGain) ||
+                              (source.is_offer && verb != nullptr && verb->doer == Party::kWe &&
+                               verb->has(Trait::kRoutine, Trait::kServing));
+      return claim.stance == Stance::kMight || is_loose(claim.stance) ||
+             (claim.stance == Stance::kPlain && (is_a_noun || is_offered || is_priced(alignment))) ||
+             (claim.stance == Stance::kOrder && tells_how(alignment)) ||
+             (claim.stance == Stance::kMust && tells_how(alignment) && shares_notice);
+    }
+    case Stance::kMust:
+      return claim.stance == Stance::kDeadline || claim.stance == Stance::kOrder || claim.stance == Stance::kShould ||
+             (claim.stance == Stance::kPlain && is_price) ||
+             (claim.stance == Stance::kMay && shares_deadline && !has_other_doer);
+    case Stance::kShould:
+      // "Please give us 10 days' notice" is a rule, politely put.
+      return claim.stance == Stance::kOrder || (source.is_request && (shares_notice || shares_deadline) &&
+                                                (claim.stance == Stance::kMust || claim.stance == Stance::kDeadline));
+    case Stance::kOrder:
+      return claim.stance != Stance::kPlain && claim.stance != Stance::kMight;
+    case Stance::kEither:
+      return is_plain_or_may(claim.stance);
+    case Stance::kDeadline:
+      return is_plain_or_may(claim.stance) || claim.stance == Stance::kMust;
+    case Stance::kMight:
+      break;
+  }
+  return false;
+}
+
+// To be charged $40 is not to get it, and what is available need not be included.
+bool families_agree(const Statement& claim, const Statement& source, bool is_note) {
+  const auto pays = [](const Statement& statement) {
+    return std::ranges::any_of(statement.terms,
+                               [](const Term& term) { return term.slot == Slot::kVerb && term.has(Trait::kPay); });
+  };
+  if (pays(claim) && pays(source) && !claim.has_money() && !source.has_money()) return true;
+  // What is asked for is given.
+  if (has_trait(claim.terms, Trait::kWarning) && has_trait(source.terms, Trait::kWarning) &&
+      claim.stance != Stance::kPlain && source.stance != Stance::kPlain && source.family == Family::kNone)
+    return true;
+  if (claim.family == source.family)
+    return claim.family != Family::kGain || gainer(claim) == Party::kNone || gainer(source) == Party::kNone ||
+           gainer(claim) == gainer(source);
+  if (claim.family == Family::kGain && gainer(claim) == Party::kWe && claim.stance != Stance::kMust && !is_note)
+    return false;
+  const bool is_gain = source.family == Family::kGain || has_trait(source.terms, Trait::kBenefit);
+  const bool is_free =
+      std::ranges::any_of(source.terms, [](const Term& term) { return term.amount && term.amount->is_free; });
+  const bool is_denied = claim.negated || source.negated;
+  switch (claim.family) {
+    case Family::kPrice:
+      return is_free ||
+             (source.has_money() && source.family != Family::kGain && source.family != Family::kInclude &&
+              (!is_gain || has_trait(source.terms, Trait::kPrice))) ||
+             has_trait(source.terms, Trait::kPrice);
+    case Family::kInclude:
+      if (!is_denied && (is_free || (source.family == Family::kGain && source.stance == Stance::kPlain &&
+                                     gainer(source) != Party::kWe)))
+        return true;
+      return !is_denied && source.main_verb() == nullptr && source.stance == Stance::kPlain &&
+             source.family != Family::kPrice && std::ranges::any_of(source.terms, [](const Term& term) {
+               return term.slot == Slot::kAgent && term.party == Party::kNone;
+             });
+    case Family::kGain:
+      if (source.family == Family::kInclude) return !is_denied;
+      return is_free || (source.family != Family::kPrice && (is_gain || !source.has_money()));
+    case Family::kNone:
+      break;
+  }
+  if (source.family == Family::kInclude) return !is_denied;
+  if (source.family == Family::kPrice) return claim.has_money() || has_trait(claim.terms, Trait::kPrice);
+  return !source.has_money() || is_free || has_trait(claim.terms, Trait::kBenefit);
+}
+
+bool tenses_agree(Tense claimed, Tense stated, bool is_note) {
+  if (claimed == stated) return true;
+  if (stated == Tense::kOpen) return is_note || claimed == Tense::kPresent;
+  return stated == Tense::kPast && claimed == Tense::kOpen;
+}
+
+}  // namespace warrant::claims::prose

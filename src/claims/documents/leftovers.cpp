@@ -1,0 +1,369 @@
+#include "claims/documents/leftovers.h"
+
+#include "claims/documents/amounts.h"
+
+namespace warrant::claims::prose {
+
+// A noun that only says what kind of figure or thing its neighbours are: "travel time", "at a rate of 2%".
+bool Leftovers::is_frame(const Term& term, const Statement& own, const Statement& other) const {
+  using enum Trait;
+  if (!term.has(kFrame) || term.is_verb || term.is_name || term.link == Link::kPer || !term.is_head) return false;
+  // "On time" and "by day" say something.
+  const bool has_company = std::ranges::any_of(own.terms, [&](const Term& each) {
+    return &each != &term && each.is_content() && !each.has(kFrame) &&
+           (each.phrase == term.phrase ||
+            (each.phrase == term.phrase + 1 && term.definite && each.link == Link::kNone));
+  });
+  if (!has_company && !(term.in_subject && term.slot != Slot::kAdjunct)) return false;
+  // "The start time" is not "the start date".
+  return std::ranges::none_of(other.terms, [&](const Term& each) {
+    return each.has(kFrame) && !each.is_verb && !is_paired(each) &&
+           std::ranges::none_of(alignment_.pairs, [](const Pair& pair) { return pair.claimed->amount != nullptr; });
+  });
+}
+
+// "If you show a receipt" is "with a receipt", so long as the receipt stays a condition.
+bool Leftovers::is_colourless(const Term& term, const Statement& own) const {
+  using enum Trait;
+  const bool follows_verb = &term != own.terms.data() && (&term - 1)->is_verb;
+  if (term.has(kParticle)) return follows_verb && (&term - 1)->has(kRoutine, kColourless) && !(&term - 1)->has(kLight);
+  if (!term.has(kColourless) || term.anchor || (!term.is_verb && term.zone == Zone::kMain)) return false;
+  const auto object = std::ranges::find_if(&term + 1, std::to_address(own.terms.end()),
+                                           [](const Term& each) { return each.party == Party::kNone; });
+  return object != std::to_address(own.terms.end()) && object->zone == term.zone &&
+         any_paired(own, [&](const Term& each) {
+           const Term& twin = *alignment_.twin(each);
+           return each.phrase == object->phrase &&
+                  (twin.zone == each.zone || twin.slot == Slot::kAdjunct || !twin.is_head) &&
+                  (term.zone != Zone::kMain || twin.slot == Slot::kAdjunct || twin.zone != Zone::kMain);
+         });
+}
+
+// "You can rent a locker for an extra $5" and "A locker is $5".
+bool Leftovers::is_said_by_price(const Term& term, const Statement& own, const Statement& other) const {
+  using enum Trait;
+  const auto is_price = [](const Term& each) {
+    return each.is_money() && each.zone == Zone::kMain && each.amount->value.bound == Bound::kExact;
+  };
+  if (term.zone != Zone::kMain || !any_paired(own, is_price)) return false;
+  if (term.has(kSupplementary))
+    return &term != &own.terms.back() && is_price(*(&term + 1)) && !(&term + 1)->in_subject &&
+           std::ranges::any_of(other.terms, [](const Term& each) { return each.has(kSurcharge); });
+  // To rent is not to buy.
+  const auto acquires = [&](const Term& each) {
+    return each.has(kAcquiring) && !each.has(kLight, kColourless, kPay) && !is_paired(each);
+  };
+  const bool acts = term.is_verb || (term.is_word() && term.word->inflection == Inflection::kIng && term.is_head);
+  return term.has(kAcquiring) && acts && std::ranges::none_of(other.terms, acquires) &&
+         (other.main_verb() == nullptr || other.main_verb()->has(kMild, kPay) || is_paired(*other.main_verb())) &&
+         any_paired(own, [](const Term& each) { return each.is_word() && !each.has(kRate, kPrice); }) &&
+         !has_trait(other.terms, kBenefit);
+}
+
+// Words that are mere grammar for the comparison, on either side.
+bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement& other) const {
+  using enum Trait;
+  if (term.amount || term.negated) return false;
+  if (term.list >= 0) return term.has(kGeneric) && term.is_head && phrase_is_paired(own, term.phrase);
+  if (term.has(kAfter)) {
+    return any_paired(own,
+                      [&](const Term& each) {
+                        return each.marker == term.key &&
+                               (alignment_.twin(each)->anchor || alignment_.twin(each)->zone == Zone::kIf);
+                      }) ||
+           any_paired(other, [](const Term& each) { return each.anchor; });
+  }
+  if (is_frame(term, own, other)) return true;
+  if (term.has(kWe, kYou)) return !term.exclusive;
+  if (term.party != Party::kNone) return term.link != Link::kPer && term.link != Link::kMarked && !term.exclusive;
+  if (term.has(kAnybody) && term.link != Link::kPer && !term.exclusive && &own == &source_ &&
+      (term.in_subject || term.zone == Zone::kIf))
+    return true;
+  // "Seats 180 people"
+  if (term.has(kAnybody, kHeadcount) && term.is_head && &term != own.terms.data() && (&term - 1)->amount &&
+      (&term - 1)->phrase == term.phrase && is_paired(*(&term - 1)))
+    return alignment_.twin(*(&term - 1))->is_head || std::ranges::any_of(other.terms, [&](const Term& each) {
+             return each.has(kAnybody, kHeadcount) && each.phrase == alignment_.twin(*(&term - 1))->phrase;
+           });
+  if (is_said_by_price(term, own, other)) return true;
+  if (term.slot == Slot::kVerb)
+    return term.has(kLight) || (term.has(kMild) && other.main_verb() == nullptr && alignment_.pairs.size() >= 2 &&
+                                !around_.is_note && (&own == &source_ || !own.has_money()));
+  if (is_colourless(term, own)) return true;
+  if (term.is_verb && term.has(kLight, kGain) && !term.anchor && term.link != Link::kMarked) return true;
+  if (term.has(kIntent) && term.zone == Zone::kIf && (&term == &own.terms.back() || (&term + 1)->is_verb)) return true;
+  // "60% of the price"
+  if (term.has(kPrice) && &term != own.terms.data() && (&term - 1)->amount && is_paired(*(&term - 1)) &&
+      (&term - 1)->phrase == term.phrase && other.family == own.family)
+    return true;
+  // "Charging is free" may be about a car.
+  if (term.has(kPrice) && term.word->inflection != Inflection::kIng && term.zone == Zone::kMain && own.has_money())
+    return other.has_money();
+  if (term.has(kSection) && term.slot == Slot::kAgent && own.family == Family::kInclude &&
+      other.family == Family::kInclude)
+    return term.definite &&
+           std::ranges::none_of(other.terms, [](const Term& each) { return each.slot == Slot::kAgent; });
+  if (term.has(kWindow) && own.stance == Stance::kDeadline) return true;
+  const auto is_given_notice = [&](const Term& each) {
+    return each.is_verb && each.has(kNotice) &&
+           (std::abs(each.phrase - term.phrase) == 1 || (each.slot == Slot::kVerb && term.slot == Slot::kPatient));
+  };
+  const auto is_notice = [&](const Term& each) { return each.has(kNotice) && !each.negated; };
+  if (term.has(kContract) && term.is_head &&
+      (any_paired(own, is_given_notice) || (any_paired(own, is_notice) && phrase_is_paired(own, term.phrase))))
+    return std::ranges::none_of(other.terms, [&](const Term& each) {
+      return each.has(kContract, kGeneric) && each.is_word() && !is_paired(each);
+    });
+  // A noun may be said twice on one side.
+  if (term.is_head && any_paired(own, [&](const Term& each) { return same_word(each, term) && !each.negated; }))
+    return term.zone != Zone::kUnless;
+  if (!term.has(kGeneric) || term.is_verb || (term.anchor && !phrase_is_paired(own, term.phrase)) ||
+      term.link == Link::kPer || term.link == Link::kMarked)
+    return false;
+  // "Items over $75" are not "orders over $75".
+  return std::ranges::none_of(other.terms, [&](const Term& each) {
+    return each.has(kGeneric) && each.is_word() && term.is_word() && !each.is_verb && !each.anchor && !is_paired(each);
+  });
+}
+
+bool Leftovers::may_add(const Term& term) const {
+  using enum Trait;
+  if (term.has(kPronoun) && term.in_subject) return !source_.has_subject && !around_.is_note;
+  if (is_idle(term, claim_, source_)) return true;
+  const auto is_condition = [&](const Term& each) {
+    const bool same = term.amount ? each.amount && compare_amounts(*term.amount, *each.amount) == Agreement::kSame
+                                  : same_word(term, each);
+    return same && each.negated == term.negated && (each.zone == Zone::kUnless) == (term.zone == Zone::kUnless) &&
+           (!term.exclusive || each.exclusive);
+  };
+  if (std::ranges::any_of(around_.conditions, is_condition)) return term.slot != Slot::kVerb || !source_.has_verb;
+  if (term.amount || term.negated || term.exclusive || term.zone == Zone::kUnless || term.link == Link::kMarked)
+    return false;
+  if (term.list >= 0 && !phrase_is_paired(claim_, term.phrase)) return false;
+
+  // "on the Enterprise plan", under the heading "Enterprise"
+  const auto is_its_condition = [&](const Term& each) {
+    return each.phrase == term.phrase && !each.is_head && has_word(around_.conditions, each);
+  };
+  if (term.has(kKind) && term.is_head && std::ranges::any_of(claim_.terms, is_its_condition)) return true;
+  if (has_word(around_.topics, term)) {
+    if (!source_.has_subject || phrase_is_paired(claim_, term.phrase) || term.anchor) return true;
+    return !term.has(kBenefit) && (term.slot != Slot::kVerb || source_.main_verb() == nullptr) &&
+           term.slot != Slot::kComplement;
+  }
+  // "Riders must be 16", where the page says "you".
+  if (term.has(kPatron) && !term.on_page && term.is_head && term.link != Link::kPer)
+    return std::ranges::none_of(source_.terms, [&](const Term& each) {
+      return each.is_person() && each.party == Party::kNone && !is_paired(each);
+    });
+  return narrows_as_before(term);
+}
+
+// A duty or a ban holds for some as it does for all. To say that a grant or a price covers a case promises something,
+// so there the case has to be one that the page is speaking of.
+bool Leftovers::narrows(const Term& term) const {
+  using enum Trait;
+  if (!term.is_word() || term.negated || term.exclusive || around_.is_note || term.link == Link::kPer ||
+      term.has(kReckoning, kWithdrawn) || term.slot == Slot::kVerb || term.zone == Zone::kUnless)
+    return false;
+  const bool is_beside = any_paired(claim_, [&](const Term& each) { return each.phrase == term.phrase; });
+  if ((term.list >= 0 || term.anchor || term.link == Link::kMarked) && !is_beside) return false;
+  const bool modifies = !term.is_head && is_beside;
+  const bool is_case = term.zone == Zone::kIf || term.in_subject || term.link == Link::kFor;
+  // "The fee" is that of the sentence before, with all that was said of it there.
+  const bool points_back = std::ranges::any_of(source_.terms, [&](const Term& each) {
+    return each.definite && each.is_head && has_word(around_.previous, each);
+  });
+  const bool sets_apart = term.has(kRestrictive, kRate, kBenefit) || term.is_person();
+  if (sets_apart)
+    return points_back && has_word(around_.previous, term) && has_word(around_.nearby, term) && (is_case || modifies);
+  if (term.is_theme || has_word(around_.nearby, term)) {
+    // Not as one more thing that is given, nor as what has the price.
+    const bool is_object =
+        term.slot == Slot::kPatient && claim_.family == Family::kNone && claim_.main_verb() != nullptr;
+    const bool is_priced = term.is_head && term.in_subject && term.slot != Slot::kAdjunct && source_.has_money() &&
+                           source_.has_subject && !is_beside && !has_word(around_.nearby, term);
+    return !is_priced && (is_case || modifies || is_object ||
+                          (term.is_head && !is_beside && (term.link == Link::kPlace || term.link == Link::kTo)) ||
+                          (!term.is_head && term.slot == Slot::kAdjunct));
+  }
+  if (!is_case || term.is_name || term.on_page || source_.has_money()) return false;
+  const bool restricts = source_.negated ? source_.stance != Stance::kMust : source_.stance == Stance::kMust;
+  return restricts && claim_.negated == source_.negated && (modifies || term.slot == Slot::kAdjunct);
+}
+
+// "The fee" may be called "the late fee" after a sentence about that.
+bool Leftovers::narrows_as_before(const Term& term) const {
+  return any_paired(claim_, [&](const Term& head) {
+    if (head.phrase != term.phrase || !alignment_.twin(head)->definite) return false;
+    return std::ranges::any_of(around_.previous, [&](const Term& earlier) {
+      return same_word(earlier, term) && !earlier.negated &&
+             std::ranges::any_of(around_.previous, [&](const Term& noun) {
+               return noun.phrase == earlier.phrase && same_word(noun, head);
+             });
+    });
+  });
+}
+
+// Whether what is said of a list is said of each member.
+bool Leftovers::distributes(const Term& member) const {
+  if (member.zone == Zone::kUnless || member.link == Link::kMarked || member.negated) return false;
+  // Qualities and bounds that are joined by "and" all hold of one thing: "clean and dry items", "up to 23 kg and 158
+  // cm".
+  const auto is_quality = [&](const Term& each) {
+    if (each.list != member.list) return false;
+    if (each.amount) return each.amount->value.bound != Bound::kExact;
+    return each.is_word() && each.is_head && each.slot != Slot::kVerb && !each.has(Trait::kRestrictive) &&
+           (each.is_verb || each.word->entry.adjective > each.word->entry.noun);
+  };
+  const bool is_asserted =
+      member.zone == Zone::kMain && !source_.negated &&
+      (member.slot == Slot::kComplement || (source_.stance == Stance::kMust && !member.in_subject));
+  if (!member.alternative && !is_asserted && std::ranges::any_of(source_.terms, is_quality)) return false;
+  if (member.zone == Zone::kIf || member.link == Link::kWith || member.anchor) return member.alternative;
+  if (member.in_subject)
+    return member.slot != Slot::kAdjunct || member.alternative || member.link == Link::kFor || member.link == Link::kTo;
+  if (source_.negated) return member.alternative || member.slot == Slot::kAdjunct || member.slot == Slot::kPatient;
+  return !member.alternative || source_.stance == Stance::kMay || source_.stance == Stance::kEither ||
+         member.link == Link::kFor;
+}
+
+bool Leftovers::drops_member(const Term& term) const {
+  const auto in_other_member = [&](const Term& each) { return each.list == term.list && each.member != term.member; };
+  if (term.list < 0 || !distributes(term) || !any_paired(source_, in_other_member)) return false;
+  if (any_paired(claim_, [](const Term& each) { return each.exclusive; })) return false;
+  // The last noun may belong to every member, so "Gold members" leaves "Platinum" out whole.
+  const bool is_last = std::ranges::none_of(
+      source_.terms, [&](const Term& each) { return each.list == term.list && each.member > term.member; });
+  const bool lends_head = is_last && any_paired(source_, [&](const Term& each) {
+                            return in_other_member(each) && each.is_head && !each.is_plural();
+                          });
+  return !any_paired(source_, [&](const Term& each) {
+    return each.list == term.list && each.member == term.member && !(lends_head && each.is_head);
+  });
+}
+
+// How, where and by when a routine thing is done is detail. What may be done is not done at any time.
+bool Leftovers::is_detail(const Term& term) const {
+  using enum Trait;
+  const bool is_free =
+      std::ranges::any_of(source_.terms, [](const Term& each) { return each.amount && each.amount->is_free; });
+  const bool is_limited = std::ranges::any_of(source_.terms, &Term::exclusive);
+  if (claim_.negated || source_.negated || term.zone != Zone::kMain || term.negated || term.fronted) return false;
+  if (term.has(kManner)) return true;
+  if (term.in_subject || term.slot != Slot::kAdjunct || term.link == Link::kMarked || is_limited ||
+      phrase_is_paired(source_, term.phrase))
+    return false;
+  const auto in_phrase = [&](auto wanted) {
+    return std::ranges::any_of(source_.terms,
+                               [&](const Term& each) { return each.phrase == term.phrase && wanted(each); });
+  };
+  const bool is_routine = std::ranges::any_of(
+      source_.terms, [](const Term& each) { return each.slot == Slot::kVerb && each.has(kRoutine); });
+  const bool is_bargain = std::ranges::any_of(
+      source_.terms, [](const Term& each) { return each.amount && !each.is_duration() && !each.is_date(); });
+  if (in_phrase(
+          [&](const Term& each) { return each.is_head && (each.has(kMeans) || (is_routine && each.has(kVenue))); })) {
+    return term.link != Link::kFor && !is_bargain && (is_routine || source_.main_verb() != nullptr) &&
+           !in_phrase([](const Term& each) { return each.has(kRestrictive) || each.amount; });
+  }
+  if (is_routine && term.link == Link::kPlace && source_.stance == Stance::kPlain && !is_bargain && !term.anchor &&
+      !in_phrase([](const Term& each) { return !each.has(kMilestone); }) &&
+      std::ranges::none_of(claim_.terms, &Term::is_duration))
+    return true;
+  // "We will call you to arrange a visit."
+  const auto purpose = std::ranges::find_if(
+      source_.terms, [](const Term& each) { return each.is_verb && each.link == Link::kFor && !each.in_subject; });
+  if (is_routine && source_.stance == Stance::kPlain && !is_bargain && purpose != source_.terms.end() && !term.amount &&
+      !is_paired(*purpose) &&
+      (term.phrase == purpose->phrase || (term.phrase == purpose->phrase + 1 && term.link == Link::kNone)))
+    return true;
+  const bool is_time = in_phrase(
+      [](const Term& each) { return each.amount && (each.amount->within || each.amount->value.date.second >= 0); });
+  if (!is_time || is_free || term.governor >= 0) return false;
+  return (source_.stance == Stance::kMust && term.is_duration() && !is_bargain) ||
+         (source_.stance == Stance::kPlain && is_routine);
+}
+
+// "A $750 design fee is kept if you cancel" holds without the name of the fee.
+bool Leftovers::names_the_fee(const Term& term) const {
+  using enum Trait;
+  if (!term.is_word() || term.is_head || term.negated || term.zone != Zone::kMain || source_.negated ||
+      term.is_past_form() || term.has(kRestrictive, kRate, kNotice, kReckoning) || term.is_person() || term.is_name)
+    return false;
+  const auto in_phrase = [&](auto wanted) {
+    return std::ranges::any_of(source_.terms,
+                               [&](const Term& each) { return each.phrase == term.phrase && wanted(each); });
+  };
+  return in_phrase([&](const Term& each) { return each.amount && &each < &term && is_paired(each); }) &&
+         in_phrase([&](const Term& each) {
+           return each.is_head && each.has(kPrice) && &each > &term && is_paired(each) &&
+                  !alignment_.twin(each)->is_verb;
+         }) &&
+         any_paired(source_, [&](const Term& each) {
+           return each.phrase != term.phrase && each.is_word() && !each.has(kLight, kGeneric, kRate, kPrice) &&
+                  each.party == Party::kNone;
+         });
+}
+
+bool Leftovers::may_drop(const Term& term) const {
+  using enum Trait;
+  if (term.has(kPronoun)) return term.in_subject && !around_.topics.empty() && around_.previous.empty();
+  if (term.zone == Zone::kAside || is_idle(term, source_, claim_) || drops_member(term) || is_detail(term) ||
+      names_the_fee(term))
+    return true;
+  if (term.anchor) {
+    const auto is_anchor = [](const Term& each) { return each.anchor; };
+    if (!term.amount && std::ranges::none_of(claim_.terms, is_anchor) && !any_paired(source_, is_anchor))
+      return term.has(kMilestone, kGeneric, kPronoun);
+  }
+  // "Families with two children" are "you, with two children".
+  if (term.has(kPatron) && term.in_subject && term.is_head && term.slot != Slot::kAdjunct && !term.negated &&
+      !term.exclusive)
+    return any_paired(source_,
+                      [&](const Term& each) {
+                        const Term& twin = *alignment_.twin(each);
+                        return each.in_subject &&
+                               (!twin.in_subject || !twin.is_head || twin.is_verb || twin.slot == Slot::kAdjunct);
+                      }) &&
+           std::ranges::none_of(claim_.terms, [&](const Term& each) {
+             return each.is_person() && each.party == Party::kNone && !is_paired(each);
+           });
+  // What opens at nine every day opens at nine.
+  const auto is_figure = [](const Term& each) { return each.amount && !each.is_date(); };
+  if (term.has(kRate) && term.is_head && std::ranges::none_of(source_.terms, is_figure) && !source_.negated &&
+      any_paired(source_, [](const Term& each) { return each.is_date() && each.amount->value.date.second >= 0; }) &&
+      term.key == term_of_class(kRate).key)
+    return true;
+  // What costs $5 a month is not free.
+  const auto is_called_free = [](const Pair& pair) { return pair.changed && pair.claimed->amount->is_free; };
+  if (term.has(kRate) && term.is_head && std::ranges::any_of(alignment_.pairs, is_called_free)) return true;
+  // One end of opening hours holds without the other.
+  if (term.is_date() && term.amount->side != Side::kPoint && !source_.negated && claim_.negated == source_.negated)
+    return any_paired(source_, [&](const Term& each) {
+      return each.is_date() && std::abs(each.phrase - term.phrase) == 1 && each.amount->side != term.amount->side &&
+             each.amount->side != Side::kPoint && alignment_.twin(each)->amount->side == each.amount->side &&
+             (each.amount->value.weekday < 0) == (term.amount->value.weekday < 0);
+    });
+  // "There is a fee" holds without the amount.
+  if (term.is_money() && !term.amount->is_free && term.amount->value.bound == Bound::kExact && !claim_.has_money() &&
+      !source_.negated)
+    return source_.family == Family::kPrice && claim_.family != Family::kGain && term.zone == Zone::kMain &&
+           term.link == Link::kNone && (claim_.family == Family::kPrice || has_trait(claim_.terms, kPrice));
+  // "Valet" is "valet parking" under the heading "Parking".
+  return term.is_word() && !term.negated && term.list < 0 && term.is_head && has_word(around_.topics, term) &&
+         !term.has(kBenefit) && phrase_is_paired(source_, term.phrase);
+}
+
+// What is granted only if something holds is granted if it does. That we ship to Canada only does mean that we ship
+// there.
+bool Leftovers::drops_only(const Term& term) const {
+  if (!term.exclusive || std::ranges::any_of(claim_.terms, &Term::exclusive) ||
+      demands_the_condition(claim_, source_, alignment_))
+    return false;
+  if (std::ranges::any_of(claim_.terms, [](const Term& each) { return each.universal && each.in_subject; }))
+    return true;
+  return source_.negated || source_.stance == Stance::kMight;
+}
+
+}  // namespace warrant::claims::prose
