@@ -21,10 +21,8 @@ function connect(sdk, token) {
     headers.set('Authorization', `Bearer ${token}`);
     return fetch(url, { ...options, headers });
   };
-  return new sdk.ClientFactory({
-    transports: [new sdk.JsonRpcTransportFactory({ fetchImpl })],
-    cardResolver: new sdk.DefaultAgentCardResolver({ fetchImpl }),
-  }).createFromUrl(daemon.url);
+  // Discovery is the SDK's own, which sends no token.
+  return new sdk.ClientFactory({ transports: [new sdk.JsonRpcTransportFactory({ fetchImpl })] }).createFromUrl(daemon.url);
 }
 
 const KITS = [
@@ -60,7 +58,7 @@ for (const kit of KITS) {
       await walkBack(daemon, token, made);
     });
 
-    test('finds exactly its grants on the card, and has plain text checked as a claim', async () => {
+    test('finds exactly its grants on the extended card, and has plain text checked as a claim', async () => {
       const token = stage.mint();
       const client = await connect(kit.sdk, token);
       const listed = (await daemon.ask('/v1/tools', { token })).json.tools.map(({ name }) => name);
@@ -86,6 +84,15 @@ for (const kit of KITS) {
   });
 }
 
+test('the card reveals no grants, unless it is asked for with a token', async () => {
+  const skills = async (token) => (await daemon.ask('/.well-known/agent-card.json', { token })).json.skills.map(({ id }) => id);
+  const token = stage.mint('--grant', 'Agents.Read=agents:1');
+  assert.deepEqual(await skills(), ['check_claim']);
+  assert.deepEqual(await skills(token), (await daemon.ask('/v1/tools', { token })).json.tools.map(({ name }) => name));
+  assert.equal((await daemon.ask('/.well-known/agent-card.json', { token: '0'.repeat(64) })).status, 401);
+  assert.equal((await daemon.rpc('/a2a/', undefined, 'GetExtendedAgentCard', {})).status, 401);
+});
+
 test('the client for A2A 1.0 pages through its tasks, newest first', async () => {
   const client = await connect(current, stage.mint());
   for (const [messageId, contextId] of [['b', 'odd'], ['c', 'even'], ['a', 'odd']]) {
@@ -98,6 +105,7 @@ test('the client for A2A 1.0 pages through its tasks, newest first', async () =>
   assert.deepEqual([ids(first), first.totalSize, ids(second), second.nextPageToken], [['a', 'c'], 3, ['b'], '']);
   assert.deepEqual(ids(await list({ contextId: 'odd' })), ['a', 'b']);
   assert.deepEqual(ids(await list({ status: TaskState.TASK_STATE_FAILED })), []);
+  assert.deepEqual(ids(await list({ status: TaskState.TASK_STATE_COMPLETED })), ['a', 'c', 'b']);
 });
 
 describe('a client written for AILANG World', () => {
@@ -143,7 +151,6 @@ test('what A2A offers and warrant does not is refused with the code for it', asy
   const cases = [
     ['SendStreamingMessage', {}, -32004],
     ['tasks/pushNotificationConfig/set', {}, -32003],
-    ['GetExtendedAgentCard', {}, -32007],
     ['Dance', {}, -32601],
     ['SendMessage', {}, -32602],
     ['SendMessage', message([]), -32602],
@@ -151,6 +158,7 @@ test('what A2A offers and warrant does not is refused with the code for it', asy
     ['SendMessage', message([{ data: {} }], { taskId: 'never' }), -32001],
     ['tasks/send', { id: 'a b', ...message([{ data: {} }]) }, -32602],
     ['ListTasks', { pageSize: 101 }, -32602],
+    ...['DONE', 'completed', 99, true].map((status) => ['ListTasks', { status }, -32602]),
     ['ListTasks', {}, -32009, { 'A2A-Version': '2.0' }],
   ];
   for (const [method, params, code, headers] of cases) {

@@ -119,10 +119,12 @@ describe('the read routes', () => {
 });
 
 describe('tokens', () => {
-  test('every route but health and the guide needs one', async () => {
-    for (const path of ['/v1/health', '/v1/ready', '/AGENTS.md']) assert.equal((await daemon.ask(path)).status, 200, path);
+  test('every route but health, the guide and the card needs one', async () => {
+    for (const path of ['/v1/health', '/v1/ready', '/AGENTS.md', '/.well-known/agent.json', '/.well-known/agent-card.json']) {
+      assert.equal((await daemon.ask(path)).status, 200, path);
+    }
     for (const path of ['/v1/head', '/v1/log', '/v1/log/1', '/v1/objects/x', '/v1/objects/by-semantic-id/x', '/v1/worlds/x',
-      '/v1/registry/x', '/v1/receipts/x', '/v1/tools', '/v1/session', '/metrics', '/.well-known/agent.json', '/.well-known/agent-card.json']) {
+      '/v1/registry/x', '/v1/receipts/x', '/v1/tools', '/v1/session', '/metrics']) {
       assert.deepEqual(failure(await daemon.ask(path)), [401, 'SessionAbsent'], path);
     }
     for (const path of ['/mcp', '/mcp/', '/a2a/', '/v1/tools/lookup']) {

@@ -49,7 +49,7 @@ void try_input(std::string_view input) {
   }
   const serve::HttpRequest request{
       .method = "POST", .path = "/a2a/", .headers = {{"Content-Type", "application/json"}}, .body = std::string(input)};
-  WARRANT_CHECK(serve::post_a2a(daemon.gateway, caller, request).status < 500);
+  WARRANT_CHECK(serve::post_a2a(daemon.gateway, caller, request, "http://127.0.0.1").status < 500);
 }
 
 }  // namespace warrant::fuzz

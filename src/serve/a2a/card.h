@@ -11,4 +11,7 @@ namespace warrant::serve {
 
 [[nodiscard]] JsonObject agent_card(const std::vector<const broker::Tool*>& tools, const std::string& base_url);
 
+// For those who have shown no token.
+[[nodiscard]] JsonObject public_agent_card(const std::string& base_url);
+
 }  // namespace warrant::serve

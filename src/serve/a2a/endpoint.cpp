@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/text.h"
+#include "serve/a2a/card.h"
 #include "serve/a2a/task.h"
 #include "serve/json_rpc.h"
 
@@ -20,11 +21,15 @@ constexpr A2aProblem kNotCancelable{-32002, "TASK_NOT_CANCELABLE"};
 constexpr A2aProblem kNoPushNotifications{-32003, "PUSH_NOTIFICATION_NOT_SUPPORTED"};
 constexpr A2aProblem kUnsupportedOperation{-32004, "UNSUPPORTED_OPERATION"};
 constexpr A2aProblem kUnsupportedContent{-32005, "CONTENT_TYPE_NOT_SUPPORTED"};
-constexpr A2aProblem kNoExtendedCard{-32007, "EXTENDED_AGENT_CARD_NOT_CONFIGURED"};
 constexpr A2aProblem kUnsupportedVersion{-32009, "VERSION_NOT_SUPPORTED"};
 
 constexpr std::array<std::string_view, 5> kStreamingMethods{"SendStreamingMessage", "SubscribeToTask", "message/stream",
                                                             "tasks/resubscribe", "tasks/sendSubscribe"};
+// In the order of their numbers.
+constexpr std::array<std::string_view, 9> kTaskStates{
+    "TASK_STATE_UNSPECIFIED",    "TASK_STATE_SUBMITTED", "TASK_STATE_WORKING",
+    "TASK_STATE_COMPLETED",      "TASK_STATE_FAILED",    "TASK_STATE_CANCELED",
+    "TASK_STATE_INPUT_REQUIRED", "TASK_STATE_REJECTED",  "TASK_STATE_AUTH_REQUIRED"};
 constexpr std::size_t kLongestTaskId = 128;
 constexpr std::int64_t kUsualPageSize = 50;
 constexpr std::int64_t kLargestPageSize = 100;
@@ -57,7 +62,7 @@ class A2aExchange {
         params_(request.params),
         version_(version_of_method(method_)) {}
 
-  RpcResult<JsonObject> answer(std::string_view asked_version) {
+  RpcResult<JsonObject> answer(std::string_view asked_version, const std::string& base_url) {
     if (!is_known_version(asked_version)) {
       return problem(kUnsupportedVersion, fmt::format("A2A {} is not supported; use 1.0 or 0.3", asked_version));
     }
@@ -74,7 +79,7 @@ class A2aExchange {
     if (contains(to_lower(method_), "pushnotification"))
       return problem(kNoPushNotifications, "push notifications are not supported");
     if (method_ == "GetExtendedAgentCard" || method_ == "agent/getAuthenticatedExtendedCard") {
-      return problem(kNoExtendedCard, "there is no extended card; the card already shows what your token grants");
+      return agent_card(gateway_.broker().visible_tools(caller_), base_url);
     }
     return rpc_error(kMethodNotFound, fmt::format("method not found: {}", method_));
   }
@@ -190,10 +195,22 @@ class A2aExchange {
     }
   };
 
+  // Empty for any state. The JSON form of an enum is its name or its number.
+  [[nodiscard]] RpcResult<std::string_view> wanted_state() const {
+    const Json* status = params_.if_contains("status");
+    if (status == nullptr || status->is_null()) return std::string_view();
+    for (std::size_t number = 0; number < kTaskStates.size(); ++number) {
+      if (*status == number || string_at(params_, "status") == kTaskStates[number])
+        return number == 0 ? std::string_view() : kTaskStates[number];
+    }
+    return rpc_error(kInvalidParams, "status must be a task state, such as TASK_STATE_COMPLETED");
+  }
+
   // Newest first.
   [[nodiscard]] RpcResult<std::vector<TaskKey>> matching_keys() const {
-    TaskFilter filter{string_at(params_, "contextId").value_or(""), string_at(params_, "status").value_or("")};
-    if (filter.state == "TASK_STATE_UNSPECIFIED") filter.state = {};
+    const auto state = wanted_state();
+    if (!state) return tl::unexpected(state.error());
+    TaskFilter filter{string_at(params_, "contextId").value_or(""), *state};
     if (const auto after = string_at(params_, "statusTimestampAfter")) {
       filter.since = parse_timestamp(*after);
       if (!filter.since)
@@ -247,7 +264,8 @@ class A2aExchange {
 
 }  // namespace
 
-HttpResponse post_a2a(Gateway& gateway, const broker::Caller& caller, const HttpRequest& request) {
+HttpResponse post_a2a(Gateway& gateway, const broker::Caller& caller, const HttpRequest& request,
+                      const std::string& base_url) {
   auto parsed = parse_rpc_text(request.body);
   const Json id = parsed ? rpc_id_of(*parsed) : RpcIdFinder().feed(request.body).id();
   const auto message = std::move(parsed).and_then(read_rpc_message);
@@ -256,7 +274,7 @@ HttpResponse post_a2a(Gateway& gateway, const broker::Caller& caller, const Http
     return json_response(rpc_response(id, rpc_error(kInvalidRequest, R"(an A2A request needs an "id")")), 400);
   }
   const std::string version = request.header("A2A-Version").value_or(request.parameter("A2A-Version").value_or(""));
-  return json_response(rpc_response(id, A2aExchange(gateway, caller, *message).answer(version)));
+  return json_response(rpc_response(id, A2aExchange(gateway, caller, *message).answer(version, base_url)));
 }
 
 JsonObject a2a_token_error(const HttpRequest& request, broker::Authentication::Status status) {

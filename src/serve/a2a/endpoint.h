@@ -7,7 +7,8 @@
 
 namespace warrant::serve {
 
-[[nodiscard]] HttpResponse post_a2a(Gateway& gateway, const broker::Caller& caller, const HttpRequest& request);
+[[nodiscard]] HttpResponse post_a2a(Gateway& gateway, const broker::Caller& caller, const HttpRequest& request,
+                                    const std::string& base_url);
 
 // The body of the 401 for a request whose token is not valid.
 [[nodiscard]] JsonObject a2a_token_error(const HttpRequest& request, broker::Authentication::Status status);

@@ -54,13 +54,16 @@ Result<HttpResponse> get_guide(const Visit& visit) {
 }
 
 Result<HttpResponse> get_card(const Visit& visit) {
+  if (!visit.request.header("Authorization")) return json_response(public_agent_card(visit.base_url));
   return json_response(agent_card(visit.gateway.broker().visible_tools(visit.caller), visit.base_url));
 }
 
 Result<HttpResponse> route_mcp(const Visit& visit) { return post_mcp(visit.gateway, visit.caller, visit.request); }
-Result<HttpResponse> route_a2a(const Visit& visit) { return post_a2a(visit.gateway, visit.caller, visit.request); }
+Result<HttpResponse> route_a2a(const Visit& visit) {
+  return post_a2a(visit.gateway, visit.caller, visit.request, visit.base_url);
+}
 
-enum class Needs : std::uint8_t { kNothing, kScraper, kToken, kEpisode };
+enum class Needs : std::uint8_t { kNothing, kTokenIfGiven, kScraper, kToken, kEpisode };
 // Each protocol's clients expect to be turned away in its own words.
 enum class Speaks : std::uint8_t { kJson, kMcp, kA2a };
 
@@ -86,8 +89,8 @@ constexpr std::array kRoutes{
     Route{"GET", "/v1/objects/by-semantic-id/*", Needs::kEpisode, get_objects_of_kind},
     Route{"GET", "/v1/objects/*", Needs::kEpisode, get_object},
     Route{"GET", "/v1/worlds/*", Needs::kEpisode, get_world},
-    Route{"GET", "/.well-known/agent-card.json", Needs::kToken, get_card},
-    Route{"GET", "/.well-known/agent.json", Needs::kToken, get_card},
+    Route{"GET", "/.well-known/agent-card.json", Needs::kTokenIfGiven, get_card},
+    Route{"GET", "/.well-known/agent.json", Needs::kTokenIfGiven, get_card},
     Route{"GET", "/metrics", Needs::kScraper, get_metrics},
     Route{"GET", "/v1/health", Needs::kNothing, get_health},
     Route{"GET", "/v1/ready", Needs::kNothing, get_readiness},
@@ -131,7 +134,9 @@ HttpResponse follow_route(const Route& route, std::string_view name, Gateway& ga
   broker::Caller caller{.kind = broker::Caller::Kind::kToken};
   // Strangers are told that the store is away, but not where it is or why.
   const Error away{"the store cannot be reached, so nothing was done; try again later"};
-  if (route.needs != Needs::kNothing) {
+  const bool is_open =
+      route.needs == Needs::kNothing || (route.needs == Needs::kTokenIfGiven && !request.header("Authorization"));
+  if (!is_open) {
     auto authentication = authenticate_request(gateway, route, request);
     if (!authentication) return unavailable(route, request, away);
     if (authentication->status != TokenStatus::kValid) {
@@ -145,7 +150,7 @@ HttpResponse follow_route(const Route& route, std::string_view name, Gateway& ga
   }
   auto response = route.handle({gateway, request, caller, name, site.base_url(request)});
   if (response) return *std::move(response);
-  return unavailable(route, request, route.needs == Needs::kNothing ? away : response.error());
+  return unavailable(route, request, is_open ? away : response.error());
 }
 
 void note_response(Gateway& gateway, std::string_view route, const HttpResponse& response) {
