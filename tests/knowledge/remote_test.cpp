@@ -425,6 +425,29 @@ TEST_F(Remote, AnEndpointThatIsDownSlowOrSenselessLeavesClaimsUnknown) {
   }
 }
 
+TEST_F(Remote, AResultThatIsATripleIsPassedOver) {
+  const std::string answer = R"({"results": {"bindings": [
+      {"s": PARIS, "p": {"type": "uri", "value": "http://a.example/cites"}, "o": QUOTED},
+      {"s": QUOTED, "p": {"type": "uri", "value": "http://a.example/about"}, "o": PARIS},
+      {"s": PARIS, "p": IN, "o": {"type": "uri", "value": "http://a.example/France"}}]}})";
+  std::string body = replace_all(answer, "QUOTED", R"({"type": "triple", "value":
+      {"subject": PARIS, "predicate": IN, "object": {"type": "uri", "value": "http://a.example/Spain"}}})");
+  body = replace_all(body, "PARIS", R"({"type": "uri", "value": "http://a.example/Paris"})");
+  body = replace_all(body, "IN", R"({"type": "uri", "value": "http://a.example/locatedIn"})");
+  auto [listener, port] = reserved_port();
+  ASSERT_EQ(::listen(listener.get(), 8), 0);
+  const MockServer server(std::move(listener), [&body](LineSocket& client) {
+    const std::string sent =
+        fmt::format("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{}", body.size() + 1, body);
+    while (const Result<std::string> line = client.read_line(kSocketRequestSize, patiently())) {
+      if (*line == "\r") std::ignore = client.send_line(sent, patiently());
+    }
+  });
+  source = fmt::format("http://127.0.0.1:{}/sparql#timeout=2m", port);
+  EXPECT_EQ(outcome("Paris is located in France."), "verified");
+  EXPECT_EQ(outcome("Paris is located in Spain."), "unknown");
+}
+
 TEST(SparqlText, StaysInsideItsQuotesOrBrackets) {
   EXPECT_EQ(sparql_string("a\" } \\u0022\n"), R"("a\" }  u0022 ")");
   EXPECT_EQ(sparql_iri("http://a/b> . ?s <c\\u003E"), "<http://a/b%3E%20.%20?s%20%3Cc%5Cu003E>");

@@ -105,6 +105,7 @@ class SlicedQuery {
     std::vector<std::string> found;
     WARRANT_TRY(each_answer(values, query, [&](const JsonArray& rows) -> Status {
       for (const Json& row : rows) {
+        if (binds_triple_term(row)) continue;
         Node node = WARRANT_TRY(node_at(row, "s"));
         if (node.is_iri()) found.push_back(std::move(node.text));
       }
@@ -117,7 +118,7 @@ class SlicedQuery {
     std::vector<Statement> found;
     WARRANT_TRY(each_answer(values, query, [&](const JsonArray& rows) -> Status {
       std::ranges::move(WARRANT_TRY(statements_in(rows, fmt::format("{}.", ++answers_))), std::back_inserter(found));
-      return kRemoteFacts.check(found.size());
+      return kRemoteFacts.check(std::max(rows.size(), found.size()));
     }));
     // A store's order is its own, and must not choose among derivations.
     std::ranges::sort(found, {},
@@ -222,7 +223,9 @@ Result<std::vector<std::string>> namespaces_of(Channel& channel) {
     return found;
   }
   JsonObject answer = WARRANT_TRY(channel.ask_rarely(sparql::usual_namespaces()));
-  for (const Json& row : WARRANT_TRY(rows_of(std::move(answer)))) found.push_back(WARRANT_TRY(node_at(row, "s")).text);
+  for (const Json& row : WARRANT_TRY(rows_of(std::move(answer)))) {
+    if (!binds_triple_term(row)) found.push_back(WARRANT_TRY(node_at(row, "s")).text);
+  }
   return found;
 }
 
@@ -248,8 +251,9 @@ Result<Fetched> fetch_from_sparql(Channel& channel, std::string_view text, const
   const IriSet named = WARRANT_TRY(things_named_in(text, channel, query));
   if (named.empty()) return Fetched{};
   JsonObject answer = WARRANT_TRY(channel.ask_rarely(sparql::property_axioms()));
-  std::vector<Statement> axioms = WARRANT_TRY(statements_in(WARRANT_TRY(rows_of(std::move(answer))), ""));
-  WARRANT_TRY(kRemoteFacts.check(axioms.size()));
+  const JsonArray rows = WARRANT_TRY(rows_of(std::move(answer)));
+  WARRANT_TRY(kRemoteFacts.check(rows.size()));
+  std::vector<Statement> axioms = WARRANT_TRY(statements_in(rows, ""));
   add_local_axioms(local, axioms);
   std::vector<Statement> statements = WARRANT_TRY(Gatherer(query, Routes(axioms)).gather(named));
   return Fetched{std::move(statements)};

@@ -33,6 +33,12 @@ Result<JsonArray> rows_of(JsonObject answer) {
   return std::move(answer["results"].get_object()["bindings"].get_array());
 }
 
+bool binds_triple_term(const Json& row) {
+  return row.is_object() && std::ranges::any_of(row.get_object(), [](const auto& binding) {
+           return binding.value().is_object() && string_at(binding.value().get_object(), "type") == "triple";
+         });
+}
+
 Result<Node> node_at(const Json& row, std::string_view variable) {
   const JsonObject* const binding = row.is_object() ? object_at(row.get_object(), variable) : nullptr;
   if (binding == nullptr) return not_sparql_results();
@@ -50,6 +56,7 @@ Result<Node> node_at(const Json& row, std::string_view variable) {
 Result<std::vector<Statement>> statements_in(const JsonArray& rows, std::string_view scope) {
   std::vector<Statement> statements;
   for (const Json& row : rows) {
+    if (binds_triple_term(row)) continue;
     Statement& statement = statements.emplace_back();
     statement.subject = WARRANT_TRY(node_at(row, "s"));
     statement.predicate = WARRANT_TRY(node_at(row, "p"));

@@ -37,6 +37,8 @@ struct Statement {
 
 // The rows of a whole answer.
 Result<JsonArray> rows_of(JsonObject answer);
+// A triple as a term is from RDF 1.2. No claim can name one, so such rows are passed over.
+bool binds_triple_term(const Json& row);
 Result<Node> node_at(const Json& row, std::string_view variable);
 // Rows that bind s, p and o. A blank node's label holds within one answer, so `scope` goes before it.
 Result<std::vector<Statement>> statements_in(const JsonArray& rows, std::string_view scope);
