@@ -23,6 +23,7 @@ include(cmake/dependencies.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 include(cmake/embed.cmake)
+include(cmake/standalone.cmake)
 
 add_subdirectory(src)
 

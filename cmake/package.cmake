@@ -23,8 +23,10 @@ install(FILES packaging/warrant.toml DESTINATION ${CMAKE_INSTALL_DATADIR}/warran
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE TYPE DOC RENAME copyright)
-# The binary carries a table made from WordNet, whose licence must go with it.
-install(FILES /usr/share/doc/wordnet-base/copyright TYPE DOC RENAME copyright.wordnet OPTIONAL)
+# The binary carries libraries and a table made from WordNet, whose licences must go with it.
+execute_process(COMMAND ${PROJECT_SOURCE_DIR}/packaging/notices OUTPUT_FILE ${PROJECT_BINARY_DIR}/generated/NOTICES
+  COMMAND_ERROR_IS_FATAL ANY)
+install(FILES ${PROJECT_BINARY_DIR}/generated/NOTICES TYPE DOC)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The warrant authors")
@@ -34,7 +36,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Warrant checks an agent's claims against your own data, confines its work to one
 git worktree, and keeps a signed record of both. It calls no language model.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "git, libzip4")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "git, libzip4 | libzip5 | libzip4t64")
 # Each is loaded by the feature that needs it, which otherwise names the package.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, libcurl3-gnutls | libcurl4, libedit2, libpoppler-glib8, libpq5, libraptor2-0, libxml2, libyaml-0-2, libz3-4")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/packaging/postinst ${PROJECT_SOURCE_DIR}/packaging/postrm)

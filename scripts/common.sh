@@ -16,7 +16,22 @@ quietly() {
   return "$status"
 }
 
-is_installed() { [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null)" = installed ]; }
+# expect STATUS TEXT COMMAND...
+expect() {
+  local output status=0
+  output=$("${@:3}" 2>&1) || status=$?
+  if [ "$status" -ne "$1" ] || [[ $output != *"$2"* ]]; then
+    note "${*:3}: expected status $1 and \"$2\", but got status $status and: $output"
+    exit 1
+  fi
+}
+
+# Here and below, a package may be "NAME | OTHER", for a release that knows it by another name.
+is_installed() {
+  local names
+  IFS='| ' read -ra names <<<"$1"
+  [[ $'\n'$(dpkg-query --show --showformat='${db:Status-Status}\n' "${names[@]}" 2>/dev/null) == *$'\n'installed* ]]
+}
 
 # install_packages PACKAGE...: installs those that are missing, as root or through sudo.
 install_packages() {
@@ -30,17 +45,20 @@ install_packages() {
   done
   [ ${#missing[@]} -gt 0 ] || return 0
 
+  local wanted
+  printf -v wanted '%s, ' "${missing[@]}"
+  wanted=${wanted%, }
   local as_root=(env DEBIAN_FRONTEND=noninteractive)
   if [ "$(id -u)" -ne 0 ]; then
     if ! command -v sudo >/dev/null || ! { sudo -n true 2>/dev/null || sudo -v; }; then
-      note "Packages are missing. As root, run: apt-get install ${missing[*]}"
+      note "Packages are missing. As root, run: apt-get satisfy '$wanted'"
       exit 2
     fi
     as_root=(sudo "${as_root[@]}")
   fi
-  note "Installing ${missing[*]}"
+  note "Installing $wanted"
   quietly "${as_root[@]}" apt-get update
-  quietly "${as_root[@]}" apt-get install --yes --no-install-recommends "${missing[@]}"
+  quietly "${as_root[@]}" apt-get satisfy --yes --no-install-recommends "$wanted"
 }
 
 # install_lists NAME...: installs the packages named in scripts/packages/NAME.txt.

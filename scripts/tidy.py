@@ -84,7 +84,7 @@ def main() -> int:
     flags = compiler_flags()
     version = output_of("clang-tidy-19", "--version").splitlines()[0]
     settings = "\n".join([version, (ROOT / ".clang-tidy").read_text(), *flags])
-    units = translation_units(sys.argv[1:] or ["src", "tests", "bench", "scripts"])
+    units = translation_units(sys.argv[1:] or ["src", "tests", "bench", "scripts", "packaging"])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         clean = sum(pool.map(lambda unit: check(unit, flags, settings), units))
     print(f"clang-tidy: {clean} of {len(units)} translation units are clean")

@@ -176,6 +176,10 @@ Result<Finished> run_until_all_have_ended(Program program, const Words& command,
               trim(complaint));
 }
 
+constexpr std::string_view kAppArmorAdvice =
+    "AppArmor restricts user namespaces, so the operator must put `abi <abi/4.0>, profile bwrap /usr/bin/bwrap "
+    "flags=(unconfined) { userns, }` into /etc/apparmor.d/bwrap and run `apparmor_parser -r /etc/apparmor.d/bwrap`";
+
 }  // namespace
 
 Status check_bubblewrap() {
@@ -187,10 +191,13 @@ Status check_bubblewrap() {
   if (!trial)
     return fail(
         "commands run only under bubblewrap, which is missing; the operator must install the package bubblewrap");
-  if (!trial->succeeded())
-    return fail(
-        "commands run only under bubblewrap, which cannot work here ({}); the operator must allow user namespaces",
-        trim(trial->err));
+  if (!trial->succeeded()) {
+    // Ubuntu sets this since 24.04.
+    const bool is_apparmor =
+        trim(read_file("/proc/sys/kernel/apparmor_restrict_unprivileged_userns").value_or("")) == "1";
+    return fail("commands run only under bubblewrap, which cannot work here ({}); {}", trim(trial->err),
+                is_apparmor ? kAppArmorAdvice : "the operator must allow user namespaces");
+  }
   known_to_work = true;
   return {};
 }

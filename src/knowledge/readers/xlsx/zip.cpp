@@ -23,7 +23,7 @@ struct Libzip {
 
 const Result<Libzip>& libzip() {
   static const auto kLoaded = []() -> Result<Libzip> {
-    const auto library = WARRANT_TRY(os::SharedLibrary::open({"libzip.so.4", "libzip.so.5"}, "libzip4"));
+    const auto library = WARRANT_TRY(os::SharedLibrary::open({"libzip.so.4", "libzip.so.5"}, "libzip4 or libzip5"));
     Libzip api{};
     WARRANT_TRY(library.bind(api.buffer, "zip_source_buffer_create"));
     WARRANT_TRY(library.bind(api.free_source, "zip_source_free"));

@@ -1,0 +1,47 @@
+# Links the program so that it needs only the C library. It changes no compiler flag, so objects are the same either way.
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  set(by_default ON)
+else()
+  set(by_default OFF)
+endif()
+option(WARRANT_STANDALONE "Put the linked libraries into the binary" ${by_default})
+if(NOT WARRANT_STANDALONE)
+  return()
+endif()
+
+# Makes an imported target stand for libNAME.a, on a system that has one.
+function(warrant_prefer_archive target name)
+  find_library(WARRANT_ARCHIVE_${name} lib${name}.a)
+  mark_as_advanced(WARRANT_ARCHIVE_${name})
+  get_target_property(type ${target} TYPE)
+  if(NOT WARRANT_ARCHIVE_${name})
+    message(STATUS "There is no lib${name}.a, so the binary will need the shared library")
+  elseif(type STREQUAL "INTERFACE_LIBRARY")
+    set_target_properties(${target} PROPERTIES INTERFACE_LINK_LIBRARIES ${WARRANT_ARCHIVE_${name}})
+  else()
+    set_target_properties(${target} PROPERTIES
+      IMPORTED_LOCATION ${WARRANT_ARCHIVE_${name}} IMPORTED_LOCATION_RELEASE ${WARRANT_ARCHIVE_${name}})
+  endif()
+endfunction()
+warrant_prefer_archive(OpenSSL::Crypto crypto)
+warrant_prefer_archive(SQLite::SQLite3 sqlite3)
+warrant_prefer_archive(ZLIB::ZLIB z)
+warrant_prefer_archive(PkgConfig::expat expat)
+warrant_prefer_archive(PkgConfig::pcre2 pcre2-8)
+warrant_prefer_archive(PkgConfig::seccomp seccomp)
+warrant_prefer_archive(PkgConfig::sodium sodium)
+warrant_prefer_archive(PkgConfig::utf8proc utf8proc)
+
+# What has no archive is defined by packaging/standalone, after which --as-needed drops the shared library.
+file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/packaging/standalone/*.cpp)
+add_library(standalone OBJECT ${sources})
+target_link_libraries(standalone PRIVATE warrant_os PkgConfig::md4c PkgConfig::serd)
+warrant_configure(standalone)
+set(carried ${PROJECT_BINARY_DIR}/carried)
+file(MAKE_DIRECTORY ${carried})
+configure_file(${pkgcfg_lib_md4c_md4c} ${carried}/md4c COPYONLY)
+configure_file(${pkgcfg_lib_serd_serd-0} ${carried}/serd COPYONLY)
+warrant_embed(standalone warrant::carried_libraries ${carried} ${carried}/md4c ${carried}/serd)
+# A library that is loaded later must get the system's SQLite, zlib or libstdc++, and so ours are not exported.
+target_link_options(standalone INTERFACE -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL
+  LINKER:--wrap=arc4random,--wrap=arc4random_buf,--wrap=hypot,--wrap=_dl_find_object)
