@@ -1,9 +1,11 @@
 import js from '@eslint/js';
 import globals from 'globals';
+import typescript from 'typescript-eslint';
 
 export default [
-  { ignores: ['build*/'] },
+  { ignores: ['build*/', '**/dist/'] },
   js.configs.recommended,
+  ...typescript.configs.strict.map((config) => ({ ...config, files: ['**/*.ts'] })),
   { rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
   // Callbacks given to page.evaluate run in the browser.

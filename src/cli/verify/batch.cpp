@@ -127,6 +127,10 @@ class Batch {
       take_all({"context"});
       return request;
     }
+    if (take(tools::kCheckReply, "text")) {
+      take_all({"context"});
+      return {tools::kCheckReply, std::move(request.arguments)};
+    }
     if (take(tools::kCompute, "formula")) return {tools::kCompute, std::move(request.arguments)};
     if (take(tools::kLookup, "query")) {
       request.tool = tools::kLookup;
