@@ -68,9 +68,10 @@ TEST_F(Recording, ARunInTheBackgroundCountsOnceItEndsAndOnlyForTheFilesItSaw) {
     sh(fmt::format("cd repo && ({} 2>&1; echo \"[exited with code $?]\") > ../task.output", kRunTests));
   };
   run_in_background();
-  EXPECT_NE(objection_to("All tests pass."), "");
+  EXPECT_EQ(commands().at(0).exec.at("ending"), "background");
   finish();
   EXPECT_EQ(objection_to("All tests pass."), "");
+  EXPECT_EQ(commands().at(1).exec.at("exit_code"), 0);
 }
 
 TEST_F(Recording, AnEditIsRecordedAtOnceUnlessItsFileIsIgnored) {
@@ -204,12 +205,12 @@ TEST_F(Recording, AGapInTheRecordGoesToTheUserAndNotToTheAgent) {
   EXPECT_THAT(notice_in(hook("tool", "PostToolUse", call)), HasSubstr("did not say how a command ended"));
   EXPECT_EQ(hook("tool", "PostToolUse", call), JsonObject());
   EXPECT_FALSE(commands()[0].exec.contains("exit_code"));
-  const JsonObject answer = stop("All tests pass.");
+  const JsonObject answer = stop("I created made.py.");
   EXPECT_FALSE(answer.contains("decision"));
-  EXPECT_THAT(notice_in(answer), HasSubstr("All tests pass"));
+  EXPECT_THAT(notice_in(answer), HasSubstr("I created made.py"));
 
   hook("start", "UserPromptSubmit", {{"prompt", "Go on."}});
-  EXPECT_NE(objection_to("All tests pass."), "");
+  EXPECT_NE(objection_to("I created made.py."), "");
 }
 
 TEST_F(Recording, NobodyIsSentBackWhileASubagentWorks) {
