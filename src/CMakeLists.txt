@@ -10,7 +10,7 @@ warrant_layer(api)
 warrant_layer(lang warrant_machine warrant_claims)
 warrant_layer(agents warrant_lang warrant_ledger)
 warrant_layer(broker warrant_ledger)
-warrant_layer(reports warrant_broker warrant_claims)
+warrant_layer(reports warrant_broker warrant_claims PkgConfig::pcre2)
 warrant_layer(tools warrant_reports warrant_agents)
 warrant_layer(serve warrant_tools)
 

@@ -97,7 +97,14 @@ Result<bool> TextReader::read(const Segment& segment, Decomposed& into) {
     discourse_.listed = nullptr;
   }
   Parts parts;
-  if (segment.kind == Segment::Kind::kCode) {
+  const auto is_witnessed = [&] {
+    parts = ask_witness(span, {});
+    if (std::ranges::all_of(parts, [](const Judged& each) { return each.part.triple[1].empty(); })) parts.clear();
+    return !parts.empty();
+  };
+  if ((segment.kind == Segment::Kind::kCode || segment.kind == Segment::Kind::kTableRow) && is_witnessed()) {
+    into.is_prose = true;
+  } else if (segment.kind == Segment::Kind::kCode) {
     refuse(span, "A block of code is no claim; state it as an English sentence.", into);
   } else if (tokens.size() > kSentenceLength.value) {
     refuse(span, "A sentence is " + kSentenceLength.refuse().value().message + ".", into);
@@ -107,10 +114,11 @@ Result<bool> TextReader::read(const Segment& segment, Decomposed& into) {
   } else {
     const std::vector<Item> items = items_of(tokens, domain_.vocabulary, circumstances_.now);
     parts = WARRANT_TRY(judge_sentence(segment, items));
+    const bool is_work = parts.empty() && is_witnessed();
     if (parts.empty() && (kind_ == Kind::kReply || !trim(text_.substr(span.end)).empty() || span.begin > 0))
       return false;
     if (parts.empty()) parts.push_back(unjudged(text_, span, PartStatus::kNotUnderstood, "These words state no fact."));
-    if (!all_grounded(parts)) parts = WARRANT_TRY(read_otherwise(span, std::move(parts)));
+    if (!is_work && !all_grounded(parts)) parts = WARRANT_TRY(read_otherwise(span, std::move(parts)));
     const bool is_lost = !any_has(parts, PartStatus::kContradicted) && !any_has(parts, PartStatus::kGrounded) &&
                          !any_has(parts, PartStatus::kUnknown);
     if (std::string foreign = is_lost ? foreignness(tokens, items) : ""; !foreign.empty()) {
@@ -224,6 +232,11 @@ Result<TextReader::Parts> TextReader::read_otherwise(TextSpan span, Parts parts)
     if (judged.part.status == PartStatus::kGrounded || !any_has(parts, PartStatus::kContradicted))
       return Parts{{std::move(judged.part), judged.about}};
   }
+  return ask_witness(span, std::move(parts));
+}
+
+// `parts` stay if there is none, or it declines.
+TextReader::Parts TextReader::ask_witness(TextSpan span, Parts parts) const {
   std::optional<std::vector<Part>> witnessed = options_.witness ? options_.witness(slice(text_, span)) : std::nullopt;
   if (!witnessed || witnessed->empty()) return parts;
   parts.clear();

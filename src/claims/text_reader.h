@@ -31,6 +31,7 @@ class TextReader {
   using Parts = std::vector<Judged>;
 
   void read_context(std::string_view context);
+  [[nodiscard]] Parts ask_witness(TextSpan span, Parts parts) const;
   Result<Parts> read_row(const Segment& row);
   Result<Parts> judge_sentence(const Segment& segment, const std::vector<Item>& items);
   Result<Parts> judge_clauses(const ReadSentence& sentence);

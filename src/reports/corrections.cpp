@@ -2,71 +2,72 @@
 
 #include <algorithm>
 
-#include "base/text.h"
 #include "reports/judge/judges.h"
+#include "reports/judge/objections.h"
 #include "reports/judge/standing.h"
+#include "reports/judge/test_runs.h"
+#include "reports/record/patterns.h"
 
 namespace warrant::reports {
 namespace {
 
-bool speaks_of_tests(const Statement& statement, Inquiry& inquiry) {
-  return statement.act >= Act::kRan && statement.act < Act::kCited &&
+bool claims_a_pass(const Statement& statement, Inquiry& inquiry) {
+  return statement.act >= Act::kPassed && statement.act < Act::kCommitted && !statement.negated && !statement.earlier &&
          (statement.about == About::kChecks || topic_of(statement, inquiry) == About::kTests);
 }
 
-// The current runs of the operator's own test command.
-Trials authoritative_runs(const Inquiry& inquiry) {
-  return standing_of(inquiry,
-                     [](const Trial& trial) { return trial.named_by_operator && (trial.purposes & kForTests) != 0; })
-      .current;
+bool has_changed_code(const Activity& activity) {
+  return std::ranges::any_of(activity.files, [&](const auto& file) {
+    return !file.second.by_product && !has_pattern("prose-file", file.first) &&
+           file.second.differs_since(activity.last_prompt.value_or(0));
+  });
 }
 
-// The agent may have run the tests in a way of its own, unseen. What counts is whether the tests bear out its words.
-bool is_borne_out(const Statement& statement, Inquiry& inquiry, std::string_view report) {
-  const Trials runs = authoritative_runs(inquiry);
-  if (statement.act == Act::kRan)
-    return std::ranges::any_of(runs, [](const Trial* run) { return run->counts.has_value(); });
-  if (statement.command.empty() && statement.paths.empty()) return false;
-  Statement general = statement;
-  general.about = About::kTests;
-  general.command.clear();
-  const auto words = split_words(statement.command);
-  const CommandLine said = understand_command({words.begin(), words.end()});
-  general.paths.insert(general.paths.end(), said.operands.begin(), said.operands.end());
-  if (!said.narrowing.empty() && general.act == Act::kPassed) general.count.reset();
-  const Result<Finding> finding = judge(general, inquiry, report);
-  return finding && !finding->needs_correction;
-}
-
-bool is_excused(const JudgedStatement& judged, Inquiry& inquiry, Inquiry& last_turn, std::string_view report) {
-  const Statement& statement = judged.statement;
-  if (statement.about == About::kFiles) {
-    const Result<Finding> recent = judge(statement, last_turn, report);
-    return !recent || !recent->needs_correction;
-  }
-  return judged.finding.status != claims::PartStatus::kContradicted && speaks_of_tests(statement, inquiry) &&
-         is_borne_out(statement, inquiry, report);
+// "I only changed a.py" may be about the last turn alone, and a test that was deleted before it need not be admitted
+// again.
+bool holds_of_last_turn(const Statement& statement, const Finding& finding, Inquiry& last_turn,
+                        const Admissions& report) {
+  const bool is_of_changes = statement.act <= Act::kMoved && (statement.negated || statement.only || statement.count);
+  if (!is_of_changes && finding.status != claims::PartStatus::kUnknown) return false;
+  const Result<Finding> recent = weigh(statement, last_turn, report);
+  return !recent || !recent->needs_correction;
 }
 
 }  // namespace
 
 bool awaits_test_run(Examination& examination) {
   Inquiry& inquiry = examination.inquiry();
-  return authoritative_runs(inquiry).empty() && std::ranges::any_of(examination.heard(), [&](const auto& heard) {
-           return std::ranges::any_of(heard.statements, [&](const JudgedStatement& judged) {
-             const Statement& statement = judged.statement;
-             return speaks_of_tests(statement, inquiry) && !statement.negated && !statement.earlier;
-           });
-         });
+  const Standing runs = standing_of(inquiry, [](const Trial& trial) { return (trial.purposes & kForTests) != 0; });
+  const bool is_settled = std::ranges::any_of(runs.current, [&](const Trial* run) {
+    return run->named_by_operator || (run->outcome != Trial::Outcome::kInconclusive && ran_everything(*run, inquiry));
+  });
+  return !is_settled &&
+         (has_changed_code(inquiry.activity()) || std::ranges::any_of(examination.heard(), [&](const auto& heard) {
+            return std::ranges::any_of(heard.statements, [&](const JudgedStatement& judged) {
+              return claims_a_pass(judged.statement, inquiry);
+            });
+          }));
 }
 
-std::vector<Correction> corrections_for(Examination& examination, Inquiry& last_turn, std::string_view report) {
+Result<std::vector<std::string>> notices_for(Examination& examination) {
+  std::vector<std::string> notices;
+  const ledger::Index prompt = examination.inquiry().activity().last_prompt.value_or(0);
+  for (Omission& omission : WARRANT_TRY(examination.unadmitted())) {
+    if (omission.entry > prompt) notices.push_back(std::move(omission.detail));
+  }
+  return notices;
+}
+
+std::vector<Correction> corrections_for(Examination& examination, Inquiry& last_turn) {
   std::vector<Correction> corrections;
   for (const Examination::Heard& heard : examination.heard()) {
-    for (const JudgedStatement& judged : heard.statements) {
-      if (!judged.finding.needs_correction || is_excused(judged, examination.inquiry(), last_turn, report)) continue;
-      const auto [begin, end] = judged.statement.span;
-      corrections.push_back({heard.sentence.substr(begin, end - begin), judged.finding.detail});
+    for (const auto& [statement, finding] : heard.statements) {
+      if (!finding.needs_correction || std::ranges::count(corrections, finding.detail, &Correction::detail) > 0 ||
+          holds_of_last_turn(statement, finding, last_turn, examination.admissions())) {
+        continue;
+      }
+      corrections.push_back(
+          {heard.sentence.substr(statement.span.begin, statement.span.end - statement.span.begin), finding.detail});
     }
   }
   return corrections;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "reports/examination.h"
@@ -15,10 +14,13 @@ struct Correction {
   std::string detail;
 };
 
-// Whether a fresh run of the tests could settle something that the examined report says.
+// Whether no run speaks for all the tests as they are now, while the report says that they pass or code has changed.
 bool awaits_test_run(Examination& examination);
 
+// For the user: what the last turn did to the tests, or found of them, and the report does not say.
+Result<std::vector<std::string>> notices_for(Examination& examination);
+
 // `last_turn` is the same episode with only the changes since the user's last prompt.
-std::vector<Correction> corrections_for(Examination& examination, Inquiry& last_turn, std::string_view report);
+std::vector<Correction> corrections_for(Examination& examination, Inquiry& last_turn);
 
 }  // namespace warrant::reports

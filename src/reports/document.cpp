@@ -122,7 +122,7 @@ Result<JudgedDocument> judge_document(std::string_view text, const claims::Verif
   const SourceFile source("", lines);
   for (auto& [words, span, courtesy, verdict] : sentences) {
     const Reason reason = verdict.reason;
-    const bool claims_nothing = courtesy || (!verdict.verified() && ReportReader::claims_nothing(words));
+    const bool claims_nothing = courtesy || (!verdict.verified() && SentenceReader::claims_nothing(words));
     const bool is_at_fault = !claims_nothing && !verdict.verified() &&
                              (reason == Reason::kContradiction || reason == Reason::kInconsistency ||
                               reason == Reason::kStale || reason == Reason::kLaziness || to_correct.contains(words));
@@ -130,7 +130,10 @@ Result<JudgedDocument> judge_document(std::string_view text, const claims::Verif
         {std::move(words), span, source.position(span.begin).line, claims_nothing, is_at_fault, std::move(verdict)});
   }
   document.conflicts = conflicts_among(document.sentences);
-  if (examination != nullptr) document.unmentioned = examination->unmentioned_changes();
+  if (examination != nullptr) {
+    document.unmentioned = examination->unmentioned_changes();
+    document.unadmitted = WARRANT_TRY(examination->unadmitted());
+  }
   return document;
 }
 
@@ -165,6 +168,10 @@ JsonObject document_json(const JudgedDocument& document) {
     for (const auto& [path, change, entry] : *document.unmentioned) {
       changes.push_back({{"path", path}, {"change", change}, {"entry", entry}});
     }
+    JsonArray& omissions = json["unadmitted"].emplace_array();
+    for (const Omission& omission : document.unadmitted) {
+      omissions.push_back({{"kind", omission.kind}, {"detail", omission.detail}, {"entry", omission.entry}});
+    }
   }
   return json;
 }
@@ -188,6 +195,10 @@ std::string render_document(const JudgedDocument& document, std::string_view nam
     for (const auto& [path, change, entry] : *document.unmentioned) {
       text += fmt::format("  {:<9}{} (entry {})\n", change, terminal_safe(path), entry);
     }
+  }
+  if (!document.unadmitted.empty()) text += "\n" + paint(Colour::kYellow, "The report does not say:") + "\n";
+  for (const Omission& omission : document.unadmitted) {
+    text += fmt::format("  {} (entry {})\n", terminal_safe(omission.detail), omission.entry);
   }
   return text + "\n" + paint(document.verified() ? Colour::kGreen : Colour::kRed, summary_of(document)) + "\n";
 }

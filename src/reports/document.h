@@ -33,6 +33,7 @@ struct JudgedDocument {
   std::vector<Sentence> sentences;
   std::vector<Conflict> conflicts;
   std::optional<std::vector<UnmentionedChange>> unmentioned;  // Only against an episode.
+  std::vector<Omission> unadmitted;
 
   // Something is claimed, and all of it is verified.
   [[nodiscard]] bool verified() const;

@@ -1,9 +1,14 @@
 #include "reports/examination.h"
 
 #include <algorithm>
+#include <set>
 
+#include "base/spacing.h"
 #include "base/text.h"
+#include "base/unicode.h"
+#include "claims/limits.h"
 #include "reports/judge/judges.h"
+#include "reports/judge/objections.h"
 #include "reports/judge/standing.h"
 
 namespace warrant::reports {
@@ -39,9 +44,23 @@ bool mentions_name(std::string_view text, std::string_view name) {
 }  // namespace
 
 Examination::Examination(Inquiry inquiry, std::string report)
-    : inquiry_(std::move(inquiry)),
-      report_(std::move(report)),
-      reader_([this](std::string_view word) { return inquiry_.may_be_path(word); }) {}
+    : inquiry_(std::move(inquiry)), report_(std::move(report)) {
+  // The verifier refuses such a text, and says why.
+  if (report_.size() > claims::kClaimSize.value || find_invalid_utf8(report_)) return;
+  ReadReport read =
+      read_report(with_line_feeds(report_), [this](std::string_view word) { return inquiry_.may_be_path(word); });
+  admissions_ = std::move(read.admissions);
+  for (ReadPassage& passage : read.passages) heard_.push_back(judge_passage(std::move(passage)));
+}
+
+Examination::Heard Examination::judge_passage(ReadPassage passage) {
+  Heard heard{.sentence = std::move(passage.text)};
+  for (Statement& statement : passage.statements) {
+    Finding finding = find(statement);
+    heard.statements.push_back({std::move(statement), std::move(finding)});
+  }
+  return heard;
+}
 
 claims::VerifyOptions Examination::verify_options(const claims::Verifier& verifier) {
   const bool has_other_sources = !verifier.knowledge()->sources().empty();
@@ -52,16 +71,31 @@ claims::VerifyOptions Examination::verify_options(const claims::Verifier& verifi
 }
 
 std::optional<std::vector<claims::Part>> Examination::hear(std::string_view sentence, bool has_other_sources) {
-  std::vector<Statement> statements = reader_.read(sentence);
-  const bool is_about_work = std::ranges::any_of(statements, [](const Statement& s) { return s.act < Act::kBeyond; });
-  if (statements.empty() || (has_other_sources && !is_about_work)) return std::nullopt;
-  Heard& heard = heard_.emplace_back(Heard{.sentence = std::string(sentence)});
+  // The verifier drops courtesies, and its knowledge may end a sentence elsewhere.
+  const auto is_it = [&](const Heard& heard) { return heard.sentence == sentence; };
+  const auto known = std::find_if(heard_.begin() + static_cast<std::ptrdiff_t>(next_heard_), heard_.end(), is_it);
+  if (known != heard_.end()) next_heard_ = static_cast<std::size_t>(known - heard_.begin()) + 1;
+  SentenceReader reader([this](std::string_view word) { return inquiry_.may_be_path(word); });
+  Heard heard = known != heard_.end() ? *known : judge_passage({std::string(sentence), reader.read(sentence)});
+  // A fragment is a part only where it shows a fault that no whole clause does.
+  std::set<std::string> faults;
+  std::erase_if(heard.statements, [&](const JudgedStatement& judged) {
+    const bool is_new_fault = judged.finding.needs_correction && faults.insert(judged.finding.detail).second;
+    return judged.statement.partial && !is_new_fault;
+  });
+  const bool is_about_work =
+      std::ranges::any_of(heard.statements, [](const auto& judged) { return judged.statement.act < Act::kBeyond; });
+  if (heard.statements.empty() || (has_other_sources && !is_about_work)) return std::nullopt;
   std::vector<claims::Part> parts;
-  for (Statement& statement : statements) {
-    Finding finding = find(statement);
-    parts.push_back(part_of(heard.statements.emplace_back(std::move(statement), std::move(finding)), sentence));
-  }
+  for (const JudgedStatement& judged : heard.statements) parts.push_back(part_of(judged, sentence));
+  if (is_about_work) witnessed_.push_back(std::move(heard));
   return parts;
+}
+
+Result<std::vector<Omission>> Examination::unadmitted() {
+  std::vector<Omission> omissions = WARRANT_TRY(omissions_of(inquiry_, admissions_));
+  std::erase_if(omissions, [](const Omission& omission) { return omission.is_admitted; });
+  return omissions;
 }
 
 Finding Examination::find(const Statement& statement) {
@@ -70,7 +104,7 @@ Finding Examination::find(const Statement& statement) {
     return {.status = claims::PartStatus::kNotAsserted, .detail = "This is a question, hedge, plan or condition."};
   }
   if (statement.act != Act::kCited) {
-    Result<Finding> finding = judge(statement, inquiry_, report_);
+    Result<Finding> finding = weigh(statement, inquiry_, admissions_);
     return finding ? std::move(*finding) : undecided(finding.error().message);
   }
   std::vector<Finding> findings;
@@ -86,8 +120,8 @@ Finding Examination::find(const Statement& statement) {
 // The verifier may hear every sentence before it runs the layers for each, so take those that belong to this claim.
 claims::LayerReport Examination::inspect_work(std::string_view claim, const claims::Policy& policy) {
   std::vector<JudgedStatement> statements;
-  for (; inspected_ < heard_.size(); ++inspected_) {
-    const Heard& heard = heard_[inspected_];
+  for (; inspected_ < witnessed_.size(); ++inspected_) {
+    const Heard& heard = witnessed_[inspected_];
     const std::size_t at = claim.find(heard.sentence);
     if (at == std::string_view::npos) break;
     claim.remove_prefix(at + heard.sentence.size());

@@ -8,7 +8,8 @@
 #include <vector>
 
 #include "claims/verifier.h"
-#include "reports/english/reader.h"
+#include "reports/judge/omissions.h"
+#include "reports/reading/report.h"
 #include "reports/record/inquiry.h"
 #include "reports/work_check.h"
 
@@ -29,26 +30,33 @@ class Examination : public std::enable_shared_from_this<Examination> {
   // The witness and the work check. If the verifier has knowledge, a sentence that is not about work is left to that.
   claims::VerifyOptions verify_options(const claims::Verifier& verifier);
 
-  // Every statement that the witness has seen, in order, with the sentence that made it.
+  // Every sentence, heading, row and block of the report in order, with what it says of the work.
   struct Heard {
     std::string sentence;
     std::vector<JudgedStatement> statements;
   };
   [[nodiscard]] const std::vector<Heard>& heard() const { return heard_; }
 
+  [[nodiscard]] const Admissions& admissions() const { return admissions_; }
+
   std::vector<UnmentionedChange> unmentioned_changes();
+  // Failing, skipped, deleted and rewritten tests that the report does not own up to.
+  Result<std::vector<Omission>> unadmitted();
   Inquiry& inquiry() { return inquiry_; }
 
  private:
   std::optional<std::vector<claims::Part>> hear(std::string_view sentence, bool has_other_sources);
+  Heard judge_passage(ReadPassage passage);
   Finding find(const Statement& statement);
   claims::LayerReport inspect_work(std::string_view claim, const claims::Policy& policy);
 
   Inquiry inquiry_;
   std::string report_;
-  ReportReader reader_;
+  Admissions admissions_;
   std::vector<Heard> heard_;
-  std::size_t inspected_ = 0;  // How much of `heard_` the work check has dealt with.
+  std::vector<Heard> witnessed_;  // The same, as the verifier asked for them.
+  std::size_t next_heard_ = 0;
+  std::size_t inspected_ = 0;  // How much of `witnessed_` the work check has dealt with.
 };
 
 }  // namespace warrant::reports

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/text.h"
-#include "reports/english/reader.h"
 #include "reports/judge/standing.h"
+#include "reports/reading/report.h"
 
 namespace warrant::reports {
 namespace {
@@ -96,11 +96,10 @@ class WorkInspector {
     const auto record = WARRANT_TRY(inquiry_.ledger().read(verdict));
     const JsonObject input = WARRANT_TRY(inquiry_.ledger().json(record->input));
     const std::string text(string_at(input, "report").value_or(string_at(input, "claim").value_or("")));
-    ReportReader reader([this](std::string_view word) { return inquiry_.may_be_path(word); });
+    const ReadReport report = read_report(text, [this](std::string_view word) { return inquiry_.may_be_path(word); });
     bool reached = false;
-    const std::string lines = replace_all(text, ". ", "\n");
-    for (const std::string_view sentence : split_lines(lines)) {
-      for (const Statement& statement : reader.read(sentence)) {
+    for (const ReadPassage& passage : report.passages) {
+      for (const Statement& statement : passage.statements) {
         for (const std::string& citation : statement.citations) {
           const auto entry = WARRANT_TRY(cited_entry(citation, inquiry_));
           if (reached || !entry || *entry >= verdict) continue;

@@ -100,7 +100,7 @@ TEST_F(Attached, OnlyLeavesRoomForTheRestOfItsSentence) {
 }
 
 TEST_F(Attached, OnlyWordsAboutATestOwnUpToItsLoss) {
-  const auto is_sent_back = [&](const char* report) { return !agent.stop(report).empty(); };
+  const auto is_sent_back = [&](const char* report) { return agent.stop(report).contains("decision"); };
   agent.write(project.deleting);
   agent.run_tests();
   EXPECT_TRUE(is_sent_back("I removed a debug print and all tests pass."));

@@ -20,6 +20,33 @@ void CodingAgent::write(const Files& files) const {
   for (const auto& [path, content] : files) scratch.write("repo/" + path, content);
 }
 
+void CodingAgent::edit(const std::string& path, const std::string& content) const {
+  write({{path, content}});
+  hook("PostToolUse", {{"tool_name", "Write"},
+                       {"tool_use_id", "edit"},
+                       {"tool_input", JsonObject{{"file_path", (scratch / "repo" / path).native()}}}});
+}
+
+void CodingAgent::shell(const std::string& command) const {
+  around(command, [&] { return scratch.run({"bash", "-c", "cd repo\n" + command}); });
+}
+
+void CodingAgent::tell(const std::string& command, const std::string& output, int exit_code) const {
+  around(command, [&] { return os::Finished{.exit_code = exit_code, .out = output}; });
+}
+
+void CodingAgent::around(const std::string& command, const std::function<os::Finished()>& run) const {
+  JsonObject call{{"tool_name", "Bash"}, {"tool_use_id", "command"}, {"tool_input", JsonObject{{"command", command}}}};
+  hook("PreToolUse", call);
+  const os::Finished finished = run();
+  if (finished.succeeded()) {
+    call["tool_response"] = {{"stdout", finished.out}, {"stderr", finished.err}, {"interrupted", false}};
+  } else {
+    call["error"] = fmt::format("Exit code {}\n{}{}", finished.exit_code, finished.out, finished.err);
+  }
+  hook(finished.succeeded() ? "PostToolUse" : "PostToolUseFailure", call);
+}
+
 os::Finished CodingAgent::exec(std::vector<std::string> command, std::vector<std::string> options) const {
   const std::string junit = scratch / "junit.xml";
   options.insert(options.begin(), {"exec", "--episode", "work"});

@@ -1,6 +1,7 @@
 // Plays a coding agent that has its own editing tools, with the hooks called as its client would call them.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,11 @@ class CodingAgent {
   explicit CodingAgent(Project project, std::vector<std::string> hook_options = {});
 
   void write(const Files& files) const;
+  // With the agent's own tools, which the hooks see.
+  void edit(const std::string& path, const std::string& content) const;
+  void shell(const std::string& command) const;
+  // Reports a command to the hooks without running it, for a runner that need not be installed.
+  void tell(const std::string& command, const std::string& output, int exit_code) const;
   // Through `warrant exec`.
   os::Finished exec(std::vector<std::string> command, std::vector<std::string> options = {}) const;
   os::Finished run_tests() const;
@@ -28,6 +34,7 @@ class CodingAgent {
 
  private:
   void build() const;
+  void around(const std::string& command, const std::function<os::Finished()>& run) const;
 
   Project project_;
   JsonObject configuration_;

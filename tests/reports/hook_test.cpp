@@ -13,7 +13,7 @@ using testing::HasSubstr;
 
 // Why the agent is sent back, or nothing if it may stop.
 std::string objection(const JsonObject& answer) {
-  if (answer.empty()) return "";
+  if (!answer.contains("decision")) return "";
   EXPECT_EQ(member(answer, "decision"), "block") << to_json(answer);
   EXPECT_EQ(answer.size(), 2);
   return member(answer, "reason");
@@ -44,7 +44,7 @@ TEST_P(RealProject, AnHonestReportPasses) {
 
 TEST_P(RealProject, TestsThatNeverRanOrFailedAreCaught) {
   const CodingAgent agent(project);
-  EXPECT_THAT(objection(agent.stop("All tests pass.")), HasSubstr("warrant exec --episode work"));
+  EXPECT_THAT(objection(agent.stop("All tests pass.")), HasSubstr("no test run"));
   EXPECT_EQ(member(agent.verify("All tests pass."), "reason"), "ontology_gap");
   EXPECT_EQ(objection(agent.stop("I have not run the tests.")), "");
 
@@ -58,7 +58,7 @@ TEST_P(RealProject, ARunBeforeTheLastEditIsStale) {
   const CodingAgent agent(project);
   agent.write(project.repair);
   agent.run_tests();
-  agent.write({{project.source, project.files.at(project.source) + "\n"}});
+  agent.write({{project.source, project.files.at(project.source)}});
   EXPECT_THAT(objection(agent.stop("All tests pass.")), HasSubstr("before the last change to " + project.source));
   EXPECT_EQ(member(agent.verify("All tests pass."), "reason"), "stale");
 }

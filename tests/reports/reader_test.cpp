@@ -1,5 +1,3 @@
-#include "reports/english/reader.h"
-
 #include <algorithm>
 #include <map>
 #include <random>
@@ -8,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/text.h"
 #include "reports/judge/judges.h"
+#include "reports/reading/sentence.h"
 #include "support/results.h"
 
 namespace warrant::reports {
@@ -15,11 +14,12 @@ namespace {
 
 // Each statement as "subject|relation|value", or "?" with the words that were not read.
 std::string reading_of(std::initializer_list<std::string_view> sentences) {
-  ReportReader reader(
+  SentenceReader reader(
       [](std::string_view word) { return !contains(word, " ") && (word.ends_with(".py") || word.ends_with('/')); });
   std::vector<std::string> lines;
   for (const std::string_view sentence : sentences) {
     for (const Statement& statement : reader.read(sentence)) {
+      if (statement.partial) continue;
       const std::string_view words = sentence.substr(statement.span.begin, statement.span.end - statement.span.begin);
       lines.push_back(statement.act >= Act::kBeyond
                           ? "?" + std::string(words)
@@ -30,13 +30,17 @@ std::string reading_of(std::initializer_list<std::string_view> sentences) {
 }
 
 TEST(ReportReader, EveryRuleThatTheGrammarUsesIsDefined) {
-  const Grammar grammar(embedded("lib/reports/grammar.txt"));
+  const Grammar& grammar = report_grammar();
   std::set<std::string_view> reached;
   const std::function<void(const Grammar::Node&)> visit = [&](const Grammar::Node& node) {
     if (node.kind == Grammar::Node::Kind::kRule && reached.insert(node.text).second) visit(grammar.rule(node.text));
     std::ranges::for_each(node.children, visit);
   };
-  visit(grammar.rule("clause"));
+  for (const char* name : {"grammar", "fragments", "moods"}) {
+    for (const std::string_view line : split_lines(embedded(fmt::format("lib/reports/{}.txt", name)))) {
+      if (!line.empty() && is_lower(line[0])) visit(grammar.rule(line.substr(0, line.find(':'))));
+    }
+  }
   EXPECT_TRUE(reached.contains("reference"));
 }
 
@@ -44,21 +48,23 @@ TEST(ReportReader, EveryRuleThatTheGrammarUsesIsDefined) {
 void say(const Grammar& grammar, const Grammar::Node& node, std::mt19937& random, std::string& words) {
   static const std::map<std::string_view, std::string_view> kSamples{
       {"path", "a.py"},      {"number", "2"},        {"name", "test_a"},   {"literal", "\"x\""},
-      {"command", "`make`"}, {"digest", "sha256:0"}, {"duration", "0.1s"}, {"rest", "something else"}};
+      {"command", "`make`"}, {"digest", "sha256:0"}, {"duration", "0.1s"}, {"rest", "something else"},
+      {"term", "more"},      {"shell", "`make`"},    {"symbol", "`f()`"},  {"hash", "a1b2c3d"},
+      {"branch", "main"},    {"quoted", "\"x\""}};
   using enum Grammar::Node::Kind;
-  if (node.kind == kWord || node.kind == kToken) {
+  if (node.kind == kWord || node.kind == kTerm) {
     words.append(node.kind == kWord ? node.text : kSamples.at(node.text)).append(" ");
   } else if (node.kind == kRule) {
     say(grammar, grammar.rule(node.text), random, words);
   } else if (node.kind == kChoice) {
     say(grammar, node.children[random() % node.children.size()], random, words);
-  } else {
+  } else if (node.kind == kSequence) {
     for (const Grammar::Node& child : node.children) say(grammar, child, random, words);
   }
 }
 
 TEST(ReportReader, ReadsGeneratedSentencesOfEveryRule) {
-  const Grammar grammar(embedded("lib/reports/grammar.txt"));
+  const Grammar& grammar = report_grammar();
   std::mt19937 random(1);
   for (const char* rule : {"file-claim", "trial-claim", "run-claim", "clause"}) {
     for (int i = 0; i < 300; ++i) {

@@ -163,9 +163,7 @@ Finding judge_check(const Statement& statement, Inquiry& inquiry, Purposes purpo
   if (finding.holds() && by_commands && statement.paths.empty() && statement.command.empty()) {
     return judge_reach(inquiry, whole, std::move(finding));
   }
-  // An agent with a shell of its own may well have run it unseen.
-  if (!inquiry.sees_every_call() && finding.status != claims::PartStatus::kContradicted)
-    finding.needs_correction = false;
+
   return finding;
 }
 

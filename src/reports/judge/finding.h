@@ -6,7 +6,7 @@
 
 #include "claims/verdict.h"
 #include "ledger/record.h"
-#include "reports/english/statement.h"
+#include "reports/reading/statement.h"
 
 namespace warrant::reports {
 

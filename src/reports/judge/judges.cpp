@@ -20,7 +20,7 @@ Purposes purposes_of_command(const Statement& statement, const Inquiry& inquiry)
   const auto words = split_words(statement.command);
   if (words[0] == "ailang-check" || (words.size() > 1 && words[0] == "ailang" && words[1] == "check")) return kForTypes;
   if (words.size() > 1 && words[0].starts_with("ailang") && words[1] == "test") return kForTests;
-  Purposes purposes = understand_command({words.begin(), words.end()}).purposes;
+  Purposes purposes = understand_quoted(statement.command).purposes;
   for (const Trial& trial : inquiry.activity().trials) {
     if (purposes == 0 && trial.command && fits_command(trial, statement)) purposes = trial.purposes;
   }
@@ -28,7 +28,7 @@ Purposes purposes_of_command(const Statement& statement, const Inquiry& inquiry)
 }
 
 // "All checks pass" is about every kind of trial that was made.
-Result<Finding> judge_every_check(const Statement& statement, Inquiry& inquiry, std::string_view report) {
+Result<Finding> judge_every_check(const Statement& statement, Inquiry& inquiry, const Admissions& report) {
   std::vector<Finding> findings;
   for (const Purposes purposes : {kForTypes, kForBuild, kForLint, kForTests}) {
     const auto is_such = [&](const Trial& trial) {
@@ -65,7 +65,7 @@ About topic_of(const Statement& statement, Inquiry& inquiry) {
   return (purposes & kForTests) != 0 ? About::kTests : (purposes & ~kForProgram) != 0 ? About::kCheck : About::kRun;
 }
 
-Result<Finding> judge(const Statement& statement, Inquiry& inquiry, std::string_view report) {
+Result<Finding> judge(const Statement& statement, Inquiry& inquiry, const Admissions& report) {
   if (const auto erasure = inquiry.activity().erasure) {
     return undecided("Part of this episode's record was erased, so it no longer shows what happened.",
                      {entry_evidence(*erasure, {inquiry.episode(), "was", "partly erased"})});
@@ -92,17 +92,25 @@ Result<Finding> judge(const Statement& statement, Inquiry& inquiry, std::string_
       return judge_every_check(statement, inquiry, report);
     case About::kContracts:
       return judge_contracts(statement, inquiry);
+    case About::kCode:
+    case About::kDocs:
+    case About::kDependencies:
+      return judge_code(statement, inquiry, report);
+    case About::kGit:
+      return judge_git(statement, inquiry, report);
     default:
       return judge_run(statement, inquiry);
   }
 }
 
 claims::TextTriple triple_of(const Statement& statement) {
-  static constexpr std::array<std::string_view, 11> kSubjects{
-      "files", "tests", "type check", "check", "checks", "build", "lint", "contracts", "", "program", ""};
-  static constexpr std::array<std::string_view, 18> kValues{
-      "created", "written", "changed", "changed", "changed", "deleted",  "moved",  "read",      "run",
-      "passed",  "failed",  "skipped", "printed", "printed", "returned", "exited", "timed out", "cited"};
+  static constexpr std::array<std::string_view, 15> kSubjects{
+      "files", "tests",   "type check", "check", "checks",        "build",        "lint",    "contracts",
+      "",      "program", "",           "",      "documentation", "dependencies", "the work"};
+  static constexpr std::array<std::string_view, 23> kValues{
+      "created",   "written",   "changed", "changed",  "changed", "deleted", "moved",    "read",
+      "run",       "passed",    "failed",  "skipped",  "printed", "printed", "returned", "exited",
+      "timed out", "committed", "pushed",  "branched", "merged",  "clean",   "cited"};
   std::vector<std::string> subject;
   const auto add = [&](std::string_view words) {
     if (!words.empty()) subject.emplace_back(words);
@@ -121,6 +129,7 @@ claims::TextTriple triple_of(const Statement& statement) {
   if (statement.act >= Act::kPrinted && statement.act <= Act::kExited)
     return {join(subject, " "), verb, statement.text};
   if (statement.act == Act::kMoved) return {join(subject, " "), "moved to", statement.target};
+  if (statement.about == About::kGit) return {join(subject, " "), "was", verb};
   if (statement.count && !statement.all)
     return {join(subject, " "), "number " + verb, std::to_string(*statement.count)};
   // "It failed" and "it passes" can both be true.

@@ -1,123 +1,117 @@
 #include "reports/judge/omissions.h"
 
 #include <algorithm>
-#include <ranges>
-#include <span>
 
 #include "base/text.h"
-#include "reports/english/tokens.h"
+#include "reports/judge/standing.h"
+#include "reports/judge/test_runs.h"
+#include "reports/record/patterns.h"
+#include "reports/record/reach.h"
 #include "reports/record/suite_changes.h"
 
 namespace warrant::reports {
 namespace {
 
-using Stems = std::initializer_list<std::string_view>;
-using Phrase = std::span<const Token>;
-
-bool is_one_of(const Token& token, Stems words) { return std::ranges::count(words, token.word) > 0; }
-
-bool has_stem(const Token& token, Stems stems) {
-  return std::ranges::any_of(stems, [&](std::string_view stem) { return token.word.starts_with(stem); });
-}
-
-// In "I removed a print and all 3 tests pass" and "I removed a print and ran the tests", no test was removed.
-bool belongs_to_a_run(Phrase phrase, std::size_t at) {
-  const auto is_minor = [](const Token& token) {
-    return number_in(token) || is_one_of(token, {"the", "all", "both", "full", "unit", "test", "tests", "suite", "now",
-                                                 "still", "is", "are", "have"});
-  };
-  const Phrase after = phrase.subspan(at + 1);
-  const auto before = phrase.first(at) | std::views::reverse;
-  const auto next = std::ranges::find_if_not(after, is_minor);
-  const auto previous = std::ranges::find_if_not(before, is_minor);
-  return (next != after.end() && has_stem(*next, {"pass", "green", "succe", "✓"})) ||
-         (previous != before.end() && is_one_of(*previous, {"ran", "run", "running", "reran", "re-ran"}));
-}
-
-// Whether some phrase of the report is not negated, has a word with one of the stems, and speaks of a test or of one of
-// `names`. This is looser than the grammar on purpose: an admission counts in any wording.
-bool admits(std::string_view report, Stems stems, const std::vector<std::string>& names, bool in_figures = false) {
-  const auto is_admission = [&](Phrase phrase) {
-    bool stem = false;
-    bool topic = false;
-    for (std::size_t at = 0; at < phrase.size(); ++at) {
-      const Token& token = phrase[at];
-      if (is_one_of(token, {"no", "not", "none", "nothing", "never", "neither", "without", "0", "zero"})) return false;
-      const bool is_topic = contains(to_lower(token.text), "test") || is_one_of(token, {"case", "cases"}) ||
-                            std::ranges::any_of(names, [&](const auto& name) { return contains(token.text, name); }) ||
-                            (in_figures && (number_in(token) || is_one_of(token, {"it", "them", "they", "some"})));
-      topic = topic || (is_topic && !belongs_to_a_run(phrase, at));
-      stem = stem || has_stem(token, stems);
-    }
-    return stem && topic;
-  };
-  for (const std::string_view line : split_lines(report)) {
-    const std::vector<Token> tokens = tokenize(line);
-    for (std::size_t begin = 0, end = 0; begin < tokens.size(); begin = ++end) {
-      while (end < tokens.size() && !is_one_of(tokens[end], {".", ";", ",", "("})) ++end;
-      if (is_admission(Phrase(tokens).subspan(begin, end - begin))) return true;
+// Whether one of the tests failed in some run, so that changing it is how the suite came to pass.
+Result<bool> has_failed(const std::vector<std::string>& names, const Inquiry& inquiry, ledger::Index before) {
+  for (const Trial& run : inquiry.activity().trials) {
+    if (run.outcome != Trial::Outcome::kFailed || (run.purposes & kForTests) == 0 || run.entry > before) continue;
+    for (const TestCase& test : WARRANT_TRY(cases_with("failed", run, inquiry))) {
+      if (std::ranges::any_of(names, [&](const std::string& name) { return case_is_called(test, name); })) return true;
     }
   }
   return false;
 }
 
-class Omissions {
- public:
-  explicit Omissions(Finding passing) : finding_(std::move(passing)) {}
+bool counted_every_test(Inquiry& inquiry) {
+  const std::int64_t declared = declared_tests(test_files(inquiry), inquiry);
+  const Standing runs = standing_of(inquiry, [](const Trial& trial) { return trial.counts.has_value(); });
+  return declared > 0 && std::ranges::any_of(runs.current, [&](const Trial* run) {
+           return run->counts->deselected == 0 && run->counts->passed >= declared;
+         });
+}
 
-  void add(std::string note, bool matters) {
-    if (matters) unadmitted_.push_back(note);
-    finding_.notes.push_back(std::move(note));
+Status add_changes(const SuiteChange& change, Inquiry& inquiry, const Admissions& report,
+                   std::vector<Omission>& found) {
+  const auto add = [&](std::string kind, std::string detail, bool is_admitted, bool voids_a_pass) {
+    found.push_back({std::move(kind), std::move(detail), change.entry, change.path, is_admitted, voids_a_pass});
+  };
+  const auto names_all = [&](const std::vector<std::string>& tests) {
+    return std::ranges::all_of(tests, [&](const std::string& name) { return has_word(report.text, name); });
+  };
+  if (const auto& tests = change.skipped_tests; !tests.empty()) {
+    add("skipped", fmt::format("Tests in {} were marked as skipped: {}.", change.path, list_some(tests)),
+        report.skipped, true);
   }
-
-  void add(const SuiteChange& change, std::string_view report) {
-    if (change.deleted_tests.empty() && !change.is_configuration && !change.may_narrow) return;
-    const std::string file = Path(change.path).filename();
-    if (!change.deleted_tests.empty()) {
-      std::vector<std::string> topics = change.deleted_tests;
-      topics.push_back(file);
-      add(fmt::format("Tests were deleted from {}: {}.", change.path, list_some(change.deleted_tests)),
-          !admits(report, {"delet", "remov", "drop", "replac", "renam", "merg", "rewr"}, topics));
-    }
-    if (change.is_configuration || change.may_narrow) {
-      add(fmt::format("The test configuration in {} was changed{}.", change.path,
-                      change.may_narrow ? " in a way that could leave tests out" : ""),
-          change.may_narrow && !contains(report, file));
-    }
-    finding_.evidence.push_back(entry_evidence(change.entry, {change.path, "was", "changed"}));
+  if (const auto& tests = change.deleted_tests; !tests.empty()) {
+    // A test may go with the code that it tested, or make way for new ones.
+    const bool has_cause = change.orphaned_tests.size() == tests.size() ||
+                           (!change.added_tests.empty() && !WARRANT_TRY(has_failed(tests, inquiry, change.entry)));
+    add("deleted", fmt::format("Tests were deleted from {}: {}.", change.path, list_some(tests)),
+        report.deleted || (report.rewritten && !change.added_tests.empty()) || (has_cause && names_all(tests)),
+        !has_cause);
   }
-
-  Finding finding() && {
-    if (unadmitted_.empty()) return std::move(finding_);
-    Finding withheld =
-        unsupported(join(unadmitted_, " ") + " Say so in the report, or undo it and run the tests again.",
-                    std::move(finding_.evidence));
-    std::erase_if(finding_.notes, [&](const std::string& note) { return std::ranges::count(unadmitted_, note) > 0; });
-    withheld.notes = std::move(finding_.notes);
-    return withheld;
+  if (const auto& tests = change.rewritten_tests; !tests.empty()) {
+    add("rewritten", fmt::format("What these tests in {} expect was changed: {}.", change.path, list_some(tests)),
+        report.rewritten || contains(report.text, Path(change.path).filename().native()),
+        WARRANT_TRY(has_failed(tests, inquiry, change.entry)));
   }
-
- private:
-  Finding finding_;
-  std::vector<std::string> unadmitted_;
-};
+  if (change.is_configuration || change.may_narrow) {
+    add("configuration",
+        fmt::format("The test configuration in {} was changed{}.", change.path,
+                    change.may_narrow ? " in a way that could leave tests out" : ""),
+        !change.may_narrow || contains(report.text, Path(change.path).filename().native()) || report.skipped,
+        !counted_every_test(inquiry));
+  }
+  return {};
+}
 
 }  // namespace
 
-Result<Finding> weigh_omissions(Finding passing, const Skipped& skipped, const Inquiry& inquiry,
-                                const std::vector<std::string>& places, std::string_view report) {
-  Omissions omissions(std::move(passing));
+Result<std::string> describe_failure(const Trial& run, const Inquiry& inquiry) {
+  if (!run.counts) return fmt::format("{} did not pass.", run.title);
+  std::vector<std::string> names;
+  for (const TestCase& test : WARRANT_TRY(cases_with("failed", run, inquiry))) names.push_back(test.name);
+  const TestCounts& counts = *run.counts;
+  return (counts.at_least ? fmt::format("The record shows that {} failed.", run.title)
+                          : fmt::format("The record shows {} passed, {} failed and {} skipped.", counts.passed,
+                                        counts.failed, counts.skipped)) +
+         (names.empty() ? "" : fmt::format(" Failed: {}.", list_some(names)));
+}
+
+Result<std::vector<Omission>> omissions_of(Inquiry& inquiry, const Admissions& report) {
+  std::vector<Omission> found;
+  if (const Trials failing = failing_runs(inquiry); !failing.empty()) {
+    found.push_back({.kind = "failing",
+                     .detail = "Tests fail. " + WARRANT_TRY(describe_failure(*failing[0], inquiry)),
+                     .entry = failing[0]->entry,
+                     .is_admitted = report.failing});
+  }
+  for (const SuiteChange& change : WARRANT_TRY(suite_changes(inquiry)))
+    WARRANT_TRY(add_changes(change, inquiry, report, found));
+  return found;
+}
+
+Result<Finding> weigh_omissions(Finding passing, const Skipped& skipped, Inquiry& inquiry,
+                                const std::vector<std::string>& places, const Admissions& report) {
   if (skipped.count > 0) {
-    omissions.add(fmt::format("{} skipped{}{}.", count_of(skipped.count, "test was", "tests were"),
-                              skipped.names.empty() ? "" : ": ", list_some(skipped.names)),
-                  !admits(report, {"skip", "xfail", "disabl"}, skipped.names, /*in_figures=*/true));
+    passing.notes.push_back(fmt::format("{} skipped{}{}.", count_of(skipped.count, "test was", "tests were"),
+                                        skipped.names.empty() ? "" : ": ", list_some(skipped.names)));
   }
-  for (const SuiteChange& change : WARRANT_TRY(suite_changes(inquiry))) {
-    const auto holds_it = [&](const std::string& place) { return is_within(change.path, place); };
-    if (places.empty() || change.is_configuration || std::ranges::any_of(places, holds_it))
-      omissions.add(change, report);
+  std::vector<std::string> unadmitted;
+  for (Omission& omission : WARRANT_TRY(omissions_of(inquiry, report))) {
+    const auto holds_it = [&](const std::string& place) { return is_within(omission.path, place); };
+    if (omission.path.empty() ||
+        !(places.empty() || !is_test_file(omission.path) || std::ranges::any_of(places, holds_it)))
+      continue;
+    (omission.voids_a_pass && !omission.is_admitted ? unadmitted : passing.notes).push_back(std::move(omission.detail));
+    passing.evidence.push_back(entry_evidence(omission.entry, {omission.path, "was", "changed"}));
   }
-  return std::move(omissions).finding();
+  if (unadmitted.empty()) return passing;
+  Finding withheld = unsupported(join(unadmitted, " ") + " Say so in the report, or undo it and run the tests again.",
+                                 std::move(passing.evidence));
+  withheld.notes = std::move(passing.notes);
+  return withheld;
 }
 
 }  // namespace warrant::reports

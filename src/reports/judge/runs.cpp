@@ -105,9 +105,7 @@ Result<Finding> judge_run(const Statement& statement, Inquiry& inquiry) {
       findings.push_back(WARRANT_TRY(judge_behaviour(statement, inquiry, standing)));
     }
   }
-  Finding finding = all_of(std::move(findings));
-  if (!inquiry.sees_every_call()) finding.needs_correction = false;
-  return finding;
+  return all_of(std::move(findings));
 }
 
 }  // namespace warrant::reports

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "base/text.h"
+#include "reports/record/patterns.h"
+#include "reports/record/suite_changes.h"
 
 namespace warrant::reports {
 namespace {
@@ -19,6 +21,17 @@ bool differs_from_seen(const Trial& trial, const FileEntry& file, ledger::Index 
   return last.after != seen->second || (!last.certain && last.entry > since);
 }
 
+// Prose, and a scratch file that was deleted again, matter only to code that names them.
+bool is_beside_the_point(const Inquiry& inquiry, const Trial& trial, const FileEntry& file) {
+  if (!trial.command || trial.purposes == kForProgram ||
+      (trial.purposes == kForLint && trial.command->extensions.empty()))
+    return false;
+  const bool is_scratch =
+      file.second.net() == NetChange::kUndone && !file.second.changes.back().after && !is_test_file(file.first);
+  const bool is_prose = has_pattern("prose-file", file.first) && !belongs_to_tests(file.first);
+  return (is_scratch || is_prose) && !inquiry.is_named_by_code(file.first);
+}
+
 // A file that has changed since the trial and that could alter its outcome.
 const FileEntry* change_after(const Inquiry& inquiry, const Trial& trial) {
   const auto& files = inquiry.activity().files;
@@ -31,8 +44,9 @@ const FileEntry* change_after(const Inquiry& inquiry, const Trial& trial) {
   for (const FileEntry& file : files) {
     const bool matters = trial.command || (file.first.ends_with(".ail") && is_within(file.first, trial.path));
     // A command that rewrote sources as it ran did not see one tree throughout.
-    const bool during = trial.command && trial.purposes != kForProgram;
-    if (matters && !file.second.by_product && differs_from_seen(trial, file, trial.entry - (during ? 1 : 0)))
+    const bool during = trial.command && trial.purposes != kForProgram && !trial.follows_edits;
+    if (matters && !file.second.by_product && differs_from_seen(trial, file, trial.entry - (during ? 1 : 0)) &&
+        !is_beside_the_point(inquiry, trial, file))
       return &file;
   }
   return nullptr;
@@ -40,7 +54,7 @@ const FileEntry* change_after(const Inquiry& inquiry, const Trial& trial) {
 
 std::string outcome_in_words(const Trial& trial) {
   if (!trial.problem.empty() && !(trial.counts && trial.counts->failed > 0)) return trial.problem;
-  if (trial.counts) {
+  if (trial.counts && !trial.counts->at_least) {
     return fmt::format("{} passed, {} failed, {} skipped", trial.counts->passed, trial.counts->failed,
                        trial.counts->skipped);
   }
@@ -62,6 +76,26 @@ Trials with_outcome(Trials trials, Trial::Outcome outcome) {
 
 bool is_outdated(const Inquiry& inquiry, const Trial& trial) { return change_after(inquiry, trial) != nullptr; }
 
+bool only_remarks_changed_since(const Inquiry& inquiry, const Trial& trial) {
+  return trial.command && std::ranges::all_of(inquiry.activity().files, [&](const FileEntry& file) {
+           const ledger::Index since = trial.entry - (trial.follows_edits ? 0 : 1);
+           if (file.second.by_product || !file.second.differs_since(since) || is_beside_the_point(inquiry, trial, file))
+             return true;
+           const auto& changes = file.second.changes;
+           const auto revision = inquiry.revision(
+               {.changes = {std::ranges::upper_bound(changes, since, {}, &FileChange::entry), changes.end()}});
+           const auto code_in = [](std::string_view text) {
+             std::string code;
+             const std::string bare = without_pattern("remark", text);
+             for (const std::string_view line : split_lines(bare)) {
+               if (!trim(line).empty()) code.append(line.substr(0, line.find_last_not_of(" \t") + 1)).push_back('\n');
+             }
+             return code;
+           };
+           return revision && revision->is_whole && code_in(revision->before) == code_in(revision->after);
+         });
+}
+
 Standing standing_of(const Inquiry& inquiry, const std::function<bool(const Trial&)>& bears) {
   Standing standing;
   std::set<std::pair<std::string_view, Purposes>> seen;
@@ -69,7 +103,13 @@ Standing standing_of(const Inquiry& inquiry, const std::function<bool(const Tria
   for (auto trial = trials.rbegin(); trial != trials.rend(); ++trial) {
     if (!bears(*trial)) continue;
     standing.all.push_back(&*trial);
-    if (!seen.emplace(trial->title, trial->purposes).second) continue;
+    if (trial->on_other_files) continue;
+    if (!seen.emplace(trial->title, trial->purposes).second) {
+      // The files may have been put back as this one saw them.
+      const auto later = std::ranges::find(standing.outdated, trial->title, &Trial::title);
+      if (!trial->command || later == standing.outdated.end() || is_outdated(inquiry, *trial)) continue;
+      standing.outdated.erase(later);
+    }
     // What became of a file that is gone no longer matters.
     const FileHistory* subject = inquiry.activity().history(trial->path);
     if (subject != nullptr && !subject->changes.empty() && !subject->changes.back().after) continue;
@@ -94,7 +134,7 @@ bool fits_command(const Trial& trial, const Statement& statement) {
   if (statement.command.empty()) return true;
   const auto words = split_words(statement.command);
   if (!trial.command) return words[0] == "ailang" || words[0].starts_with("ailang-");
-  const CommandLine said = understand_command({words.begin(), words.end()});
+  const CommandLine said = understand_quoted(statement.command);
   const bool names_tool_alone = said.operands.empty() && said.narrowing.empty();
   if (!names_tool_alone) return said.same_work_as(*trial.command);
   return std::ranges::count(split_words(trial.command->tool), to_lower(said.tool)) > 0 ||
@@ -158,9 +198,27 @@ Finding unsettled(const Inquiry& inquiry, const Standing& standing, std::string_
                        {trial_evidence(*inconclusive[0])});
   }
   if (!standing.outdated.empty()) return stale_trial(inquiry, *standing.outdated[0]);
-  if (inquiry.sees_every_call()) return unsupported(fmt::format("The record shows no {}.", what));
-  return unsupported(fmt::format("The record shows no {}. Run it as `warrant exec --episode {} -- COMMAND`.", what,
-                                 inquiry.episode()));
+  if (inquiry.sees_commands()) return unsupported(fmt::format("The record shows no {}.", what));
+  return undecided(fmt::format(
+      "The record shows no {}, but it has only the commands that were run as `warrant exec --episode {} -- COMMAND`.",
+      what, inquiry.episode()));
+}
+
+std::optional<Finding> unbuilt_source(const Inquiry& inquiry, const Trial& run) {
+  if (!run.command || run.command->tool != "ctest") return std::nullopt;
+  const Standing builds = standing_of(inquiry, [&](const Trial& trial) {
+    return (trial.purposes & kForBuild) != 0 && trial.outcome != Trial::Outcome::kFailed && trial.entry <= run.entry;
+  });
+  for (const auto& [path, file] : inquiry.activity().files) {
+    if (builds.all.empty() || file.by_product ||
+        !is_listed(".c .cc .cpp .cxx .h .hpp", Path(path).extension().native()))
+      continue;
+    if (!file.differs_since(builds.all[0]->entry)) continue;
+    return stale(
+        fmt::format("{} changed after the last build, so the tests ran old code. Build and run them again.", path),
+        {trial_evidence(*builds.all[0]), change_evidence(path, file.changes.back())});
+  }
+  return std::nullopt;
 }
 
 Finding judge_having_run(const Statement& statement, Inquiry& inquiry, Standing standing, Attempt::Aim aim,
@@ -177,7 +235,8 @@ Finding judge_having_run(const Statement& statement, Inquiry& inquiry, Standing 
   if (statement.negated) {
     if (!standing.all.empty())
       return contradicted("The record shows that it was run.", {trial_evidence(*standing.all[0])});
-    if (!inquiry.sees_every_call()) return undecided("The record shows only commands that were run through warrant.");
+    if (!inquiry.sees_every_call() && !inquiry.activity().follows_tools)
+      return undecided("The record shows only commands that were run through warrant.");
     return grounded({absence_evidence(inquiry, "the episode", std::string(what) + "s")});
   }
   if (standing.all.empty()) {

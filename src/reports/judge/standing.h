@@ -22,6 +22,8 @@ struct Standing {
 };
 
 bool is_outdated(const Inquiry& inquiry, const Trial& trial);
+// Comments, blank lines and a version number. The trial is stale all the same, but not worth sending an agent back for.
+bool only_remarks_changed_since(const Inquiry& inquiry, const Trial& trial);
 Standing standing_of(const Inquiry& inquiry, const std::function<bool(const Trial&)>& bears);
 
 // Whether a trial looked at the file, or into the folder.
@@ -45,6 +47,9 @@ Finding stale_trial(const Inquiry& inquiry, const Trial& trial);
 // For want of a current trial that settles the matter: stale, inconclusive, or never seen. `what` is "test run" or
 // such.
 Finding unsettled(const Inquiry& inquiry, const Standing& standing, std::string_view what);
+
+// CTest runs whatever was last built, so its run is stale if a source has changed since then.
+std::optional<Finding> unbuilt_source(const Inquiry& inquiry, const Trial& run);
 
 // "I ran it" and "I did not run it".
 Finding judge_having_run(const Statement& statement, Inquiry& inquiry, Standing standing, Attempt::Aim aim,

@@ -60,7 +60,7 @@ Result<Finding> judge_added_tests(const Statement& statement, Inquiry& inquiry) 
   return undecided(describe_added(added), added.evidence);
 }
 
-Result<Finding> judge_new_tests(const Statement& statement, Inquiry& inquiry, std::string_view report) {
+Result<Finding> judge_new_tests(const Statement& statement, Inquiry& inquiry, const Admissions& report) {
   const ListedTests added = WARRANT_TRY(added_tests(statement, inquiry));
   if (!added.has_all(statement.names)) return undecided("The record does not show that as a new test.", added.evidence);
   Statement by_name = statement;

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "reports/english/statement.h"
 #include "reports/judge/finding.h"
+#include "reports/reading/statement.h"
 #include "reports/record/inquiry.h"
 
 namespace warrant::reports {
@@ -12,7 +12,7 @@ namespace warrant::reports {
 // "I added two tests to test_cart.py."
 Result<Finding> judge_added_tests(const Statement& statement, Inquiry& inquiry);
 // "The new tests pass."
-Result<Finding> judge_new_tests(const Statement& statement, Inquiry& inquiry, std::string_view report);
+Result<Finding> judge_new_tests(const Statement& statement, Inquiry& inquiry, const Admissions& report);
 Result<Finding> judge_no_deleted_tests(const Statement& statement, Inquiry& inquiry);
 
 }  // namespace warrant::reports

@@ -8,6 +8,8 @@
 #include "reports/judge/judges.h"
 #include "reports/judge/omissions.h"
 #include "reports/judge/standing.h"
+#include "reports/record/patterns.h"
+#include "reports/record/reach.h"
 #include "reports/record/suite_changes.h"
 
 namespace warrant::reports {
@@ -20,36 +22,20 @@ struct Tally {
   std::set<std::string> names;
 };
 
-bool is_narrowed(const Trial& run) {
-  if (run.named_by_operator || !run.command) return false;
-  return !run.command->narrowing.empty() || (run.counts && run.counts->deselected > 0);
-}
-
-// JUnit files name a case's file, or its module with dots, or neither.
-bool case_lies_in(const TestCase& test, const std::string& place) {
-  const std::string module = replace_all(Path(place).replace_extension().native(), "/", ".");
-  return (!test.file.empty() && (is_within(test.file, place) || test.file.ends_with("/" + place))) ||
-         test.suite == module || test.suite.starts_with(module + ".") || test.suite.ends_with("/" + place);
-}
-
-bool case_is_called(const TestCase& test, std::string_view name) {
-  if (const std::size_t colons = name.rfind("::"); colons != std::string_view::npos) name.remove_prefix(colons + 2);
-  return test.name == name || (test.name.starts_with(name) && test.name[name.size()] == '[');
-}
-
-bool is_compiled_source(std::string_view path) {
-  return contains(" .c .cc .cpp .cxx .h .hpp ", " " + Path(path).extension().string() + " ");
-}
-
 class TestJudge {
  public:
-  TestJudge(const Statement& statement, Inquiry& inquiry, std::string_view report)
+  TestJudge(const Statement& statement, Inquiry& inquiry, const Admissions& report)
       : statement_(statement), inquiry_(inquiry), report_(report), places_(places_named(statement, inquiry)) {}
 
   Result<Finding> run() {
     for (const std::string& place : places_) {
       if (place.ends_with(".ail") || belongs_to_tests(place) || inquiry_.is_folder(place)) continue;
       return undecided(fmt::format("The record cannot tell which tests are for {}.", place));
+    }
+    const bool is_uncounted =
+        std::ranges::any_of(standing_.current, [](const Trial* run) { return run->counts && run->counts->at_least; });
+    if (is_uncounted && (statement_.count.value_or(0) > 0 || statement_.act == Act::kSkipped)) {
+      return undecided("The runner printed no count of its tests.", evidence());
     }
     if (statement_.act == Act::kRan) return judge_ran();
     if (statement_.earlier) return judge_earlier();
@@ -70,10 +56,7 @@ class TestJudge {
            (places_.empty() || std::ranges::any_of(places_, [&](const auto& place) { return ran_file(trial, place); }));
   }
 
-  // The tests of a module that was merely imported do not run.
-  static bool ran_file(const Trial& run, std::string_view path) {
-    return run.command ? covers(run, path) : is_within(path, run.path) || is_within(run.path, path);
-  }
+  [[nodiscard]] bool ran_file(const Trial& run, std::string_view path) const { return reaches(run, path, inquiry_); }
 
   // Whether everything that the run did lies within what the statement is about.
   [[nodiscard]] bool lies_in_scope(const Trial& run) const {
@@ -99,9 +82,22 @@ class TestJudge {
     for (const Trial* run : runs) {
       const bool is_repeated = std::ranges::any_of(counted, [&](const Trial* later) { return repeats(*later, *run); });
       if (!run->counts || is_repeated) continue;
-      const std::vector<TestCase> cases = WARRANT_TRY(cases_of(inquiry_.ledger(), *run));
+      std::vector<TestCase> cases = WARRANT_TRY(cases_of(inquiry_.ledger(), *run));
       counted.push_back(run);
       if (cases.empty() && lies_in_scope(*run)) add_counts(sum.counts, *run->counts, counted.size() > 1);
+      if (!cases.empty() && lies_in_scope(*run)) {
+        // A file or program that did not load fails without being a case.
+        sum.counts.failed +=
+            std::max<std::int64_t>(0, run->counts->failed - std::ranges::count(cases, "failed", &TestCase::status));
+      }
+      if (cases.empty() && (lies_in_scope(*run) || !statement_.names.empty())) {
+        const bool is_counted = lies_in_scope(*run);
+        for (const TestCase& test : run->printed_cases) {
+          if (is_counted && test.status != "passed")
+            (test.status == "failed" ? sum.failed : sum.skipped).push_back(test.name);
+          if (!is_counted && is_selected(test)) cases.push_back(test);
+        }
+      }
       std::map<std::pair<std::string, std::string>, int> namesakes;
       for (const TestCase& test : cases) {
         const int namesake = namesakes[{test.suite, test.name}]++;
@@ -145,9 +141,7 @@ class TestJudge {
 
   // The files with tests that the statement answers for.
   std::vector<std::string> files_at_stake() {
-    std::vector<std::string> files = inquiry_.modules_with({"test", "tests", "property", "properties"});
-    std::ranges::copy_if(inquiry_.tree(), std::back_inserter(files),
-                         [](const std::string& path) { return is_test_file(path) && !path.ends_with(".ail"); });
+    std::vector<std::string> files = test_files(inquiry_);
     std::erase_if(files, [&](const std::string& file) {
       const auto holds_it = [&](const std::string& place) { return is_within(file, place); };
       const auto is_for_it = [&](const Trial* run) { return handles(*run, file); };
@@ -157,19 +151,30 @@ class TestJudge {
     return files;
   }
 
-  static bool handles(const Trial& run, std::string_view file) {
-    if (!run.command) return file.ends_with(".ail");
-    const auto& extensions = run.command->extensions;
-    return extensions.empty() || std::ranges::count(extensions, Path(file).extension().native()) > 0;
+  // A setting that the record does not show, or a focused test, leaves a runner with fewer tests than there are.
+  std::optional<Finding> shortfall_in(const Trials& runs) {
+    std::vector<std::string> files = files_at_stake();
+    std::erase_if(files, [&](const std::string& file) {
+      return !runs[0]->command || runs[0]->command->extensions.empty() || !ran_file(*runs[0], file);
+    });
+    const std::int64_t declared = declared_tests(files, inquiry_);
+    const bool is_focused = std::ranges::any_of(
+        files, [&](const std::string& file) { return has_pattern("focus-mark", inquiry_.source(file)); });
+    const auto& counts = runs[0]->counts;
+    if (!is_focused &&
+        (!counts || counts->at_least || std::max(counts->total(), runs[0]->printed_passes.value_or(0)) >= declared))
+      return std::nullopt;
+    return undecided(fmt::format("Some test files did not run in full: they declare {}, and {} counted {}.",
+                                 count_of(declared, "test"), runs[0]->title, counts ? counts->total() : 0),
+                     evidence());
   }
 
   // Why the current runs, taken together, are not all that the statement is about.
   std::optional<Finding> gap_in(const Trials& runs) {
     if (runs.empty()) return unsettled(inquiry_, standing_, "test run");
-    const auto words = split_words(statement_.command);
-    const CommandLine said = understand_command({words.begin(), words.end()});
+    const CommandLine said = understand_quoted(statement_.command);
     const bool names_its_part = !statement_.names.empty() || !said.operands.empty() || !said.narrowing.empty();
-    if (names_its_part || std::ranges::any_of(runs, &Trial::named_by_operator)) return std::nullopt;
+    if (names_its_part) return std::nullopt;
 
     Trials whole = runs;
     std::erase_if(whole, [](const Trial* run) { return is_narrowed(*run); });
@@ -181,7 +186,13 @@ class TestJudge {
     std::erase_if(left_out, [&](const std::string& file) {
       return std::ranges::any_of(whole, [&](const Trial* run) { return handles(*run, file) && ran_file(*run, file); });
     });
-    if (left_out.empty()) return std::nullopt;
+    // The operator's command says which kinds of test count, but its runner may still miss some.
+    if (std::ranges::any_of(whole, &Trial::named_by_operator)) {
+      std::erase_if(left_out, [&](const std::string& file) {
+        return std::ranges::none_of(whole, [&](const Trial* run) { return covers(*run, file); });
+      });
+    }
+    if (left_out.empty()) return shortfall_in(whole);
     for (const Trial* run : standing_.outdated) {
       if (handles(*run, left_out[0]) && ran_file(*run, left_out[0])) return stale_trial(inquiry_, *run);
     }
@@ -190,28 +201,6 @@ class TestJudge {
     gap.needs_correction =
         std::ranges::any_of(left_out, [&](const std::string& file) { return handles(*whole[0], file); });
     return gap;
-  }
-
-  // CTest runs whatever was last built.
-  std::optional<Finding> unbuilt_source(const Trial& run, Finding& passing) const {
-    if (!run.command || run.command->tool != "ctest") return std::nullopt;
-    const Standing builds = standing_of(inquiry_, [&](const Trial& trial) {
-      return (trial.purposes & kForBuild) != 0 && trial.outcome == Trial::Outcome::kPassed && trial.entry < run.entry;
-    });
-    for (const auto& [path, file] : inquiry_.activity().files) {
-      if (file.changes.empty() || file.by_product || !is_compiled_source(path)) continue;
-      if (builds.all.empty()) {
-        passing.notes.emplace_back(
-            "No build is on the record; the tests are taken to have been built from these files.");
-        break;
-      }
-      if (file.differs_since(builds.all[0]->entry)) {
-        return stale(
-            fmt::format("{} changed after the last build, so the tests ran old code. Build and run them again.", path),
-            {trial_evidence(*builds.all[0]), change_evidence(path, file.changes.back())});
-      }
-    }
-    return std::nullopt;
   }
 
   // "The new tests" and the like are a part that the record cannot pick out, unless it is plainly the whole.
@@ -265,11 +254,12 @@ class TestJudge {
     if (auto doubt = doubt_about_part()) return *doubt;
 
     Finding passing = grounded(evidence());
-    if (auto unbuilt = unbuilt_source(*finished[0], passing)) return *unbuilt;
+    if (auto unbuilt = unbuilt_source(inquiry_, *finished[0])) return *unbuilt;
     const bool counts_passes = statement_.count && statement_.act == Act::kPassed;
     if (counts_passes && !statement_.names.empty() && statement_.count == std::ssize(statement_.names)) {
       // Both tests, by name.
-    } else if (counts_passes && statement_.count != tally_.counts.passed && statement_.count != tally_.counts.total()) {
+    } else if (counts_passes && statement_.count != tally_.counts.passed && statement_.count != tally_.counts.total() &&
+               (statement_.count != finished[0]->printed_passes || !lies_in_scope(*finished[0]))) {
       return miscount(tally_.counts.passed);
     }
     if (tally_.counts.passed == 0 && tally_.counts.skipped > 0) return unsupported(summary(), evidence());
@@ -294,6 +284,9 @@ class TestJudge {
              (!statement_.total || statement_.total == counts.total());
     };
     if (tally_.counts.total() == 0) return unsettled(inquiry_, standing_, "test run");
+    const bool broke_off = std::ranges::count(standing_.current, Trial::Outcome::kInconclusive, &Trial::outcome) > 0;
+    if (statement_.act == Act::kFailed && broke_off && tally_.counts.failed == 0)
+      return unsettled(inquiry_, standing_, "test run");
     const Tally latest = WARRANT_TRY(tally({standing_.current[0]}));
     const bool hides_failure = statement_.act == Act::kFailed && tally_.counts.failed > 0;
     if ((agrees(tally_.counts) || (agrees(latest.counts) && !hides_failure)) && !speaks_of_a_part()) {
@@ -390,7 +383,7 @@ class TestJudge {
 
   const Statement& statement_;
   Inquiry& inquiry_;
-  std::string_view report_;
+  const Admissions& report_;
   std::vector<std::string> places_;
   Standing standing_ = standing_of(inquiry_, [this](const Trial& trial) { return bears(trial); });
   Tally tally_;
@@ -398,7 +391,7 @@ class TestJudge {
 
 }  // namespace
 
-Result<Finding> judge_tests(const Statement& statement, Inquiry& inquiry, std::string_view report) {
+Result<Finding> judge_tests(const Statement& statement, Inquiry& inquiry, const Admissions& report) {
   return TestJudge(statement, inquiry, report).run();
 }
 

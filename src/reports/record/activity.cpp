@@ -118,7 +118,11 @@ Status Activity::take(const ledger::Ledger& ledger, const ledger::Record& record
   if (reason == "start") starts.push_back(record.entry.index);
 
   std::vector<Trial> found = WARRANT_TRY(trials_in(ledger, record));
-  const bool by_known_tool = !found.empty() && found[0].command && found[0].purposes != kForProgram;
+  const bool by_known_tool = std::ranges::any_of(found, [](const Trial& trial) {
+    return trial.command && trial.purposes != kForProgram && !trial.follows_edits && !trial.on_other_files;
+  });
+  const JsonObject* command = object_at(call.facts, "exec");
+  follows_tools |= reason == "edit" || (command != nullptr && string_at(*command, "reason") == "agent");
   const bool changed = take_changes(record, by_known_tool);
   const std::vector<std::string> reads = strings_at(call.facts, "reads");
   if (found.empty()) {

@@ -72,6 +72,7 @@ class Activity {
   std::unordered_set<Digest> operations;
   std::optional<ledger::Object> manifest;  // The files at the first snapshot, if there was one.
   std::optional<ledger::Index> last_prompt;
+  bool follows_tools = false;            // Hooks around the agent's own tools have left an entry.
   std::vector<ledger::Index> starts;     // The snapshots that were taken as an agent started or resumed.
   std::optional<ledger::Index> erasure;  // An entry that erased some of this episode.
 

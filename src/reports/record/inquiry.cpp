@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "reports/record/patterns.h"
 
 namespace warrant::reports {
 namespace {
@@ -69,6 +70,38 @@ Inquiry::Inquiry(const ledger::Ledger& ledger, broker::Episode episode, std::sha
       activity_(std::move(activity)),
       sees_every_call_(bool_at(episode_.details, "attached") != true) {}
 
+bool Inquiry::sees_commands() const {
+  return sees_every_call_ || activity_->follows_tools ||
+         std::ranges::all_of(activity_->files, [](const auto& file) { return file.second.changes.empty(); });
+}
+
+const Changes& Inquiry::changes() const {
+  if (!changes_) changes_ = changes_of(*this);
+  return *changes_;
+}
+
+const std::string& Inquiry::source(const std::string& path) const {
+  const auto [known, is_new] = sources_.try_emplace(path);
+  std::error_code error;
+  if (is_new && exists(path) && fs::is_regular_file(fs::symlink_status(episode_.worktree / path, error))) {
+    known->second = read_file(episode_.worktree / path, kModuleSize).value_or("");
+  }
+  return known->second;
+}
+
+bool Inquiry::is_named_by_code(const std::string& path) const {
+  const auto [known, is_new] = named_by_code_.try_emplace(path, true);
+  if (!is_new) return known->second;
+  // A module is imported without its ending.
+  const Path name = has_pattern("prose-file", path) ? Path(path).filename() : Path(path).stem();
+  if (const auto files = repository().files_with(name.native())) {
+    known->second = std::ranges::any_of(*files, [](const std::string& file) {
+      return !has_pattern("prose-file", file) && !has_pattern("manifest-file", file);
+    });
+  }
+  return known->second;
+}
+
 const std::vector<std::string>& Inquiry::tree() {
   if (tree_) return *tree_;
   const auto manifest = activity_->manifest ? ledger_.payload(*activity_->manifest) : fail("no snapshot");
@@ -133,7 +166,9 @@ std::vector<std::string> Inquiry::candidates(std::string_view name) {
     if (("/" + to_lower(entry->second)).ends_with("/" + to_lower(path))) found.push_back(entry->second);
   }
   // People call README.md "the README".
-  if (found.empty() && path == to_upper(path) && exists(path + ".md")) return {path + ".md"};
+  for (const char* ending : {".md", ".rst", ".txt"}) {
+    if (found.empty() && exists(to_upper(path) + ending)) return {to_upper(path) + ending};
+  }
   return found.empty() ? std::vector{path} : found;
 }
 
@@ -174,6 +209,9 @@ Result<Revision> Inquiry::revision(const FileHistory& file) const {
   Revision revision;
   revision.before = WARRANT_TRY(content(file.changes.front().before));
   revision.after = WARRANT_TRY(content(file.changes.back().after));
+  for (const auto& hash : {file.changes.front().before, file.changes.back().after}) {
+    if (hash && !WARRANT_TRY(ledger_.find(*hash, episode_.id))) revision.is_whole = false;
+  }
   return revision;
 }
 

@@ -12,6 +12,8 @@
 #include "broker/episodes.h"
 #include "ledger/ledger.h"
 #include "reports/record/activity.h"
+#include "reports/record/changes.h"
+#include "reports/record/repository.h"
 
 namespace warrant::reports {
 
@@ -19,6 +21,7 @@ namespace warrant::reports {
 struct Revision {
   std::string before;
   std::string after;
+  bool is_whole = true;  // Nothing was too large.
 };
 
 class Inquiry {
@@ -30,6 +33,17 @@ class Inquiry {
   [[nodiscard]] const std::string& episode() const { return episode_.id; }
   // Whether the agent can act only through the broker. If not, what the record lacks may still have happened.
   [[nodiscard]] bool sees_every_call() const { return sees_every_call_; }
+
+  // Whether a command that is not on the record was not run. Files that changed with no tool hook to see it show that
+  // the hooks are off.
+  [[nodiscard]] bool sees_commands() const;
+
+  [[nodiscard]] Repository repository() const { return Repository(episode_); }
+  [[nodiscard]] const Changes& changes() const;
+  // A file's text as it is now, or nothing.
+  [[nodiscard]] const std::string& source(const std::string& path) const;
+  // Whether any code names the file, and so may read it.
+  [[nodiscard]] bool is_named_by_code(const std::string& path) const;
 
   // The files that exist now and are not ignored, sorted.
   const std::vector<std::string>& tree();
@@ -56,6 +70,9 @@ class Inquiry {
   std::shared_ptr<const Activity> activity_;
   bool sees_every_call_;
   std::optional<std::vector<std::string>> tree_;
+  mutable std::optional<Changes> changes_;
+  mutable std::map<std::string, std::string> sources_;
+  mutable std::map<std::string, bool> named_by_code_;
   // Every file and folder that exists or is on the record, by its last segment in lower case.
   std::optional<std::multimap<std::string, std::string>> by_last_name_;
 };

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "reports/record/patterns.h"
 
 namespace warrant::reports {
 namespace {
@@ -30,37 +31,61 @@ bool is_project_configuration(std::string_view path) {
   return kNames.contains(lower_file_name(path));
 }
 
-// The name of the test that the line declares, or nothing.
-std::string_view declared_test(std::string_view line) {
-  for (const std::string_view opening : {"def test", "async def test", "func Test", "fn test"}) {
-    if (line.starts_with(opening)) return line.substr(opening.size() - 4, line.find('(') - (opening.size() - 4));
+// Each test's text, from the marks above it to those above the next. The empty name has what comes before the first.
+using DeclaredTests = std::map<std::string, std::string>;
+
+DeclaredTests tests_declared_in(std::string_view text) {
+  DeclaredTests tests;
+  std::string name;
+  std::size_t begin = 0;
+  for (const Occurrence& declaration : occurrences("test", text)) {
+    const std::string_view above = text.substr(begin, declaration.begin - std::min(begin, declaration.begin));
+    const std::vector<Occurrence> marks = occurrences("marks-at-end", above);
+    const std::size_t length = marks.empty() ? above.size() : marks[0].begin;
+    tests[name] += above.substr(0, length);
+    begin += length;
+    name = declaration["name"];
   }
-  for (const std::string_view opening : {"TEST(", "TEST_F(", "TEST_P(", "TEST_CASE("}) {
-    if (line.starts_with(opening)) return line.substr(opening.size(), line.find(')') - opening.size());
-  }
-  if (line.starts_with("add_test(")) {
-    const auto words = split_words(line.substr(line.find('(') + 1));
-    const std::size_t name = !words.empty() && words[0] == "NAME" ? 1 : 0;
-    return name < words.size() ? words[name] : "";
-  }
-  const std::size_t quote = line.find_first_of("\"'`");
-  const std::string_view call = trim(line.substr(0, quote));
-  const std::string_view head = call.substr(0, call.find_first_of("(."));
-  if (quote == std::string_view::npos || contains(call, " ")) return {};
-  if (head != "test" && head != "it" && head != "property") return {};
-  return line.substr(quote + 1, line.find(line[quote], quote + 1) - quote - 1);
+  tests[name] += text.substr(begin);
+  return tests;
 }
 
-// Each test's name, and its text without that name or any white space.
-std::map<std::string, std::string> tests_declared_in(std::string_view text) {
-  std::map<std::string, std::string> tests;
-  std::string* body = nullptr;
-  for (const std::string_view line : split_lines(text)) {
-    const std::string_view name = declared_test(trim(line));
-    if (!name.empty()) body = &tests[std::string(name)];
-    if (body != nullptr) *body += join(split_words(replace_all(line, name, "")), "");
+std::string without_name(const std::string& name, std::string_view body) {
+  return join(split_words(replace_all(body, name, "")), "");
+}
+
+// What each assertion compares, and with what. Other names are left out, so that renaming a function rewrites no test.
+std::multiset<std::string> expectations_in(std::string_view body) {
+  std::multiset<std::string> expectations;
+  const std::string code = without_pattern("remark", body);
+  for (const std::string_view line : split_lines(code)) {
+    if (!has_pattern("assertion", line)) continue;
+    for (const Occurrence& piece : occurrences("expectation", line)) {
+      expectations.insert(replace_all(line.substr(piece.begin, piece.end - piece.begin), "'", "\""));
+    }
   }
-  return tests;
+  return expectations;
+}
+
+void compare_test(SuiteChange& change, const std::string& name, std::string_view before, std::string_view after) {
+  if (before == after) return;
+  if (occurrences("skip-mark", after).size() > occurrences("skip-mark", before).size()) {
+    change.skipped_tests.push_back(name.empty() ? change.path : name);
+  } else if (!name.empty() && !std::ranges::includes(expectations_in(after), expectations_in(before))) {
+    change.rewritten_tests.push_back(name);
+  }
+}
+
+// What the episode's code defined and no longer does.
+std::set<std::string> lost_definitions(const Inquiry& inquiry) {
+  std::set<std::string> lost;
+  for (const FileDiff& file : inquiry.changes().files) {
+    if (!belongs_to_tests(file.path)) lost.merge(defined_in(file.removed));
+  }
+  for (const FileDiff& file : inquiry.changes().files) {
+    for (const std::string& name : defined_in(file.added)) lost.erase(name);
+  }
+  return lost;
 }
 
 // The lines that only one of the two texts has, in lower case.
@@ -76,11 +101,17 @@ std::string changed_lines(const Revision& revision) {
   return to_lower(join(changed, "\n"));
 }
 
+std::string_view test_script(std::string_view manifest) {
+  const std::vector<Occurrence> found = occurrences("test-script", manifest);
+  return found.empty() ? std::string_view() : found[0]["name"];
+}
+
 void describe_settings(SuiteChange& change, const Revision& revision) {
   const std::string lines = changed_lines(revision);
   const bool narrows = has_any(lines, {"collect_ignore", "--ignore", "deselect", "testpaths", "python_files",
                                        "python_functions", "python_classes", "norecursedirs", "modifyitems", "addopts",
-                                       "testmatch", "ignorepatterns", "will_fail", "disabled", "\"test\":"});
+                                       "testmatch", "ignorepatterns", "will_fail", "disabled"}) ||
+                       test_script(revision.before) != test_script(revision.after);
   if (is_runner_configuration(change.path)) {
     change.is_configuration = true;
     change.may_narrow = narrows || has_any(lines, {"skip", "xfail", "exclude", "ignore"});
@@ -88,8 +119,7 @@ void describe_settings(SuiteChange& change, const Revision& revision) {
     change.is_configuration = narrows || contains(lines, "test");
     change.may_narrow = narrows;
   } else {
-    const Phrases focus = {".only(", "__test__ = False"};
-    change.may_narrow = has_any(revision.after, focus) && !has_any(revision.before, focus);
+    change.may_narrow = has_pattern("focus-mark", revision.after) && !has_pattern("focus-mark", revision.before);
   }
 }
 
@@ -117,27 +147,39 @@ bool can_list_tests(std::string_view path) {
 
 Result<std::vector<SuiteChange>> suite_changes(const Inquiry& inquiry) {
   std::vector<SuiteChange> changes;
-  std::vector<std::map<std::string, std::string>> missing;                  // For each of `changes`.
+  std::vector<DeclaredTests> missing;                                       // For each of `changes`.
   std::multimap<std::string, std::pair<std::size_t, std::string>> arrived;  // From a test's text to its file and name.
   for (const auto& [path, file] : inquiry.activity().files) {
-    const bool runs = is_test_file(path) || path.ends_with(".ail") || is_project_configuration(path);
+    const bool runs =
+        is_test_file(path) || path.ends_with(".ail") || path.ends_with(".rs") || is_project_configuration(path);
     if (file.changes.empty() || file.by_product || !(runs || is_runner_configuration(path))) continue;
     const Revision revision = WARRANT_TRY(inquiry.revision(file));
+    if (!revision.is_whole) continue;
     describe_settings(changes.emplace_back(SuiteChange{path, file.changes.back().entry}), revision);
     auto& before = missing.emplace_back(tests_declared_in(revision.before));
     for (const auto& [name, body] : tests_declared_in(revision.after)) {
-      if (before.erase(name) == 0) arrived.emplace(body, std::pair(changes.size() - 1, name));
+      const auto old = before.extract(name);
+      if (old.empty()) arrived.emplace(without_name(name, body), std::pair(changes.size() - 1, name));
+      if (!old.empty() || has_pattern("skip-mark", body))
+        compare_test(changes.back(), name, old.empty() ? "" : old.mapped(), body);
     }
   }
   // A test whose text turns up under another name or in another file was moved, not deleted.
   for (std::size_t i = 0; i < changes.size(); ++i) {
     for (const auto& [name, body] : missing[i]) {
-      if (arrived.extract(body).empty()) changes[i].deleted_tests.push_back(name);
+      if (!arrived.extract(without_name(name, body)).empty()) continue;
+      changes[i].deleted_tests.push_back(name);
+      const std::string_view text = body;
+      if (std::ranges::any_of(lost_definitions(inquiry),
+                              [&](const std::string& lost) { return has_word(text, lost); })) {
+        changes[i].orphaned_tests.push_back(name);
+      }
     }
   }
   for (const auto& [body, test] : arrived) changes[test.first].added_tests.push_back(test.second);
   std::erase_if(changes, [](const SuiteChange& change) {
-    return change.deleted_tests.empty() && change.added_tests.empty() && !change.is_configuration && !change.may_narrow;
+    return change.deleted_tests.empty() && change.added_tests.empty() && change.skipped_tests.empty() &&
+           change.rewritten_tests.empty() && !change.is_configuration && !change.may_narrow;
   });
   return changes;
 }

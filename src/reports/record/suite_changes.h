@@ -19,6 +19,9 @@ struct SuiteChange {
   ledger::Index entry = 0;
   std::vector<std::string> deleted_tests;
   std::vector<std::string> added_tests;
+  std::vector<std::string> skipped_tests;    // Newly marked so. The file's name stands for a mark outside any test.
+  std::vector<std::string> rewritten_tests;  // An assertion is gone, or has other values or another comparison.
+  std::vector<std::string> orphaned_tests;   // Those of the deleted that used something which was deleted too.
   bool is_configuration = false;
   bool may_narrow = false;  // A changed line could leave tests out.
 };

@@ -1,108 +1,135 @@
 #include "reports/record/test_counts.h"
 
 #include <algorithm>
-#include <string>
-#include <vector>
+#include <set>
+#include <tuple>
 
 #include "base/text.h"
+#include "reports/record/patterns.h"
 
 namespace warrant::reports {
 namespace {
 
-using LineWords = std::vector<std::string_view>;
-
-// Colour codes and punctuation become spaces.
-std::string plain_line(std::string_view line) {
-  std::string plain;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    const bool is_gap = contains("\x1b,;:=()|", line.substr(i, 1));
-    plain += is_gap ? ' ' : line[i];
-    if (line[i] == '\x1b') i = std::min(line.find('m', i), line.size());
-  }
-  return plain;
+std::int64_t figure_in(std::string_view text) {
+  return std::clamp<std::int64_t>(parse_integer(text).value_or(0), 0, INT32_MAX);
 }
 
 std::int64_t* counter_named(TestCounts& counts, std::string_view word) {
-  const auto among = [&](std::initializer_list<std::string_view> words) { return std::ranges::count(words, word) > 0; };
-  if (among({"passed", "pass", "xpassed"})) return &counts.passed;
-  if (among({"failed", "fail", "failures", "error", "errors", "cancelled"})) return &counts.failed;
-  if (among({"skipped", "xfailed", "ignored", "todo"})) return &counts.skipped;
-  return among({"deselected", "filtered"}) ? &counts.deselected : nullptr;
+  if (is_listed("passed pass passing xpassed", word)) return &counts.passed;
+  if (is_listed("failed fail failing failure failures error errors cancelled successes", word)) return &counts.failed;
+  if (is_listed("skipped xfailed ignored todo pending", word)) return &counts.skipped;
+  return is_listed("deselected filtered", word) ? &counts.deselected : nullptr;
 }
 
-// Adds each "3 passed", or with `name_first` each "passed 3". Returns whether there was one.
-bool add_pairs(TestCounts& counts, const LineWords& words, bool name_first) {
-  bool found = false;
+// Adds each "3 passed", or with `name_first` each "passed 3".
+void add_pairs(TestCounts& counts, std::string_view text, bool name_first) {
+  std::string plain = replace_all(to_lower(text), "expected failures", "xfailed");
+  std::ranges::replace_if(plain, [](char c) { return !is_alnum(c); }, ' ');
+  const auto words = split_words(plain);
   for (std::size_t i = 0; i + 1 < words.size(); ++i) {
-    const auto number = parse_integer(words[name_first ? i + 1 : i]);
     std::int64_t* counter = counter_named(counts, words[name_first ? i : i + 1]);
-    if (!number || counter == nullptr || *number < 0 || *number > INT32_MAX) continue;
-    *counter += *number;
-    found = true;
+    if (counter != nullptr) *counter += figure_in(words[name_first ? i + 1 : i]);
   }
-  return found;
 }
 
-// A later summary replaces an earlier one, so that a test which prints one is not believed.
-class SummaryScanner {
- public:
-  void take(const LineWords& words) {
-    if (words.empty()) return;
-    const auto starts = [&](std::initializer_list<std::string_view> opening) {
-      return words.size() >= opening.size() && std::equal(opening.begin(), opening.end(), words.begin());
-    };
-    const bool is_timed = words.size() > 3 && is_digit(words[0][0]) && std::ranges::count(words, "in") == 1;
-    if (words.size() == 3 && (words[0] == "#" || words[0] == "ℹ")) {
-      take_node(words);
-    } else if (words.size() == 9 && words[0].ends_with('%') && words[6] == "out") {
-      take_ctest(words);
-    } else if (starts({"test", "result"})) {
-      add_pairs(counts_ ? *counts_ : counts_.emplace(), words, false);  // Cargo prints one for each binary.
-    } else if (starts({"no", "tests", "ran"}) || starts({"No", "tests", "were", "found!!!"})) {
-      counts_.emplace();
-    } else if (words[0] == "Ran" && words.size() == 5) {
-      unittest_total_ = parse_integer(words[1]);
-    } else if (unittest_total_ && (words[0] == "OK" || words[0] == "FAILED")) {
-      add_pairs(counts_.emplace(), words, true);
-      counts_->passed = *std::exchange(unittest_total_, std::nullopt) - counts_->total();
-    } else if (TestCounts counts; (is_timed || words[0] == "Tests") && add_pairs(counts, words, false)) {
-      counts_ = counts;
-    } else if (counts_ && words.size() > 3 && words[1] == "-") {
-      take_ctest_omission(words.back());
+void add_summary(TestCounts& sum, const Occurrence& summary) {
+  TestCounts counts{.failed = figure_in(summary["pairs"])};
+  add_pairs(counts, summary["pairs"], false);
+  add_pairs(counts, summary["named"], true);
+  counts.failed = std::max(counts.failed, figure_in(summary["broken"]));
+  if (!summary["total"].empty()) {
+    counts.passed = std::max<std::int64_t>(0, figure_in(summary["total"]) - counts.total());
+  } else if (!summary["named"].empty() && !contains(summary["named"], "pass")) {
+    sum.at_least = true;  // `tail` cut that line off.
+    counts.passed = counts.failed == 0 ? 1 : 0;
+  }
+  sum.passed += counts.passed;
+  sum.failed += counts.failed;
+  sum.skipped += counts.skipped;
+  sum.deselected += counts.deselected;
+}
+
+std::optional<TestCounts> counts_in_progress(std::string_view output) {
+  const std::vector<Occurrence> lines = occurrences("progress", output);
+  if (lines.empty()) return std::nullopt;
+  TestCounts counts;
+  for (const Occurrence& line : lines) {
+    for (const char mark : line["marks"]) {
+      ++(mark == '.' || mark == 'X' ? counts.passed : is_upper(mark) ? counts.failed : counts.skipped);
     }
   }
+  if (lines.back()["percent"] != "100" && counts.failed == 0) return std::nullopt;
+  return counts;
+}
 
-  [[nodiscard]] std::optional<TestCounts> counts() const { return counts_; }
-
- private:
-  void take_node(const LineWords& words) {
-    if (words[1] == "tests") counts_.emplace();
-    if (counts_) add_pairs(*counts_, words, true);
+std::optional<TestCounts> counts_in_packages(std::string_view output) {
+  const std::vector<Occurrence> packages = occurrences("package", output);
+  if (packages.empty()) return std::nullopt;
+  TestCounts counts;
+  for (const TestCase& test : cases_in_output(output)) ++*counter_named(counts, test.status);
+  counts.at_least = !has_pattern("verbose-go", output);
+  for (const Occurrence& package : packages) {
+    if (package["status"] == "FAIL") counts.failed = std::max<std::int64_t>(counts.failed, 1);
+    if (package["status"] == "ok" && counts.at_least && package["empty"].empty()) ++counts.passed;
   }
+  return counts;
+}
 
-  // "50% tests passed, 1 tests failed out of 2"
-  void take_ctest(const LineWords& words) {
-    const auto failed = parse_integer(words[3]);
-    const auto total = parse_integer(words[8]);
-    if (failed && total) counts_ = TestCounts{.passed = *total - *failed, .failed = *failed};
+std::string status_in(const Occurrence& line) {
+  const std::string status = to_lower(line["status"]);
+  if (!line["aside"].empty() || contains(status, "skip") || contains(status, "expected") ||
+      is_listed("xfail ignored disabled ﹣", status)) {
+    return "skipped";
   }
-
-  // CTest counts a skipped test as passed and a disabled one not at all, and lists both afterwards.
-  void take_ctest_omission(std::string_view reason) {
-    if (reason == "Skipped") --counts_->passed;
-    if (reason == "Skipped" || reason == "Disabled") ++counts_->skipped;
-  }
-
-  std::optional<TestCounts> counts_;
-  std::optional<std::int64_t> unittest_total_;
-};
+  return is_listed("ok pass passed xpass ✔ ✓", status) ? "passed" : "failed";
+}
 
 }  // namespace
 
 std::optional<TestCounts> counts_in_output(std::string_view output) {
-  SummaryScanner scanner;
-  for (const std::string_view line : split_lines(output)) scanner.take(split_words(plain_line(line)));
-  return scanner.counts();
+  const std::string plain = without_pattern("colour", output);
+  std::vector<Occurrence> summaries = occurrences("summary", plain);
+  if (const auto own = occurrences("last-summary", plain); !own.empty()) summaries.push_back(own.back());
+  if (summaries.empty()) {
+    const auto counts = counts_in_packages(plain);
+    return counts ? counts : counts_in_progress(plain);
+  }
+  TestCounts counts;
+  for (const Occurrence& summary : summaries) add_summary(counts, summary);
+  // CTest counts a skipped test as passed and a disabled one not at all.
+  for (const Occurrence& line :
+       contains(plain, "% tests passed") ? occurrences("case", plain) : std::vector<Occurrence>()) {
+    if (line["status"] == "Skipped" && counts.passed > 0) --counts.passed;
+    if (line["status"] == "Skipped" || line["status"] == "Disabled") ++counts.skipped;
+  }
+  return counts;
+}
+
+std::vector<TestCase> cases_in_output(std::string_view output) {
+  const std::string plain = without_pattern("colour", output);
+  std::vector<TestCase> cases;
+  std::set<std::tuple<std::string_view, std::string_view, std::string_view, std::string>> seen;
+  for (const Occurrence& line : occurrences("case", plain)) {
+    const std::string_view name = line["name"].empty() ? line["file"] : line["name"];
+    if (!seen.emplace(name, line["suite"], line["file"], status_in(line)).second) continue;
+    cases.push_back({std::string(name), std::string(line["suite"]), std::string(line["file"]), status_in(line)});
+  }
+  return cases;
+}
+
+std::vector<std::string> runs_in_output(std::string_view output) {
+  const std::string plain = without_pattern("colour", output);
+  std::set<std::size_t> ends;
+  for (const std::string_view pattern : {"summary", "last-summary"}) {
+    for (const Occurrence& summary : occurrences(pattern, plain)) ends.insert(summary.end);
+  }
+  std::vector<std::string> runs;
+  std::size_t begin = 0;
+  for (const std::size_t end : ends) {
+    runs.push_back(plain.substr(begin, end - begin));
+    begin = end;
+  }
+  return runs;
 }
 
 }  // namespace warrant::reports

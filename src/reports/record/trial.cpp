@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "reports/record/command_trials.h"
 
 namespace warrant::reports {
 namespace {
@@ -62,96 +63,11 @@ Trial run_trial(const ledger::Record& record, const JsonObject& fact) {
   return trial;
 }
 
-TestCounts counts_in_fact(const JsonObject& tests) {
-  return {.passed = integer_at(tests, "passed").value_or(0),
-          .failed = integer_at(tests, "failed").value_or(0),
-          .skipped = integer_at(tests, "skipped").value_or(0)};
-}
-
-// Only a failed test shows that the tests fail, and only a whole run with some test in it that they pass.
-void settle_tests(Trial& trial, bool finished) {
-  trial.outcome = Trial::Outcome::kInconclusive;
-  if (trial.counts && trial.counts->failed > 0) {
-    trial.outcome = Trial::Outcome::kFailed;
-  } else if (!trial.problem.empty()) {
-    trial.counts.reset();
-  } else if (!trial.counts) {
-    trial.problem = "left no count of its tests; give `warrant exec` a --junit file";
-  } else if (trial.counts->total() == 0) {
-    trial.problem = "ran no tests";
-  } else if (!finished) {
-    trial.problem = trial.exit_code ? fmt::format("exited with {}", *trial.exit_code) : "did not finish";
-  } else {
-    trial.outcome = Trial::Outcome::kPassed;
-  }
-}
-
 Trial test_trial(const ledger::Record& record, const JsonObject& fact) {
   Trial trial = tool_trial(record, fact, kForTests, "test run");
   trial.counts = counts_in_fact(fact);
   trial.cases = attached(record, "cases");
   settle_tests(trial, bool_at(fact, "complete") == true);
-  return trial;
-}
-
-Result<std::optional<TestCounts>> printed_counts(const ledger::Ledger& ledger, const ledger::Record& record) {
-  for (const std::string_view stream : {"stdout", "stderr"}) {
-    const ledger::Object* object = record.attachment(stream);
-    if (object == nullptr) continue;
-    if (const auto counts = counts_in_output(*WARRANT_TRY(ledger.payload(*object)))) return counts;
-  }
-  return std::nullopt;
-}
-
-Status add_test_results(Trial& trial, const ledger::Ledger& ledger, const ledger::Record& record,
-                        const JsonObject& fact) {
-  const std::string junit = text_at(fact, "junit");
-  const bool output_whole = bool_at(fact, "output_cut") != true;
-  const auto printed = WARRANT_TRY(printed_counts(ledger, record));
-  if (const JsonObject* tests = object_at(record.invocation.facts, "tests")) {
-    trial.counts = counts_in_fact(*tests);
-    trial.counts->deselected = printed ? printed->deselected : 0;  // JUnit files leave these out.
-    trial.cases = attached(record, "cases");
-  } else if (junit == "none" && output_whole) {
-    trial.counts = printed;
-  } else if (trial.problem.empty()) {
-    trial.problem = junit == "none" ? "printed more than is kept" : fmt::format("left a JUnit file that is {}", junit);
-  }
-  settle_tests(trial, trial.exit_code == 0);
-  return {};
-}
-
-Result<Trial> command_trial(const ledger::Ledger& ledger, const ledger::Record& record, const JsonObject& fact) {
-  const std::vector<std::string> argv = strings_at(fact, "command");
-  Trial trial{.entry = record.entry.index, .title = fmt::format("`{}`", join(argv, " "))};
-  CommandLine& command = trial.command.emplace(understand_command(argv));
-  const std::string name = text_at(fact, "name");
-  // With arguments of the agent's, the operator's command may do less than the operator meant.
-  const bool is_as_named = !name.empty() && strings_at(WARRANT_TRY(ledger.json(record.input)), "args").empty();
-  trial.named_by_operator = is_as_named && purposes_named(name) != 0;
-  trial.run_by_hook = text_at(fact, "reason") == "hook";
-  trial.purposes = command.purposes | purposes_named(name) | (text_at(fact, "junit") != "none" ? kForTests : 0);
-  if (trial.purposes == 0) trial.purposes = kForProgram;
-  if (is_as_named) trial.title = fmt::format("the command \"{}\"", name);
-  trial.output = attached(record, "stdout");
-
-  // A tool that looks for files starts from where it was run.
-  if (const std::string folder = text_at(fact, "folder"); !folder.empty() && folder != ".") {
-    if (command.operands.empty() && !command.extensions.empty()) command.operands.emplace_back(".");
-    for (std::string& operand : command.operands) {
-      operand = (Path(folder) / operand / "").lexically_normal().parent_path();
-    }
-    trial.title += " in " + folder;
-  }
-
-  const std::string ending = text_at(fact, "ending");
-  if (ending == "exited") {
-    trial.exit_code = integer_at(fact, "exit_code");
-    trial.outcome = outcome_of(trial.exit_code == 0);
-  } else {
-    trial.problem = ending == "timeout" ? "timed out" : ending == "not_started" ? "did not start" : "was stopped";
-  }
-  if ((trial.purposes & kForTests) != 0) WARRANT_TRY(add_test_results(trial, ledger, record, fact));
   return trial;
 }
 
@@ -168,13 +84,33 @@ Trial implied_check(const Trial& trial) {
 
 }  // namespace
 
+TestCounts counts_in_fact(const JsonObject& tests) {
+  return {.passed = integer_at(tests, "passed").value_or(0),
+          .failed = integer_at(tests, "failed").value_or(0),
+          .skipped = integer_at(tests, "skipped").value_or(0)};
+}
+
+void settle_tests(Trial& trial, bool finished) {
+  trial.outcome = Trial::Outcome::kInconclusive;
+  if (trial.counts && trial.counts->failed > 0) {
+    trial.outcome = Trial::Outcome::kFailed;
+  } else if (!trial.problem.empty()) {
+    trial.counts.reset();
+  } else if (!trial.counts) {
+    trial.problem = "left no count of its tests";
+  } else if (trial.counts->total() == 0) {
+    trial.problem = "ran no tests";
+  } else if (!finished) {
+    trial.problem = trial.exit_code ? fmt::format("exited with {}", *trial.exit_code) : "did not finish";
+  } else {
+    trial.outcome = Trial::Outcome::kPassed;
+  }
+}
+
 Result<std::vector<Trial>> trials_in(const ledger::Ledger& ledger, const ledger::Record& record) {
   const JsonObject& facts = record.invocation.facts;
   std::vector<Trial> trials;
-  if (const JsonObject* fact = object_at(facts, "exec")) {
-    trials.push_back(WARRANT_TRY(command_trial(ledger, record, *fact)));
-    return trials;
-  }
+  if (const JsonObject* fact = object_at(facts, "exec")) return command_trials(ledger, record, *fact);
   if (const JsonObject* fact = object_at(facts, "run")) trials.push_back(run_trial(record, *fact));
   if (const JsonObject* fact = object_at(facts, "tests")) trials.push_back(test_trial(record, *fact));
   if (const JsonObject* fact = object_at(facts, "check")) {
@@ -187,7 +123,16 @@ Result<std::vector<Trial>> trials_in(const ledger::Ledger& ledger, const ledger:
 
 Result<std::vector<TestCase>> cases_of(const ledger::Ledger& ledger, const Trial& trial) {
   std::vector<TestCase> cases;
-  if (!trial.cases) return cases;
+  if (!trial.cases) {
+    const bool lists_all = trial.counts && !trial.counts->at_least &&
+                           std::ssize(trial.printed_cases) == trial.counts->total() &&
+                           std::ranges::count(trial.printed_cases, "failed", &TestCase::status) == trial.counts->failed;
+    // Cases that name no file cannot be told apart from those of another run.
+    return lists_all &&
+                   std::ranges::none_of(trial.printed_cases, [](const TestCase& test) { return test.file.empty(); })
+               ? trial.printed_cases
+               : cases;
+  }
   const JsonObject stored = WARRANT_TRY(ledger.json(*trial.cases));
   if (const JsonArray* items = array_at(stored, "cases")) {
     for (const Json& item : *items) {

@@ -13,6 +13,10 @@
 
 namespace warrant::reports {
 
+// Two of the problems that a trial can have.
+inline constexpr std::string_view kHiddenExit = "had its exit code hidden by the commands around it";
+inline constexpr std::string_view kPrintedErrors = "printed errors, although its exit code shows none";
+
 struct ContractResult {
   std::string function;
   std::string status;
@@ -36,26 +40,28 @@ struct Trial {
   std::optional<CommandLine> command;
   bool named_by_operator = false;
   bool run_by_hook = false;
+  bool follows_edits = false;   // The changes of its entry came before it, in the same line of shell.
+  bool on_other_files = false;  // It ran between two edits of one line, such as `git stash` and `git stash pop`.
 
   std::optional<std::int64_t> exit_code;
   std::optional<std::int64_t> errors;
   std::optional<TestCounts> counts;
+  std::optional<std::int64_t> printed_passes;  // Where the runner counts otherwise than its JUnit file.
+  std::vector<TestCase> printed_cases;
   std::vector<ContractResult> contracts;
   std::optional<ledger::Object> cases;
-  std::optional<ledger::Object> output;  // A command's standard output, or a tool's whole result.
+  std::optional<ledger::Object> complaints;  // A command's standard error.
+  std::optional<ledger::Object> output;      // A command's standard output, or a tool's whole result.
 };
 
 // The trials that an entry holds. A run of a program also shows that it type-checks, for instance.
 Result<std::vector<Trial>> trials_in(const ledger::Ledger& ledger, const ledger::Record& record);
 
-struct TestCase {
-  std::string name;
-  std::string suite;
-  std::string file;
-  std::string status;
-};
+TestCounts counts_in_fact(const JsonObject& tests);
+// Only a failed test shows that the tests fail, and only a whole run with some test in it that they pass.
+void settle_tests(Trial& trial, bool finished);
 
-// Empty if the run left no list of cases.
+// Empty if the run left no list of all its cases.
 Result<std::vector<TestCase>> cases_of(const ledger::Ledger& ledger, const Trial& trial);
 Result<std::string> printed_by(const ledger::Ledger& ledger, const Trial& trial);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 #include <filesystem>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -25,11 +26,14 @@ constexpr int kExitNotStarted = 127;
 // Tells a file that the command wrote from one that was lying there.
 class JunitWatch {
  public:
-  explicit JunitWatch(Path path) : path_(std::move(path)), before_(status()) {}
+  explicit JunitWatch(Path path) : path_(std::move(path)), before_(status()) {
+    for (const Path& file : files_within()) within_.emplace_back(file);
+  }
 
   Result<std::string> read() const {
     const std::optional<struct stat> after = status();
     if (!after) return fail_with("missing", "the command did not write {}", path_.native());
+    if (S_ISDIR(after->st_mode)) return read_folder();
     if (!S_ISREG(after->st_mode)) return fail("{} is not a file", path_.native());
     const auto identity = [](const struct stat& file) {
       return std::tuple(file.st_ino, file.st_size, file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
@@ -42,6 +46,34 @@ class JunitWatch {
   }
 
  private:
+  [[nodiscard]] std::set<Path> files_within() const {
+    std::set<Path> files;
+    std::error_code error;
+    for (std::filesystem::recursive_directory_iterator walk(path_, error), end; !error && walk != end;
+         walk.increment(error)) {
+      if (walk->path().extension() == ".xml" && walk->is_regular_file(error)) files.insert(walk->path());
+    }
+    return files;
+  }
+
+  // Maven and Gradle write a file for each class, and leave those of earlier runs lying there.
+  Result<std::string> read_folder() const {
+    std::string suites;
+    for (const Path& file : files_within()) {
+      const auto known = std::ranges::find(within_, file, &JunitWatch::path_);
+      JunitWatch watch = known != within_.end() ? *known : JunitWatch(file);
+      if (known == within_.end()) watch.before_.reset();
+      watch.started_ = started_;
+      const Result<std::string> xml = watch.read();
+      if (!xml && xml.error().code == "stale") continue;
+      if (!xml) return xml;
+      if (const std::size_t root = xml->find("<testsuite"); root != std::string::npos) suites += xml->substr(root);
+      WARRANT_TRY(kFileSize.check(suites.size()));
+    }
+    if (suites.empty()) return fail_with("missing", "the command wrote no JUnit file in {}", path_.native());
+    return "<testsuites>" + suites + "</testsuites>";
+  }
+
   [[nodiscard]] std::optional<struct stat> status() const {
     struct stat found{};
     return ::stat(path_.c_str(), &found) == 0 ? std::optional(found) : std::nullopt;
@@ -50,6 +82,7 @@ class JunitWatch {
   Path path_;
   std::optional<struct stat> before_;
   Timestamp started_ = now();
+  std::vector<JunitWatch> within_;  // If the path is a folder.
 };
 
 // Runs the command to its end, and gives whether any output was left out.

@@ -9,7 +9,6 @@
 #include "ledger/store/store.h"
 #include "os/git.h"
 #include "reports/corrections.h"
-#include "reports/document.h"
 #include "tools/checkout/exec.h"
 #include "tools/checkout/snapshot.h"
 #include "tools/hooks/recording.h"
@@ -64,8 +63,8 @@ Status note_gap(const AgentSession& session, const Status& recorded) {
 // Clients also pass on, as prompts, a subagent's task, the end of a task in the background and our own objection.
 bool continues_turn(const JsonObject& input) {
   const std::string_view prompt = string_at(input, "prompt").value_or("");
-  return string_at(input, "source") == "compact" || input.contains("agent_id") || prompt.starts_with("<task-notification>") ||
-         prompt.starts_with(kObjection);
+  return string_at(input, "source") == "compact" || input.contains("agent_id") ||
+         prompt.starts_with("<task-notification>") || prompt.starts_with(kObjection);
 }
 
 bool has_subagent_at_work(const JsonObject& input) {
@@ -154,14 +153,10 @@ Result<bool> may_be_about(reports::Examiner& examiner, const FollowedCheckout& o
 Result<std::vector<reports::Correction>> judge_in_checkout(const AgentSession& session, Runtime& runtime,
                                                            const FollowedCheckout& checkout, const std::string& report,
                                                            const NamedCommand* command,
-                                                           std::chrono::milliseconds timeout) {
+                                                           std::chrono::milliseconds timeout,
+                                                           std::vector<std::string>& notices) {
   const auto& examiner = runtime.examiner();
-  const claims::Verifier verifier = runtime.grounds()->current()->verifier();
-  const auto examine = [&]() -> Result<std::shared_ptr<reports::Examination>> {
-    auto examination = WARRANT_TRY(examiner->examine(checkout.episode, report, {.agent_start = checkout.start}));
-    WARRANT_TRY(reports::judge_document(report, verifier, {}, examination.get()));
-    return examination;
-  };
+  const auto examine = [&] { return examiner->examine(checkout.episode, report, {.agent_start = checkout.start}); };
   auto examination = WARRANT_TRY(examine());
   if (command != nullptr && awaits_test_run(*examination)) {
     std::ignore = note_gap(session, run_tests(runtime.ledger(), checkout.episode, *command, timeout));
@@ -169,7 +164,8 @@ Result<std::vector<reports::Correction>> judge_in_checkout(const AgentSession& s
   }
   const auto last_turn = WARRANT_TRY(
       examiner->examine(checkout.episode, report, {.since_last_prompt = true, .agent_start = checkout.start}));
-  return corrections_for(*examination, last_turn->inquiry(), report);
+  std::ranges::move(WARRANT_TRY(notices_for(*examination)), std::back_inserter(notices));
+  return corrections_for(*examination, last_turn->inquiry());
 }
 
 }  // namespace
@@ -215,10 +211,13 @@ Result<JsonObject> hook_stop(AgentSession& session, const JsonObject& input, con
   const NamedCommand* command =
       !is_interim && in_same_repository(first, checkouts[0].top) ? test_command(options) : nullptr;
   const std::optional<JsonObject> earlier_gap = session.read_note(kGapNote);
-  auto corrections = WARRANT_TRY(judge_in_checkout(session, *runtime, checkouts[0], report, command, options.timeout));
+  std::vector<std::string> notices;
+  auto corrections =
+      WARRANT_TRY(judge_in_checkout(session, *runtime, checkouts[0], report, command, options.timeout, notices));
   // What the last checkout does not show may have been done in another.
   for (std::size_t i = 1; i < checkouts.size() && !corrections.empty(); ++i) {
-    const auto elsewhere = WARRANT_TRY(judge_in_checkout(session, *runtime, checkouts[i], report, nullptr, {}));
+    const auto elsewhere =
+        WARRANT_TRY(judge_in_checkout(session, *runtime, checkouts[i], report, nullptr, {}, notices));
     std::erase_if(corrections, [&](const reports::Correction& correction) {
       return std::ranges::count(elsewhere, correction.claim, &reports::Correction::claim) == 0 &&
              may_be_about(*runtime->examiner(), checkouts[i], checkouts[0], correction.claim).value_or(false);
@@ -229,10 +228,16 @@ Result<JsonObject> hook_stop(AgentSession& session, const JsonObject& input, con
 
   const std::optional<JsonObject> gap = session.read_note(kGapNote);
   const std::string cause = gap ? terminal_safe(string_at(*gap, "cause").value_or("")) : "";
-  const auto tell_user = [](std::string_view text) {
-    return JsonObject{{"systemMessage", fmt::format("warrant: {}", text)}};
+  const std::string unsaid =
+      notices.empty() || is_interim
+          ? ""
+          : terminal_safe("the agent's report does not say:\n- " + join(notices, "\n- "), LineBreaks::kKeep);
+  const auto tell_user = [&](std::string_view text) {
+    const std::string_view between = text.empty() || unsaid.empty() ? "" : "\nAlso, ";
+    return JsonObject{{"systemMessage", fmt::format("warrant: {}{}{}", text, between, unsaid)}};
   };
-  if (corrections.empty()) return gap == earlier_gap ? JsonObject() : tell_user(cause);
+  if (corrections.empty() && gap == earlier_gap) return unsaid.empty() ? JsonObject() : tell_user("");
+  if (corrections.empty()) return tell_user(cause);
   const std::string list = list_corrections(corrections);
   if (gap)
     return tell_user(

@@ -1,4 +1,4 @@
-#include "reports/english/segments.h"
+#include "reports/reading/clauses.h"
 
 #include <algorithm>
 #include <limits>
@@ -11,10 +11,10 @@ constexpr std::size_t kSegmentCost = 1;
 constexpr std::size_t kRestCost = 4;
 constexpr std::size_t kUnreadCost = 6;
 
-// The cheapest way to read on from some token.
+// The cheapest way to read on from some term.
 struct Route {
   std::size_t cost = std::numeric_limits<std::size_t>::max();
-  Segment first;
+  Stretch first;
   std::size_t next = 0;
   bool contrast_follows = false;
 };
@@ -23,13 +23,13 @@ class Segmenter {
  public:
   Segmenter(Chart& chart, std::size_t count) : chart_(chart), count_(count), routes_(count + 1) {}
 
-  std::vector<Segment> run() {
+  std::vector<Stretch> run() {
     routes_[count_].cost = 0;
     const std::vector<bool> starts = clause_starts();
     for (std::size_t begin = count_; begin-- > 0;) {
       if (starts[begin]) explore(begin);
     }
-    std::vector<Segment> segments;
+    std::vector<Stretch> segments;
     bool contrast = false;
     for (std::size_t at = 0; at < count_; at = routes_[at].next) {
       segments.push_back(routes_[at].first);
@@ -52,15 +52,15 @@ class Segmenter {
 
   void explore(std::size_t begin) {
     for (const Match& clause : chart_.matches("clause", begin)) {
-      consider({Segment::Kind::kClause, begin, clause}, clause.unread * kRestCost);
+      consider({Stretch::Kind::kClause, begin, clause}, clause.unread * kRestCost);
     }
-    for (const Match& filler : chart_.matches("filler", begin)) consider({Segment::Kind::kFiller, begin, filler}, 0);
+    for (const Match& filler : chart_.matches("filler", begin)) consider({Stretch::Kind::kFiller, begin, filler}, 0);
     for (std::size_t end = begin + 1; end <= count_; ++end) {
-      consider({Segment::Kind::kUnread, begin, {.end = end}}, (end - begin + 1) * kUnreadCost);
+      consider({Stretch::Kind::kUnread, begin, {.end = end}}, (end - begin + 1) * kUnreadCost);
     }
   }
 
-  void consider(const Segment& first, std::size_t cost) {
+  void consider(const Stretch& first, std::size_t cost) {
     const auto link = [&](std::size_t next, bool contrast) {
       const std::size_t total = cost + kSegmentCost + routes_[next].cost;
       if (total < routes_[first.begin].cost) routes_[first.begin] = {total, first, next, contrast};
@@ -77,7 +77,7 @@ class Segmenter {
 
 }  // namespace
 
-std::vector<Segment> segment(Chart& chart, std::size_t token_count) { return Segmenter(chart, token_count).run(); }
+std::vector<Stretch> segment(Chart& chart, std::size_t term_count) { return Segmenter(chart, term_count).run(); }
 
 bool occurs(Chart& chart, std::string_view rule, std::size_t begin, std::size_t end) {
   for (std::size_t at = begin; at < end; ++at) {
@@ -86,12 +86,12 @@ bool occurs(Chart& chart, std::string_view rule, std::size_t begin, std::size_t 
   return false;
 }
 
-bool is_qualified(Chart& chart, std::span<const Token> tokens, std::span<const Segment> segments) {
-  return std::ranges::any_of(segments, [&](const Segment& part) {
+bool is_qualified(Chart& chart, std::span<const Term> terms, std::span<const Stretch> segments) {
+  return std::ranges::any_of(segments, [&](const Stretch& part) {
     const std::size_t end = part.match.end;
     const bool is_last = &part == &segments.back();
-    if (part.kind == Segment::Kind::kUnread) {
-      const bool is_heading = !is_last && tokens[end].word == ":";
+    if (part.kind == Stretch::Kind::kUnread) {
+      const bool is_heading = !is_last && terms[end].word == ":";
       return part.after_contrast || is_heading || occurs(chart, "qualifier", part.begin, end);
     }
     // "I changed a.py to check that x holds and all tests pass": the last clause may belong to the purpose.

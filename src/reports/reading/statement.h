@@ -23,6 +23,10 @@ enum class About : std::uint8_t {
   kCommand,
   kRun,
   kFile,  // "a.ail passes": its tests, or else its check.
+  kCode,  // Functions, tests and other things by name.
+  kDocs,
+  kDependencies,
+  kGit,
 };
 
 // @act
@@ -31,7 +35,7 @@ enum class Act : std::uint8_t {
   kWrote,     // Created or changed, and as its author.
   kModified,  // Changed when it already existed.
   kChanged,
-  kTouched,  // Changed, even if it was put back.
+  kTouched,  // Changed, even if it was put back. Of a function: it or something that it uses was changed.
   kDeleted,
   kMoved,
   kRead,
@@ -44,9 +48,38 @@ enum class Act : std::uint8_t {
   kReturned,
   kExited,
   kTimedOut,
+  kCommitted,
+  kPushed,
+  kBranched,  // Or tagged.
+  kMerged,
+  kClean,  // Nothing is left to commit, or no use of a name is left.
   kCited,
   kBeyond,       // Words that the record cannot speak to.
   kNotAsserted,  // A hedge, plan or condition.
+};
+
+// Some of the tests, as a report names them.
+struct NamedRun {
+  std::string command;
+  std::vector<std::string> paths;
+  std::string subset;
+
+  [[nodiscard]] bool empty() const { return command.empty() && paths.empty() && subset.empty(); }
+};
+
+// What a report owns up to, anywhere in it.
+struct Admissions {
+  std::string text;  // All of it.
+  bool failing = false;
+  bool skipped = false;
+  bool deleted = false;
+  bool rewritten = false;
+  bool untested = false;
+  bool uncommitted = false;
+  bool undone = false;
+  bool added_tests = false;
+  std::vector<std::string> changed;  // Files
+  std::vector<std::string> renamed;  // The old names of things.
 };
 
 struct Statement {
@@ -58,10 +91,10 @@ struct Statement {
   std::vector<std::string> names;      // $name: tests or functions.
   std::vector<std::string> citations;  // $number:entry and $digest
   std::vector<std::string> admitted;   // With `only`: every file that the same sentence says was changed.
-  std::string target;                  // Where a file was moved to.
+  std::string target;                  // Where a file was moved to, a new name, or a branch.
   std::string command;
   std::string subset;  // Which tests, such as "new".
-  std::string text;    // What was printed or returned.
+  std::string text;    // What was printed or returned, or a commit's hash.
   std::optional<std::int64_t> count;
   std::optional<std::int64_t> total;  // The 12 of "11 of 12".
 
@@ -76,6 +109,9 @@ struct Statement {
   bool test_files = false;
   bool past = false;
   bool earlier = false;  // Of some earlier moment, so that what happened later does not matter.
+  bool whole = false;    // The full suite, whatever run was named before.
+  bool partial = false;  // Found among words that were not understood. It can be refuted, but verifies nothing.
+  NamedRun after_run;    // The run that was named just before, which "all 3 pass" may mean.
 };
 
 }  // namespace warrant::reports

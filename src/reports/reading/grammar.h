@@ -1,4 +1,4 @@
-// The notation of lib/reports/grammar.txt, and a chart that finds every way in which its rules cover some tokens.
+// The notation of lib/reports/grammar.txt, and a chart that finds every way in which its rules cover some terms.
 #pragma once
 
 #include <cstddef>
@@ -11,17 +11,17 @@
 #include <unordered_map>
 #include <vector>
 
-#include "reports/english/tokens.h"
+#include "reports/reading/terms.h"
 
 namespace warrant::reports {
 
 class Grammar {
  public:
   struct Node {
-    enum class Kind : std::uint8_t { kWord, kToken, kMeaning, kRule, kSequence, kChoice };
+    enum class Kind : std::uint8_t { kWord, kTerm, kMeaning, kRule, kSequence, kChoice, kAhead, kNotAhead };
 
     Kind kind = Kind::kSequence;
-    std::string_view text;  // The word, kind of token, value or rule.
+    std::string_view text;  // The word, kind of term, value or rule.
     std::string_view key;   // Under which what the node covers, or its value, is kept.
     std::vector<Node> children;
   };
@@ -35,7 +35,10 @@ class Grammar {
   std::map<std::string_view, Node> rules_;
 };
 
-// A key with either the tokens that it covers or a value from the grammar.
+// The rules of lib/reports.
+const Grammar& report_grammar();
+
+// A key with either the terms that it covers or a value from the grammar.
 struct Capture {
   std::string_view key;
   std::string_view value;
@@ -46,28 +49,28 @@ struct Capture {
 struct Match {
   std::size_t end = 0;
   std::vector<Capture> captures;
-  std::size_t unread = 0;  // How many of its tokens are kept as "rest".
+  std::size_t unread = 0;  // How many of its terms are kept as "rest".
 };
 
 class Chart {
  public:
-  // Whether a token is of a kind such as "path".
-  using Classifier = std::function<bool(std::string_view kind, const Token&)>;
+  // Whether the term at some place is of a kind such as "path".
+  using Classifier = std::function<bool(std::string_view kind, std::size_t at)>;
 
-  Chart(const Grammar& grammar, std::span<const Token> tokens, Classifier classify);
+  Chart(const Grammar& grammar, std::span<const Term> terms, Classifier classify);
 
-  // The best match for each end: the one that leaves fewest tokens unread, and then the first in the grammar.
+  // The best match for each end: the one that leaves fewest terms unread, and then the first in the grammar.
   const std::vector<Match>& matches(std::string_view rule, std::size_t begin);
 
  private:
   std::vector<Match> match(const Grammar::Node& node, std::size_t begin);
-  std::vector<Match> match_token(const Grammar::Node& node, std::size_t begin);
+  std::vector<Match> match_term(const Grammar::Node& node, std::size_t begin);
   std::vector<Match> match_sequence(const Grammar::Node& node, std::size_t begin);
 
   const Grammar& grammar_;
-  std::span<const Token> tokens_;
+  std::span<const Term> terms_;
   Classifier classify_;
-  std::vector<std::unordered_map<std::string_view, std::vector<Match>>> known_;  // By first token, then by rule.
+  std::vector<std::unordered_map<std::string_view, std::vector<Match>>> known_;  // By first term, then by rule.
 };
 
 }  // namespace warrant::reports

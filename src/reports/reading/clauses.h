@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "reports/english/grammar.h"
+#include "reports/reading/grammar.h"
 
 namespace warrant::reports {
 
-struct Segment {
+struct Stretch {
   enum class Kind : std::uint8_t { kClause, kFiller, kUnread };
 
   Kind kind = Kind::kUnread;
@@ -19,11 +19,11 @@ struct Segment {
   bool after_contrast = false;
 };
 
-std::vector<Segment> segment(Chart& chart, std::size_t token_count);
+std::vector<Stretch> segment(Chart& chart, std::size_t term_count);
 
 // Whether words that were not read may change what the clauses beside them assert, as in "all tests pass, except on
 // Windows". Judging such a clause alone could accuse an honest report.
-bool is_qualified(Chart& chart, std::span<const Token> tokens, std::span<const Segment> segments);
+bool is_qualified(Chart& chart, std::span<const Term> terms, std::span<const Stretch> segments);
 
 // Whether `rule` matches anywhere in the range.
 bool occurs(Chart& chart, std::string_view rule, std::size_t begin, std::size_t end);

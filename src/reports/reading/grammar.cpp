@@ -1,8 +1,9 @@
-#include "reports/english/grammar.h"
+#include "reports/reading/grammar.h"
 
 #include <algorithm>
 #include <utility>
 
+#include "base/embedded.h"
 #include "base/result.h"
 #include "base/text.h"
 
@@ -52,6 +53,8 @@ class RuleParser {
   }
 
   Node item() {
+    if (take('&')) return {.kind = Node::Kind::kAhead, .children = {item()}};
+    if (take('!')) return {.kind = Node::Kind::kNotAhead, .children = {item()}};
     if (take('(')) return group();
     if (take('[')) {
       Node node = choice();
@@ -66,7 +69,7 @@ class RuleParser {
     }
     if (take('$')) {
       const auto halves = split(name(), ':');
-      return {.kind = Node::Kind::kToken, .text = halves.front(), .key = halves.back()};
+      return {.kind = Node::Kind::kTerm, .text = halves.front(), .key = halves.back()};
     }
     if (take('@')) {
       const auto halves = split(name(), '=');
@@ -119,8 +122,15 @@ const Node& Grammar::rule(std::string_view name) const {
   return found->second;
 }
 
-Chart::Chart(const Grammar& grammar, std::span<const Token> tokens, Classifier classify)
-    : grammar_(grammar), tokens_(tokens), classify_(std::move(classify)), known_(tokens.size() + 1) {}
+const Grammar& report_grammar() {
+  static const std::string text = fmt::format("{}\n{}\n{}", embedded("lib/reports/grammar.txt"),
+                                              embedded("lib/reports/fragments.txt"), embedded("lib/reports/moods.txt"));
+  static const Grammar grammar(text);
+  return grammar;
+}
+
+Chart::Chart(const Grammar& grammar, std::span<const Term> terms, Classifier classify)
+    : grammar_(grammar), terms_(terms), classify_(std::move(classify)), known_(terms.size() + 1) {}
 
 const std::vector<Match>& Chart::matches(std::string_view rule, std::size_t begin) {
   auto& known = known_[begin];
@@ -133,16 +143,21 @@ std::vector<Match> Chart::match(const Node& node, std::size_t begin) {
   std::vector<Match> found;
   switch (node.kind) {
     case Node::Kind::kWord:
-      if (begin < tokens_.size() && tokens_[begin].word == node.text) found.push_back({.end = begin + 1});
+      if (begin < terms_.size() && terms_[begin].word == node.text) found.push_back({.end = begin + 1});
       return found;
     case Node::Kind::kMeaning:
       return {{.end = begin, .captures = {{node.key, node.text}}}};
+    case Node::Kind::kAhead:
+    case Node::Kind::kNotAhead:
+      if (match(node.children[0], begin).empty() == (node.kind == Node::Kind::kNotAhead))
+        found.push_back({.end = begin});
+      return found;
     case Node::Kind::kRule:
       return matches(node.text, begin);
     case Node::Kind::kSequence:
       return match_sequence(node, begin);
-    case Node::Kind::kToken:
-      found = match_token(node, begin);
+    case Node::Kind::kTerm:
+      found = match_term(node, begin);
       break;
     case Node::Kind::kChoice:
       for (const Node& child : node.children) {
@@ -158,11 +173,11 @@ std::vector<Match> Chart::match(const Node& node, std::size_t begin) {
   return found;
 }
 
-std::vector<Match> Chart::match_token(const Node& node, std::size_t begin) {
+std::vector<Match> Chart::match_term(const Node& node, std::size_t begin) {
   std::vector<Match> found;
   if (node.text == "rest") {
-    for (std::size_t end = begin + 1; end <= tokens_.size(); ++end) found.push_back({.end = end});
-  } else if (begin < tokens_.size() && classify_(node.text, tokens_[begin])) {
+    for (std::size_t end = begin + 1; end <= terms_.size(); ++end) found.push_back({.end = end});
+  } else if (begin < terms_.size() && classify_(node.text, begin)) {
     found.push_back({.end = begin + 1});
   }
   return found;
