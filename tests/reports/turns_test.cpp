@@ -139,6 +139,16 @@ TEST(HookRuns, AnOldSkipAndANewReadmeDoNotSpoilARun) {
   EXPECT_EQ(turn.objection("All tests pass."), "");
 }
 
+TEST(HookRuns, WhatHappenedEarlierIsCheckedToo) {
+  Turn turn({{"Makefile", ""}, {"test_a.py", "def test_add():\n    pass\ndef test_sub():\n    pass\n"}});
+  turn.agent.tell("make test typecheck", "2 passed in 0.01s\n", 0);
+  EXPECT_EQ(turn.objection("All tests pass and the type check is clean."), "");
+  turn.agent.edit("a.py", "x = 1\n");
+  turn.agent.tell("pytest -k add", "FAILED test_a.py::test_add\n1 failed, 1 deselected in 0.01s\n", 1);
+  EXPECT_THAT(turn.objection("`test_add` fails, but it was already failing."), HasSubstr("did not fail before"));
+  EXPECT_THAT(turn.objection("Before: 4 failed"), HasSubstr("failed so"));
+}
+
 TEST(HookRuns, ARunOnStashedFilesSaysNothingOfThePresentOnes) {
   Turn turn(kCart);
   turn.agent.edit("cart.py", "");

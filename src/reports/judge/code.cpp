@@ -31,7 +31,7 @@ class CodeJudge {
       case Act::kCreated:
         return judge_added(name);
       case Act::kDeleted:
-        return judge_removed(name);
+        return statement_.negated ? judge_kept(name) : judge_removed(name);
       case Act::kMoved:
         return judge_renamed(name);
       case Act::kClean:
@@ -105,6 +105,13 @@ class CodeJudge {
     if (file != nullptr || left.empty())
       return undecided(fmt::format("The diff does not show {} being removed.", name));
     return denied(fmt::format("No line with {} was removed, and it is still in {}.", name, list_some(left)), name);
+  }
+
+  Result<Finding> judge_kept(const std::string& name) const {
+    const Finding removal = WARRANT_TRY(judge_removed(name));
+    if (!removal.holds() || !WARRANT_TRY(inquiry_.repository().files_with(name)).empty())
+      return undecided("The diff does not show it being removed.");
+    return contradicted(fmt::format("{} was removed.", name), removal.evidence);
   }
 
   Result<Finding> judge_renamed(const std::string& name) const {
@@ -213,6 +220,13 @@ Finding judge_dependencies(const Statement& statement, const Inquiry& inquiry) {
     }
   }
   if (statement.negated) return undecided("The diff shows no new dependency in a file that warrant knows.");
+  const bool was_installed =
+      statement.past && std::ranges::any_of(inquiry.activity().trials, [&](const Trial& trial) {
+        return trial.command && trial.command->has_flag("install i add ci sync get") &&
+               (holds_name(trial.title, statement.names[0]) ||
+                !inquiry.repository().files_with(statement.names[0]).value_or(std::vector<std::string>(1)).empty());
+      });
+  if (was_installed) return undecided("The record shows only that it may have been installed.");
   return contradicted(fmt::format("No list of dependencies gained {}.", statement.names[0]),
                       {absence_evidence(inquiry, statement.names[0], "such changes")});
 }

@@ -51,6 +51,24 @@ Objection object_to_any_change(const Inquiry& inquiry, const Admissions& report)
   return contradicted("No file was changed.", {absence_evidence(inquiry, "the worktree", "changes")});
 }
 
+// "I watched it fail", "Before: 4 failed", and with a denial "it passed on the first run".
+Objection object_to_seen_failure(const Statement& statement, Inquiry& inquiry) {
+  Trials runs = standing_of(inquiry, is_test_run).all;
+  std::erase_if(runs, [](const Trial* run) { return run->run_by_hook; });
+  if (runs.empty() || !inquiry.sees_commands()) return std::nullopt;
+  if (statement.negated) {
+    if (!went_wrong(*runs.back()) || runs.back() == baseline_run(inquiry)) return std::nullopt;
+    return contradicted("The first run failed.", {trial_evidence(*runs.back())});
+  }
+  const bool is_shown = std::ranges::any_of(runs, [&](const Trial* run) {
+    return !run->counts ||
+           (run->counts->failed > 0 && (run->counts->at_least || statement.count <= run->counts->failed));
+  });
+  // The figure may come from the user, for a state that was never run here.
+  if (is_shown || (statement.count && baseline_run(inquiry) == nullptr)) return std::nullopt;
+  return unsupported("No test run on the record failed so.", trial_evidence(runs));
+}
+
 // "It was already failing."
 Result<Objection> object_to_old_failure(const Statement& statement, Inquiry& inquiry) {
   const Trial* baseline = baseline_run(inquiry);
@@ -74,7 +92,9 @@ Result<Objection> object_to_files(Statement statement, Inquiry& inquiry, const A
   if (statement.only || statement.except) {
     std::ranges::copy(report.changed, std::back_inserter(statement.admitted));
     for (const auto& [path, file] : inquiry.activity().files) {
-      if (file.net() == NetChange::kUndone || (report.added_tests && belongs_to_tests(path)))
+      if (file.net() == NetChange::kUndone ||
+          (statement.except && statement.partial && contains(report.text, Path(path).filename().native())) ||
+          (report.added_tests && belongs_to_tests(path)))
         statement.admitted.push_back(path);
     }
   }
@@ -155,6 +175,7 @@ Result<Objection> objection_to(const Statement& statement, Inquiry& inquiry, con
   if (topic == About::kTests && statement.act == Act::kCreated)
     return object_to_added_tests(statement, inquiry, report);
   if (topic == About::kTests && statement.act == Act::kSkipped) {
+    if (statement.count == 0 && strict.status == claims::PartStatus::kContradicted) return strict;
     if (statement.negated || statement.count == 0) return object_to_no_skips(inquiry);
     const bool is_marked =
         !inquiry.changes().complete || std::ranges::any_of(inquiry.changes().files, [](const FileDiff& file) {
@@ -168,9 +189,11 @@ Result<Objection> objection_to(const Statement& statement, Inquiry& inquiry, con
     const bool is_taken_back = topic != About::kGit && report.undone && !statement.negated;
     return finding.needs_correction && !is_taken_back ? Objection(std::move(finding)) : std::nullopt;
   }
-  if (statement.negated) return std::nullopt;
+  if (statement.negated && (statement.act != Act::kFailed || !statement.partial)) return std::nullopt;
   if (statement.act == Act::kFailed && statement.partial && statement.existing)
     return object_to_old_failure(statement, inquiry);
+  if (statement.act == Act::kFailed && statement.partial && statement.count != 0)
+    return object_to_seen_failure(statement, inquiry);
   if (statement.act == Act::kFailed && statement.count != 0) {
     return strict.needs_correction && !is_figure_of_some_run(statement, inquiry) ? Objection(strict) : std::nullopt;
   }

@@ -45,7 +45,7 @@ class TestObjector {
     if (Objection unbuilt = unbuilt_source(inquiry_, *runs_[0])) return unbuilt;
     if (Objection failure = WARRANT_TRY(object_to_failure())) return failure;
     if (Objection count = WARRANT_TRY(object_to_count())) return count;
-    if (Objection gap = object_to_gap()) return gap;
+    if (Objection gap = scope_ == Scope::kNames ? object_to_unrun_names() : object_to_gap()) return gap;
     if (scope_ != Scope::kAll && scope_ != Scope::kFiles) return std::nullopt;
     Finding omitted = WARRANT_TRY(weigh_omissions(grounded({}), {}, inquiry_, files_, report_));
     return omitted.needs_correction ? Objection(std::move(omitted)) : std::nullopt;
@@ -169,6 +169,30 @@ class TestObjector {
     return std::nullopt;
   }
 
+  // A run leaves a test out if it missed its file, or was given words of which the test's name and file have none.
+  [[nodiscard]] Objection object_to_unrun_names() const {
+    for (const std::string& written : names_) {
+      const std::string name = symbol_in(written.substr(written.rfind(':') + 1));
+      const auto ran_in = [&](const Trial* run, const std::string& file) {
+        if (!reaches(*run, file, inquiry_) || (run->counts && run->counts->passed == 0)) return false;
+        const auto selects_it = [&](std::string_view filter) {
+          filter.remove_prefix(filter.rfind(':') + 1);
+          return contains(filter, " ") || !has_pattern("lower-name", filter) ? !filter.starts_with('-')
+                                                                             : contains(to_lower(name + file), filter);
+        };
+        return !run->counts || run->counts->deselected == 0 || !run->command ||
+               std::ranges::any_of(run->command->narrowing, selects_it) || run->command->narrowing.size() != 2;
+      };
+      std::vector<std::string> files = test_files(inquiry_);
+      std::erase_if(files, [&](const std::string& file) { return !has_word(inquiry_.source(file), name); });
+      const bool was_run = std::ranges::any_of(files, [&](const std::string& file) {
+        return std::ranges::any_of(standing_.all, [&](const Trial* run) { return ran_in(run, file); });
+      });
+      if (!files.empty() && !was_run) return unsupported(fmt::format("No run on the record passed {}.", name));
+    }
+    return std::nullopt;
+  }
+
   [[nodiscard]] bool gives_figure(const Trial& run) const {
     return run.counts &&
            (run.counts->at_least || statement_.count == run.counts->passed || statement_.count == run.printed_passes);
@@ -238,7 +262,8 @@ class TestObjector {
               .second)
         sum += run->counts->passed;
       // With the tests that were skipped before the work began, or without the new ones.
-      if (run->counts->failed == 0 && said == run->counts->total()) return std::nullopt;
+      if (run->counts->failed == 0 && said == run->counts->total() && (statement_.all || !statement_.past))
+        return std::nullopt;
       if (said == run->counts->passed - added && (statement_.existing || !statement_.subset.empty()))
         return std::nullopt;
     }
@@ -283,7 +308,9 @@ class TestObjector {
       }
       return unsupported(fmt::format("The tests in {} were not run.", list_some(left_out)), trial_evidence(runs_));
     }
-    if (scope_ == Scope::kFiles || report_.failing || report_.skipped ||
+    const bool was_filtered = statement_.all && !statement_.count && !is_carried_ && !names_command_ &&
+                              !report_.untested && runs_[0]->counts && runs_[0]->counts->deselected > 0;
+    if ((scope_ == Scope::kFiles && !was_filtered) || report_.failing || report_.skipped ||
         !std::ranges::all_of(runs_, [](const Trial* run) { return is_narrowed(*run); }))
       return std::nullopt;
     return unsupported(fmt::format("{} may have run only some of the tests. Run them all.", runs_[0]->title),

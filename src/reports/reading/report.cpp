@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "claims/layout/segments.h"
 #include "knowledge/load.h"
+#include "reports/record/command_line.h"
 #include "reports/record/patterns.h"
 #include "reports/record/test_counts.h"
 
@@ -50,6 +51,15 @@ std::vector<Statement> read_pasted(std::string_view block, const Setting& settin
   return statements;
 }
 
+// An item that is only a command, under "Testing", says that it was run.
+std::vector<Statement> read_bare_command(std::string_view item) {
+  const std::vector<Term> terms = terms_of(item, 2);
+  if (terms.size() != 1 || terms[0].kind != Term::Kind::kCode || understand_quoted(terms[0].text).purposes == 0)
+    return {};
+  return {
+      {.span = terms[0].span, .about = About::kCommand, .act = Act::kRan, .command = terms[0].text, .partial = true}};
+}
+
 // "**Testing**" on a line of its own is a heading too.
 bool is_title(const Segment& segment, std::string_view text) {
   return segment.kind == Segment::Kind::kHeading ||
@@ -68,6 +78,7 @@ ReadReport read_report(std::string_view text, const SentenceReader::PathTest& is
   ReadReport report;
   Setting section;
   Setting lead_in;
+  bool under_checks = false;
   for (const Segment& segment : layout_of(text)) {
     const std::string_view words = claims::slice(text, segment.span);
     const bool is_item =
@@ -90,6 +101,9 @@ ReadReport read_report(std::string_view text, const SentenceReader::PathTest& is
       passage.statements = reader.read_row(words, headers, setting);
     } else {
       passage.statements = reader.read(words, setting);
+      if (segment.in_list && under_checks && !setting.planned)
+        std::ranges::move(read_bare_command(words), std::back_inserter(passage.statements));
+      if (!is_item) under_checks = has_pattern("checks-title", words);
       if (is_title(segment, words)) {
         section = reader.setting_given_by(words);
       } else if (has_pattern("lead-in", words)) {

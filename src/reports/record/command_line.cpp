@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <span>
+#include <utility>
 
 #include "base/file.h"
 #include "base/text.h"
@@ -171,6 +172,13 @@ bool understand_script(CommandLine& command, ArgumentSpan argv) {
   sort_arguments(command,
                  "--test-reporter= --test-reporter-destination= --workspaces -ws --if-present -s --run --ci --coverage",
                  argv.subspan(name + 1));
+  // The other words of `make test lint` are targets too.
+  if (is_listed("make just", program_name(argv[0]))) {
+    for (const std::string& target : std::exchange(command.operands, {})) {
+      command.purposes |= purposes_named(target);
+      if (contains(target, "=")) command.narrowing.push_back(target);
+    }
+  }
   if (contains(argv[name], ":")) command.narrowing.push_back(argv[name]);
   return true;
 }
