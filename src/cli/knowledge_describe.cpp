@@ -110,7 +110,8 @@ void print_described_table(const Knowledge& known, const knowledge::Table& table
   }
   for (const std::string& note : table.notes) lines.emplace_back("(note)", note);
   print_described(fmt::format("{}: {} of the kind \"{}\"{}", describe(knowledge::Origin{table.source, 0, table.part}),
-                              count_of(table.rows.size(), "row"), table.nouns.empty() ? "row" : table.nouns[0],
+                              count_of(table.rows.size(), table.totals_of < 0 ? "row" : "total"),
+                              table.nouns.empty() ? "row" : table.nouns[0],
                               table.rows.empty() ? "" : ", such as " + known.display(table.rows[0])),
                   lines);
 }

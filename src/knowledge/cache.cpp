@@ -33,7 +33,9 @@ void each_field(Column& c, auto& visit) {
   visit(c.header, c.relation, c.inferred, c.filled, c.distinct, c.kind, c.has_lists, c.names_row, c.identifies,
         c.is_parent, c.lists_all, c.refers_to, c.link);
 }
-void each_field(Table& t, auto& visit) { visit(t.source, t.part, t.title, t.complete, t.nouns, t.columns, t.notes); }
+void each_field(Table& t, auto& visit) {
+  visit(t.source, t.part, t.title, t.complete, t.totals_of, t.nouns, t.columns, t.notes);
+}
 void each_field(ColumnRelation& c, auto& visit) {
   visit(c.id, c.other_labels, c.closed, c.single_valued, c.identifies);
 }

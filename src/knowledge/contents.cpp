@@ -14,7 +14,7 @@ namespace {
 // From a sample spread over the relation's facts.
 Value::Kind usual_kind(const Graph& graph, TermId relation) {
   constexpr std::size_t kSample = 16;
-  const std::span<const FactId> facts = graph.candidates({kAny, relation, kAny});
+  const FactRun facts = graph.candidates({kAny, relation, kAny});
   std::array<std::size_t, 5> votes = {};
   for (std::size_t i = 0; i < facts.size(); i += facts.size() / kSample + 1) {
     ++votes.at(static_cast<std::size_t>(value_of(graph.terms, graph.triple(facts[i]).object).kind));

@@ -166,7 +166,7 @@ class Supposition {
     const Triple triple = facts_.triple(supposed);
     const Relation* const relation = knowledge_.relation(triple.predicate);
     if (relation == nullptr || !relation->from_table) return;
-    const std::span<const FactId> cell = contents_.graph.candidates({triple.subject, triple.predicate, kAny});
+    const FactRun cell = contents_.graph.candidates({triple.subject, triple.predicate, kAny});
     const auto differs = [&](FactId id) { return terms_differ(facts_, facts_.triple(id).object, triple.object); };
     if (cell.empty() || !std::ranges::all_of(cell, differs)) return;
     std::vector<FactId> premises(cell.begin(), cell.end());

@@ -115,7 +115,7 @@ std::optional<TermId> Knowledge::find_iri(std::string_view iri) const { return c
 
 TermId Knowledge::representative(TermId term) const {
   const Graph& graph = contents_->graph;
-  const std::span<const FactId> same = graph.candidates({term, "owl:sameAs"_term, kAny});
+  const FactRun same = graph.candidates({term, "owl:sameAs"_term, kAny});
   for (const FactId id : same) {
     const TermId other = graph.triple(id).object;
     if (other < term && !is_literal(other)) return other;
@@ -155,7 +155,7 @@ std::vector<const Table*> Knowledge::tables_of(TermId row) const {
 bool Knowledge::occurs_in(const Table& table, TermId relation, TermId value) const {
   if (table.rows.empty()) return false;
   const Graph& graph = contents_->graph;
-  const std::span<const FactId> facts = graph.candidates({kAny, relation, value});
+  const FactRun facts = graph.candidates({kAny, relation, value});
   const auto subject = [&](FactId id) { return graph.triple(id).subject; };
   for (auto at = std::ranges::lower_bound(facts, table.rows.front(), {}, subject);
        at != facts.end() && subject(*at) <= table.rows.back(); ++at) {

@@ -56,6 +56,7 @@ struct Table {
   std::string title;         // What the table is called: "orders".
   bool complete = true;      // False for one page of results.
   bool is_supplied = false;  // All of it came with the call, so its rows are those under discussion, complete or not.
+  int totals_of = -1;        // The table from which these rows were set apart, since they sum or compare its rows.
   std::vector<std::string> nouns;  // What a row is, from the key's header and the file: "product".
   std::vector<Column> columns;
   std::span<const TermId> rows;

@@ -52,9 +52,12 @@ TEST(Amounts, AScaleInATitleAppliesToTheColumnsThatItIsAbout) {
 
 TEST(Amounts, ANumberThatReadsTwoWaysStopsTheLoad) {
   const std::string rows = "\nTent,1.250\nSofa,2.405\n";
-  for (const char* header : {"Name,Price (EUR)", "Name,Population"})
+  for (const char* header : {"Name,Price (EUR)", "Name,Population", "Name,Weight (kg)", "Name,Seats"})
     EXPECT_THAT(refusal("t.csv", header + rows), HasSubstr("line 2: \"1.250\"")) << header;
-  EXPECT_THAT(facts_in("t.csv", "Name,Weight (kg)" + rows), Contains("Tent, Weight, 1.250 kg"));
+  EXPECT_THAT(facts_in("t.csv", "Name,Price (USD)" + rows), Contains("Tent, Price, 1.250 USD"));
+  EXPECT_THAT(facts_in("t.csv", "Name,Latitude" + rows), Contains("Tent, Latitude, 1.250"));
+  EXPECT_THAT(facts_in("t.tsv", "Name\tLitres\nFuel\t1,759\n"), Contains("Fuel, Litres, 1759 L"));
+  EXPECT_THAT(refusal("t.tsv", "Name\tLitres\tDay\nFuel\t1,759\t30.06.2024\n"), HasSubstr("?decimal=comma"));
   EXPECT_THAT(facts_in("t.csv", "Name,Price (EUR)" + rows + "Peg,0.5\n"), Contains("Tent, Price, 1.250 EUR"));
 }
 
@@ -120,6 +123,9 @@ TEST(Shapes, AHeaderMayHaveSeveralLinesRepeatsAndFootnotes) {
               ElementsAre("North, No, 20", "North, No, 25%", "North, Yes, 60", "North, Yes, 75%"));
   EXPECT_THAT(facts_in("t.csv", "Firm,Sales,Sales,Costs,Costs\n,2023,2024,2023,2024\nAcme,1,2,3,4\n"),
               Contains("Acme, Costs 2023, 3"));
+  for (const char* top : {"Details,,Values\nName,Town,Staff\n", "Name,Town,Staff\n,,-\n"})
+    EXPECT_THAT(facts_in("t.csv", top + std::string("Acme,Oslo,3\n")),
+                ElementsAre("Acme, Staff, 3", "Acme, Town, Oslo"));
   EXPECT_THAT(facts_in("t.csv", "Area,Theft,,Arson,\n,,rate,,rate\nEast,1,2,3,4\n"), Contains("East, Arson rate, 4"));
   EXPECT_THAT(facts_in("t.csv", "Name,Price,price,Labels,Labels\nTent,3,4,dry,new\n"),
               ElementsAre("Tent, Labels, dry", "Tent, Labels, new", "Tent, Price (1), 3", "Tent, price (2), 4"));

@@ -153,6 +153,22 @@ TEST(Tables, AYearOfBirthInTwoDigitsIsInThePast) {
               IsSupersetOf({"Ann, Born, 1955-02-13", "Ann, Expires, 2055-02-13", "Bob, Born, 2005-02-01"}));
 }
 
+TEST(Tables, AYearOfTwoDigitsThatNoHeaderPlacesStopsTheLoad) {
+  EXPECT_THAT(facts_of(known("t.csv", "Name,Hired,Date\nAnn,13/2/65,13/2/99\nBob,1/2/05,1/2/31\n")),
+              IsSupersetOf({"Ann, Hired, 1965-02-13", "Ann, Date, 1999-02-13", "Bob, Date, 2031-02-01"}));
+  for (const char* table : {"Name,Date\nAnn,13/2/55\n", "Name,Born\nAnn,13/2/28\n", "Name,Matures\nBond,13/2/70\n"})
+    EXPECT_THAT(refusal("t.csv", table), testing::AllOf(HasSubstr("line 2: \"13/2/"), HasSubstr("?years="))) << table;
+  EXPECT_THAT(facts_of(known("t.csv?years=1920", "Name,Born,Admitted\nAnn,13/2/28,13/2/24\n")),
+              ElementsAre("Ann, Admitted, 2024-02-13", "Ann, Born, 1928-02-13"));
+  EXPECT_THAT(facts_of(known("t.csv?years=1900", "Name,Date\nAnn,13/2/12\n")), ElementsAre("Ann, Date, 1912-02-13"));
+  EXPECT_THAT(refusal("t.csv?years=30", "Name,Date\nAnn,13/2/12\n"), HasSubstr("such as 1930"));
+}
+
+TEST(Tables, ADateInTheTitleGivesTheOrderOfDayAndMonth) {
+  EXPECT_THAT(facts_of(known("t.csv", "As of 12/21/2020\n\nName,Paid\nAnn,12/10/2020\nBob,1/2/2020\n")),
+              Contains("Ann, Paid, 2020-12-10"));
+}
+
 TEST(Tables, ALineThatIsNoRowIsReported) {
   EXPECT_THAT(known("products.csv", kClean + "Total,,1581.50,9.55,,\n")->warnings(),
               ElementsAre(HasSubstr("products.csv, line 5: \"Total\" is read as a total")));

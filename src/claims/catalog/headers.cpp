@@ -223,10 +223,13 @@ ColumnRole role_of(const Column& column, std::span<const std::string> sample) {
                                                                             : ColumnRole::kMeasure;
 }
 
-const Phrasings::ColumnNote* note_on(const Column& column, const Phrasings& phrasings) {
-  for (const Phrasings::ColumnNote& note : phrasings.columns) {
+const Phrasings::ColumnNote* note_on(const Column& column, const Catalog& catalog) {
+  const Table* table = column.table;
+  if (table != nullptr && table->source->totals_of >= 0)
+    table = &catalog.tables()[static_cast<std::size_t>(table->source->totals_of)];
+  for (const Phrasings::ColumnNote& note : catalog.phrasings().columns) {
     if (column.table == nullptr ? equals_ignoring_case(note.header, column.name)
-                                : (note.table.empty() || equals_ignoring_case(note.table, column.table->name)) &&
+                                : (note.table.empty() || equals_ignoring_case(note.table, table->name)) &&
                                       column.table->column_named(note.header) == &column)
       return &note;
   }
@@ -254,7 +257,7 @@ bool is_a_container(std::string_view word, const Column& column) {
 }
 
 void interpret(Column& column, const Catalog& catalog) {
-  column.note = note_on(column, catalog.phrasings());
+  column.note = note_on(column, catalog);
   const Phrasings::ColumnNote* note = column.note;
   if (note != nullptr && !note->unit.empty()) column.unit = note->unit;
   if (note != nullptr) column.exponent = note->exponent;

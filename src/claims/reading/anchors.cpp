@@ -126,9 +126,21 @@ class AnchorFinder {
     }
   }
 
+  // "Canada" among provinces. Without such a word, a sum or a rank is about the provinces alone.
+  [[nodiscard]] bool names_a_total(const Table& totals) const {
+    const Table* const parts = &catalog_.tables()[static_cast<std::size_t>(totals.source->totals_of)];
+    const auto table_of = [](const Holding& holding) { return holding.column->table; };
+    return std::ranges::any_of(clause_.items, [&](const Item& item) {
+      return item.mention && !item.mention->is_number() &&
+             std::ranges::count(item.mention->holdings, &totals, table_of) != 0 &&
+             std::ranges::count(item.mention->holdings, parts, table_of) == 0;
+    });
+  }
+
   [[nodiscard]] std::vector<const Table*> likely_tables() const {
     std::vector<std::pair<int, const Table*>> ranked;
     for (const Table& table : catalog_.tables()) {
+      if (table.source->totals_of >= 0 && !names_a_total(table)) continue;
       int signs = 0;
       for (const Item& item : catalog_.tables().size() > kMostTablesTried ? clause_.items : std::vector<Item>()) {
         if (item.mention)

@@ -98,7 +98,7 @@ std::string term_word(TermId term) { return fmt::format("#{}", index_of(term)); 
 
 std::vector<std::string> list_words(const Graph& graph, TermId node) {
   const auto stated = [&](const Triple& pattern) {
-    const std::span<const FactId> facts = graph.candidates(pattern);
+    const FactRun facts = graph.candidates(pattern);
     const auto found = std::ranges::find_if(facts, [&](FactId id) { return graph.is_stated(id); });
     return found == facts.end() ? std::nullopt : std::optional(*found);
   };

@@ -3,15 +3,17 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
-#include <new>
 #include <span>
 #include <type_traits>
 #include <utility>
 
 namespace warrant::knowledge {
 
-// Grows with realloc, which moves the pages of a large block instead of copying them. A vector
+// `bytes` is what the block was last given.
+void* resize_block(void* block, std::size_t bytes, std::size_t wanted);
+void free_block(void* block, std::size_t bytes);
+
+// Growing moves the pages of a large block instead of copying them. A vector
 // would hold the old and the new block at once, and that peak is what a large load is judged by.
 template <typename T>
 class Array {
@@ -33,7 +35,7 @@ class Array {
     Array(std::move(other)).swap(*this);
     return *this;
   }
-  ~Array() { std::free(owned_); }  // NOLINT(*-no-malloc)
+  ~Array() { free_block(owned_, bytes_for(capacity_)); }
 
   // Read-only. `values` must outlive the array.
   static Array borrowing(std::span<const T> values) {
@@ -68,10 +70,10 @@ class Array {
   [[nodiscard]] std::span<const T> slice(std::size_t from, std::size_t to) const { return {data_ + from, to - from}; }
 
  private:
+  static std::size_t bytes_for(std::size_t capacity) { return (capacity + 1) * sizeof(T); }
+
   void reserve(std::size_t capacity) {
-    void* const grown = std::realloc(owned_, (capacity + 1) * sizeof(T));  // NOLINT(*-no-malloc)
-    if (grown == nullptr) throw std::bad_alloc();
-    data_ = owned_ = static_cast<T*>(grown);
+    data_ = owned_ = static_cast<T*>(resize_block(owned_, bytes_for(capacity_), bytes_for(capacity)));
     capacity_ = capacity;
   }
 

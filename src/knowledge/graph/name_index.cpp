@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <tuple>
+
+#include <boost/sort/spreadsort/integer_sort.hpp>
 
 #include "knowledge/graph/hash.h"
 #include "knowledge/graph/literals.h"
@@ -37,6 +38,10 @@ bool is_foreign(const Terms& terms, TermId label) {
 }
 
 std::uint64_t posting(std::string_view text, TermId term) { return stable_hash(text) << 32U | index_of(term); }
+
+void sort_pairs(Array<std::uint64_t>& pairs) {
+  boost::sort::spreadsort::integer_sort(pairs.writable().begin(), pairs.writable().end());
+}
 
 struct FilterBits {
   std::size_t byte;
@@ -138,7 +143,7 @@ NameIndex::NameIndex(const Graph& graph, std::span<const TermId> relations) : be
   }
   keys_ = Postings::from(std::move(keys));
   // A name of one word is found among the keys, unless longer names share that word.
-  std::ranges::sort(words.writable());
+  sort_pairs(words);
   for (std::size_t i = 0, key = 0, count = words.size(); i < count; ++i) {
     const auto hash = static_cast<std::uint32_t>(words[i] >> 32U);
     for (; key < keys_.hashes.size() && keys_.hashes[key] <= hash; ++key) {
@@ -163,7 +168,8 @@ bool NameIndex::may_begin(std::string_view key) const {
 NameIndex::Postings NameIndex::Postings::from(Array<std::uint64_t> pairs) {
   // Taken from the end, so that the pairs shrink as the postings grow.
   constexpr std::size_t kShrinkEvery = 1 << 16;
-  std::ranges::sort(pairs.writable(), std::greater());
+  sort_pairs(pairs);
+  std::ranges::reverse(pairs.writable());
   Postings postings;
   for (std::size_t left = pairs.size(); left > 0; --left) {
     if (left % kShrinkEvery == 0) pairs.truncate(left);

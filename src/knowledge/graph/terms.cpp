@@ -1,5 +1,6 @@
 #include "knowledge/graph/terms.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "knowledge/graph/hash.h"
@@ -26,7 +27,7 @@ std::size_t local_name_start(std::string_view iri) {
 
 }  // namespace
 
-Terms::Terms() : starts_(1, 0), slots_(kFirstSlotCount, 0) {
+Terms::Terms() : starts_(1, 0), slots_(kFirstSlotCount, 0), term_bits_(kFirstSlotCount - 1) {
   for (const auto& prefix : vocabulary::kPrefixes) add(TermKind::kNamespace, prefix.iri);
   for (const std::string_view name : vocabulary::kTerms) {
     const std::size_t colon = name.find(':');
@@ -40,14 +41,16 @@ TermId Terms::add(TermKind kind, std::string_view text, TermId qualifier) {
   std::uint32_t& slot = slots_.writable()[probe(hash, kind, text, qualifier)];
   if (slot != 0) return term_in(slot);
   slot = slot_for(hash, TermId{size()});
+  ++slots_used_;
   return append(kind, text, qualifier);
 }
 
 TermId Terms::add_row(TermKind kind, std::string_view text) { return append(kind, text, TermId{size()}); }
 
-void Terms::reserve(std::size_t count) {
-  const std::size_t slots = std::bit_ceil((size() + count) / 3 * 4 + 4);
-  if (slots > slots_.size()) grow(slots);
+void Terms::reserve(std::size_t rows, std::size_t others) { make_room(size() + rows + others, slots_used_ + others); }
+
+void Terms::fetch(TermKind kind, std::string_view text, TermId qualifier) const {
+  __builtin_prefetch(&slots_[term_hash(kind, text, qualifier) & mask()]);
 }
 
 TermId Terms::append(TermKind kind, std::string_view text, TermId qualifier) {
@@ -56,7 +59,7 @@ TermId Terms::append(TermKind kind, std::string_view text, TermId qualifier) {
   starts_.push_back(static_cast<std::uint32_t>(text_.size()));
   qualifiers_.push_back(qualifier);
   kinds_.push_back(kind);
-  if (kinds_.size() > slots_.size() / 4 * 3) grow(slots_.size() * 2);
+  make_room(size(), slots_used_);
   return term;
 }
 
@@ -101,7 +104,10 @@ std::size_t Terms::probe(std::uint32_t hash, TermKind kind, std::string_view tex
   }
 }
 
-void Terms::grow(std::size_t count) {
+void Terms::make_room(std::size_t terms, std::size_t used) {
+  if (terms < term_bits_ && used <= slots_.size() / 4 * 3) return;
+  const std::size_t count = std::max(slots_.size(), std::bit_ceil((used / 3 * 4) + 4));
+  term_bits_ |= static_cast<std::uint32_t>(std::max(count, std::bit_ceil(terms + 2)) - 1);
   slots_ = {};
   slots_ = Array<std::uint32_t>(count, 0);
   for (std::uint32_t index = 0; index < size(); ++index) {

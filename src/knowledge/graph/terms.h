@@ -39,7 +39,9 @@ class Terms {
   // A row, which is like no other whatever its text, and which find() does not give.
   TermId add_row(TermKind kind, std::string_view text);
   // Makes room at once for so many more.
-  void reserve(std::size_t count);
+  void reserve(std::size_t rows, std::size_t others);
+  // Called some time before add(), it spares that a wait for memory.
+  void fetch(TermKind kind, std::string_view text, TermId qualifier) const;
   TermId add_iri(std::string_view iri);
   [[nodiscard]] std::optional<TermId> find(TermKind kind, std::string_view text, TermId qualifier = kAny) const;
   [[nodiscard]] std::optional<TermId> find_iri(std::string_view iri) const;
@@ -60,24 +62,26 @@ class Terms {
   // An IRI of RDF, RDFS, OWL or XSD, or a SKOS label.
   [[nodiscard]] bool is_vocabulary(TermId term) const;
 
-  void each_array(auto&& visit) { visit(text_, starts_, qualifiers_, kinds_, slots_); }
+  void each_array(auto&& visit) { visit(text_, starts_, qualifiers_, kinds_, slots_, slots_used_, term_bits_); }
 
  private:
-  // A slot holds a term in the bits that number the slots, and its hash in those above. 0 is empty.
+  // A slot holds a term in its `term_bits_`, and its hash in those above. 0 is empty.
   [[nodiscard]] std::uint32_t mask() const { return static_cast<std::uint32_t>(slots_.size() - 1); }
   [[nodiscard]] std::uint32_t slot_for(std::uint32_t hash, TermId term) const {
-    return (hash & ~mask()) | (index_of(term) + 1);
+    return (hash & ~term_bits_) | (index_of(term) + 1);
   }
-  [[nodiscard]] TermId term_in(std::uint32_t slot) const { return TermId{(slot & mask()) - 1}; }
+  [[nodiscard]] TermId term_in(std::uint32_t slot) const { return TermId{(slot & term_bits_) - 1}; }
   [[nodiscard]] std::size_t probe(std::uint32_t hash, TermKind kind, std::string_view text, TermId qualifier) const;
   TermId append(TermKind kind, std::string_view text, TermId qualifier);
-  void grow(std::size_t count);
+  void make_room(std::size_t terms, std::size_t used);
 
   Array<char> text_;
   Array<std::uint32_t> starts_;
   Array<TermId> qualifiers_;
   Array<TermKind> kinds_;
   Array<std::uint32_t> slots_;
+  std::uint32_t slots_used_ = 0;  // Rows take none.
+  std::uint32_t term_bits_;
   TermId last_namespace_{0};
 };
 

@@ -62,7 +62,7 @@ void Sink::add_sheet(Sheet sheet) {
   if (diverted_ != nullptr) return sheets_.push_back(std::move(sheet));
   sheet.files = {{0, file_}};
   // At once, while these rows are not yet mixed with those of another file.
-  reshape(sheet);
+  for (const std::string& warning : reshape(sheet, file().options)) warn(warning);
   const Sheet* const parent = sheet.parent < sheets_.size() ? &sheets_[sheet.parent] : nullptr;
   for (const std::string& warning : spell_out_minor_units(sheet, parent, file().options)) warn(warning);
   sheets_.push_back(std::move(sheet));

@@ -197,7 +197,7 @@ Result<std::vector<Rule>> rules_from_lists(const Graph& graph) {
   std::vector<Rule> rules;
   for (const auto& [predicate, subject_class, write] : kAxioms) {
     for (const FactId id : graph.candidates({kAny, predicate, kAny})) {
-      const Triple& axiom = graph.triple(id);
+      const Triple axiom = graph.triple(id);
       if (subject_class != kAny && !graph.has({axiom.subject, "rdf:type"_term, subject_class})) continue;
       std::vector<TermId> members = list_members(graph, axiom.object);
       if (!members.empty()) (ListRuleWriter(axiom, std::move(members), rules).*write)();

@@ -8,6 +8,16 @@
 namespace warrant::knowledge {
 namespace {
 
+bool has_ill_typed(const Terms& terms) {
+  for (std::uint32_t term = 0; term < terms.size(); ++term) {
+    if (is_ill_typed(terms, TermId{term})) return true;
+  }
+  return false;
+}
+
+}  // namespace
+namespace {
+
 bool is_count(const Terms& terms, TermId term, int count) {
   const Value value = value_of(terms, term);
   return value.kind == Value::Kind::kNumber && value.number == Decimal{count, 0};
@@ -45,6 +55,10 @@ void Engine::derive_from_new() {
 void Engine::each_contradiction(const Match& match) {
   for (std::uint32_t rule = 0; rule < rules_.size() && status_; ++rule) {
     if (rules_[rule].head || !can_fire(rule)) continue;
+    // Such a rule would visit every fact, and there are far fewer terms.
+    if (std::ranges::count(rules_[rule].tests, Test::Kind::kIllTyped, &Test::kind) != 0 &&
+        !has_ill_typed(facts_.graph().terms))
+      continue;
     begin(rule, rules_[rule].plans[0], match);
     if (!join(0)) return;
   }

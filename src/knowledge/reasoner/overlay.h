@@ -44,7 +44,7 @@ class Overlay {
   // add facts, which it may or may not then see.
   bool each(const Triple& pattern, const auto& visit) const {
     for (const FactId id : graph_.candidates(pattern)) {
-      const Triple& found = graph_.triple(id);
+      const Triple found = graph_.triple(id);
       if (!matches(pattern, found) || (!hidden_.empty() && hidden_.contains(id))) continue;
       if (!visit(id, found)) return false;
     }

@@ -48,6 +48,13 @@ Status set_option(SourceOptions& options, std::string_view key, std::string_view
         option_choice<DateOrder>(key, value, {{"dmy", DateOrder::kDayFirst}, {"mdy", DateOrder::kMonthFirst}}));
   } else if (key == "amounts") {
     options.minor_amounts = WARRANT_TRY(option_choice<bool>(key, value, {{"minor", true}, {"major", false}}));
+  } else if (key == "years") {
+    const std::int64_t year = parse_integer(value).value_or(0);
+    if (year < 1000 || year > 9900)
+      return fail("the option years takes the first of a hundred years, such as 1930, not \"{}\"", value);
+    options.first_year = static_cast<int>(year);
+  } else if (key == "totals") {
+    options.finds_totals = WARRANT_TRY(option_choice<bool>(key, value, {{"apart", true}, {"rows", false}}));
   } else if (key == "header") {
     const std::int64_t line = parse_integer(value).value_or(0);
     if (line < 1 || line > UINT32_MAX) return fail("the option header takes a line number, not \"{}\"", value);
@@ -68,7 +75,7 @@ Status set_option(SourceOptions& options, std::string_view key, std::string_view
     options.timeout = *duration;
   } else {
     return fail(
-        "unknown option \"{}\"; there are format, delimiter, decimal, dates, amounts, header, key, "
+        "unknown option \"{}\"; there are format, delimiter, decimal, dates, years, amounts, totals, header, key, "
         "table, sheet, base, sketch and timeout",
         key);
   }

@@ -27,7 +27,9 @@ struct SourceOptions {
   std::optional<DecimalMark> decimal;
   std::optional<DateOrder> dates;
   std::optional<bool> minor_amounts;  // Whether money is counted in cents or the like.
-  std::uint32_t header = 0;           // The line of the header.
+  std::optional<int> first_year;      // Of the hundred that a year of two digits may be.
+  bool finds_totals = true;
+  std::uint32_t header = 0;  // The line of the header.
   std::vector<std::string> key;
   std::string table;
   std::string base;

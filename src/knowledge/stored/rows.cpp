@@ -115,6 +115,10 @@ JsonObject layout_of(const Sheet& sheet) {
                     {"minor_units", sheet.counts_minor_units},
                     {"complete_within_parent", sheet.complete_within_parent}};
   if (sheet.parent != kAbsent) layout["parent"] = sheet.parent;
+  if (!sheet.has_totals) return layout;
+  layout["repeats_whole"] = sheet.repeats_whole;
+  JsonArray& lines = layout["total_lines"].emplace_array();
+  for (const Row& total : sheet.named_totals) lines.emplace_back(std::int64_t{total.line});
   return layout;
 }
 
@@ -125,6 +129,8 @@ void restore_layout(const JsonObject& layout, Sheet& sheet) {
   sheet.captions = strings_at(layout, "captions");
   sheet.counts_minor_units = bool_at(layout, "minor_units") == true;
   sheet.complete_within_parent = bool_at(layout, "complete_within_parent") == true;
+  sheet.has_totals = layout.contains("total_lines");
+  sheet.repeats_whole = bool_at(layout, "repeats_whole") == true;
 }
 
 // How many rows further on a row's parent is than that of the row before.
@@ -148,6 +154,12 @@ std::vector<Row> rows_in(const Sheet& sheet) {
     };
     for (std::uint32_t row = 0; row < sheet.size(); ++row) add(row, cells.value(row), cells.line(row));
     for (const Cells::Item& item : cells.items()) add(item.row, item.value, item.line);
+  }
+  for (Row total : sheet.named_totals) {
+    std::erase_if(total.cells, [&](const Cell& cell) {
+      return cell.column >= sheet.columns.size() || sheet.columns[cell.column].written.empty();
+    });
+    rows.push_back(std::move(total));
   }
   return rows;
 }
@@ -213,7 +225,9 @@ class RowsReader {
   void end_table() {
     const JsonArray* const columns = heading_ ? array_at(*heading_, "columns") : nullptr;
     if (const JsonObject* layout = columns != nullptr ? object_at(*heading_, "layout") : nullptr) {
+      std::vector<Row> totals = take_named_totals(*layout);
       add_laid_out(sheet_under(*heading_, *columns, rows_), *layout);
+      sink_.sheets().back().named_totals = std::move(totals);
     } else if (columns != nullptr) {
       sink_.add_sheet(sheet_under(*heading_, *columns, rows_));
     } else if (heading_ && rows_.size() > 1) {
@@ -228,6 +242,20 @@ class RowsReader {
   }
 
  private:
+  // They are stored after the other rows.
+  std::vector<Row> take_named_totals(const JsonObject& layout) {
+    std::vector<Row> totals;
+    const JsonArray* const lines = array_at(layout, "total_lines");
+    while (lines != nullptr && !rows_.empty() &&
+           std::ranges::count(*lines, Json(std::int64_t{rows_.back().line})) != 0) {
+      totals.push_back(std::move(rows_.back()));
+      rows_.pop_back();
+      parents_.pop_back();
+    }
+    std::ranges::reverse(totals);
+    return totals;
+  }
+
   void add_laid_out(Sheet sheet, const JsonObject& layout) {
     restore_layout(layout, sheet);
     sheet.files = {{0, sink_.file_number()}};

@@ -143,6 +143,44 @@ void apply_title_scale(Sheet& sheet, std::vector<std::string>& warnings) {
   }
 }
 
+// 3 for "thousands", and for 3 itself under a header that says so. Nothing if the text is no scale.
+std::optional<int> exponent_in(std::string_view text, bool is_power) {
+  constexpr int kHighest = 12;
+  for (int exponent = 0; exponent <= kHighest; ++exponent) {
+    if (is_power && parse_integer(text) == exponent) return exponent;
+  }
+  for (const int exponent : {0, 1, 2, 3, 6, 9, kHighest}) {
+    if (is_listed(fmt::format("scale {}", exponent), to_lower(text))) return exponent;
+  }
+  return std::nullopt;
+}
+
+// "SCALAR_FACTOR" over "thousands" is about the "VALUE" of its row, or about its figure for each year.
+void apply_scale_column(Sheet& sheet) {
+  for (const SheetColumn& scales : sheet.columns) {
+    const std::string key = header_key(scales.written);
+    if (!is_listed("scale column", key) && !is_listed("power column", key)) continue;
+    const std::vector<std::uint32_t> uses = scales.cells.uses();
+    std::vector<int> exponents;
+    for (std::uint32_t value = 0; value < uses.size(); ++value) {
+      const auto exponent =
+          uses[value] == 0 ? 0 : exponent_in(scales.cells.values()[value], is_listed("power column", key));
+      if (exponent) exponents.push_back(*exponent);
+    }
+    if (exponents.size() < uses.size() || std::ranges::count(exponents, 0) == std::ssize(exponents)) continue;
+    for (SheetColumn& column : sheet.columns) {
+      const std::string name = header_key(column.header.name);
+      if (!is_measure(column) || column.is_scaled || column.header.exponent != 0 ||
+          !(is_listed("bare value", name) || (!name.empty() && is_digit(name[0]))))
+        continue;
+      column.is_scaled = true;
+      rewrite_numbers(column, "in the scale under " + scales.written, [&](std::uint32_t row, Quantity& amount) {
+        if (scales.cells.value(row) != kAbsent) amount.number.exponent += exponents[scales.cells.value(row)];
+      });
+    }
+  }
+}
+
 bool has_header_in(const Sheet& sheet, std::string_view list) {
   return std::ranges::any_of(sheet.columns, [&](auto& column) {
     const std::string key = header_key(column.written);
@@ -291,6 +329,7 @@ std::vector<std::string> spell_out_minor_units(Sheet& sheet, const Sheet* parent
 
 std::vector<std::string> settle_amounts(Sheet& sheet) {
   std::vector<std::string> warnings;
+  apply_scale_column(sheet);
   apply_title_scale(sheet, warnings);
   apply_minor_headers(sheet);
   apply_billing_period(sheet);

@@ -11,7 +11,7 @@
 #include "knowledge/names.h"
 #include "knowledge/tables/grid.h"
 #include "knowledge/tables/heading.h"
-#include "knowledge/tables/unit_columns.h"
+#include "knowledge/tables/short_years.h"
 #include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
@@ -47,6 +47,8 @@ struct Survey {
   std::size_t without_value = 0;
   bool has_codes = false;  // 00420 is no number.
   bool has_bare_integer = false;
+  bool is_continental = false;  // It has "30.06.2024" or "5 €", as where the comma is the decimal mark.
+  ShortYears short_years;
   std::set<std::string> units;
 };
 
@@ -71,12 +73,18 @@ void survey_value(Survey& found, const Cells& cells, std::uint32_t value, std::s
     const auto day_first = parse_date(text, DateOrder::kDayFirst);
     const auto month_first = parse_date(text, DateOrder::kMonthFirst);
     found.dates.count(value, uses, day_first.has_value(), month_first.has_value(), day_first == month_first);
-    if (day_first || month_first) return;
+    if (day_first || month_first) {
+      found.is_continental = found.is_continental || (text[1] == '.' || text[2] == '.');
+      if (!contains(text, std::to_string((day_first ? day_first : month_first)->year)))
+        found.short_years.add((day_first ? day_first : month_first)->year, value);
+      return;
+    }
   }
   const auto point = parse_quantity(text, DecimalMark::kPoint);
   const auto comma = cells.is_typed(value) ? point : parse_quantity(text, DecimalMark::kComma);
   found.numbers.count(value, uses, point.has_value(), comma.has_value(),
                       point && comma && point->number == comma->number);
+  found.is_continental = found.is_continental || ((point || comma) && text.ends_with("€"));
   if (point || comma) found.units.insert(point ? point->unit : comma->unit);
 }
 
@@ -144,11 +152,6 @@ bool spell_out_dates(SheetColumn& column) {
   return true;
 }
 
-bool names_birth(std::string_view header) {
-  const std::string key = name_key(identifier_words(header));
-  return key == "dob" || key.starts_with("born") || contains(key, "birth");
-}
-
 Value::Kind kind_of(const Survey& found, std::string_view header) {
   const std::size_t values = found.filled - found.without_value;
   if (values == 0) return Value::Kind::kText;
@@ -162,31 +165,39 @@ Value::Kind kind_of(const Survey& found, std::string_view header) {
              : Value::Kind::kText;
 }
 
-// 1.250 kg is usual. 1.250 euros or people is not, nor 1.250 above a bare 20.
-bool may_group_by_points(const SheetColumn& column, const Survey& found) {
-  const std::string_view text = column.cells.values()[found.numbers.either];
-  const Unit* const unit = find_unit(column.header.unit);
-  if (!contains(text, ".") || is_listed("decimal point", to_lower(column.header.unit))) return false;
-  if (column.header.exponent != 0 || column.header.unit == "%") return false;
-  const bool is_money = unit != nullptr ? unit->is_money() : names_money(column.written);
-  return is_money || is_listed("counted", singular_noun(last_word(header_key(column.written)))) ||
-         (found.has_bare_integer && text.ends_with('0'));
+// Nobody groups dollars or miles by points, and a latitude has no thousands.
+bool may_group_by_points(const SheetColumn& column) {
+  return !is_listed("decimal point", to_lower(column.header.unit)) && column.header.unit != "%" &&
+         !has_listed_word("below a thousand", header_key(column.written));
 }
 
 class ColumnTyper {
  public:
   ColumnTyper(const Sheet& sheet, const SourceOptions& options, bool is_recorded)
-      : sheet_(sheet), options_(options), is_recorded_(is_recorded) {}
+      : sheet_(sheet), options_(options), is_recorded_(is_recorded) {
+    for (const std::string& caption : sheet.captions) {
+      for (const std::string_view word : split_words(caption)) {
+        caption_dates_.count(0, 1, parse_date(word, DateOrder::kDayFirst).has_value(),
+                             parse_date(word, DateOrder::kMonthFirst).has_value(), true);
+      }
+    }
+  }
 
   void learn(const SheetColumn& column, const Survey& found) {
     if (column.kind == Value::Kind::kNumber) table_numbers_.add(found.numbers);
     if (column.kind == Value::Kind::kDate) table_dates_.add(found.dates);
+    is_continental_ = is_continental_ || (column.kind != Value::Kind::kText && found.is_continental);
+    if (column.kind == Value::Kind::kDate && found.short_years.doubtful(column.written) != kAbsent)
+      has_doubtful_years_ = true;
   }
 
   Status settle(SheetColumn& column, const Survey& found) const {
     column.header = read_header(column.written, column.kind == Value::Kind::kNumber);
     if (column.kind == Value::Kind::kNumber) return settle_numbers(column, found);
-    if (column.kind == Value::Kind::kDate) return settle_dates(column, found.dates);
+    if (column.kind == Value::Kind::kDate) {
+      WARRANT_TRY(settle_years(column, found.short_years));
+      return settle_dates(column, found.dates);
+    }
     column.inferred = column.kind == Value::Kind::kBoolean ? "yes or no" : "text";
     return {};
   }
@@ -197,6 +208,28 @@ class ColumnTyper {
                 sheet_.lines[column.cells.first_row_with(value)], column.cells.values()[value], column.written, how);
   }
 
+  // In English, 1,250 is what it seems. Semicolons are what spreadsheets write where the comma is the decimal mark.
+  [[nodiscard]] bool reads_two_ways(const SheetColumn& column, const Votes& votes) const {
+    if (sheet_.delimiter == ';' || votes.is_split()) return true;
+    const bool has_point = contains(column.cells.values()[votes.either], ".");
+    return !is_recorded_ && (is_continental_ || (has_point && may_group_by_points(column)));
+  }
+
+  // The option is for the columns that need it, or for all if none does.
+  Status settle_years(SheetColumn& column, const ShortYears& years) const {
+    const std::uint32_t doubtful = years.doubtful(column.written);
+    if (options_.first_year && (doubtful != kAbsent || !has_doubtful_years_)) {
+      column.first_year = *options_.first_year;
+    } else if (doubtful == kAbsent || is_recorded_) {
+      column.first_year = ShortYears::first_year(column.written);
+    } else {
+      return ambiguous(
+          column, doubtful,
+          "its year in either century; add the first of the hundred years that are meant, as in ?years=1930,");
+    }
+    return {};
+  }
+
   Status settle_numbers(SheetColumn& column, const Survey& found) const {
     const Votes& votes = found.numbers;
     std::optional<DecimalMark> mark = options_.decimal;
@@ -204,9 +237,7 @@ class ColumnTyper {
     if (!mark && !votes.is_split()) mark = table_numbers_.winner<DecimalMark>();
     Header& header = column.header;
     if (header.unit.empty() && found.units.size() == 1) header.unit = *found.units.begin();
-    // Semicolons are what spreadsheets write where the comma is the decimal mark.
-    if (!mark && votes.either != kAbsent &&
-        (sheet_.delimiter == ';' || votes.is_split() || (!is_recorded_ && may_group_by_points(column, found)))) {
+    if (!mark && votes.either != kAbsent && reads_two_ways(column, votes)) {
       return ambiguous(column, votes.either,
                        "a decimal mark or a thousands mark; add ?decimal=point or ?decimal=comma");
     }
@@ -224,6 +255,7 @@ class ColumnTyper {
     std::optional<DateOrder> order = options_.dates;
     if (!order) order = votes.winner<DateOrder>();
     if (!order && !votes.is_split()) order = table_dates_.winner<DateOrder>();
+    if (!order && !votes.is_split() && !table_dates_.is_split()) order = caption_dates_.winner<DateOrder>();
     // Nobody who puts the month first writes dots.
     if (!order && votes.either != kAbsent && !contains(column.cells.values()[votes.either].substr(0, 3), "."))
       return ambiguous(column, votes.either, "the day or the month first; add ?dates=dmy or ?dates=mdy");
@@ -240,6 +272,9 @@ class ColumnTyper {
   bool is_recorded_;
   Votes table_numbers_;
   Votes table_dates_;
+  Votes caption_dates_;
+  bool is_continental_ = false;
+  bool has_doubtful_years_ = false;
 };
 
 // The marks that part a list under this header. It must be a plural, and no place for prose, where
@@ -354,7 +389,8 @@ std::optional<Quantity> quantity_in(const SheetColumn& column, std::uint32_t val
   std::optional<Quantity> read = parse_quantity(text, column.cells.is_typed(value) ? DecimalMark::kPoint : column.mark);
   if (!read) read = parse_quantity(text, other);
   if (!read) return std::nullopt;
-  if (read->unit.empty() || header.unit.empty() || contains(text, "$") || read->unit == header.unit)
+  if (read->unit.empty() || (header.unit.empty() && read->unit != "%") || contains(text, "$") ||
+      read->unit == header.unit)
     read->number.exponent += header.exponent;
   // A bare $ under "Price (CAD)" is that dollar.
   const bool is_headers_dollar =
@@ -366,16 +402,9 @@ std::optional<Quantity> quantity_in(const SheetColumn& column, std::uint32_t val
 std::optional<Date> date_in(const SheetColumn& column, std::uint32_t value) {
   if (column.kind != Value::Kind::kDate) return std::nullopt;
   const std::string_view text = column.cells.values()[value];
-  std::optional<Date> read = parse_date(text, column.order);
-  if (!read)
-    read = parse_date(text, column.order == DateOrder::kDayFirst ? DateOrder::kMonthFirst : DateOrder::kDayFirst);
-  // A lease that ends in "55" ends in 2055, but whoever was born in "55" was born in 1955.
-  constexpr int kLastYearOfBirth = 2029;
-  if (read && read->year > kLastYearOfBirth && !contains(text, std::to_string(read->year)) &&
-      names_birth(column.written)) {
-    read->year -= 100;
-  }
-  return read;
+  const DateOrder other = column.order == DateOrder::kDayFirst ? DateOrder::kMonthFirst : DateOrder::kDayFirst;
+  const std::optional<Date> read = parse_date(text, column.order, column.first_year);
+  return read ? read : parse_date(text, other, column.first_year);
 }
 
 std::optional<bool> truth_in(const SheetColumn& column, std::uint32_t value) {

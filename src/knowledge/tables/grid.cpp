@@ -49,7 +49,11 @@ bool says_unknown(std::string_view text) {
 }
 
 bool says_no_value(std::string_view text) {
-  return equals_ignoring_case(text, "na") || equals_ignoring_case(text, "nan") || text == "None" || text == ".";
+  // "(D)" and "(NA)" stand for a figure that is withheld or missing.
+  const bool is_symbol = text.size() > 2 && text.size() < 5 && text.starts_with('(') && text.ends_with(')') &&
+                         std::ranges::all_of(text.substr(1, text.size() - 2), is_upper);
+  return is_symbol || equals_ignoring_case(text, "na") || equals_ignoring_case(text, "nan") || text == "None" ||
+         text == ".";
 }
 
 }  // namespace warrant::knowledge

@@ -20,6 +20,18 @@ bool looks_like_data(const Cell& cell) {
   return parse_number(cell.text) || parse_number(cell.text, DecimalMark::kComma);
 }
 
+// "Details" and "Values" above a fuller line of words, which has the numbers below it.
+bool groups_headers(const Row& row, const Row& below, const Row& figures) {
+  const auto is_heading = [](const Cell& cell) {
+    return std::ranges::none_of(cell.text, is_digit) && !says_unknown(cell.text) && !says_no_value(cell.text);
+  };
+  return row.cells[0].column == 0 && below.cells[0].column == 0 && row.cells[0].text != below.cells[0].text &&
+         row.cells.size() < below.cells.size() && std::ranges::all_of(below.cells, is_heading) &&
+         std::ranges::any_of(
+             figures.cells,
+             [&](const Cell& cell) { return parse_quantity(cell.text) && !below.text(cell.column).empty(); });
+}
+
 // A title fills few cells, or in a delimited file has fewer fields than the rows below it.
 Result<std::size_t> find_header(const Grid& grid, const SourceOptions& options) {
   if (grid.header_first) return 0;
@@ -37,6 +49,7 @@ Result<std::size_t> find_header(const Grid& grid, const SourceOptions& options) 
     const bool is_caption = top[i].cells[0].text.ends_with(':') && top[i].cells.size() < usual;
     const bool stands_apart =
         i + 2 < top.size() && top[i + 1].line > top[i].line + 1 && top[i].cells.size() < top[i + 1].cells.size();
+    if (i + 2 < top.size() && groups_headers(top[i], top[i + 1], top[i + 2])) continue;
     if (top[i].cells.size() * 2 > usual && !top[i].is_comment() && !is_caption && !stands_apart) return i;
   }
   return 0;
@@ -92,7 +105,8 @@ bool holds_units(const Row& row, const Row& next) {
     return says_unknown(cell.text) || (is_unit(cell) && (is_over_number(cell) || next.text(cell.column).empty()));
   };
   return row.cells[0].column != 0 && std::ranges::all_of(row.cells, fits) &&
-         std::ranges::any_of(row.cells, [&](const Cell& cell) { return is_unit(cell) && is_over_number(cell); });
+         (std::ranges::any_of(row.cells, [&](const Cell& cell) { return is_unit(cell) && is_over_number(cell); }) ||
+          std::ranges::all_of(row.cells, [](const Cell& cell) { return cell.text == "-"; }));
 }
 
 void take_units(Grid& grid, std::vector<std::string>& headers) {
@@ -118,12 +132,13 @@ bool take_subheaders(Grid& grid, Heading& heading) {
   if (grid.rows.size() < 2) return false;
   std::vector<std::string>& headers = heading.headers;
   const Row& row = grid.rows[0];
+  const Row& figures = grid.rows[grid.rows[1].cells.size() == 1 && grid.rows.size() > 2 ? 2 : 1];  // Past a heading.
   const auto is_under_span = [&](const Cell& cell) {
     return cell.column > 1 && (cell.column >= headers.size() || headers[cell.column].empty() ||
                                headers[cell.column] == headers[cell.column - 1]);
   };
   const auto is_over_number = [&](const Cell& cell) {
-    return is_under_span(cell) && parse_quantity(grid.rows[1].text(cell.column));
+    return is_under_span(cell) && parse_quantity(figures.text(cell.column));
   };
   const auto is_spanned = [&](const Cell& cell) {
     return is_over_number(cell) || (is_under_span(cell) && !row.text(cell.column - 1).empty());
@@ -173,7 +188,7 @@ bool spans_columns(const Row& row, const Row& below, bool is_nearest) {
   };
   if (row.line + 1 != below.line || row.is_comment() || row.cells.size() >= below.cells.size()) return false;
   if (row.cells[0].column == 0)
-    return below.cells[0].column != 0 && row.cells.size() > 1 &&
+    return (below.cells[0].column != 0 || below.cells[0].text == row.cells[0].text) && row.cells.size() > 1 &&
            std::all_of(row.cells.begin() + 1, row.cells.end(), is_label);
   const bool is_brief = split_words(row.cells[0].text).size() <= 2;
   return std::ranges::all_of(row.cells, is_label) && (row.cells.size() > 1 || (is_brief && !is_nearest));

@@ -13,13 +13,18 @@
 #include "knowledge/tables/amounts.h"
 #include "knowledge/tables/columns.h"
 #include "knowledge/tables/keys.h"
+#include "knowledge/tables/labels.h"
 #include "knowledge/tables/references.h"
 #include "knowledge/tables/series.h"
+#include "knowledge/tables/totals.h"
 #include "knowledge/tables/unit_columns.h"
 #include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
 namespace {
+
+// In a large table each look-up would wait for memory, so what it needs is fetched so many steps before.
+constexpr std::uint32_t kFetchAhead = 8;
 
 struct RowName {
   TermKind kind = TermKind::kNamed;
@@ -37,13 +42,44 @@ RowName name_from(const Sheet& sheet, std::uint32_t row, std::span<const std::ui
           std::string(sheet.noun()).append(" ").append(name)};
 }
 
-RowName main_name(const Sheet& sheet, std::uint32_t row) {
+std::string totals_title(const Sheet& sheet) { return sheet.title + " totals"; }
+
+// `place` counts from 1, among the totals or among the other rows.
+RowName main_name(const Sheet& sheet, std::uint32_t row, std::uint32_t place) {
   RowName name = name_from(sheet, row, sheet.keys.name);
   for (const std::uint32_t& id : sheet.keys.ids) {
     if (name.text.empty()) name = name_from(sheet, row, {&id, 1});
   }
   if (!name.text.empty()) return name;
-  return {TermKind::kUnnamed, fmt::format("{} row {}", sheet.title, row + 1)};
+  return {TermKind::kUnnamed, fmt::format("{} row {}", sheet.is_apart(row) ? totals_title(sheet) : sheet.title, place)};
+}
+
+// Narrows the description of a whole sheet to its totals, or to its other rows.
+void count_cells(Table& table, const Sheet& sheet, bool of_totals) {
+  auto described = table.columns.begin();
+  for (const SheetColumn& column : sheet.columns) {
+    if (column.written.empty()) continue;
+    std::vector<bool> is_used(column.cells.values().size());
+    described->filled = 0;
+    for (std::uint32_t row = 0; row < column.cells.rows(); ++row) {
+      if (sheet.is_apart(row) != of_totals || column.cells.value(row) == kAbsent) continue;
+      ++described->filled;
+      is_used[column.cells.value(row)] = true;
+    }
+    if (!column.has_lists()) described->distinct = static_cast<std::size_t>(std::ranges::count(is_used, true));
+    ++described;
+  }
+}
+
+std::vector<TermId> sorted_things(const Sheet& sheet, bool of_totals) {
+  std::vector<TermId> things;
+  things.reserve(of_totals ? 0 : sheet.size());
+  for (std::uint32_t row = 0; row < sheet.size(); ++row) {
+    if (sheet.is_apart(row) == of_totals) things.push_back(sheet.things[row]);
+  }
+  if (!std::ranges::is_sorted(things)) std::ranges::sort(things);
+  things.erase(std::unique(things.begin(), things.end()), things.end());
+  return things;
 }
 
 class TableImporter {
@@ -60,9 +96,10 @@ class TableImporter {
         return failure_in(sink_.file().name + (sheet.part.empty() ? "" : " (" + sheet.part + ")"), read.error());
     }
     retitle_nested_namesakes();
-    terms_.reserve(count_terms());
+    reserve_terms();
     relate_sheets();
     for (std::uint32_t sheet = 0; sheet < sheets_.size(); ++sheet) describe(sheet);
+    for (std::uint32_t sheet = 0; sheet < sheets_.size(); ++sheet) describe_totals(sheet);
     if (!sink_.rule_files().empty()) pair_links_with_columns();
     for (std::uint32_t sheet = 0; sheet < sheets_.size(); ++sheet) WARRANT_TRY(state_sheet(sheet));
     const auto is_updated = [](const Sheet& sheet) { return !sheet.updates.empty(); };
@@ -84,18 +121,23 @@ class TableImporter {
     // A replay must set aside the same tool results as the call did.
     const bool is_lenient = sink_.sources().offline && !sink_.sources().files.back().is_supplied;
     WARRANT_TRY(type_columns(sheet, options, is_lenient));
-    for (const std::string& warning : settle_amounts(sheet)) sink_.warn(warning);
     if (!sheet.has_keys) sheet.keys = WARRANT_TRY(find_keys(sheet, options));
+    if (options.finds_totals) {
+      for (const std::string& warning : set_totals_apart(sheet)) sink_.warn(warning);
+    }
+    for (const std::string& warning : settle_amounts(sheet)) sink_.warn(warning);
+    add_plain_labels(sheet);
     return {};
   }
 
-  [[nodiscard]] std::size_t count_terms() const {
-    std::size_t count = 0;
+  void reserve_terms() {
+    std::size_t rows = 0;
+    std::size_t values = 0;
     for (const Sheet& sheet : sheets_) {
-      count += sheet.size();
-      for (const SheetColumn& column : sheet.columns) count += column.distinct;
+      rows += sheet.size();
+      for (const SheetColumn& column : sheet.columns) values += column.distinct;
     }
-    return count;
+    terms_.reserve(rows, values);
   }
 
   // The flights of reservations, beside a table of flights.
@@ -152,11 +194,13 @@ class TableImporter {
         if (sheet.things[row] == kAny && taken.insert(thing).second) sheet.things[row] = thing;
       }
     }
+    std::uint32_t totals = 0;
     for (std::uint32_t row = 0; row < sheet.size(); ++row) {
+      totals += sheet.is_apart(row) ? 1 : 0;
       if (const auto updated = sheet.updates.find(row); updated != sheet.updates.end())
         sheet.things[row] = sheet.things[updated->second];
       if (sheet.things[row] != kAny) continue;
-      const RowName name = main_name(sheet, row);
+      const RowName name = main_name(sheet, row, sheet.is_apart(row) ? totals : row + 1 - totals);
       sheet.things[row] = terms_.add_row(name.kind, name.text);
     }
     return partners;
@@ -197,6 +241,21 @@ class TableImporter {
       return terms_.add(TermKind::kQuantity, quantity->number.to_string(), unit_term(quantity->unit));
     }
     return terms_.add(TermKind::kCellText, text);
+  }
+
+  std::vector<TermId> value_terms(const SheetColumn& column) {
+    const std::vector<std::uint32_t> uses = column.cells.uses();
+    // Only a guess at each term, which is mostly right where there are many.
+    const bool has_numbers = column.kind == Value::Kind::kNumber;
+    const TermKind kind = has_numbers ? TermKind::kQuantity : TermKind::kCellText;
+    const TermId unit = has_numbers ? unit_term(column.header.unit) : kAny;
+    std::vector<TermId> terms;
+    terms.reserve(uses.size());
+    for (std::uint32_t value = 0; value < uses.size(); ++value) {
+      if (value + kFetchAhead < uses.size()) terms_.fetch(kind, column.cells.values()[value + kFetchAhead], unit);
+      terms.push_back(uses[value] == 0 ? kAny : value_term(column, value));
+    }
+    return terms;
   }
 
   Column describe_column(const Sheet& sheet, std::uint32_t number, Plan& plan) {
@@ -258,7 +317,7 @@ class TableImporter {
     Table table{.source = sink_.file().name,
                 .part = sheet.part,
                 .title = sheet.title,
-                .complete = sheet.complete,
+                .complete = sheet.complete && !sheet.repeats_whole,
                 .is_supplied = sheet.is_supplied,
                 .nouns = sheet.keys.nouns,
                 .notes = sheet.notes};
@@ -268,10 +327,24 @@ class TableImporter {
       if (!sheet.columns[i].written.empty()) table.columns.push_back(describe_column(sheet, i, plans_[number][i]));
     }
     if (sheet.parent != kAbsent) table.columns.push_back(describe_parent(sheet));
+    if (!sheet.is_total.empty()) count_cells(table, sheet, false);
     sink_.index().catalog.tables.push_back(std::move(table));
-    std::vector<TermId>& rows = sink_.index().catalog.table_rows.emplace_back(sheet.things);
-    std::ranges::sort(rows);
-    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+    sink_.index().catalog.table_rows.push_back(sorted_things(sheet, false));
+  }
+
+  // A country and its regions are no peers either, so that this table settles no sum or count.
+  void describe_totals(std::uint32_t number) {
+    const Sheet& sheet = sheets_[number];
+    if (sheet.is_total.empty()) return;
+    Catalog& catalog = sink_.index().catalog;
+    Table totals = catalog.tables[number];
+    totals.title = totals_title(sheet);
+    totals.complete = totals.is_supplied = false;
+    totals.totals_of = static_cast<int>(number);
+    totals.notes = {fmt::format("the rows of {} that are worked out from others", sheet.title)};
+    count_cells(totals, sheet, true);
+    catalog.tables.push_back(std::move(totals));
+    catalog.table_rows.push_back(sorted_things(sheet, true));
   }
 
   void pair_links_with_columns() {
@@ -314,6 +387,8 @@ class TableImporter {
     }
     for (std::uint32_t i = 0; i < sheet.columns.size(); ++i) {
       const Cells& cells = sheet.columns[i].cells;
+      if (const std::uint32_t later = cells.value(row + kFetchAhead); later != kAbsent)
+        __builtin_prefetch(&plans_[number][i].terms[later]);
       if (cells.value(row) == kAbsent) continue;
       WARRANT_TRY(
           state_cell(plans_[number][i], thing, cells.value(row), cells.line(row) == 0 ? line : cells.line(row)));
@@ -329,13 +404,7 @@ class TableImporter {
   Status state_sheet(std::uint32_t number) {
     Sheet& sheet = sheets_[number];
     const TermId kind = terms_.add(TermKind::kNamed, sheet.noun());
-    for (std::uint32_t i = 0; i < sheet.columns.size(); ++i) {
-      const std::vector<std::uint32_t> uses = sheet.columns[i].cells.uses();
-      std::vector<TermId>& terms = plans_[number][i].terms;
-      terms.reserve(uses.size());
-      for (std::uint32_t value = 0; value < uses.size(); ++value)
-        terms.push_back(uses[value] == 0 ? kAny : value_term(sheet.columns[i], value));
-    }
+    for (std::uint32_t i = 0; i < sheet.columns.size(); ++i) plans_[number][i].terms = value_terms(sheet.columns[i]);
     for (std::size_t run = 0; run < sheet.files.size(); ++run) {
       sink_.begin(sheet.files[run].file, sheet.part);
       const std::uint32_t first = sheet.files[run].first_row;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -17,7 +18,7 @@ namespace {
 
 bool has_only_numbers_after_label(const Row& row) {
   return std::all_of(row.cells.begin() + 1, row.cells.end(), [](const Cell& cell) {
-    return parse_quantity(cell.text) || parse_quantity(cell.text, DecimalMark::kComma);
+    return says_unknown(cell.text) || parse_quantity(cell.text) || parse_quantity(cell.text, DecimalMark::kComma);
   });
 }
 
@@ -33,6 +34,14 @@ bool heads_another_table(const Row& before, const Row& row, const Row& after) {
          std::ranges::all_of(row.cells, is_heading) && std::ranges::any_of(row.cells, [&](const Cell& cell) {
            return is_number(before.text(cell.column)) && is_number(after.text(cell.column));
          });
+}
+
+// Where no gap sets it off from the rows: a rule, "Source: ...", a footnote or a sentence.
+bool opens_notes(std::string_view text) {
+  constexpr std::size_t kSentence = 8;
+  const std::string key = name_key(text.substr(0, text.find(':')));
+  return key.empty() || (contains(text, ":") && is_listed("note opening", key)) || text.starts_with("©") ||
+         text.starts_with("* ") || (split_words(text).size() >= kSentence && text.ends_with('.'));
 }
 
 bool repeats(const Row& row, const Row& header) {
@@ -52,7 +61,8 @@ Status check_width(const Row& row, const Row& header) {
 // Takes the rows below the header one by one, so that a large file is never held as rows.
 class BodyReader {
  public:
-  BodyReader(const Grid& grid, Heading heading) : is_plain_(grid.header_first), heading_(std::move(heading)) {
+  BodyReader(const Grid& grid, Heading heading, bool finds_totals)
+      : is_plain_(grid.header_first), finds_totals_(finds_totals), heading_(std::move(heading)) {
     sheet() = {.part = grid.part,
                .captions = heading_.captions,
                .delimiter = grid.delimiter,
@@ -82,12 +92,17 @@ class BodyReader {
     // The first of the one-cell lines that end the table, if a gap sets them off from it.
     std::size_t body = waiting_.size();
     for (std::size_t i = waiting_.size(); i > 1; --i) {
-      if (waiting_[i - 1].line > waiting_[i - 2].line + 1) body = i - 1;
+      if (waiting_[i - 1].line > waiting_[i - 2].line + 1 || opens_notes(waiting_[i - 1].cells[0].text)) body = i - 1;
     }
     for (; body > 0; --body) WARRANT_TRY(take_first(body));
     for (const Row& note : waiting_) {
       leave_out(note, "a note");
       sheet().captions.push_back(note.cells[0].text);
+    }
+    if (sheet().repeats_whole) {
+      layout_.warnings.push_back(fmt::format(
+          "line {}: this total came before, so the rows break it down in several ways and settle no sum or rank",
+          last_total_.line));
     }
     return std::move(layout_);
   }
@@ -114,12 +129,12 @@ class BodyReader {
         return parse_quantity(text, mark).value_or(Quantity{}).number.to_double();
       };
       const double total = number(cell.text);
-      if (total < least || cell.column >= sheet().columns.size()) return false;
+      if (std::abs(total) < least || cell.column >= sheet().columns.size()) return false;
       // The terms of a true total do not stray far beyond it, which spares adding up a long table.
       double sum = 0;
-      for (std::uint32_t each = first; each < sheet().size() && std::abs(sum) < total * 10; ++each)
+      for (std::uint32_t each = first; each < sheet().size() && std::abs(sum) < std::abs(total) * 10; ++each)
         sum += number(sheet().columns[cell.column].cells.text(each));
-      return std::abs(sum - total) <= total * tolerance;
+      return std::abs(sum - total) <= std::abs(total) * tolerance;
     };
     return std::count_if(row.cells.begin() + 1, row.cells.end(), [&](const Cell& cell) {
       return sums_up(cell, DecimalMark::kPoint) || sums_up(cell, DecimalMark::kComma);
@@ -130,13 +145,41 @@ class BodyReader {
   bool is_subtotal(const Row& row) {
     const std::string& label = row.cells[0].text;
     if (!contains(label, "otal") && !contains(label, "OTAL")) return false;
-    if (!has_listed_word("total word", name_key(label)) || !has_only_numbers_after_label(row)) return false;
+    const std::string key = name_key(label);
+    if (!has_listed_word("total word", key) || !has_only_numbers_after_label(row)) return false;
+    const bool is_certain = is_listed("surely a total", key.substr(0, key.find(' ', key.find(' ') + 1))) ||
+                            without_ending("surely a total", key) != key || total_labels_.contains(key);
+    if (is_certain && row.cells.size() > 1 && !sheet().is_stored) return true;
     constexpr double kRounding = 1e-3;
+    const auto figures = std::count_if(row.cells.begin() + 1, row.cells.end(), [](const Cell& cell) {
+      return cell.text.find_first_of("123456789") != std::string::npos;
+    });
     // Shares and means beside the sums need not add up, but one match among many is chance.
     const auto adds_up = [&](std::uint32_t first) {
-      return count_sums(row, first, kRounding, kRounding) * 3 >= std::max<std::ptrdiff_t>(1, std::ssize(row.cells) - 1);
+      return (first == starts_.back() || sheet().size() - first < kLongestSummed) &&
+             count_sums(row, first, kRounding, kRounding) * 3 >= std::max<std::ptrdiff_t>(1, figures);
     };
-    return adds_up(std::exchange(since_total_, sheet().size())) || (sheet().size() < kLongestSummed && adds_up(0));
+    return std::ranges::any_of(std::span(starts_).last(std::min(starts_.size(), kMostSections)), adds_up) || adds_up(0);
+  }
+
+  void take_total(Row row) {
+    leave_out(row, "a total");
+    const std::string key = name_key(row.cells[0].text);
+    sheet().has_totals = true;
+    total_labels_.insert(key);
+    starts_.push_back(sheet().size());
+    if (!has_listed_word("subtotal word", key)) {
+      // Shares add up to 100 each time, and the rent of each month to the same.
+      const auto is_long = [](const Cell& cell) { return std::ranges::count_if(cell.text, is_digit) > 4; };
+      const auto figures = std::span(row.cells).subspan(1);
+      sheet().repeats_whole = repeats(row, last_total_) && std::ranges::any_of(figures, is_long) &&
+                              figures.front().text != figures.back().text;
+      last_total_ = row;
+    }
+    if (is_listed("total", key) || is_listed("surely a total", key)) return;
+    std::erase_if(row.cells, [&](const Cell& cell) { return cell.column >= places_.size(); });
+    for (Cell& cell : row.cells) cell.column = places_[cell.column];
+    if (!row.cells.empty()) sheet().named_totals.push_back(std::move(row));
   }
 
   // By its label, or as "Australia" under its states.
@@ -155,8 +198,8 @@ class BodyReader {
       leave_out(row, "a note");
     } else if (std::ranges::any_of(heading_.lines, [&](const Row& line) { return repeats(row, line); })) {
       leave_out(row, "the header again");
-    } else if ((left == 1 && is_last_total(row)) || is_subtotal(row)) {
-      leave_out(row, "a total");
+    } else if (finds_totals_ && ((left == 1 && is_last_total(row)) || is_subtotal(row))) {
+      take_total(std::move(row));
     } else if (!is_plain_ && sheet().size() != 0 && left > 1 && heads_another_table(previous_, row, waiting_[0])) {
       return fail(
           "line {}: \"{}\" seems to head another table; give that a file or sheet of its own, or remove the "
@@ -165,6 +208,7 @@ class BodyReader {
     } else {
       WARRANT_TRY(check_width(row, header()));
       WARRANT_TRY(add_cells(row));
+      if (row.cells.size() == 1) starts_.push_back(sheet().size());
       previous_ = std::move(row);
     }
     return {};
@@ -183,14 +227,18 @@ class BodyReader {
   }
 
   static constexpr std::uint32_t kLongestSummed = 2000;
+  static constexpr std::size_t kMostSections = 50;
 
   bool is_plain_;
+  bool finds_totals_;
   Heading heading_;
   Layout layout_;
   std::vector<std::uint32_t> places_;  // The column that takes each field.
   std::deque<Row> waiting_;
   Row previous_;
-  std::uint32_t since_total_ = 0;
+  std::vector<std::uint32_t> starts_ = {0};  // The rows after a total or a heading, where a sum may begin.
+  std::set<std::string> total_labels_;
+  Row last_total_;  // Of those that are no subtotal by name.
 };
 
 }  // namespace
@@ -205,7 +253,7 @@ Result<Layout> take_layout(Grid grid, const SourceOptions& options) {
   }
   if (grid.rows.empty()) return Layout();
   Heading heading = WARRANT_TRY(take_heading(grid, options));
-  BodyReader body(grid, std::move(heading));
+  BodyReader body(grid, std::move(heading), options.finds_totals);
   for (Row& row : grid.rows) WARRANT_TRY(body.add(std::move(row)));
   for (;;) {
     Row row = WARRANT_TRY(next_row());

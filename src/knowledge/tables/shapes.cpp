@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "knowledge/limits.h"
+#include "knowledge/tables/statistics.h"
 #include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
@@ -29,32 +30,31 @@ bool has_other_cells(const Sheet& sheet, std::uint32_t row) {
   return std::any_of(sheet.columns.begin() + 1, sheet.columns.end(), [&](auto& each) { return is_filled(each, row); });
 }
 
-void keep_rows(Sheet& sheet, const std::vector<std::uint32_t>& kept) {
-  for (SheetColumn& column : sheet.columns) column.cells = column.cells.of_rows(kept);
-  std::vector<std::uint32_t> lines;
-  lines.reserve(kept.size());
-  for (const std::uint32_t row : kept) lines.push_back(sheet.lines[row]);
-  sheet.lines = std::move(lines);
-}
-
 // "Europe" on a line of its own, above its countries.
 void take_section_lines(Sheet& sheet) {
-  if (sheet.columns.size() < 3 || sheet.size() < 4 || has_other_cells(sheet, 0)) return;
+  // Where totals were taken out, headings nest, and some stood over nothing but a total.
+  const bool is_account = sheet.has_totals;
+  if (sheet.columns.size() < (is_account ? 2U : 3U) || sheet.size() < 4 || has_other_cells(sheet, 0)) return;
   std::vector<std::uint32_t> kept;
+  std::vector<std::string> bare;
   SheetColumn group{.written = "Group"};
   std::uint32_t label = 0;
-  for (std::uint32_t row = 1; row < sheet.size(); ++row) {
+  for (std::uint32_t row = 0; row < sheet.size(); ++row) {
     if (has_other_cells(sheet, row)) {
       group.cells.add(row, sheet.columns[0].cells.text(label), false, sheet.lines[label]);
       kept.push_back(row);
-    } else if (std::exchange(label, row) == row - 1 || row + 1 == sheet.size()) {
-      return;
+      continue;
     }
+    label = row;
+    if (row + 1 < sheet.size() && has_other_cells(sheet, row + 1)) continue;
+    if (!is_account) return;
+    bare.push_back(fmt::format("line {} is a heading with no rows of its own", sheet.lines[row]));
   }
   if (label == 0 || kept.size() < (sheet.size() - kept.size()) * 3 / 2) return;
   if (std::ranges::count(sheet.columns, group.written, &SheetColumn::written) != 0) group.written = "Section heading";
   sheet.notes.push_back(fmt::format("a line with one cell, such as line {}, gives the {} of the rows below it",
                                     sheet.lines[0], group.written));
+  std::ranges::move(bare, std::back_inserter(sheet.notes));
   sheet.columns.push_back(std::move(group));
   keep_rows(sheet, kept);
 }
@@ -241,19 +241,33 @@ void spread_attribute_rows(Sheet& sheet) {
   added.append_to(spread);
   sheet.columns = std::move(spread.columns);
   sheet.lines = std::move(spread.lines);
+  sheet.named_totals.clear();
 }
 
 }  // namespace
 
-void reshape(Sheet& sheet) {
-  if (sheet.is_records || sheet.columns.empty()) return;
+void keep_rows(Sheet& sheet, const std::vector<std::uint32_t>& kept) {
+  for (SheetColumn& column : sheet.columns) column.cells = column.cells.of_rows(kept);
+  std::vector<std::uint32_t> lines;
+  lines.reserve(kept.size());
+  for (const std::uint32_t row : kept) lines.push_back(sheet.lines[row]);
+  sheet.lines = std::move(lines);
+}
+
+std::vector<std::string> reshape(Sheet& sheet, const SourceOptions& options) {
+  std::vector<std::string> warnings;
+  if (sheet.is_records || sheet.columns.empty()) return warnings;
   if (!sheet.is_stored) {
+    split_dimensions(sheet);
+    remove_indenting_dots(sheet);
     take_section_lines(sheet);
     carry_down_labels(sheet);
     carry_down_to_variants(sheet);
+    if (options.finds_totals) warnings = remove_change_lines(sheet);
   }
   spread_attribute_rows(sheet);
   spread_attribute_pairs(sheet);
+  return warnings;
 }
 
 }  // namespace warrant::knowledge

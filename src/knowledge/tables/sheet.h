@@ -10,6 +10,7 @@
 
 #include "knowledge/fact.h"
 #include "knowledge/tables/cells.h"
+#include "knowledge/tables/grid.h"
 #include "knowledge/tables/header.h"
 #include "knowledge/values/value.h"
 
@@ -26,6 +27,7 @@ struct SheetColumn {
   Value::Kind kind = Value::Kind::kText;
   DecimalMark mark = DecimalMark::kPoint;
   DateOrder order = DateOrder::kDayFirst;
+  int first_year = kPosixFirstYear;  // For years of two digits.
   std::size_t filled = 0;
   std::size_t distinct = 0;
   std::string inferred;
@@ -60,6 +62,12 @@ struct Sheet {
   std::vector<std::uint32_t> lines;  // One for each row.
   std::vector<SheetColumn> columns;
 
+  // Of rows that sum or compare others.
+  bool has_totals = false;        // Some were taken out from among the rows.
+  bool repeats_whole = false;     // It breaks one total down in several ways, so that its rows overlap.
+  std::vector<Row> named_totals;  // Those taken out that say what they are, until the rows have their keys.
+  std::vector<bool> is_total;     // Then one for each row, or none.
+
   // Of records, as JSON has them.
   std::string path;                        // The members that lead to them.
   bool is_records = false;                 // Files of one kind are joined.
@@ -79,6 +87,7 @@ struct Sheet {
   std::vector<TermId> things;  // One for each row.
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(lines.size()); }
+  [[nodiscard]] bool is_apart(std::uint32_t row) const { return row < is_total.size() && is_total[row]; }
   [[nodiscard]] std::string_view noun() const { return keys.nouns.empty() ? std::string_view("row") : keys.nouns[0]; }
 };
 

@@ -54,6 +54,7 @@ bool is_unit_of(const UnitColumn& units, std::uint32_t column, const std::string
            (units.is_currency && key.starts_with(units.subject + " ") && names_money(key));
   }
   if (units.is_currency) return read.is_minor || names_money(key);
+  if (column > units.number && is_listed("bare value", key)) return true;
   // After a price, a unit is what the price is for.
   return column + 1 == units.number && !contains(key, "year") &&
          (!names_money(key) || key == "amount" || key == "value");

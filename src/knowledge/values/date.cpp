@@ -125,10 +125,9 @@ std::optional<std::vector<DateField>> split_date(std::string_view text) {
   return fields;
 }
 
-// Two-digit years turn where POSIX turns them.
-std::optional<int> full_year(const DateField& field) {
+std::optional<int> full_year(const DateField& field, int first_year) {
   if (field.width == 4 || field.width == 3) return field.number;
-  if (field.width == 2) return field.number + (field.number < 69 ? 2000 : 1900);
+  if (field.width == 2) return first_year + ((field.number + 100 - (first_year % 100)) % 100);
   return std::nullopt;
 }
 
@@ -142,7 +141,7 @@ std::optional<Date> month_and_year(const DateField& first, const DateField& seco
   return Date{.year = year.number, .month = month.number};
 }
 
-std::optional<Date> whole_date(std::span<const DateField> fields, DateOrder order) {
+std::optional<Date> whole_date(std::span<const DateField> fields, DateOrder order, int first_year) {
   const auto names = std::ranges::count(fields, 0U, &DateField::width);
   const bool year_first = fields[0].width == 4;
   if (names > 1) return std::nullopt;
@@ -160,7 +159,7 @@ std::optional<Date> whole_date(std::span<const DateField> fields, DateOrder orde
   const bool month_first = names == 1 ? rest[0].width == 0 : year_first || order == DateOrder::kMonthFirst;
   const DateField& month = rest[month_first ? 0 : 1];
   const DateField& day = rest[month_first ? 1 : 0];
-  const std::optional<int> year = full_year(fields[year_first ? 0 : 2]);
+  const std::optional<int> year = full_year(fields[year_first ? 0 : 2], first_year);
   if (!year || month.width > 2 || day.width > 2 || day.number == 0) return std::nullopt;
   return Date{.year = *year, .month = month.number, .day = day.number};
 }
@@ -198,7 +197,7 @@ std::string Date::to_string() const {
   return text;
 }
 
-std::optional<Date> parse_date(std::string_view text, DateOrder order) {
+std::optional<Date> parse_date(std::string_view text, DateOrder order, int first_year) {
   if (text.size() < 6 || text.size() > kLongestDate) return std::nullopt;
   std::optional<int> second = -1;
   int zone = Date::kNoZone;
@@ -212,7 +211,7 @@ std::optional<Date> parse_date(std::string_view text, DateOrder order) {
   if (!second || !fields) return std::nullopt;
   std::optional<Date> date;
   if (fields->size() == 2) date = month_and_year(fields->front(), fields->back());
-  if (fields->size() == 3) date = whole_date(*fields, order);
+  if (fields->size() == 3) date = whole_date(*fields, order, first_year);
   if (!date) return std::nullopt;
   date->second = *second;
   date->zone = zone;

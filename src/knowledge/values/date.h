@@ -29,10 +29,13 @@ struct Date {
 // How to read 01/02/2024.
 enum class DateOrder : std::uint8_t { kDayFirst, kMonthFirst };
 
+// POSIX takes a year of two digits from the hundred years that start with this one.
+inline constexpr int kPosixFirstYear = 1969;
+
 // Reads "2024-06-30", "2024-06", "30 June 2024", "Jun 30th, 2024", "June 2024", "30-Jun-24" or
 // "30/06/2024", each with an optional weekday and time. A bare year is a number, not a date.
 // A spelling is ambiguous when the two orders give different dates.
-std::optional<Date> parse_date(std::string_view text, DateOrder order);
+std::optional<Date> parse_date(std::string_view text, DateOrder order, int first_year = kPosixFirstYear);
 
 // 1 to 12 for "June", "jun" or "Sept.", and 0 for any other word.
 int month_number(std::string_view word);
