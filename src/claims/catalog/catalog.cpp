@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "claims/catalog/gaps.h"
 #include "claims/catalog/headers.h"
 #include "knowledge/names.h"
 
@@ -67,6 +68,10 @@ Catalog::Catalog(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
       const knowledge::Unit* unit = knowledge::find_unit(column.unit.substr(0, column.unit.find('/')));
       if (unit != nullptr && unit->is_money()) currencies.insert(unit);
     }
+  }
+  for (Table& table : tables_) {
+    share_money_among_fields(table);
+    explain_gaps(table, *knowledge_);
   }
   if (currencies.size() == 1) currency_ = *currencies.begin();
 }

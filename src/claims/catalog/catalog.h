@@ -35,6 +35,13 @@ enum class ColumnRole : std::uint8_t {
   kText,
 };
 
+// What an empty cell of a column stands for.
+enum class Gaps : std::uint8_t {
+  kUnknown,
+  kLikelyNone,  // Many are empty, so it is something that a row may lack: a battery, a dietary need.
+  kNone,        // There is nobody, or the row's status leaves no room for a value.
+};
+
 struct Table;
 struct Formula;
 
@@ -44,6 +51,7 @@ struct HeaderSense {
   std::string words;      // With abbreviations spelled out.
   std::string modifiers;  // Those that the entries do not account for.
   std::vector<const Concept*> entries;
+  std::vector<std::string> spellings;  // What else its terse words may stand for.
 };
 
 // A column of one table, or a predicate of a graph.
@@ -57,9 +65,11 @@ struct Column {
 
   std::string unit;            // Of numbers that carry none themselves. Empty where nobody stated one.
   std::string_view dimension;  // What its name says that it measures: "money", "mass". Money needs no stated unit.
+  std::string_view period;     // "week", "month" or "year", where each value is one.
   int exponent = 0;            // The operator's scale: -2 where the numbers are cents.
   bool has_times = false;      // Its dates have times of day.
-  bool is_private = false;     // It supports no claim and appears in no answer.
+  Gaps gaps = Gaps::kUnknown;
+  bool is_private = false;  // It supports no claim and appears in no answer.
 
   const Table* refers_to = nullptr;  // The table whose rows its cells name.
   TermId link = kAny;                // The relation that leads to those rows.
@@ -69,6 +79,7 @@ struct Column {
   std::shared_ptr<const Formula> computed;  // A measure such as a margin, which has no relation and no cells.
   const Phrasings::ColumnNote* note = nullptr;
 
+  [[nodiscard]] bool is_dated() const { return kind == ColumnKind::kDate || kind == ColumnKind::kTime; }
   // A filled cell is the whole truth, so another value is a contradiction.
   [[nodiscard]] bool is_closed() const { return relation->from_table || relation->functional; }
 };

@@ -22,6 +22,8 @@ constexpr std::size_t kMostSpellings = 12;
 constexpr std::size_t kLongestHeader = 12;  // In words. A longer one is a question of a survey.
 constexpr std::size_t kSampledRows = 32;
 constexpr std::size_t kMostStates = 12;
+constexpr int kFirstYear = 1900;
+constexpr int kLastYear = 2100;
 
 constexpr auto kColumnRoleNames = std::to_array<std::string_view>(
     {"key", "name", "measure", "category", "flag", "status", "period", "start", "end", "date", "text"});
@@ -38,6 +40,10 @@ bool suits(const Concept& entry, const Column& column) {
     const bool clashes = unit != nullptr && unit->is_money() != (entry.dimension == "money");
     return (column.kind == ColumnKind::kNumber && !clashes) || (column.table == nullptr && !dated);
   }
+  // What has a unit is an amount, whatever else has the same name.
+  if (column.table != nullptr && column.kind == ColumnKind::kNumber && !column.unit.empty() &&
+      any_trait(entry.traits, {Trait::kPlace, Trait::kPerson, Trait::kOrganisation, Trait::kId}))
+    return false;
   if (any_trait(entry.traits, {Trait::kStart, Trait::kEnd, Trait::kPlanned})) return dated || column.table == nullptr;
   if (entry.traits.has(Trait::kFlag)) return column.kind == ColumnKind::kFlag;
   if (any_trait(entry.traits, {Trait::kPlace, Trait::kStatus, Trait::kText}))
@@ -47,10 +53,21 @@ bool suits(const Concept& entry, const Column& column) {
 }
 
 // The header with each choice of what its terse words stand for, the likeliest first.
-std::vector<HeaderWords> spellings_of_header(std::string_view key, bool is_table) {
+std::vector<HeaderWords> spellings_of_header(std::string_view key, const Column& column) {
+  const bool is_table = column.table != nullptr;
+  const knowledge::Unit* own_unit = knowledge::find_unit(column.unit);
   std::vector<HeaderWords> spellings(1);
   for (const std::string_view word : split_words(key)) {
+    const bool is_its_unit = own_unit != nullptr && knowledge::find_unit(word) == own_unit;
+    if (is_table && is_its_unit && word != key && !word_for(word)->is_english()) continue;
     std::vector<std::string_view> senses = expansions_of(word);
+    // The "min" of a salary is no minutes, and a JSON object's name is no abbreviation.
+    std::erase_if(senses, [&](std::string_view sense) {
+      const knowledge::Unit* unit = own_unit == nullptr ? nullptr : knowledge::find_unit(sense);
+      return (unit != nullptr && unit->dimension != own_unit->dimension && !own_unit->is_money()) ||
+             (unit != nullptr && own_unit->is_money() && senses.size() > 1 && sense != senses.front()) ||
+             (word.size() > 4 && word_for(word)->is_english() && is_a_container(word, column));
+    });
     if (senses.empty() && is_table && std::ranges::all_of(word, is_alpha) && !word_for(word)->is_english() &&
         concepts_named(word).empty() && knowledge::find_unit(word) == nullptr)
       senses = guesses_for(word);
@@ -102,33 +119,55 @@ Listing best_listing(const HeaderWords& words, const Column& column) {
       if (word_for(words.back())->role == Role::kPreposition && column.kind != ColumnKind::kDate) continue;
       const bool ends_it = std::all_of(words.begin() + static_cast<std::ptrdiff_t>(begin + length), words.end(),
                                        [&](const std::string& word) { return says_little(word, column); });
-      const bool is_bare_head =
-          length == 1 && word_for(run[0])->has(Tag::kHead) && word_for(run[0])->has(Tag::kDroppable);
+      const bool is_bare_head = length == 1 && word_for(run[0])->has(Tag::kHead) &&
+                                word_for(run[0])->has(Tag::kDroppable) &&
+                                !(word_for(run[0])->has(Tag::kTotal) && is_a_container(words.front(), column));
       const bool is_measure = !entries.front()->dimension.empty() || entries.front()->traits.has(Trait::kCount);
       // The words of a text column that do not end its name say whose it is, not what it is.
       if (!ends_it && !is_measure && column.kind != ColumnKind::kDate && column.kind != ColumnKind::kTime) continue;
-      const int score =
-          static_cast<int>(length * 10) + (ends_it ? 6 : 0) + (is_measure ? 3 : 0) - (is_bare_head ? 8 : 0) -
-          (length == 1 && (repeats_the_table(run[0], column.table) || (!is_measure && is_a_container(run[0], column)))
-               ? 9
-               : 0);
+      const int score = static_cast<int>(length * 10) + (ends_it ? 6 : 0) + (is_measure ? 3 : 0) -
+                        (is_bare_head ? 8 : 0) -
+                        (length == 1 && ((repeats_the_table(run[0], column.table) && !(is_measure && ends_it)) ||
+                                         (!is_measure && is_a_container(run[0], column)))
+                             ? 9
+                             : 0);
       if (score >= best.score) best = {begin, length, score, std::move(entries)};
     }
   }
   return best;
 }
 
+// "Net sales" is worded as sales are, too.
+void add_plain_entries(Listing& listing, const HeaderWords& words, const Column& column) {
+  HeaderWords rest(words.begin() + static_cast<std::ptrdiff_t>(listing.begin),
+                   words.begin() + static_cast<std::ptrdiff_t>(listing.begin + listing.length));
+  if (column.table == nullptr || column.kind != ColumnKind::kNumber || rest.size() < 2 ||
+      std::erase_if(rest, [](const std::string& word) { return word_for(word)->has(Tag::kPlain); }) == 0 ||
+      std::ranges::any_of(column.table->columns, [&](const Column& other) {
+        return &other != &column && knowledge::name_key(knowledge::identifier_words(other.name)) == join(rest, " ");
+      }))
+    return;
+  for (const Concept* entry : concepts_named(join(rest, " "))) {
+    if (suits(*entry, column) && !entry->is_general) listing.entries.push_back(entry);
+  }
+}
+
 HeaderSense sense_of_header(std::string_view label, const Column& column) {
   HeaderSense sense{.written = knowledge::name_key(knowledge::identifier_words(replace_all(label, "/", " per ")))};
   Listing best{.score = -1};
   HeaderWords chosen;
-  for (HeaderWords& words : spellings_of_header(sense.written, column.table != nullptr)) {
+  for (HeaderWords& words : spellings_of_header(sense.written, column)) {
+    sense.spellings.push_back(join(words, " "));
     Listing listing = best_listing(words, column);
     if (listing.score <= best.score) continue;
     best = std::move(listing);
     chosen = std::move(words);
   }
   sense.words = join(chosen, " ");
+  std::erase_if(sense.spellings, [&](const std::string& other) {
+    return other == sense.words || other == sense.written || column.table == nullptr;
+  });
+  add_plain_entries(best, chosen, column);
   // An unknown name with a unit is worded as its dimension is: "large" for an area, "weighs" for a mass.
   if (const knowledge::Unit* unit = best.entries.empty() ? knowledge::find_unit(column.unit) : nullptr) {
     best.entries = concepts_named(fmt::format("any {}", unit->dimension));
@@ -159,13 +198,24 @@ void take_traits(Column& column) {
     column.traits.remove(Trait::kBuying);
   }
   for (const WordPtr& word : phrase_words(sense.modifiers)) {
-    if (word->has(Tag::kPeriodic) || says_little(word->key, column)) continue;
+    if (word->has(Tag::kPeriodic) || says_little(word->key, column) ||
+        (word->has(Tag::kPlain) && !word->has(Tag::kQualifier)))
+      continue;
     for (const Trait trait : {Trait::kMain, Trait::kStart, Trait::kEnd, Trait::kSex}) column.traits.remove(trait);
     if (word->has(Tag::kExpected)) column.traits.add(Trait::kPlanned);
     if (word->has(Tag::kMean) || word->has(Tag::kTarget)) column.traits.add(Trait::kRate);
   }
-  if (std::ranges::any_of(words_of(sense.words), [](const WordPtr& word) { return word->has(Tag::kTarget); }))
+  if (std::ranges::any_of(words_of(sense.words), [](const WordPtr& word) { return word->has(Tag::kTarget); })) {
     column.traits.remove(Trait::kMain);
+    // A vessel's capacity on each sailing adds up to nothing.
+    if (!column.traits.has(Trait::kMoney)) column.traits.add(Trait::kRate);
+  }
+  const WordPtr last = word_for(sense.words.substr(sense.words.rfind(' ') + 1));
+  if (column.kind == ColumnKind::kText && column.table != nullptr &&
+      std::ranges::any_of(concepts_named(last->key), [&](const Concept* entry) {
+        return entry->traits.has(Trait::kStatus) && entry->names.front() == last->key && last->has(Tag::kHead);
+      }))
+    column.traits.add(Trait::kStatus);
   if (column.kind != ColumnKind::kNumber) return;
   // "years_exp", "lead days min"
   for (const std::string_view word : split_words(sense.words)) {
@@ -178,6 +228,56 @@ void take_traits(Column& column) {
     if (unit->dimension == "ratio") column.traits.add(Trait::kShare);
     if (unit->is_money() || !contains(column.unit, "/")) column.dimension = unit->dimension;
   }
+  if (column.table == nullptr) return;
+  // "Loan period" and "exams per year" are amounts, and no time that a row is for.
+  if (!column.unit.empty() || (!sense.modifiers.empty() && !last->has(Tag::kPlaceNoun) && !last->has(Tag::kHead)) ||
+      contains(sense.words, " per ") || contains(sense.words, " of "))
+    column.traits.remove(Trait::kPeriod);
+  const bool is_unexplained =
+      column.dimension.empty() && column.unit.empty() &&
+      !any_trait(column.traits, {Trait::kRate, Trait::kShare, Trait::kRank, Trait::kId, Trait::kPeriod});
+  if (is_unexplained && std::ranges::any_of(words_of(sense.words), [](const WordPtr& word) { return word->plural; }))
+    column.traits.add(Trait::kCount);
+}
+
+// "energy_kwh_actual" and "area_ha". With two units, as in "t_ha", it is some rate.
+void take_unit_from_header(Column& column) {
+  if (column.table == nullptr || column.kind != ColumnKind::kNumber || !column.unit.empty()) return;
+  const std::string key = knowledge::name_key(knowledge::identifier_words(column.name));
+  std::vector<std::string_view> words = split_words(key);
+  if (words.size() < 2 || contains(key, " per ")) return;
+  std::erase_if(words, [](std::string_view word) { return knowledge::find_unit(word) == nullptr; });
+  if (words.size() != 1 || words[0].size() < 2) return;
+  const knowledge::Unit* unit = knowledge::find_unit(words[0]);
+  const auto is_no_other = [&](std::string_view sense) {
+    return knowledge::find_unit(sense) == unit ||
+           (contains(sense, " ") && knowledge::find_unit(sense.substr(0, sense.find(' '))) != nullptr);
+  };
+  const std::vector<std::string_view> senses = expansions_of(words[0]);
+  if (!unit->is_money() && unit->dimension != "time" && unit->dimension != "people" &&
+      word_for(words[0])->is_content() &&
+      (senses.empty() ? !word_for(words[0])->entry.common : std::ranges::all_of(senses, is_no_other)))
+    column.unit = unit->symbol;
+}
+
+// The length of time that each value stands for, where the rows are figures by period.
+std::string_view period_of(const Column& column, std::span<const std::string> sample) {
+  const auto all = [&](const auto& test) { return !sample.empty() && std::ranges::all_of(sample, test); };
+  if (column.kind == ColumnKind::kNumber) {
+    const auto is_a_year = [](const std::string& cell) {
+      const std::int64_t number = parse_integer(cell).value_or(0);
+      return number >= kFirstYear && number <= kLastYear;
+    };
+    const bool may_be = column.traits.has(Trait::kPeriod) ||
+                        (column.source->filled > 2 && column.dimension.empty() && column.unit.empty() &&
+                         !any_trait(column.traits, {Trait::kCount, Trait::kId, Trait::kRate}));
+    return may_be && all(is_a_year) ? "year" : "";
+  }
+  if (column.kind != ColumnKind::kDate) return "";
+  if (all([](const std::string& cell) { return std::ranges::count(cell, '-') == 1; })) return "month";
+  const std::string& words = column.senses.front().words;
+  const knowledge::Unit* unit = knowledge::find_unit(words.substr(0, words.find(' ')));
+  return unit != nullptr && unit == knowledge::find_unit("week") ? "week" : "";
 }
 
 bool is_time_of_day(std::string_view text) {
@@ -219,8 +319,9 @@ ColumnRole role_of(const Column& column, std::span<const std::string> sample) {
       std::ranges::all_of(
           sample, [](const std::string& cell) { return cell.size() > 2 && std::ranges::all_of(cell, is_digit); }) &&
       !sample.empty();
-  return is_a_code || traits.has(Trait::kId) || column.refers_to != nullptr ? ColumnRole::kCategory
-                                                                            : ColumnRole::kMeasure;
+  return is_a_code || !column.period.empty() || traits.has(Trait::kId) || column.refers_to != nullptr
+             ? ColumnRole::kCategory
+             : ColumnRole::kMeasure;
 }
 
 const Phrasings::ColumnNote* note_on(const Column& column, const Catalog& catalog) {
@@ -256,6 +357,19 @@ bool is_a_container(std::string_view word, const Column& column) {
   return contains(file, ".json") && (word_for(word)->plural || std::ranges::count_if(column.table->columns, opens) > 1);
 }
 
+void share_money_among_fields(Table& table) {
+  for (Column& column : table.columns) {
+    const std::string opening = to_lower(column.name.substr(0, column.name.find('_')));
+    const std::vector<const Concept*> entries = concepts_named(opening);
+    if (column.role != ColumnRole::kMeasure || !column.dimension.empty() || !column.unit.empty() ||
+        any_trait(column.traits, {Trait::kCount, Trait::kShare}) || !is_a_container(opening, column) ||
+        entries.empty() || !entries.front()->traits.has(Trait::kMoney))
+      continue;
+    column.traits.add(Trait::kMoney);
+    column.dimension = "money";
+  }
+}
+
 void interpret(Column& column, const Catalog& catalog) {
   column.note = note_on(column, catalog);
   const Phrasings::ColumnNote* note = column.note;
@@ -264,16 +378,28 @@ void interpret(Column& column, const Catalog& catalog) {
   column.is_private = note != nullptr && note->is_private;
 
   std::vector<std::string> sample;
-  if (column.kind == ColumnKind::kText && column.table != nullptr) sample = catalog.sample_of(column, kSampledRows);
+  if (column.kind == ColumnKind::kDate || (column.table != nullptr && column.unit.empty()))
+    sample = catalog.sample_of(column, kSampledRows);
   if (column.kind == ColumnKind::kDate)
-    column.has_times = std::ranges::any_of(catalog.sample_of(column, kSampledRows),
-                                           [](const std::string& date) { return contains(date, ":"); });
-  if (!sample.empty() && std::ranges::all_of(sample, is_time_of_day)) column.kind = ColumnKind::kTime;
+    column.has_times = std::ranges::any_of(sample, [](const std::string& date) { return contains(date, ":"); });
+  if (column.kind == ColumnKind::kText && !sample.empty() && std::ranges::all_of(sample, is_time_of_day))
+    column.kind = ColumnKind::kTime;
+  take_unit_from_header(column);
 
   if (note != nullptr && !note->meaning.empty()) column.senses.push_back(sense_of_header(note->meaning, column));
   for (const std::string& label : column.relation->labels) column.senses.push_back(sense_of_header(label, column));
   take_traits(column);
+  if (column.table != nullptr) column.period = period_of(column, sample);
+  // A year that few rows share, such as that of joining, is no period that their figures are for.
+  const bool is_shared = column.source != nullptr && column.source->distinct * 2 <= column.source->filled;
+  if (!column.period.empty() && is_shared && !any_trait(column.traits, {Trait::kStart, Trait::kPlanned}) &&
+      (column.period == "week" || !column.traits.has(Trait::kEnd)))
+    column.traits.add(Trait::kPeriod);
   column.role = role_of(column, sample);
+  if (column.role == ColumnRole::kPeriod && !column.period.empty() &&
+      !contains(column.senses.front().words, column.period))
+    column.senses.front().spellings.emplace_back(column.period);
+  if (column.period == "week") column.senses.front().spellings.emplace_back(column.period);
   const auto* const told = std::ranges::find(kColumnRoleNames, note == nullptr ? "" : note->role);
   if (told != kColumnRoleNames.end()) column.role = static_cast<ColumnRole>(told - kColumnRoleNames.begin());
 }

@@ -8,6 +8,9 @@
 namespace warrant::claims {
 
 // Fills in the senses, the traits, the role and the unit.
+// The "available" of an object of "balances" is money, as its other fields are.
+void share_money_among_fields(Table& table);
+
 void interpret(Column& column, const Catalog& catalog);
 
 // Whether a word of a header only repeats what its table is: the "order" of "order_total".

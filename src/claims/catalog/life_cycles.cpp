@@ -72,6 +72,7 @@ std::optional<Truth> in_cycle(const Stage& actual, std::string_view said, bool r
     if (lists(stage.also, said) && !truth) truth = Truth::kFalse;
     if (!lists(stage.names, said)) continue;
     if (stage.mark != '+' || &actual < &stage) return Truth::kFalse;
+    if (reached && &stage == life_cycles().of_cycle(actual.cycle).data()) return Truth::kTrue;
     // A cancelled order may well have been confirmed, but it never got to the end.
     const auto is_last = std::ranges::none_of(life_cycles().of_cycle(actual.cycle), [&](const Stage& later) {
       return &later > &stage && later.mark == '+' &&
@@ -129,6 +130,7 @@ std::vector<State> states_like(std::span<const std::string> values) {
     known->is_wide = known->is_wide || !tells_apart;
     if (!tells_apart) return;
     known->is_milestone = known->is_milestone || stage.mark == '+';
+    known->is_first = known->is_first || (stage.mark == '+' && &stage == life_cycles().of_cycle(stage.cycle).data());
     known->is_exit = known->is_exit || stage.mark == 'x';
     known->is_end = known->is_end || stage.mark == 'z';
     for (const std::string& value : values) {

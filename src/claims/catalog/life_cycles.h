@@ -20,6 +20,7 @@ struct State {
   bool is_milestone = false;  // It stays true once it is passed.
   bool is_exit = false;       // The thing was not carried out.
   bool is_wide = false;       // It is said of other states too: "open", "unpaid".
+  bool is_first = false;      // Every row has been in it.
   bool is_end = false;        // It was live, and is no more.
 };
 

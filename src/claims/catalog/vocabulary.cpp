@@ -64,6 +64,7 @@ TableWords words_of_table(const Table& table, const Catalog& catalog) {
     return column.role == ColumnRole::kName || column.role == ColumnRole::kKey || column.source->is_parent;
   });
   words.measures = computed_measures(table, catalog.phrasings());
+  words.borrowed = borrowed_measures(table);
   return words;
 }
 
@@ -87,7 +88,8 @@ bool Vocabulary::has_word(const Word& word) const {
       for (const WordPtr& each : words_of(text)) words_.insert(words_.end(), each->lemmas.begin(), each->lemmas.end());
     };
     const auto add_column = [&](const Column& column) {
-      for (const HeaderSense& sense : column.senses) add(sense.written + " " + sense.words);
+      for (const HeaderSense& sense : column.senses)
+        add(sense.written + " " + sense.words + " " + join(sense.spellings, " "));
     };
     for (const Table& table : catalog_->tables()) {
       add(join(table.source->nouns, " "));

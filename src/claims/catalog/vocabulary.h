@@ -28,6 +28,7 @@ struct TableWords {
   std::vector<WordPtr> title;
   std::vector<StateWords> states;
   std::deque<Column> measures;  // Those that can be computed from its columns.
+  std::deque<Column> borrowed;  // The measures of the rows to which its own refer.
   bool of_people = false;
   bool of_facts = false;  // Its rows have no names: they are figures by period and category.
 };

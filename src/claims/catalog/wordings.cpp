@@ -55,7 +55,8 @@ void choose_form(Wording& wording, std::size_t before_preposition, bool is_name)
     const Word& first = *terms.front().word;
     const bool first_is_verb = reads_as_verb(first, is_name) &&
                                (leads_on || first.entry.noun == 0 || wording.head == 0 || !is_name) &&
-                               (leads_on || wording.head == 0 || first.inflection == Inflection::kS);
+                               (leads_on || wording.head == 0 || first.inflection == Inflection::kS ||
+                                (terms.size() > 1 && terms[1].word->has(Tag::kParticle)));
     if (first_is_verb) wording.head = 0;
     const bool is_passive = wording.takes(Preposition::kBy) && terms[wording.head].word->entry.verb > 0;  // "run by"
     if (first_is_verb || is_passive || reads_as_verb(*terms[wording.head].word, is_name)) wording.form = Form::kVerb;
@@ -106,11 +107,19 @@ class WordingWriter {
   }
 
   [[nodiscard]] bool is_idle(const Word& word) const {
+    if (column_.computed) return word.has(Tag::kDroppable) && word.has(Tag::kHead);
     return (word.has(Tag::kDroppable) && word.inflection != Inflection::kIng) ||
            repeats_the_table(word.key, column_.table) ||
            (is_a_container(word.key, column_) && contains(column_.senses.front().modifiers, word.key)) ||
            (word.key.size() > 2 && knowledge::find_unit(word.key) != nullptr &&
             knowledge::find_unit(word.key) == knowledge::find_unit(column_.unit));
+  }
+
+  // Only of the column's own name: "net sales" is no wording of a column of gross sales.
+  [[nodiscard]] bool may_go_unsaid(const Word& word) const {
+    const std::string& own = column_.senses.front().words;
+    return column_.table != nullptr && word.has(Tag::kPlain) && contains(" " + own + " ", " " + word.key + " ") &&
+           !(column_.traits.has(Trait::kPerson) && own.ends_with(" name"));
   }
 
   // `is_name`: the words are a name, of which a claim may leave out those that say little.
@@ -129,8 +138,9 @@ class WordingWriter {
         wording.polarity = -1;
       } else if (word->is_content() || word->role == Role::kNot) {
         const bool periodic = word->has(Tag::kPeriodic) && column_.traits.has(Trait::kMoney) && words.size() > 1;
+        const bool is_plain = is_name && word != words.back() && may_go_unsaid(*word);
         wording.terms.push_back({word, is_name && is_idle(*word) ? Need::kFree
-                                       : periodic                ? Need::kUnsaid
+                                       : periodic || is_plain    ? Need::kUnsaid
                                                                  : Need::kRequired});
       }
     }
@@ -215,9 +225,15 @@ class WordingWriter {
     for (const WordPtr& word : phrase_words(sense.modifiers)) {
       if (denies(word) && column_.kind == ColumnKind::kFlag) is_denied_ = true;
       if (!word->is_content() || denies(word)) continue;
-      const bool tells = is_common || word->has(Tag::kQualifier) || word->agent || word->has(Tag::kPeriodic) ||
-                         column_.kind == ColumnKind::kFlag || is_digit(word->key.front()) ||
-                         knowledge::month_number(word->key) != 0;
+      // "Charges owed" are what is owed, where nothing else is money.
+      const bool only_sorts = word->has(Tag::kHead) && column_.traits.has(Trait::kMoney) && column_.table != nullptr &&
+                              std::ranges::count_if(column_.table->columns, [](const Column& other) {
+                                return other.traits.has(Trait::kMoney);
+                              }) == 1;
+      const bool tells =
+          !may_go_unsaid(*word) && !only_sorts &&
+          (is_common || word->has(Tag::kQualifier) || word->agent || word->has(Tag::kPeriodic) ||
+           column_.kind == ColumnKind::kFlag || is_digit(word->key.front()) || knowledge::month_number(word->key) != 0);
       const Need need = is_idle(*word)                                                   ? Need::kFree
                         : word->has(Tag::kPeriodic) && column_.traits.has(Trait::kMoney) ? Need::kUnsaid
                         : tells                                                          ? Need::kTelling
@@ -243,7 +259,23 @@ class WordingWriter {
     if (const Words terse = words_of(sense.written); terse.size() <= written.size() && terse != written)
       add_own(terse, confidence::kExact);
     if (const Words full = phrase_words(sense.words); full != written) add_own(full, confidence::kExact);
+    for (const std::string& other : sense.spellings) add_own(phrase_words(other), confidence::kListed);
     set_modifiers(sense);
+    if (column_.table != nullptr && &sense == &column_.senses.front() && column_.kind == ColumnKind::kDate &&
+        (column_.role == ColumnRole::kStart || column_.role == ColumnRole::kEnd) &&
+        column_.table->column_with(column_.role) == &column_) {
+      // However its header puts it, that is when the row starts or ends.
+      const std::vector<Wording::Term> own = std::exchange(modifiers_, {});
+      for (const Concept* entry : concepts_named(column_.role == ColumnRole::kStart ? "any start" : "any end"))
+        add_entry(*entry, false);
+      modifiers_ = own;
+    }
+    // Whoever does the work of a row handles it, and it is assigned to them.
+    if (const Words all = words_of(sense.words); column_.table != nullptr && column_.kind == ColumnKind::kText &&
+                                                 column_.role != ColumnRole::kName && !all.empty() &&
+                                                 all.back()->has(Tag::kStaff)) {
+      for (const Concept* entry : concepts_named("any staff")) add_entry(*entry, false);
+    }
     for (const Concept* entry : sense.entries) add_entry(*entry, true);
     // The "origin airport" is where it comes from, as the origin is.
     const std::string first = sense.modifiers.substr(0, sense.modifiers.find(' '));
@@ -279,8 +311,9 @@ class WordingWriter {
     append(words_.companions, entry.companions);
     append(words_.row_nouns, entry.row_nouns);
     append(words_.value_nouns, entry.value_nouns);
-    if (is_own) append(words_.more, entry.more);
-    if (is_own) append(words_.less, entry.less);
+    if (!is_own || column_.computed) return;
+    append(words_.more, entry.more);
+    append(words_.less, entry.less);
   }
 
   void add_predicate(std::string_view phrase, int polarity) {

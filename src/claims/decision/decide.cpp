@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "claims/decision/nearby.h"
 #include "claims/layout/segments.h"
 
 namespace warrant::claims {
@@ -41,8 +42,9 @@ class Decider {
           all_grounded(parts) == all_grounded(other) && is_false == any_has(other, PartStatus::kContradicted);
       if (ties ? !agrees : all_grounded(other)) return Parts{rivals(parts, other)};
     }
-    for (Judged& judged : best_.is_unsure ? std::span(parts) : std::span<Judged>()) {
-      if (judged.part.status != PartStatus::kContradicted) continue;
+    for (std::size_t at = 0; at < parts.size(); ++at) {
+      Judged& judged = parts[at];
+      if (judged.part.status != PartStatus::kContradicted || !is_excused(best_.claims[at], judged.part)) continue;
       judged.part.status = PartStatus::kUnknown;
       judged.part.detail = "The words do not settle which row and column are meant. " + judged.part.detail;
       judged.part.correction.reset();
@@ -53,6 +55,17 @@ class Decider {
  private:
   static bool only_says_there_is(const Reading& reading) {
     return reading.subject && reading.claims.front().formula.op == Op::kSome;
+  }
+
+  // Whether a true sentence could well have been meant by the words of this false claim.
+  bool is_excused(const Claim& claim, const Part& judged) {
+    if (best_.is_unsure) return true;
+    Circumstances apart{circumstances_.now, circumstances_.currency};
+    if (claim.widened) {
+      const Result<Judgement> wide = domain_.evaluator.judge(*claim.widened, apart);
+      if (!wide || wide->part.status != PartStatus::kContradicted) return true;
+    }
+    return stands_nearby(domain_, best_, claim.formula, judged, std::move(apart));
   }
 
   Result<Parts> evaluate(const Reading& reading) {

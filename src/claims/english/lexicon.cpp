@@ -26,7 +26,9 @@ constexpr auto kTagNames = std::to_array<std::string_view>(
      "total",    "mean",         "median",    "floor",      "rise",     "fall",      "share",       "same",
      "exceed",   "miss",         "times",     "except",     "still",    "no-longer", "never",       "future",
      "expected", "points",       "free",      "difference", "each",     "former",    "latter",      "ordinal",
-     "yes",      "before",       "after",     "target",     "several",  "past",      "untrue",      "yield"});
+     "yes",      "before",       "after",     "target",     "several",  "past",      "untrue",      "yield",
+     "handling", "plain",        "firm",      "record",     "party",    "staff",     "frequent",    "cause",
+     "span",     "overdue",      "particle"});
 
 std::optional<unsigned> position_in(std::span<const std::string_view> names, std::string_view name) {
   const auto found = std::ranges::find(names, name);
@@ -34,7 +36,7 @@ std::optional<unsigned> position_in(std::span<const std::string_view> names, std
   return static_cast<unsigned>(found - names.begin());
 }
 
-constexpr std::uint64_t tag_bit(Tag tag) { return std::uint64_t{1} << static_cast<unsigned>(tag); }
+Tags tag_bit(Tag tag) { return Tags().set(static_cast<std::size_t>(tag)); }
 
 }  // namespace
 
@@ -110,10 +112,11 @@ void Lexicon::classify(Word& word) const {
     word.synonym_sets = own->second.synonym_sets;
   }
   // "Wells" is no opener, nor "willing" a tense.
-  constexpr std::uint64_t kOfTheFormAlone = tag_bit(Tag::kFiller) | tag_bit(Tag::kOpener) | tag_bit(Tag::kFuture) |
-                                            tag_bit(Tag::kOrdinal) | tag_bit(Tag::kStill) | tag_bit(Tag::kFree) |
-                                            tag_bit(Tag::kPraise) | tag_bit(Tag::kPast) | tag_bit(Tag::kMale) |
-                                            tag_bit(Tag::kFemale) | tag_bit(Tag::kTimes) | tag_bit(Tag::kQualifier);
+  static const Tags kOfTheFormAlone = tag_bit(Tag::kPlain) | tag_bit(Tag::kFirm) | tag_bit(Tag::kCause) |
+                                      tag_bit(Tag::kFiller) | tag_bit(Tag::kOpener) | tag_bit(Tag::kFuture) |
+                                      tag_bit(Tag::kOrdinal) | tag_bit(Tag::kStill) | tag_bit(Tag::kFree) |
+                                      tag_bit(Tag::kPraise) | tag_bit(Tag::kPast) | tag_bit(Tag::kMale) |
+                                      tag_bit(Tag::kFemale) | tag_bit(Tag::kTimes) | tag_bit(Tag::kQualifier);
   for (const std::string& lemma : word.lemmas) {
     const auto base = words_.find(lemma);
     if (lemma == word.key || base == words_.end()) continue;
@@ -125,7 +128,7 @@ void Lexicon::classify(Word& word) const {
 
 bool Lexicon::is_gradable(std::string_view adjective) const {
   const auto found = words_.find(adjective);
-  return found != words_.end() && (found->second.tags & (tag_bit(Tag::kMore) | tag_bit(Tag::kLess))) != 0;
+  return found != words_.end() && (found->second.tags & (tag_bit(Tag::kMore) | tag_bit(Tag::kLess))).any();
 }
 
 std::string_view symbol_word(std::string_view symbol) {

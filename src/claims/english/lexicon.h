@@ -49,7 +49,7 @@ class Lexicon {
     Role role = Role::kContent;
     Preposition preposition = Preposition::kNone;
     std::optional<Degree> degree;
-    std::uint64_t tags = 0;
+    Tags tags;
     std::vector<int> synonym_sets;
   };
 

@@ -113,7 +113,19 @@ enum class Tag : std::uint8_t {
   kPast,
   kUntrue,
   kYield,
+  kHandling,
+  kPlain,
+  kFirm,
+  kRecord,
+  kParty,
+  kStaff,
+  kFrequent,
+  kCause,
+  kSpan,
+  kOverdue,
+  kParticle,
 };
+using Tags = std::bitset<128>;
 
 enum class Inflection : std::uint8_t { kBase, kS, kPast, kIng };
 enum class Degree : std::uint8_t { kPlain, kComparative, kSuperlative };
@@ -127,7 +139,7 @@ struct Word {
   Degree degree = Degree::kPlain;
   bool plural = false;
   bool agent = false;  // As a noun, it names who does something: "publisher", "coach".
-  std::uint64_t tags = 0;
+  Tags tags;
   DictionaryEntry entry;  // Merged over all that it can be a form of.
 
   std::vector<std::string> lemmas;
@@ -140,9 +152,9 @@ struct Word {
   Signature own;        // Lemmas, synonym sets and first senses.
   Signature relatives;  // Those and its kin.
 
-  [[nodiscard]] bool has(Tag tag) const { return (tags >> static_cast<unsigned>(tag) & 1U) != 0; }
+  [[nodiscard]] bool has(Tag tag) const { return tags[static_cast<std::size_t>(tag)]; }
   [[nodiscard]] bool is_content() const { return role == Role::kContent; }
-  [[nodiscard]] bool is_english() const { return entry.common || role != Role::kContent || tags != 0; }
+  [[nodiscard]] bool is_english() const { return entry.common || role != Role::kContent || tags.any(); }
   [[nodiscard]] bool is_participle() const { return inflection == Inflection::kPast || inflection == Inflection::kIng; }
 };
 using WordPtr = std::shared_ptr<const Word>;

@@ -18,6 +18,7 @@ constexpr int kWholeRounding = 5;  // 225 kg for 224.7, but not 1 for 1.2.
 constexpr int kNearMiss = 10;
 constexpr int kMeasureRounding = 20;
 constexpr int kAbout = 50;
+constexpr int kFarFromAbout = 75;
 constexpr int kAboutRound = 100;  // "About 100" for 92.
 constexpr int kNotAbout = 200;
 
@@ -65,7 +66,12 @@ class Tolerance {
     if (is_near(kAbout) || (is_near(kAboutRound) && rounds_to(without_zeros(stated_.number)))) return Truth::kTrue;
     // "About 3%" for 3.4% says no more than "3%" does.
     if (known_.precision == Precision::kQuotient && is_rounded() == Truth::kTrue) return Truth::kTrue;
-    return is_near(kNotAbout) ? Truth::kUnknown : Truth::kFalse;
+    // "About 340" is no way to say 310, while "about 50" may be one to say 44.
+    const Decimal round = without_zeros(stated_.number);
+    const bool is_off =
+        !is_near(kFarFromAbout) &&
+        gap() > Rational(Decimal{round.digits % 5 == 0 && digits_in(round) > 1 ? 5 : 1, round.exponent});
+    return is_near(kNotAbout) && !is_off ? Truth::kUnknown : Truth::kFalse;
   }
 
   [[nodiscard]] Truth is_rounded() const {

@@ -233,9 +233,11 @@ Bits row_noun(const Vocabulary& vocabulary, const Table& table, const Clause& cl
       if (begin >= 0 && std::ranges::all_of(noun, is_next) && std::popcount(bits(begin, at + 1)) > std::popcount(best))
         best = bits(begin, at + 1);
     }
-    const bool is_wider = is_among(*item.word, words.wider) || item.has(Tag::kAnything) ||
-                          (words.of_people && item.word->base == "person") ||
-                          (words.of_people && item.word->key == "people");
+    const bool is_wider =
+        is_among(*item.word, words.wider) || item.has(Tag::kAnything) ||
+        (item.has(Tag::kRecord) && !vocabulary.has_word(*item.word) && !words.of_people && !item.instead_of &&
+         !(clause.item(at + 1).is_content_word() && clause.position(at + 1).phrase == clause.position(at).phrase)) ||
+        (words.of_people && item.word->base == "person") || (words.of_people && item.word->key == "people");
     if (best == 0 && or_wider && is_wider) best = bit(at);
   });
   return best;

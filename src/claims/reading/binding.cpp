@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "base/text.h"
 #include "claims/reading/fitting.h"
+#include "claims/reading/guesses.h"
 
 namespace warrant::claims {
 namespace {
@@ -91,124 +91,6 @@ bool clashes(const Draft& draft, const Assignment& so_far, const Fit& fit) {
   });
 }
 
-bool is_a_price(const Column& column) {
-  return column.role == ColumnRole::kMeasure && column.traits.has(Trait::kMoney) && !column.traits.has(Trait::kBuying);
-}
-
-// Whether a true sentence might well have meant another column or row by this value.
-bool is_a_guess(const Draft& draft, const Fit& fit, const Assignment& assignment) {
-  if (fit.column == nullptr) return false;
-  const Column& column = *fit.column;
-  const Mention& mention = *draft.item(fit.at).mention;
-  const Referent& about = draft.anchor->referent;
-  const Discourse& discourse = draft.scene->discourse;
-  if (!about.single && column.table != nullptr && (fit.loose || mention.is_description)) return true;
-  // A second name in the column that names the row brings in another row.
-  if ((draft.anchor->inherited || draft.item(draft.anchor->at).is_carried) && about.name && column.table != nullptr &&
-      !mention.rows.empty() && column.refers_to == nullptr &&
-      std::ranges::count(about.name->holdings, &column, &Holding::column) != 0)
-    return true;
-  if (!mention.value && fit.via != nullptr && !fit.is_own &&
-      std::ranges::count(mention.holdings, &column, &Holding::column) == 0)
-    return true;
-  if (!mention.value || column.table == nullptr) return mention.is_number() && fit.cue.is_partial;
-  const bool is_unnamed = fit.cue.head < 0;
-  if (fit.via != nullptr && (is_unnamed || !fit.via->source->is_parent)) return mention.is_number() || is_unnamed;
-  // A day is seldom meant as the month that a row covers.
-  if (column.role == ColumnRole::kPeriod && !fit.is_own && mention.value->is_date && mention.value->date.day != 0 &&
-      std::ranges::count(column.table->columns, ColumnKind::kDate, &Column::kind) > 1)
-    return true;
-  // "Lapsed in November" may tell of the status, and not of the date on which it was to end.
-  if (!is_unnamed && !fit.is_own && mention.value->is_date && draft.item(fit.cue.head).word &&
-      is_a_status(draft, *draft.item(fit.cue.head).word))
-    return true;
-  if (mention.value->is_date && (is_unnamed || fit.is_bare) && !about.single &&
-      contains(column.senses.front().words, " ") &&
-      (draft.clause->verb() == nullptr || draft.clause->presents || draft.item(draft.clause->verb()->begin).is_carried))
-    return true;
-  // Words that were not understood may have said what it is.
-  if (is_unnamed && discourse.is_lost && mention.holdings.empty()) return true;
-  // "Date: May 17" is seldom the day on which a record was made, where there are other dates.
-  const auto has_other_dates = [&](const Table& table) {
-    return std::ranges::any_of(table.columns, [&](const Column& other) {
-      return &other != &column && other.kind == ColumnKind::kDate &&
-             other.senses.front().words != column.senses.front().words;
-    });
-  };
-  if (column.kind == ColumnKind::kDate && column.has_times &&
-      (is_unnamed || (!fit.is_own && draft.item(fit.cue.head).has(Tag::kHead))) &&
-      contains(column.senses.front().words, " ") &&
-      std::ranges::any_of(draft.vocabulary().catalog().tables(), has_other_dates))
-    return true;
-  if (!mention.is_number())
-    return is_unnamed && draft.clause->verb() == nullptr && &column != discourse.column &&
-           std::ranges::count(column.table->columns, ColumnKind::kDate, &Column::kind) > 1 && about.single;
-  if (fit.cue.is_partial || (column.kind == ColumnKind::kDate && is_unnamed && !about.single)) return true;
-  if (column.role != ColumnRole::kMeasure) return false;
-  // "One copy is on the shelf" counts a part of what the column counts.
-  if (mention.value->units.empty() && among(draft.clause->subject(), fit.at) && !mention.value->could_be_year)
-    return true;
-  // "82 GB of your 100 GB", "$8,800 left"
-  const Clause& clause = *draft.clause;
-  const Item& before = clause.item(clause.position(fit.at).preposition - 1);
-  if (clause.preposition_of(fit.at) == Preposition::kOf && before.mention && before.mention->is_number() && !fit.is_own)
-    return true;
-  // "Two days overdue" is no length of a rental.
-  const Item& next = clause.item(fit.at + 1);
-  if (column.dimension == "time" && next.is_content_word() && !among(fit.cue.items, fit.at + 1) &&
-      next.word->entry.adjective + next.word->entry.adverb > 0)
-    return true;
-  if (column.dimension == "time" && next.mention && !next.mention->value && is_unnamed) return true;
-  // "$2,240 of the total is unpaid"
-  if (among(clause.subject(), fit.at) && clause.item(fit.at + 1).word_is(Preposition::kOf)) return true;
-  // A quarterly fee may be given by the month.
-  const auto varies = [](const Column& other) {
-    return other.traits.has(Trait::kInterval) && other.source->distinct > 1;
-  };
-  if (clause.with(Tag::kPeriodic) != 0 && std::ranges::any_of(column.table->columns, varies)) return true;
-  if ((is_unnamed || fit.is_bare) && clause.item(fit.at + 1).is_content_word() &&
-      clause.item(fit.at + 1).word->is_participle())
-    return true;
-  // A figure with no word for it is seldom a target or a limit, and with no unit either it may be anything.
-  const auto is_a_target = [](const WordPtr& word) { return word->has(Tag::kTarget); };
-  if (is_unnamed && fit.cue.items == 0 &&
-      ((mention.value->units.empty() && clause.verb() != nullptr && clause.item(clause.verb()->begin).is_carried &&
-        &column != discourse.listed) ||
-       std::ranges::any_of(words_of(column.senses.front().words), is_a_target)))
-    return true;
-  const auto is_unnamed_too = [&](const Fit* other) {
-    return other != &fit && draft.item(other->at).mention->is_number() && other->cue.head < 0;
-  };
-  if (is_unnamed && std::ranges::any_of(assignment.fits, is_unnamed_too)) return true;
-  if (is_unnamed && mention.value->units.empty() && !about.single) return true;
-  const auto measures_the_same = [&](const Table& table) {
-    return &table != column.table && !column.dimension.empty() &&
-           std::ranges::count(table.columns, column.dimension, &Column::dimension) != 0;
-  };
-  if (!column.traits.has(Trait::kMoney))
-    return is_unnamed && fit.cue.items == 0 && &column != discourse.column &&
-           std::ranges::any_of(draft.vocabulary().catalog().tables(), measures_the_same);
-  const bool is_main = column.traits.has(Trait::kMain);
-  const bool was_asked = &column == discourse.column && (&column == discourse.listed || discourse.amounts.empty());
-  if (is_unnamed && !is_main && fit.cue.items == 0 && (!was_asked || column.traits.has(Trait::kPlanned))) return true;
-  // "Price" and "sale price" may each be what a thing costs.
-  const auto is_its_twin = [&](const Column& other) {
-    const std::vector<WordPtr> words = words_of(other.senses.front().words);
-    return &other != &column && is_a_price(other) &&
-           other.senses.front().words.ends_with(" " + column.senses.front().words) &&
-           std::ranges::none_of(
-               words, [](const WordPtr& word) { return word->has(Tag::kQualifier) || word->has(Tag::kPeriodic); });
-  };
-  if (std::popcount(fit.cue.items) <= 1 && std::ranges::any_of(column.table->columns, is_its_twin)) return true;
-  // A list price beside a sale price: only a header's own word, or a period, tells them apart.
-  const bool is_told = (fit.is_own && !is_unnamed) || std::popcount(fit.cue.items) > 1 || contains(column.unit, "/");
-  return !is_told && std::ranges::any_of(column.table->columns, [&](const Column& other) {
-    return &other != &column && is_a_price(other) && other.traits.has(Trait::kMain) &&
-           (is_unnamed || other.traits.has(Trait::kRate) == column.traits.has(Trait::kRate) ||
-            column.traits.has(Trait::kRate));
-  });
-}
-
 }  // namespace
 
 std::vector<Draft> bind_values(const Draft& draft) {
@@ -248,7 +130,8 @@ std::vector<Draft> bind_values(const Draft& draft) {
     for (const Fit* fit : assignment.fits) {
       bound.conditions.push_back(condition_of(draft, *fit));
       bound.cost += fit->cue.cost;
-      bound.is_unsure = bound.is_unsure || is_a_guess(draft, *fit, assignment);
+      bound.is_unsure = bound.is_unsure || is_a_guess(draft, *fit, assignment.fits);
+      if (is_named_firmly(draft, *fit)) bound.named.push_back(fit->column);
       if (fit->via != nullptr) bound.columns.push_back(fit->via);
       if (fit->cue.untold == nullptr) continue;
       bound.doubt =

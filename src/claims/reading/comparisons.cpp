@@ -5,6 +5,7 @@
 #include "claims/confidence.h"
 #include "claims/reading/draft.h"
 #include "claims/reading/relations.h"
+#include "claims/spans/calendar.h"
 
 namespace warrant::claims {
 namespace {
@@ -31,6 +32,22 @@ Clause without_prepositions(const Clause& clause, Bits items) {
   return opened;
 }
 
+// "Fell in November" is from October.
+std::vector<Condition> period_before(std::span<const Condition> conditions) {
+  for (Condition condition : conditions) {
+    const Column* column = condition.column;
+    if (column == nullptr || column->period.empty() || condition.test.op != Op::kIs || !condition.literal.value ||
+        condition.literal.value->bound != Bound::kExact)
+      continue;
+    const std::optional<StatedValue> before = one_period_before(*condition.literal.value, column->period);
+    if (!before) continue;
+    condition.literal = {.value = before};
+    condition.test.args[1] = literal_of(condition.literal);
+    return {condition};
+  }
+  return {};
+}
+
 // Two values of one measure, each over the rows that its own side of the clause describes.
 class TwoSides {
  public:
@@ -41,6 +58,11 @@ class TwoSides {
     const Bits words = draft_.unused_words();
     std::vector<Measure> left = find_measures(draft_, words & ~second_, adjective, any_kind);
     std::vector<Measure> right = find_measures(draft_, words & ~first_, adjective, any_kind);
+    // "More holds than copies"
+    if (std::vector<Measure> own = find_measures(draft_, words & second_, -1, any_kind);
+        own.size() == 1 && own[0].items != 0 && own[0].column != nullptr &&
+        own[0].column->role == ColumnRole::kMeasure && own[0].cost < cost::kUntoldWord)
+      right = std::move(own);
     if (left.size() != 1 && right.size() != 1) return std::nullopt;
     // One side may name the measure for both.
     if (left.size() != 1 || (right.size() == 1 && (left[0].items == 0 || left[0].cost >= cost::kUntoldWord) &&
@@ -53,8 +75,17 @@ class TwoSides {
     column = left[0].column;
     bind_predicates(draft_);
     const std::vector<Condition> mine = conditions_among(draft_, first_);
-    const std::vector<Condition> theirs = conditions_among(draft_, second_);
+    std::vector<Condition> theirs = conditions_among(draft_, second_);
+    if (theirs.empty() && looks_back) theirs = period_before(draft_.conditions);
     if (theirs.empty() && left[0].column == right[0].column) return std::nullopt;
+    // Both sides are one row, and so is its cell: "refunded a week after you gave it".
+    const auto is_mine_too = [&](const Condition& each) {
+      return std::ranges::any_of(mine, [&](const Condition& own) {
+        return own.column == each.column && own.literal.text == each.literal.text;
+      });
+    };
+    if (left[0].column == right[0].column && !looks_back && std::ranges::all_of(theirs, is_mine_too))
+      return std::nullopt;
     const auto has = [](const std::vector<Condition>& list, const Condition& wanted) {
       return std::ranges::count(list, wanted.column, &Condition::column) != 0;
     };
@@ -93,6 +124,7 @@ class TwoSides {
     return Sides{value(left[0].column, set_of(base, one)), value(right[0].column, set_of(rows, other))};
   }
 
+  bool looks_back = false;  // With no other side, it is the period before.
   int direction = 0;
   const Column* column = nullptr;
   std::vector<Condition> scope;
@@ -156,12 +188,14 @@ void read_against_target(Draft draft, std::vector<Reading>& readings) {
   int amount = -1;
   Bits stated = 0;
   each_of(draft.unused(clause.where(is_amount)), [&](int at) {
-    if (clause.preposition_of(at) == Preposition::kBy || at + 1 == pair->word)
+    if (clause.preposition_of(at) == Preposition::kBy ||
+        (at < pair->word && !among(clause.subject(), at) && (bits(at + 1, pair->word) & ~clause.phrase_of(at)) == 0))
       amount = at;
     else
       stated |= bit(at);
   });
-  draft.used |= bit(amount) | stated;
+  draft.used |= bit(amount) | stated |
+                (amount >= 0 && amount < pair->word ? bits(amount, pair->word) & clause.with(Tag::kYield) : 0);
   const Clause opened = without_prepositions(clause, clause.phrase_of(pair->word));
   draft.clause = &opened;
   for (Draft& bound : bind_values(draft)) {
@@ -303,13 +337,14 @@ void read_change(const Draft& start, std::vector<Reading>& readings) {
   }
   const Bits stated = clause.where(is_amount) & (earlier | later);
   Draft draft = start;
-  draft.used |=
-      bit(word) | bit(amount) | stated | (earlier & clause.with(Role::kPreposition)) | draft.unused(Tag::kPoints);
+  draft.used |= bit(word) | bit(amount) | stated | (earlier & clause.with(Role::kPreposition)) |
+                draft.unused(Tag::kPoints) | (bit(amount + 1) & clause.with(Tag::kTimes));
   const Clause opened = without_prepositions(clause, earlier | later);
   draft.other_side = earlier;
   draft.clause = &opened;
   for (Draft& bound : bind_values(draft)) {
     TwoSides sides(bound, later, earlier);
+    sides.looks_back = true;
     const std::optional<Sides> values = sides.values(-1);
     if (!values) continue;
     const auto& [after, before] = *values;
@@ -345,10 +380,14 @@ void read_share(const Draft& start, std::vector<Reading>& readings) {
     const Column* whole = wholes[0].column;
     const Column* part = parts.size() == 1 ? parts[0].column : whole;
     if (parts.size() == 1) take(bound, parts[0]);
+    // "74% of the invoice" is of its total.
+    if (whole == nullptr && part != nullptr) whole = measured_against(bound, *part);
+    if (whole == nullptr && part != nullptr) continue;
     const bool is_a_target = whole != nullptr && (wholes[0].items & clause.with(Tag::kTarget)) != 0;
     if (is_a_target && part == whole) part = measured_against(bound, *whole);
     if (is_a_target && part == nullptr) continue;
     bind_predicates(bound);
+    bound.is_unsure = bound.is_unsure || bound.is_wide;
     std::vector<Condition> all = inherited_conditions(bound);
     std::ranges::copy(with_negations(bound, bound.conditions), std::back_inserter(all));
     std::vector<Condition> wider = conditions_among(bound, after);

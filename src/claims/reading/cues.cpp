@@ -63,7 +63,8 @@ bool match_term(const Draft& draft, const Wording::Term& term, Bits allowed, int
     cue.cost += cost::kDerivedWord;
   } else if (term.need == Need::kUnsaid) {
     cue.cost += cost::kUnsaidWord;
-    cue.is_partial = cue.is_partial || (term.is_modifier && !term.word->has(Tag::kPeriodic));
+    cue.is_partial =
+        cue.is_partial || (term.is_modifier && !term.word->has(Tag::kPeriodic) && !term.word->has(Tag::kPlain));
     cue.confidence = std::min(cue.confidence, confidence::kDerivedWord);
   } else {
     cue.cost += cost::kUntoldWord;
@@ -261,6 +262,16 @@ class Stance {
 
 bool is_among(const Word& word, std::span<const WordPtr> words) {
   return std::ranges::any_of(words, [&](const WordPtr& other) { return same_lemma(word, *other); });
+}
+
+bool heads_another(const Draft& draft, const Column& column, const Word& word) {
+  const auto is_its_name = [&](const Column& other) {
+    return other.role == ColumnRole::kMeasure &&
+           (other.senses.front().words == word.key || other.senses.front().words == word.base);
+  };
+  return column.table != nullptr && !word.has(Tag::kHead) && !is_its_name(column) &&
+         std::ranges::any_of(draft.vocabulary().catalog().tables(),
+                             [&](const Table& table) { return std::ranges::any_of(table.columns, is_its_name); });
 }
 
 std::optional<Cue> find_cue(const Draft& draft, const Wording& wording, Bits reach, Bits anywhere, int near) {

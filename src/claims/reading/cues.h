@@ -26,6 +26,9 @@ Cue find_modifiers(const Draft& draft, const ColumnWords& words, Bits anywhere, 
 // Whether the value at `at` and the anchor stand where the wording wants them. Adds a preposition that it needs.
 bool stands_right(const Draft& draft, const Wording& wording, Cue& cue, int at);
 
+// Whether the word is the very header of some other measure.
+bool heads_another(const Draft& draft, const Column& column, const Word& word);
+
 bool is_among(const Word& word, std::span<const WordPtr> words);
 
 }  // namespace warrant::claims

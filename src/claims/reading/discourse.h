@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "claims/formula/formula.h"
@@ -24,6 +25,7 @@ struct Condition {
   Bits items = 0;  // All that it accounts for.
   const Column* column = nullptr;
   Formula test;
+  std::optional<Formula> choice;  // In place of `test` where it chooses rows, and leaves none in doubt.
   Literal literal;
   bool loose = false;  // The words may mean another column, so it cannot be called false.
   double confidence = 1;

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "claims/reading/reading.h"
@@ -30,11 +31,18 @@ struct Draft {
   std::vector<std::string> notes;
   std::string doubt;
   bool is_unsure = false;
-  bool is_wide = false;  // It has a state that is said of several others.
+  std::vector<const Column*> named;
+  std::vector<std::pair<Formula, Formula>> widenings;  // A test for rows, and the same with those that may count too.
+  bool is_summed = false;
+  bool is_over_all = false;        // It speaks of all the rows that fit at once: "across the five weeks".
+  bool has_named_measure = false;  // One of `columns` is an amount that the words call by name.
+  bool is_wide = false;            // It has a state that is said of several others.
 
   [[nodiscard]] const Table* table() const { return anchor->referent.table; }
   [[nodiscard]] const Vocabulary& vocabulary() const { return scene->vocabulary; }
   [[nodiscard]] const Item& item(int at) const { return clause->item(at); }
+  // It is a whole clause that leans on no other for its row, its verb or its measure.
+  [[nodiscard]] bool stands_alone() const;
   [[nodiscard]] Bits unused(Bits set) const { return set & ~used; }
   [[nodiscard]] Bits unused(Tag tag) const { return unused(clause->with(tag)); }
   [[nodiscard]] Bits unused(Role role) const { return unused(clause->with(role)); }
@@ -84,6 +92,9 @@ Formula joint_test(std::span<const Condition> conditions);
 // The tests of these conditions, with each negated verb's denied together.
 std::vector<Condition> with_negations(Draft& draft, std::vector<Condition> conditions);
 Formula set_of(const Formula& base, std::span<const Condition> conditions);
+// Without the rows that have no value in the column, where that means that there is none.
+Formula those_with(const Column* column, Formula set);
+Formula widened(Formula claim, const Draft& draft);
 // The conditions that earlier text gave the anchor, up to the first that this clause says anew.
 std::vector<Condition> inherited_conditions(const Draft& draft);
 std::vector<Condition> conditions_among(const Draft& draft, Bits set);
@@ -103,6 +114,7 @@ void read_quantified(const Draft& draft, std::vector<Reading>& readings);
 void read_superlative(const Draft& draft, std::vector<Reading>& readings);
 void read_comparison(const Draft& draft, std::vector<Reading>& readings);
 void read_change(const Draft& draft, std::vector<Reading>& readings);
+void read_rate(const Draft& draft, std::vector<Reading>& readings);
 void read_duration(const Draft& draft, std::vector<Reading>& readings);
 void read_share(const Draft& draft, std::vector<Reading>& readings);
 

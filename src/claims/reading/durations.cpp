@@ -18,9 +18,7 @@ bool is_a_length_of_time(const Item& item) {
 const Column* take_date(Draft& draft, Bits words, bool planned) {
   std::vector<Measure> found;
   for (const Column& column : draft.table()->columns) {
-    if ((column.kind != ColumnKind::kDate && column.kind != ColumnKind::kTime) || column.is_private ||
-        (column.traits.has(Trait::kPlanned) && !planned))
-      continue;
+    if (!column.is_dated() || column.is_private || (column.traits.has(Trait::kPlanned) && !planned)) continue;
     std::optional<Cue> best;
     for (const Wording& wording : draft.vocabulary().of(column).wordings) {
       const std::optional<Cue> cue =
@@ -44,8 +42,10 @@ std::optional<std::pair<Formula, Formula>> two_ends(Draft& draft, int amount) {
   const auto cell = [](const Column* column) { return formula(Op::kCell, column); };
   const Bits before = bits(0, amount);
   const Bits after = bits(amount + 2, clause.size());
-  const bool is_later = next.has(Tag::kAfter) || (next.has(Tag::kMore) && next.word->entry.adverb > 0);
-  if (is_later || next.has(Tag::kBefore) || (next.has(Tag::kLess) && next.word->entry.adverb > 0)) {
+  const bool is_later =
+      next.has(Tag::kAfter) || next.has(Tag::kOverdue) || (next.has(Tag::kMore) && next.word->entry.adverb > 0);
+  if (is_later || next.has(Tag::kBefore) || (next.has(Tag::kExceed) && clause.item(amount + 2).has(Tag::kExpected)) ||
+      (next.has(Tag::kLess) && next.word->entry.adverb > 0)) {
     draft.used |= bit(amount + 1) | (clause.item(amount + 2).word_is(Preposition::kThan) ? bit(amount + 2) : 0);
     const Column* one = take_date(draft, before, false);
     const Column* other = take_date(draft, after, true);
@@ -53,11 +53,24 @@ std::optional<std::pair<Formula, Formula>> two_ends(Draft& draft, int amount) {
     const auto is_planned = [](const Column& column) {
       return column.traits.has(Trait::kPlanned) && column.kind == ColumnKind::kDate && !column.is_private;
     };
-    if (other == nullptr && amount + 2 == clause.size() &&
-        std::ranges::count_if(draft.table()->columns, is_planned) == 1)
+    const bool is_of_the_plan = amount + 2 == clause.size() || clause.item(clause.size() - 1).has(Tag::kExpected);
+    if (is_of_the_plan && other == nullptr) draft.used |= after & clause.with(Tag::kExpected);
+    if (other == nullptr && is_of_the_plan && std::ranges::count_if(draft.table()->columns, is_planned) == 1)
       other = &*std::ranges::find_if(draft.table()->columns, is_planned);
+    // What "is ten days overdue" has not happened yet.
+    const VerbGroup* verb = clause.verb();
+    if (one == nullptr && other != nullptr && is_later && is_planned(*other) && verb != nullptr && verb->copula &&
+        verb->tense == Tense::kPresent)
+      return std::pair(formula(Op::kNow), cell(other));
     if (one == nullptr || other == nullptr || one == other) return std::nullopt;
     return is_later ? std::pair(cell(one), cell(other)) : std::pair(cell(other), cell(one));
+  }
+  // "has 15 days left"
+  if (const Column* end = draft.table()->column_with(ColumnRole::kEnd);
+      end != nullptr && !end->is_private && next.word &&
+      likeness(*next.word, *word_for("remaining")) != Likeness::kNone) {
+    draft.used |= bit(amount + 1);
+    return std::pair(cell(end), formula(Op::kNow));
   }
   // "took eight days from pickup to delivery"
   if (const int to = first_of(after & clause.where([](const Item& item) { return item.word_is(Preposition::kTo); }));

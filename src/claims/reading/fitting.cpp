@@ -15,8 +15,6 @@ constexpr std::size_t kFewPredicates = 48;
 
 bool any_unit(const StatedValue& value, const auto& test) { return std::ranges::any_of(value.units, test); }
 
-bool is_dated(const Column& column) { return column.kind == ColumnKind::kDate || column.kind == ColumnKind::kTime; }
-
 // Whether the column holds that sort of thing at all.
 bool suits_value(const Column& column, const Mention& mention) {
   if (!mention.value)
@@ -30,14 +28,23 @@ bool suits_value(const Column& column, const Mention& mention) {
     return (column.kind == ColumnKind::kDate && (column.has_times || !only_time)) || column.kind == ColumnKind::kText ||
            (column.kind == ColumnKind::kTime && only_time);
   }
-  if (column.kind == ColumnKind::kDate) return value.could_be_year;
+  if (column.kind == ColumnKind::kDate || column.period == "year") return value.could_be_year;
+  // "The 2021 Civic" gives no price, and no length of time.
+  if (value.could_be_year && !mention.holdings.empty() && column.role == ColumnRole::kMeasure &&
+      column.table != nullptr && std::ranges::any_of(mention.holdings, [&](const Holding& holding) {
+        return holding.column->table == column.table && holding.column->period == "year";
+      }))
+    return false;
+  if (!value.units.empty() && value.units.front()->is_money() && column.traits.has(Trait::kCount) &&
+      !column.traits.has(Trait::kMoney))
+    return false;
   // A number that names a row is no measure of another.
   if (!mention.rows.empty() && column.role == ColumnRole::kMeasure && mention.text.size() > 4) return false;
   if (column.kind != ColumnKind::kNumber)
     return column.kind == ColumnKind::kText &&
            (column.table == nullptr || value.units.empty() || !value.units.front()->is_money());
   if (column.unit.starts_with("%") && !value.units.empty() && value.units.front()->is_money()) return false;
-  if (value.units.empty() || column.dimension.empty()) return true;
+  if (value.units.empty() || column.dimension.empty()) return !column.computed || column.dimension.empty();
   return any_unit(value, [&](const knowledge::Unit* unit) {
     return unit->dimension == column.dimension || (column.dimension == "speed" && unit->dimension == "length/time");
   });
@@ -103,6 +110,13 @@ class ValueFitter {
     // A label is for the value after its colon.
     if (in_subject && clause_.item(clause_.verb()->begin).mark == ':' && (clause_.mentions() & ~clause_.subject()) != 0)
       reach_ &= bits(0, at_);
+    // In "paid its November invoice" the month is the invoice's, and not that of paying.
+    const bool is_a_date =
+        mention_.value && (mention_.value->is_date || (mention_.value->could_be_year && !mention_.holdings.empty()));
+    if (is_a_date && draft_.table() != nullptr && at_ != last_of(clause_.phrase_of(at_)) &&
+        position().preposition < 0 && (clause_.item(at_ + 1).is_content_word() || clause_.item(at_ + 1).mention) &&
+        !clause_.item(at_ + 1).has(Tag::kFiller) && !clause_.item(at_ + 1).has(Tag::kStill))
+      reach_ &= clause_.phrase_of(at_);
     reach_ &= ~owned & ~draft_.used;
     anywhere_ = clause_.all() & ~owned & ~draft_.used;
   }
@@ -175,6 +189,12 @@ class ValueFitter {
 
   void try_column(const Column& column, const Column* via) {
     const bool held = is_held_by(column);
+    if (mention_.is_reason && held && via == nullptr)
+      fits_.push_back({.at = at_,
+                       .column = &column,
+                       .cue = {.cost = cost::kBareWording, .confidence = confidence::kAssumed},
+                       .loose = true});
+    if (mention_.is_reason) return;
     if (mention_.is_description) return try_description(column, via, held);
     if (!held && !suits_value(column, mention_)) return;
     const ColumnWords& words = draft_.vocabulary().of(column);
@@ -187,7 +207,7 @@ class ValueFitter {
     bool is_listed_so = false;
     for (const Wording& wording : words.wordings) {
       const bool is_bare = wording.form == Wording::Form::kBare;
-      if (wording.polarity != 0 || (is_bare && !may_stand_bare(column, held))) continue;
+      if (wording.polarity != 0 || (is_bare && (column.computed || !may_stand_bare(column, held)))) continue;
       std::optional<Cue> cue = find_cue(draft_, wording, reach_, anywhere_, at_);
       if (cue && cue->untold != nullptr && cue->untold->has(Tag::kTarget) && sets_a_limit(*cue->untold)) {
         cue->cost -= cost::kUntoldWord;
@@ -208,7 +228,8 @@ class ValueFitter {
       is_listed_so = is_listed_so || (mention_.is_number() && wording.form == Wording::Form::kVerb &&
                                       wording.terms[wording.head].word->key == clause_.item(cue->head).word->key);
       // A word that heads some other column is likelier to mean that one.
-      if (!is_bare && !wording.is_own && mention_.is_number() && heads_another(column, *clause_.item(cue->head).word) &&
+      if (!is_bare && !wording.is_own && mention_.is_number() &&
+          heads_another(draft_, column, *clause_.item(cue->head).word) &&
           clause_.position(cue->head).place != Place::kVerb) {
         cue->cost += cost::kBareWording;
         cue->is_partial = true;
@@ -243,7 +264,8 @@ class ValueFitter {
     if (&column == draft_.scene->discourse.column) best->cue.cost -= 2 * cost::kTie;
     if (!held && best->is_bare && !is_typed) best->loose = column.table == nullptr ? false : mention_.is_unknown();
     best->loose = best->loose || mention_.is_relative || (!held && column.role == ColumnRole::kText) ||
-                  (!held && mention_.value && column.kind == ColumnKind::kText && mention_.value->is_date);
+                  (mention_.value && column.kind == ColumnKind::kText && mention_.value->is_date &&
+                   (!held || mention_.value->weekday >= 0));
     if (!held && !mention_.holdings.empty() && !mention_.is_number() && column.table != nullptr) {
       // "Q1" is the quarter that a table has, before it is three months of some date.
       if (is_typed) best->cue.cost += cost::kBareWording;
@@ -308,22 +330,14 @@ class ValueFitter {
   [[nodiscard]] bool takes_anothers_words(const Column& column, const Wording& wording, const Cue& cue) const {
     if (column.table == nullptr || cue.head < 0 || column.role != ColumnRole::kMeasure) return false;
     const Word& head = *clause_.item(cue.head).word;
-    if (head.key != wording.terms[wording.head].word->key && is_a_status(draft_, head)) return true;
+    const bool describes = clause_.position(cue.head).place == Place::kSubject &&
+                           cue.head != last_of(clause_.phrase_of(cue.head)) && !wording.is_own;
+    if ((describes || head.key != wording.terms[wording.head].word->key) && is_a_status(draft_, head)) return true;
     const WordPtr& before = clause_.item(cue.head - 1).word;
     return before && std::ranges::any_of(column.table->columns, [&](const Column& other) {
              return &other != &column && other.senses.front().words == before->key + " " + head.key &&
                     other.senses.front().words != column.senses.front().words;
            });
-  }
-
-  [[nodiscard]] bool heads_another(const Column& column, const Word& word) const {
-    const auto is_its_name = [&](const Column& other) {
-      return other.role == ColumnRole::kMeasure &&
-             (other.senses.front().words == word.key || other.senses.front().words == word.base);
-    };
-    return column.table != nullptr && !word.has(Tag::kHead) && !is_its_name(column) &&
-           std::ranges::any_of(draft_.vocabulary().catalog().tables(),
-                               [&](const Table& table) { return std::ranges::any_of(table.columns, is_its_name); });
   }
 
   // "Up to 10" gives a maximum.
@@ -378,8 +392,8 @@ class ValueFitter {
     // "Two orders" counts what follows it.
     if (is_plain_number && cue.head > at_ && clause_.position(cue.head).phrase == position().phrase &&
         !mention_.is_ordinal && column.table != nullptr) {
-      const bool is_the_row =
-          !wording.is_own && row_noun(draft_.vocabulary(), *draft_.table(), clause_, bit(cue.head), false) != 0;
+      const bool is_the_row = (!wording.is_own || wording.terms[wording.head].word->is_participle()) &&
+                              row_noun(draft_.vocabulary(), *draft_.table(), clause_, bit(cue.head), false) != 0;
       if (is_the_row || column.traits.has(Trait::kMoney) ||
           (column.role != ColumnRole::kMeasure && clause_.item(cue.head).word->plural))
         return false;
@@ -424,7 +438,7 @@ class ValueFitter {
     }
     if (column.kind == ColumnKind::kText) return false;
     if (mention_.value->is_date || column.kind == ColumnKind::kDate || column.role == ColumnRole::kPeriod)
-      return is_dated(column) || mention_.value->could_be_year;
+      return column.is_dated() || mention_.value->could_be_year;
     return mention_.value->units.empty()
                ? clause_.position(at_).place == Place::kComplement && std::popcount(clause_.phrase_of(at_)) == 1 &&
                      !column.traits.has(Trait::kMoney)
@@ -478,7 +492,8 @@ class ValueFitter {
     if (column.table == nullptr || own >= Preposition::kThan || !makes_sense(column, {})) return std::nullopt;
     const bool is_directed = own == Preposition::kFrom || own == Preposition::kTo || own == Preposition::kBy;
     if (held && (!mention_.is_number() || column.kind == ColumnKind::kText || column.role != ColumnRole::kMeasure)) {
-      if (column.refers_to == column.table || (is_directed && column.role != ColumnRole::kPeriod && words.is_listed) ||
+      if (column.refers_to == column.table ||
+          (is_directed && column.role != ColumnRole::kPeriod && words.is_listed && !is_where_they_work(column)) ||
           is_misplaced(column, words))
         return std::nullopt;
       Cue cue = find_modifiers(draft_, words, anywhere_, at_);
@@ -530,7 +545,7 @@ class ValueFitter {
       return std::nullopt;
     // What a kettle holds is not what it weighs.
     if (clause_.verb() != nullptr && clause_.item(clause_.verb()->head).has(Tag::kAbility) &&
-        column.dimension == "mass" && cue.items == 0)
+        !clause_.item(clause_.verb()->head).has(Tag::kHandling) && column.dimension == "mass" && cue.items == 0)
       return std::nullopt;
     // Nobody takes "lasts for 3 years" to mean the warranty, just because that is the only length of time.
     if (!column.traits.has(Trait::kMoney) && !column.traits.has(Trait::kMain) && own != Preposition::kNone &&
@@ -539,6 +554,13 @@ class ValueFitter {
     cue.cost +=
         column.traits.has(Trait::kMain) && !is_the_lesser_amount(column) ? cost::kByValueAlone : cost::kByUnitAlone;
     return Fit{.cue = cue};
+  }
+
+  // "Ada is from Acme", where the row has one firm and she is in it.
+  [[nodiscard]] bool is_where_they_work(const Column& column) const {
+    const auto is_a_firm = [](const Column& other) { return other.traits.has(Trait::kOrganisation); };
+    return clause_.preposition_of(at_) == Preposition::kFrom && is_a_firm(column) &&
+           !column.traits.has(Trait::kBuying) && std::ranges::count_if(column.table->columns, is_a_firm) == 1;
   }
 
   // "The flight is in Lisbon" does not give its destination, nor "DHL ordered it" its carrier.

@@ -65,7 +65,9 @@ class Leftovers {
     if (written.size() > 1 && std::ranges::all_of(written, is_upper)) return false;
     switch (item.role()) {
       case Role::kPreposition:
-        return item.word->preposition < Preposition::kThan || (item.word->key == "per" && is_per_row(at));
+        return item.word->preposition < Preposition::kThan ||
+               (item.has(Tag::kExceed) && clause_.item(at + 2).has(Tag::kSpan)) ||
+               (item.word->key == "per" && is_per_row(at));
       case Role::kPossessive:
         return draft_.anchor->at >= 0 || !draft_.conditions.empty();
       case Role::kPronoun:
@@ -78,7 +80,7 @@ class Leftovers {
       case Role::kOnly:
         return clause_.item(at + 1).mention && clause_.item(at + 1).mention->is_number();
       case Role::kEvery:
-        return has_amount_ && clause_.position(at).preposition >= 0
+        return has_amount_ && (clause_.position(at).preposition >= 0 || (at == 0 && draft_.is_summed))
                    ? draft_.anchor->at < 0
                    : at > 0 && clause_.item(at - 1).mention && clause_.item(at - 1).mention->is_number();
       case Role::kNot:
@@ -108,6 +110,14 @@ class Leftovers {
         is_a_status(draft_, word) && !among(clause_.mentions(), at + 1))
       return false;
     if (word.has(Tag::kFiller) || word.has(Tag::kStill) || is_of_a_column(word, at)) return true;
+    // So does the "planned" of "planned stops", where a column has that value.
+    const auto is_a_category = [&](const Holding& holding) {
+      return holding.column->table == draft_.table() && holding.column->role == ColumnRole::kCategory;
+    };
+    if (const MentionPtr& value = clause_.item(at).instead_of;
+        value && draft_.table() != nullptr && clause_.position(at).place != Place::kVerb &&
+        last_of(clause_.phrase_of(at)) != at && std::ranges::any_of(value->holdings, is_a_category))
+      return false;
     draft_.cost += cost::kIdleWord;
     const bool is_verb = clause_.position(at).place == Place::kVerb;
     const Bits phrase = clause_.phrase_of(at);
@@ -118,6 +128,21 @@ class Leftovers {
                       (is_last && word.entry.verb == 0 && clause_.item(at - 1).role() != Role::kIndefinite)))))
       return true;
     if (word.has(Tag::kYield) && has_amount_ && at > 0 && (is_verb || is_last) && !heads_another_column(word))
+      return true;
+    // "$320 an hour", where a bare rate stands beside hours.
+    if (word.has(Tag::kPeriodic) && is_the_unit_of_a_rate(word)) return true;
+    if (word.has(Tag::kHandling) && is_verb && has_a_named_amount() && !heads_another_column(word) &&
+        !is_a_status(draft_, word))
+      return true;
+    // "Customers owe $420", "over the period", "renewed three times", "the largest single order"
+    if (word.has(Tag::kParty) && word.plural && has_amount_ && !draft_.anchor->referent.single && is_last &&
+        is_who_it_serves(word))
+      return true;
+    if (word.has(Tag::kSpan) && clause_.item(at - 1).role() == Role::kDefinite &&
+        clause_.position(at).preposition == at - 2)
+      return true;
+    if (word.has(Tag::kTimes) && among(draft_.used, at - 1) && has_amount_ && at + 1 == clause_.size()) return true;
+    if (word.key == "single" && clause_.item(at - 1).word && clause_.item(at - 1).word->degree == Degree::kSuperlative)
       return true;
     if (word.has(Tag::kNaming) && (is_verb || is_last) && (clause_.mentions() != 0)) return true;
     if (word.has(Tag::kPraise) && !is_verb &&
@@ -152,6 +177,36 @@ class Leftovers {
     return !is_verb && is_said_in_passing(at);
   }
 
+  // Its noun or its unit says which column it is of, so its verb need not.
+  [[nodiscard]] bool has_a_named_amount() const {
+    const auto is_named = [&](const Condition& each) {
+      if (each.kind != Condition::Kind::kMeasure) return false;
+      const auto units = each.literal.value->units;
+      return each.items != bit(each.at) ||
+             (!units.empty() && !units.front()->is_money() && units.front()->dimension != "ratio");
+    };
+    return std::ranges::any_of(draft_.conditions, is_named) || draft_.has_named_measure;
+  }
+
+  [[nodiscard]] bool is_the_unit_of_a_rate(const Word& word) const {
+    const auto is_a_bare_rate = [](const Column* column) {
+      return column->table != nullptr && column->traits.has(Trait::kMoney) && column->traits.has(Trait::kShare) &&
+             column->senses.front().words == column->senses.front().written &&
+             !contains(column->senses.front().words, " ");
+    };
+    return std::ranges::any_of(columns_, is_a_bare_rate) &&
+           std::ranges::any_of(draft_.table()->columns, [&](const Column& other) {
+             return other.dimension == "time" &&
+                    likeness(word, *word_for(word_for(other.senses.front().words)->base)) != Likeness::kNone;
+           });
+  }
+
+  [[nodiscard]] bool is_who_it_serves(const Word& word) const {
+    return draft_.table() != nullptr && std::ranges::none_of(draft_.table()->columns, [&](const Column& column) {
+             return column.kind != ColumnKind::kText && is_among(word, words_of(column.senses.front().words));
+           });
+  }
+
   [[nodiscard]] bool heads_another_column(const Word& word) const {
     return draft_.table() != nullptr && std::ranges::any_of(draft_.table()->columns, [&](const Column& column) {
              return column.role == ColumnRole::kMeasure && is_among(word, words_of(column.senses.front().words)) &&
@@ -169,6 +224,12 @@ class Leftovers {
           row_noun(draft_.vocabulary(), *column->refers_to, clause_, bit(at), false) != 0)
         return true;
       const bool is_verb = clause_.position(at).place == Place::kVerb;
+      // "Booked to sail"
+      if (is_verb && column->refers_to != nullptr && !clause_.group(clause_.position(at).group)->finite &&
+          (is_among(word, draft_.vocabulary().of(*column->refers_to).done) ||
+           std::ranges::any_of(draft_.vocabulary().of(*column->refers_to).nouns,
+                               [&](const auto& noun) { return same_lemma(word, *noun.back()); })))
+        return true;
       // A verb or a person would have been taken as the cue if it stood the right way round.
       if (column->kind == ColumnKind::kText && column->role != ColumnRole::kStatus &&
           (is_verb || column->table == nullptr || column->refers_to == column->table || word.agent))
@@ -328,7 +389,8 @@ Reading finish(Draft draft, std::vector<Claim> claims) {
                           (cost::kUnreadWord * static_cast<float>(std::popcount(unread))),
                   .doubt = draft.doubt,
                   .teach = lesson(draft, unread),
-                  .is_unsure = draft.is_unsure};
+                  .is_unsure = draft.is_unsure,
+                  .named = draft.named};
   each_of(unread, [&](int at) {
     const TextSpan span = draft.item(at).span;
     if (among(unread, at - 1) && !reading.unread.empty() && span.begin >= reading.unread.back().begin) {
@@ -340,6 +402,7 @@ Reading finish(Draft draft, std::vector<Claim> claims) {
   for (Claim& claim : reading.claims) {
     claim.confidence = std::min({claim.confidence, draft.confidence, confidence::kExact});
     claim.notes = draft.notes;
+    if (!draft.widenings.empty()) claim.widened = widened(claim.formula, draft);
   }
   if (!draft.columns.empty()) reading.column = draft.columns.back();
   for (const Condition& condition : draft.conditions) {

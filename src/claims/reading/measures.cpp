@@ -25,8 +25,7 @@ class MeasureFinder {
 
   std::vector<Measure> run(bool any_kind) && {
     const auto consider = [&](const Column& column) {
-      const bool is_ordered =
-          column.kind == ColumnKind::kNumber || column.kind == ColumnKind::kDate || column.kind == ColumnKind::kTime;
+      const bool is_ordered = column.kind == ColumnKind::kNumber || column.is_dated();
       if (!column.is_private && (any_kind || is_ordered)) try_column(column);
     };
     if (const Table* table = draft_.table()) {
@@ -71,7 +70,7 @@ class MeasureFinder {
     const ColumnWords& words = draft_.vocabulary().of(column);
     int own = is_listed(words.more) ? 1 : is_listed(words.less) ? -1 : 0;
     const int direction = turn_ * (own != 0 ? own : plain_direction(&column));
-    const bool is_dated = column.kind == ColumnKind::kDate || column.kind == ColumnKind::kTime;
+    const bool is_dated = column.is_dated();
     const bool of_time = adjective_ != nullptr && (adjective_->has(Tag::kBefore) || adjective_->has(Tag::kAfter));
     if (of_time && !is_dated && !column.traits.has(Trait::kPeriod) && !column.dimension.empty()) return;
     // "Cheaper" is never about the weight, whatever else the clause says.
@@ -82,6 +81,7 @@ class MeasureFinder {
     // "The largest order" is not the one with the highest number.
     if (adjective_ != nullptr && column.table != nullptr &&
         (column.role == ColumnRole::kKey || column.traits.has(Trait::kId) ||
+         (column.role == ColumnRole::kCategory && column.period.empty() && column.kind == ColumnKind::kNumber) ||
          (column.role == ColumnRole::kName && column.kind == ColumnKind::kNumber &&
           !column.traits.has(Trait::kPeriod) && !column.traits.has(Trait::kRank))))
       return;
@@ -100,7 +100,7 @@ class MeasureFinder {
     for (const Wording& wording : words.wordings) {
       if (wording.form == Wording::Form::kBare || wording.polarity != 0) continue;
       const std::optional<Cue> cue = find_cue(draft_, wording, allowed_ & ~scale_, allowed_ & ~scale_, at_);
-      if (cue && !counts_a_level(column, *cue)) offer(*cue);
+      if (cue && !counts_a_level(column, *cue) && !names_something_else(column, wording, *cue)) offer(*cue);
     }
     const bool was_given = &column == draft_.scene->discourse.column && column.role == ColumnRole::kMeasure;
     const bool is_the_date =
@@ -119,6 +119,15 @@ class MeasureFinder {
     if (best) found_.push_back(*best);
   }
 
+  // "The most claims" counts rows and is no amount claimed, and "covers" are no seats where a column has them.
+  [[nodiscard]] bool names_something_else(const Column& column, const Wording& wording, const Cue& cue) const {
+    const Word& said = *draft_.item(cue.head).word;
+    if (column.table == nullptr || draft_.clause->position(cue.head).place == Place::kVerb) return false;
+    return (!wording.is_own && column.role == ColumnRole::kMeasure && heads_another(draft_, column, said)) ||
+           (said.plural && wording.terms[wording.head].word->is_participle() &&
+            row_noun(draft_.vocabulary(), *column.table, *draft_.clause, bit(cue.head), false) != 0);
+  }
+
   // "The most ratings" is not the highest rating.
   [[nodiscard]] bool counts_a_level(const Column& column, const Cue& cue) const {
     const Word& noun = *draft_.item(cue.head).word;
@@ -129,8 +138,11 @@ class MeasureFinder {
 
   // "the most orders"
   void try_rows(const Table& table) {
-    const Bits noun = row_noun(draft_.vocabulary(), table, *draft_.clause,
-                               allowed_ & (at_ < 0 ? draft_.clause->subject() : draft_.clause->phrase_of(at_)), false);
+    if (adjective_ != nullptr && adjective_->has(Tag::kFrequent))
+      return found_.push_back({nullptr, scale_, cost::kByValueAlone, turn_});
+    const Bits noun =
+        row_noun(draft_.vocabulary(), table, *draft_.clause,
+                 allowed_ & (at_ < 0 ? draft_.clause->subject() : draft_.clause->phrase_of(at_)), at_ >= 0);
     if (noun != 0 && draft_.item(last_of(noun)).word->plural &&
         (adjective_ == nullptr || (adjective_->has(Tag::kVague) && adjective_->base == adjective_->key)))
       found_.push_back({nullptr, noun, cost::kBareWording, plain_direction(nullptr)});
@@ -155,6 +167,8 @@ void take(Draft& draft, const Measure& measure) {
   draft.used |= measure.items;
   draft.cost += measure.cost;
   if (measure.column != nullptr) draft.columns.push_back(measure.column);
+  if (measure.items != 0 && (measure.column == nullptr || measure.column->role == ColumnRole::kMeasure))
+    draft.has_named_measure = true;
   if (measure.cost >= cost::kUntoldWord)
     draft.doubt = "The data has \"" + measure.column->name + "\", which says more than these words do.";
 }

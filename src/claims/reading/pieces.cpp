@@ -85,7 +85,11 @@ class Cutter {
                : item.has(Tag::kQuestion) && at > 0 ? Joint::kWhere
                                                     : Joint::kBut;
       case Role::kWhose:
-        return Joint::kWhose;
+        // "The only store whose sales grew" is not said of a store that was named.
+        return before.is_content_word() && !before.mention &&
+                       std::ranges::count(piece.items, Role::kOnly, &Item::role) != 0
+                   ? std::nullopt
+                   : std::optional(Joint::kWhose);
       case Role::kWhere:
         return at == 0 ? std::nullopt : std::optional(Joint::kWhere);
       case Role::kRelative:

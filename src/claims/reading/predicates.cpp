@@ -28,9 +28,9 @@ Formula unless_empty(const Column* column, Formula test) {
 }
 
 // That the status is none of the column's values for which `is_bad` holds.
-std::optional<Formula> in_none_of(const Draft& draft, const auto& is_bad) {
+std::optional<Formula> in_none_of(const TableWords& table, const auto& is_bad) {
   std::vector<Formula> tests;
-  for (const StateWords& state : draft.vocabulary().of(*draft.table()).states) {
+  for (const StateWords& state : table.states) {
     if (state.state.cell.empty() || !is_bad(state.state)) continue;
     const Formula same = formula(Op::kIs, formula(Op::kCell, state.column), literal_of({.text = state.state.cell}));
     tests.push_back(unless_empty(state.column, formula(Op::kNot, same)));
@@ -50,6 +50,7 @@ class PredicateFinder {
         for (const Column& column : table->columns) {
           try_flag(column);
           try_interval(column);
+          try_nobody(column);
         }
       }
       try_graph();
@@ -201,6 +202,7 @@ class PredicateFinder {
     const bool takes_its_not =
         verb != nullptr && verb->negated && (words & bits(verb->begin, verb->end) & clause_.with(Role::kNot)) != 0;
     const bool is_in_column = !state.state.cell.empty() || !state.state.same_as.empty();
+    if (!is_in_column && state.state.is_first && (shared & words) != 0) return;
     // "In stock" is no status of a row whose stock is counted.
     if (!is_in_column && std::ranges::count_if(draft_.conditions, [&](const Condition& each) {
                            return (each.items & words) != 0 && each.kind == Condition::Kind::kMeasure;
@@ -216,21 +218,73 @@ class PredicateFinder {
       return;
     Formula test = state_test(state, is_past && state.state.is_milestone);
     if (!state.state.cell.empty() && !state.state.is_milestone && stands_alone(state)) test.op = Op::kIs;
-    if (take_denial(words)) test = formula(Op::kNot, std::move(test));
+    const bool is_denied = take_denial(words);
+    std::optional<Formula> choice =
+        is_denied || !is_in_column || test.op == Op::kIs ? std::nullopt : surely(state, test.op == Op::kReached);
+    if (is_denied) test = formula(Op::kNot, std::move(test));
     // A state that the row has left may still be one that it was in.
     const bool has_passed = is_past && !state.state.is_milestone && !state.state.is_exit && !state.state.is_end;
-    if (state.state.is_wide || !is_in_column) wide_ |= words;
+    if (!is_in_column) wide_ |= words;
     const bool may_be_another =
         !is_in_column && std::ranges::count(state.column->table->columns, ColumnRole::kStatus, &Column::role) > 1;
     offer({.at = at,
            .items = words,
            .column = state.column,
            .test = std::move(test),
+           .choice = std::move(choice),
            .loose = has_passed || may_be_another,
            .confidence = state.state.cell.empty() ? confidence::kListed : confidence::kExact},
           !state.state.cell.empty() ? 0
           : is_in_column            ? cost::kListedWording
                                     : cost::kFromContext);
+  }
+
+  // The "closed" orders of a column that has that word are those that surely are, and not those that were cancelled.
+  std::optional<Formula> surely(const StateWords& state, bool reached) {
+    std::vector<Formula> tests;
+    Formula wide{.op = Op::kOr};
+    for (const StateWords& other : draft_.vocabulary().of(*draft_.table()).states) {
+      if (other.column != state.column || other.state.cell.empty()) continue;
+      const Truth truth =
+          in_state(other.state.cell, state.state.cell.empty() ? state.state.same_as : state.state.cell, reached);
+      const Formula is_it = formula(Op::kIs, value_of_row(*state.column), literal_of({.text = other.state.cell}));
+      if (truth == Truth::kTrue) tests.push_back(is_it);
+      if (truth != Truth::kFalse) wide.args.push_back(is_it);
+    }
+    if (wide.args.size() == tests.size() || tests.empty()) return std::nullopt;
+    Formula narrow = tests.size() == 1 ? std::move(tests.front()) : Formula{.op = Op::kOr, .args = std::move(tests)};
+    draft_.widenings.emplace_back(narrow, std::move(wide));
+    return narrow;
+  }
+
+  // "No adjuster has been assigned", "it has no lead yet", "the one without an assignee"
+  void try_nobody(const Column& column) {
+    if (column.kind != ColumnKind::kText || !column.traits.has(Trait::kPerson) || column.role == ColumnRole::kName ||
+        column.is_private || std::ranges::count(draft_.conditions, &column, &Condition::column) != 0)
+      return;
+    const VerbGroup* verb = clause_.verb();
+    for (const Wording& wording : draft_.vocabulary().of(column).wordings) {
+      const std::optional<Cue> cue = wording.is_own && wording.form == Wording::Form::kNoun
+                                         ? find_cue(draft_, wording, draft_.unused_words(), draft_.unused_words(), -1)
+                                         : std::nullopt;
+      if (!cue || cue->untold != nullptr || clause_.item(cue->head).word->plural ||
+          clause_.position(cue->head).place == Place::kVerb ||
+          last_of(clause_.phrase_of(cue->head)) >
+              last_of(cue->items) + (clause_.item(last_of(cue->items) + 1).has(Tag::kLight) ? 1 : 0))
+        continue;
+      Bits words = cue->items;
+      const bool is_denied = take_denial(words);
+      if (!is_denied &&
+          !(verb != nullptr && verb->negated && verb->end <= cue->head && clause_.position(cue->head).preposition < 0))
+        continue;
+      const Formula filled = formula(Op::kFilled, value_of_row(column));
+      offer({.at = cue->head,
+             .items = words,
+             .column = &column,
+             .test = is_denied ? formula(Op::kNot, filled) : filled,
+             .confidence = confidence::kListed},
+            cue->cost + cost::kFromContext);
+    }
   }
 
   // Whether no other value of the column is a case of this one.
@@ -516,7 +570,8 @@ std::optional<Formula> is_alive(const Draft& draft) {
                                    draft.table()->column_with(ColumnRole::kStatus) == nullptr))
     return std::nullopt;
   std::vector<Formula> tests;
-  if (auto status = in_none_of(draft, [](const State& state) { return state.is_end || state.is_exit; }))
+  if (auto status = in_none_of(draft.vocabulary().of(*draft.table()),
+                               [](const State& state) { return state.is_end || state.is_exit; }))
     tests.push_back(std::move(*status));
   for (const auto& [role, op] : {std::pair(ColumnRole::kEnd, Op::kAtLeast), {ColumnRole::kStart, Op::kAtMost}}) {
     const Column* column = draft.table()->column_with(role);
@@ -547,7 +602,9 @@ std::vector<Condition> life_conditions(const Draft& draft) {
       continue;
     // "Ended in May" does not hold of an end that is still to come.
     if (own->tense == Tense::kPast && !each.column->traits.has(Trait::kPlanned) && each.column->table == draft.table())
-      add(formula(Op::kAtMost, formula(Op::kCell, each.column), formula(Op::kNow)), true);
+      add(formula(Op::kAtMost, formula(Op::kCell, each.column), formula(Op::kNow)),
+          own->passive || !among(each.items, own->head) || clause.preposition_of(each.at) != Preposition::kIn ||
+              each.column->role != ColumnRole::kStart || !draft.anchor->referent.single || !draft.stands_alone());
   }
   if (any([](const Condition& each) {
         return each.column != nullptr &&
@@ -586,11 +643,22 @@ std::vector<Condition> life_conditions(const Draft& draft) {
         word_for(column.senses.front().words)->has(Tag::kLight))
       add(unless_empty(&column, flag_test(column, true)), true);
   }
-  if (has_one) add(in_none_of(draft, [](const State& state) { return state.is_exit; }), true);
+  if (has_one)
+    add(in_none_of(draft.vocabulary().of(*draft.table()), [](const State& state) { return state.is_exit; }), true);
   const bool is_a_standing_fact = verb->tense == Tense::kPresent && verb->passive && !head.has(Tag::kExpected);
   if (((is_event && !is_a_standing_fact) || is_dated) && !is_about_amounts && !words.of_people &&
-      !(verb->tense == Tense::kPast && head.has(Tag::kExpected)))
-    add(in_none_of(draft, [](const State& state) { return state.is_exit; }), true);
+      !(verb->tense == Tense::kPast && head.has(Tag::kExpected))) {
+    add(in_none_of(draft.vocabulary().of(*draft.table()), [](const State& state) { return state.is_exit; }), true);
+    // Nobody travelled on a sailing that was cancelled.
+    for (const Column* link : draft.columns) {
+      if (link->refers_to == nullptr || link->refers_to == draft.table() ||
+          draft.vocabulary().of(*link->refers_to).of_people)
+        continue;
+      if (auto test =
+              in_none_of(draft.vocabulary().of(*link->refers_to), [](const State& state) { return state.is_exit; }))
+        add(formula(Op::kThe, formula(Op::kJoin, link), std::move(*test)), true);
+    }
+  }
   return found;
 }
 

@@ -1,5 +1,6 @@
 // Clauses about how many rows: "three orders", "7 of 15 reps", "every plan", "no flights", "the only one".
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "claims/confidence.h"
@@ -24,6 +25,8 @@ struct Counted {
 
 std::optional<Counted> counted_at(const Draft& draft, int at, bool wants_plural) {
   const Clause& clause = *draft.clause;
+  // "Both of Ada's fields"
+  if (clause.position(at).is_owner) at = last_of(clause.phrase_of(at)) + 1;
   const Bits phrase = clause.phrase_of(at) & bits(at, clause.size());
   const auto is_fit = [&](int head) {
     return !wants_plural || clause.item(head).word->plural || clause.item(head).word->key == "people" ||
@@ -40,13 +43,22 @@ std::optional<Counted> counted_at(const Draft& draft, int at, bool wants_plural)
   if (value >= 0 && !clause.item(value).mention->value && (clause.item(value).mention->is_plural || !wants_plural) &&
       value == last_of(phrase))
     return Counted{.head = value};
-  // "Five weeks" of a column that is headed "week ending".
+  // "Five weeks" of a column of weeks, and "four restaurants" of one that refers to locations.
   for (const Column& column : draft.table()->columns) {
-    const Item& last = clause.item(last_of(phrase));
-    if (column.kind == ColumnKind::kDate && last.is_content_word() && last.word->plural &&
-        column.senses.front().words.starts_with(last.word->base + " ") &&
-        knowledge::find_unit(last.word->key) != nullptr)
-      return Counted{bit(last_of(phrase)), &column, last_of(phrase)};
+    const int last = last_of(phrase);
+    if (!clause.item(last).is_content_word() || clause.item(last).mention || !is_fit(last) || column.is_private)
+      continue;
+    const Word& noun = *clause.item(last).word;
+    const bool is_its_period =
+        column.period == noun.base && (column.role == ColumnRole::kPeriod || column.period == "week");
+    const bool is_its_row = column.refers_to != nullptr && column.refers_to != draft.table() &&
+                            column.source->distinct > 1 &&
+                            row_noun(draft.vocabulary(), *column.refers_to, clause, bit(last), true) != 0 &&
+                            !noun.has(Tag::kAnything) && !noun.has(Tag::kRecord);
+    const bool is_its_place = column.traits.has(Trait::kPlace) && column.role == ColumnRole::kCategory &&
+                              is_among(noun, draft.vocabulary().of(column).value_nouns);
+    if (is_its_period || (draft.vocabulary().of(*draft.table()).of_facts && (is_its_row || is_its_place)))
+      return Counted{bit(last), &column, last};
   }
   for (const Measure& measure : find_measures(draft, draft.unused(phrase), -1, true)) {
     const Column* column = measure.column;
@@ -101,12 +113,15 @@ void read_with_count(Draft draft, int number, const Counted& counted, std::vecto
   const Clause& clause = *draft.clause;
   draft.used &= ~clause.with(Tag::kTotal) & ~(counted.distinct == nullptr ? counted.noun : 0);
   const std::size_t known = readings.size();
-  for (const auto read : {read_statement, read_superlative, read_comparison, read_share}) read(draft, readings);
+  // "$900 across her two accounts" is their sum.
+  draft.is_over_all = !among(clause.subject(), number) && clause.position(number).preposition >= 0;
+  for (const auto read : {read_statement, read_superlative, read_comparison, read_share, read_change})
+    read(draft, readings);
   const Bits own =
       among(clause.subject(), number) ? clause.subject() : clause.phrase_of(number) | clause.phrase_of(number - 1);
   for (Reading& reading : std::span(readings).subspan(known)) {
     std::vector<Condition> describing = reading.subject->conditions;
-    std::erase_if(describing, [&](const Condition& each) { return !among(own, each.at); });
+    std::erase_if(describing, [&](const Condition& each) { return !among(own, each.at) && !draft.is_over_all; });
     Formula set = set_of(draft.anchor->referent.base, describing);
     if (counted.distinct != nullptr) set = formula(Op::kGroup, counted.distinct, std::move(set));
     reading.claims.push_back(claim_of(draft, formula(Op::kKnown, formula(Op::kIs, formula(Op::kCount, std::move(set)),
@@ -154,7 +169,10 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
       whole < 0 && !is_none &&
       (before.mark == '\'' || before.role() == Role::kDefinite || before.role() == Role::kPossessive ||
        before.role() == Role::kListeners || before.role() == Role::kSpeakers ||
-       (before.role() == Role::kEvery && !among(clause.subject(), number)) ||
+       (before.role() == Role::kEvery && !among(clause.subject(), number) &&
+        clause.position(number).preposition >= 0) ||
+       (clause.item(clause.position(number).preposition).word &&
+        clause.item(clause.position(number).preposition).word->key == "across") ||
        (before.word_is(Preposition::kIn) && counted && counted->distinct != nullptr));
   // "$64 for 4 mugs" counts no rows.
   if (whole < 0 && !is_given && clause.position(number).preposition >= 0 &&
@@ -166,14 +184,18 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
       !ranges_over_rows(draft, counted->head))
     return;
   draft.used |= bit(number) | bit(whole) | counted->noun | (clause.with(Role::kOnly) & bit(number - 1)) |
-                draft.unused(Tag::kTotal);
+                draft.unused(Tag::kTotal) | (whole >= 0 ? draft.unused(Tag::kShare) : 0);
+  // "Over the five weeks"
+  if (is_given) draft.used |= bit(number - 2) & clause.with(Role::kPreposition) & clause.with(Tag::kExceed);
+  if (is_given && before.role() == Role::kEvery) draft.used |= bit(number - 1);
   draft.cost += cost::kUnsaidWord + (counted->distinct != nullptr ? cost::kBareWording : 0);
   if (counted->distinct != nullptr) draft.columns.push_back(counted->distinct);
   if (is_given) return read_with_count(draft, number, *counted, readings);
   for (Draft& bound : bind_all(draft)) {
     const auto count_of = [&](std::span<const Condition> conditions, Literal literal) {
       Formula set = set_of(draft.anchor->referent.base, conditions);
-      if (counted->distinct != nullptr) set = formula(Op::kGroup, counted->distinct, std::move(set));
+      if (counted->distinct != nullptr)
+        set = formula(Op::kGroup, counted->distinct, those_with(counted->distinct, std::move(set)));
       return claim_of(bound, formula(Op::kIs, formula(Op::kCount, std::move(set)), literal_of(std::move(literal))));
     };
     // "Maren does not have two orders" denies the number, and "two orders are not paid" the status.
@@ -190,21 +212,16 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
     // that is not said.
     bound.is_unsure = bound.is_unsure ||
                       (counted->distinct != nullptr && draft.anchor->referent.base.op == Op::kReferring) ||
-                      (whole >= 0 && !among(clause.subject(), number)) ||
+                      (whole >= 0 && !among(clause.subject(), number) && (is_one || !draft.stands_alone())) ||
                       (verb != nullptr && number > verb->begin &&
                        (clause.item(verb->head).has(Tag::kTotal) ||
-                        (verb->copula && !clause.presents && clause.item(verb->begin).mark != ':')));
+                        (verb->copula && !clause.presents && clause.item(verb->begin).mark != ':' &&
+                         clause.position(number).preposition < 0)));
     if (verb != nullptr && !clause.presents && among(clause.subject(), number) &&
         clause.item(verb->begin).mark != ':' && bound.columns.size() == draft.columns.size() &&
         conditions_among(bound, ~clause.subject()).empty() &&
         (!verb->copula || clause.item(verb->end).role() != Role::kPreposition) && draft.anchor->at < verb->begin)
       bound.doubt = "The words do not say which rows are counted.";
-    // An empty cell of a reference means that there is nobody: whoever has no manager does not report to Ada.
-    for (Condition& each : conditions) {
-      if (each.kind == Condition::Kind::kValue && each.test.op == Op::kIs && each.column->table != nullptr &&
-          each.column->traits.has(Trait::kPerson) && each.column->source->filled < each.column->table->rows().size())
-        each.test = formula(Op::kAnd, formula(Op::kFilled, each.test.args[0]), each.test);
-    }
     std::vector<Claim> claims{
         count_of(conditions, is_none ? Literal{.text = "0", .value = StatedValue{}} : literal_at(bound, number))};
     // "We have one flight for you" offers one, and does not count them.
@@ -224,24 +241,58 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
   }
 }
 
+// "Both" and "all three" also say how many there are.
+void add_size(const Draft& draft, int word, int number, const Formula& set, std::vector<Claim>& claims) {
+  if (number < 0 && draft.item(word).role() != Role::kBoth) return;
+  const Literal size =
+      number >= 0 ? literal_at(draft, number) : Literal{.text = "2", .value = StatedValue{.number = {2, 0}}};
+  claims.push_back(claim_of(draft, formula(Op::kKnown, formula(Op::kIs, formula(Op::kCount, set), literal_of(size)))));
+}
+
+// "Ashford beat its target in all four months", of a table that has a row for each store and month.
+void read_every_period(Draft draft, int word, int number, const Column& period, std::vector<Reading>& readings) {
+  const Clause& clause = *draft.clause;
+  if (period.period.empty()) return;
+  draft.columns.push_back(&period);
+  for (Draft& bound : bind_all(draft)) {
+    std::vector<Condition> describing = bound.conditions;
+    std::vector<Condition> said = bound.conditions;
+    const auto describes = [&](const Condition& each) {
+      return each.kind == Condition::Kind::kValue && (among(clause.subject(), each.at) || each.column == &period);
+    };
+    std::erase_if(describing, std::not_fn(describes));
+    std::erase_if(said, describes);
+    // With nothing to choose the rows by, the amounts are those of each period's sum.
+    if (said.empty() || describing.empty()) continue;
+    const Formula all = set_of(draft.anchor->referent.base, describing);
+    std::vector<Claim> claims{
+        claim_of(bound, formula(Op::kEvery, all, joint_test(said))),
+        claim_of(bound, formula(Op::kKnown, formula(Op::kIs, formula(Op::kCount, all),
+                                                    formula(Op::kCount, formula(Op::kGroup, &period, all)))))};
+    add_size(bound, word, number, all, claims);
+    readings.push_back(finish_set(bound, std::move(claims), describing));
+  }
+}
+
 // "Rapid Rooter has been assigned every plumbing job."
 void read_every_object(Draft draft, int word, std::vector<Reading>& readings) {
   const Clause& clause = *draft.clause;
-  const std::optional<Counted> counted = counted_at(draft, word + 1, false);
-  if (!counted || counted->distinct != nullptr || draft.anchor->referent.name || draft.anchor->inherited ||
-      clause.verb()->negated || clause.item(word).role() != Role::kEvery)
-    return;
-  draft.used |= bit(word) | counted->noun;
+  const int number = is_a_count(clause.item(word + 1)) ? word + 1 : -1;
+  const std::optional<Counted> counted = counted_at(draft, std::max(word, number) + 1, false);
+  if (!counted || draft.anchor->referent.name || draft.anchor->inherited || clause.verb()->negated) return;
+  draft.used |= bit(word) | bit(number) | counted->noun;
+  if (counted->distinct != nullptr)
+    return read_every_period(std::move(draft), word, number, *counted->distinct, readings);
   // "Has four projects, all residential" describes those four.
   draft.is_unsure = draft.is_unsure || clause.item(clause.verb()->begin).is_carried;
   for (Draft& bound : bind_all(draft)) {
     const std::vector<Condition> said = conditions_among(bound, bits(0, word));
     const std::vector<Condition> describing = conditions_among(bound, bits(word, clause.size()));
     if (said.empty() || std::ranges::count(said, Condition::Kind::kMeasure, &Condition::kind) != 0) continue;
-    readings.push_back(finish_set(
-        bound,
-        {claim_of(bound, formula(Op::kEvery, set_of(draft.anchor->referent.base, describing), joint_test(said)))},
-        describing));
+    const Formula all = set_of(draft.anchor->referent.base, describing);
+    std::vector<Claim> claims{claim_of(bound, formula(Op::kEvery, all, joint_test(said)))};
+    add_size(bound, word, number, all, claims);
+    readings.push_back(finish_set(bound, std::move(claims), describing));
   }
 }
 
@@ -331,12 +382,7 @@ void read_quantified(const Draft& start, std::vector<Reading>& readings) {
     if (except >= 0)
       claims.push_back(claim_of(bound, formula(Op::kEvery, formula(Op::kFilter, all, joint_test(exceptions)),
                                                formula(Op::kNot, joint_test(said)))));
-    if (number >= 0 || clause.item(word).role() == Role::kBoth) {
-      const Literal size =
-          number >= 0 ? literal_at(bound, number) : Literal{.text = "2", .value = StatedValue{.number = {2, 0}}};
-      claims.push_back(
-          claim_of(bound, formula(Op::kKnown, formula(Op::kIs, formula(Op::kCount, all), literal_of(size)))));
-    }
+    add_size(bound, word, number, all, claims);
     readings.push_back(finish_set(bound, std::move(claims), describing));
   }
 }

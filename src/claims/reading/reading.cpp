@@ -22,7 +22,10 @@ void add_variants(std::span<const Item> rest, Variant so_far, std::vector<Varian
     const Item& item = rest.front();
     if (!item.otherwise.empty() && variants.size() + 1 < kMostVariants) {
       std::vector<Item> other = item.otherwise;
-      for (Item& piece : other) piece.is_carried = item.is_carried;
+      for (Item& piece : other) {
+        piece.is_carried = item.is_carried;
+        if (other.size() == 1 && !item.mention->is_description && !item.mention->value) piece.instead_of = item.mention;
+      }
       other.insert(other.end(), rest.begin() + 1, rest.end());
       Variant flipped{so_far.items,
                       so_far.cost + (item.mention->is_unknown() || item.mention->is_description ? 0 : cost::kAsWords)};
@@ -73,6 +76,18 @@ void read_total(const Scene& scene, const Clause& clause, std::vector<Reading>& 
 
 }  // namespace
 
+bool Draft::stands_alone() const {
+  const VerbGroup* verb = clause->verb();
+  const auto leans = [](const Item& item) {
+    return item.is_carried || item.role() == Role::kPronoun || item.role() == Role::kPluralPronoun;
+  };
+  const auto picks_rows = [](const Item& item) {
+    return item.mention && (!item.mention->rows.empty() || !item.mention->value) && !item.is_optional;
+  };
+  return verb != nullptr && item(verb->begin).mark != ':' && !anchor->inherited && !scene->discourse.is_lost &&
+         clause->where(leans) == 0 && clause->where(picks_rows) != 0;
+}
+
 std::vector<Reading> read_clause(const Scene& scene, const std::vector<Item>& items) {
   std::vector<Variant> variants;
   add_variants(items, {}, variants);
@@ -89,7 +104,7 @@ std::vector<Reading> read_clause(const Scene& scene, const std::vector<Item>& it
       const Draft draft{&scene, &clause, &anchor, anchor.items, 0, variant.cost + anchor.cost};
       const std::size_t known = readings.size();
       for (const auto read : {read_statement, read_count, read_quantified, read_superlative, read_comparison,
-                              read_change, read_share, read_duration})
+                              read_change, read_share, read_duration, read_rate})
         read(draft, readings);
       for (Reading& reading : std::span(readings).subspan(known)) {
         if (reading.claims.empty()) reading.cost += scene.needs_a_fact ? cost::kNoFact : cost::kFromContext;

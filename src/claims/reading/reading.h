@@ -40,6 +40,7 @@ inline constexpr float kExcuseElsewhere = 2.0F;
 struct Claim {
   Formula formula;
   std::optional<Formula> narrowed;  // With what earlier text said of the row, for when the words alone are ambiguous.
+  std::optional<Formula> widened;   // With the rows that may count too. If that holds, the claim is not called false.
   TextSpan span;
   double confidence = 1;
   std::vector<std::string> notes;
@@ -59,6 +60,9 @@ struct Reading {
   const Column* column = nullptr;
   std::vector<Formula> amounts;  // The cells of the money that it states.
   bool is_unsure = false;        // Its words leave room for another row or column, so it is never called false.
+  std::vector<const Column*>
+      named;  // The columns that its words leave no doubt of. In others a value may be misplaced.
+  std::vector<TermId> could_be_about;  // What else earlier text has named, where the clause does not name its row.
   bool is_sum = false;
   bool is_about_a_set = false;
 

@@ -1,6 +1,7 @@
 #include "claims/reading/relations.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace warrant::claims {
 
@@ -13,30 +14,61 @@ const Column* measured_against(const Draft& draft, const Column& target) {
   }
   const auto is_alike = [&](const Column& other) {
     return &other != &target && other.role == ColumnRole::kMeasure && other.dimension == target.dimension &&
-           other.unit == target.unit && !other.is_private;
+           (other.unit == target.unit || other.traits.has(Trait::kMoney)) && !other.is_private;
   };
+  const auto is_chief = [&](const Column& other) { return is_alike(other) && other.traits.has(Trait::kMain); };
   const std::vector<Column>& columns = draft.table()->columns;
-  return std::ranges::count_if(columns, is_alike) == 1 ? &*std::ranges::find_if(columns, is_alike) : nullptr;
+  if (std::ranges::count_if(columns, is_chief) == 1) return &*std::ranges::find_if(columns, is_chief);
+  // Any amount of money is not what a budget is for.
+  return !target.traits.has(Trait::kMoney) && std::ranges::count_if(columns, is_alike) == 1
+             ? &*std::ranges::find_if(columns, is_alike)
+             : nullptr;
 }
+
+namespace {
+
+// The row's own column that the words name, or else that of a row to which it refers.
+std::optional<Measure> find_target(const Draft& draft, Bits words) {
+  const auto the_one = [&](const Draft& from) {
+    std::vector<Measure> found = find_measures(from, words, -1);
+    std::erase_if(found, [](const Measure& each) {
+      return each.column == nullptr || each.items == 0 || each.column->computed ||
+             each.column->role != ColumnRole::kMeasure;
+    });
+    return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
+  };
+  std::optional<Measure> best = the_one(draft);
+  for (const Column& borrowed : draft.vocabulary().of(*draft.table()).borrowed) {
+    const Column& own = *borrowed.computed->column;
+    const Anchor parent{.referent = {.table = own.table}};
+    Draft there = draft;
+    there.anchor = &parent;
+    const std::optional<Measure> found = the_one(there);
+    if (found && found->column == &own && (!best || std::popcount(found->items) > std::popcount(best->items)))
+      best = Measure{&borrowed, found->items, found->cost + cost::kThroughJoin};
+  }
+  return best;
+}
+
+}  // namespace
 
 std::optional<ColumnPair> take_column_pair(Draft& draft) {
   const Clause& clause = *draft.clause;
   const int word = first_of(draft.unused(Tag::kExceed) | draft.unused(Tag::kMiss));
   if (word < 0 || draft.table() == nullptr) return std::nullopt;
-  const std::vector<Measure> targets = find_measures(draft, draft.unused_words() & bits(word + 1, clause.size()), -1);
-  if (targets.size() != 1 || targets[0].column == nullptr || targets[0].items == 0 ||
-      targets[0].column->role != ColumnRole::kMeasure)
-    return std::nullopt;
+  const std::optional<Measure> target = find_target(draft, draft.unused_words() & bits(word + 1, clause.size()));
+  if (!target) return std::nullopt;
   std::vector<Measure> actuals = find_measures(draft, draft.unused_words() & bits(0, word), -1);
   std::erase_if(actuals, [&](const Measure& each) {
-    return each.column == nullptr || each.items == 0 || each.column == targets[0].column;
+    return each.column == nullptr || each.items == 0 || each.column == target->column || each.column->computed ||
+           each.column->dimension != target->column->dimension;
   });
-  const Column* actual = actuals.size() == 1 ? actuals[0].column : measured_against(draft, *targets[0].column);
+  const Column* actual = actuals.size() == 1 ? actuals[0].column : measured_against(draft, *target->column);
   if (actual == nullptr) return std::nullopt;
-  take(draft, targets[0]);
+  take(draft, *target);
   if (actuals.size() == 1) take(draft, actuals[0]);
   draft.used |= bit(word);
-  return ColumnPair{actual, targets[0].column, word, clause.item(word).has(Tag::kExceed)};
+  return ColumnPair{actual, target->column, word, clause.item(word).has(Tag::kExceed)};
 }
 
 void bind_relation(Draft& draft) {

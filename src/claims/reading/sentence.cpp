@@ -1,5 +1,6 @@
 #include "claims/reading/sentence.h"
 
+#include "claims/reading/reasons.h"
 #include "claims/reading/sentence_reader.h"
 #include "claims/reading/talk.h"
 #include "claims/reading/tidy.h"
@@ -9,7 +10,8 @@ namespace sentences {
 
 ReadSentence SentenceReader::run(Items items) && {
   sentence_.is_title = use_ == Use::kHeading || (!items.empty() && items.back().mark == ':');
-  mood_ = tidy(items, sentence_);
+  join_reasons(vocabulary_, text_, items);
+  mood_ = tidy(vocabulary_, items, sentence_);
   if (items.empty()) return std::move(sentence_);
   pieces_ = pieces_of(items);
   const std::string& speaker = vocabulary_.catalog().phrasings().speaker;
@@ -161,6 +163,9 @@ void SentenceReader::commit(Attempt made, const Items& own) {
     // Under "These have a waitlist:", "14 students" may be the waitlist.
     const bool strays = reading.column != nullptr && reading.column->kind == ColumnKind::kNumber &&
                         discourse_.listed != nullptr && discourse_.listed != reading.column;
+    for (const ReferentPtr& earlier : names_its_row ? std::span<ReferentPtr>() : std::span(discourse_.referents)) {
+      if (earlier && earlier->single) std::ranges::copy(earlier->terms, std::back_inserter(reading.could_be_about));
+    }
     reading.is_unsure =
         reading.is_unsure || strays || (discourse_.is_lost && !has_its_row) || only_describes || says_it_again;
   }

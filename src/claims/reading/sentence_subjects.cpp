@@ -87,6 +87,7 @@ void SentenceReader::read_whole_clause(const Piece& piece) {
 
 // Reads a main clause, with the phrases that stood before it.
 void SentenceReader::conclude(const Items& items, const Items& own) {
+  fronted_ = fronted_ + shared_time(items);
   Attempt best = attempt(items + fronted_);
   if (!fronted_.empty() && !best.is_whole()) keep_better(best, attempt(fronted_ + items));
   // "visits in November and December" is one sum.
@@ -96,6 +97,25 @@ void SentenceReader::conclude(const Items& items, const Items& own) {
   commit(std::move(best), own);
   for (const Items& phrase : std::exchange(deferred_, {}))
     commit(attempt(carried(main_subjects_.front()) + said_word("is") + phrase), phrase);
+}
+
+// In "spent $5 on labour and $3 on food in May", May is said of both.
+Items SentenceReader::shared_time(const Items& clause) const {
+  const auto is_a_date = [](const Item& item) {
+    return item.mention && item.mention->value && (item.mention->value->is_date || item.mention->value->could_be_year);
+  };
+  std::size_t last = at_;
+  while (last + 1 < pieces_.size() && pieces_[last + 1].shape == PieceShape::kPhrase &&
+         pieces_[last].joint != Joint::kAnd)
+    ++last;
+  if (last >= pieces_.size() || last == at_ || pieces_[last].joint != Joint::kAnd || !has_amount(clause) ||
+      std::ranges::any_of(clause + fronted_, is_a_date))
+    return {};
+  const Items& tail = pieces_[last].items;
+  const auto date = std::ranges::find_if(tail, is_a_date);
+  auto opening = date;
+  while (opening != tail.begin() && date != tail.end() && opening->role() != Role::kPreposition) --opening;
+  return date != tail.end() && has_amount({tail.begin(), opening}) ? carried({opening, date + 1}) : Items();
 }
 
 bool SentenceReader::take_alternative(Attempt& clause, const Piece& next) {

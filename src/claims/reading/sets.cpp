@@ -1,7 +1,9 @@
 // Puts the conditions of a clause together as sets and values.
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "base/text.h"
 #include "claims/reading/draft.h"
 
 namespace warrant::claims {
@@ -16,7 +18,41 @@ Formula over_sums(Formula measure, const Formula& set) {
   return measure;
 }
 
+bool are_alike(const Formula& one, const Formula& other) {
+  return one.op == other.op && one.column == other.column && one.literal.text == other.literal.text &&
+         std::ranges::equal(one.args, other.args, are_alike);
+}
+
+Formula is_filled(const Column& column) { return formula(Op::kFilled, formula(Op::kCell, &column)); }
+
+// A row that has no battery is not among those whose battery is large.
+Formula choice_of(const Condition& condition) {
+  Formula test = condition.choice ? *condition.choice : test_of(condition);
+  const Column* column = condition.column;
+  const bool is_of_its_cell = condition.test.op == Op::kIs ? condition.test.args[0].args.empty()
+                                                           : condition.choice || condition.test.op == Op::kOr;
+  if (column == nullptr || !is_of_its_cell || column->computed || column->gaps == Gaps::kUnknown ||
+      (column->gaps == Gaps::kLikelyNone && condition.kind == Condition::Kind::kMeasure) ||
+      (condition.test.op == Op::kIs && condition.test.args[1].literal.flag == false))
+    return test;
+  return formula(Op::kAnd, is_filled(*column), std::move(test));
+}
+
 }  // namespace
+
+Formula widened(Formula claim, const Draft& draft) {
+  for (const auto& [narrow, wide] : draft.widenings) {
+    if (are_alike(claim, narrow)) return wide;
+  }
+  for (Formula& argument : claim.args) argument = widened(std::move(argument), draft);
+  return claim;
+}
+
+Formula those_with(const Column* column, Formula set) {
+  const bool is_one = set.op == Op::kNamed && set.literal.terms.size() == 1;
+  if (column == nullptr || column->gaps != Gaps::kNone || is_one || set.op == Op::kGroup) return set;
+  return formula(Op::kFilter, std::move(set), is_filled(*column));
+}
 
 Formula all_of(std::vector<Formula> tests) {
   return tests.size() == 1 ? std::move(tests.front()) : Formula{.op = Op::kAnd, .args = std::move(tests)};
@@ -85,7 +121,7 @@ Formula set_of(const Formula& base, std::span<const Condition> conditions) {
     if (condition.kind == Condition::Kind::kName && set.op == Op::kRows) {
       set = {.op = Op::kNamed, .table = base.table, .literal = condition.literal};
     } else {
-      tests.push_back(test_of(condition));
+      tests.push_back(choice_of(condition));
     }
   }
   return tests.empty() ? set : formula(Op::kFilter, std::move(set), all_of(std::move(tests)));
@@ -114,7 +150,12 @@ bool is_additive(const Column& column, const Draft& draft) {
   if (column.computed) return true;
   const Traits traits = column.traits;
   if (traits.has(Trait::kRate) || traits.has(Trait::kShare) || traits.has(Trait::kRank)) return false;
-  return traits.has(Trait::kMoney) || traits.has(Trait::kCount) || draft.vocabulary().of(*column.table).of_facts;
+  constexpr auto kAccumulating =
+      std::to_array<std::string_view>({"mass", "time", "length", "area", "volume", "energy", "power"});
+  const bool accumulates =
+      !column.unit.empty() && !contains(column.unit, "/") && std::ranges::count(kAccumulating, column.dimension) != 0;
+  return (accumulates && (!draft.anchor->referent.name || draft.anchor->referent.several)) ||
+         traits.has(Trait::kMoney) || traits.has(Trait::kCount) || draft.vocabulary().of(*column.table).of_facts;
 }
 
 std::optional<Op> take_aggregate(Draft& draft) {
@@ -139,13 +180,15 @@ Formula value_over(const Column* column, const Formula& set, std::optional<Op> a
   if (column->computed &&
       (!aggregate || aggregate == Op::kSum || (aggregate == Op::kMean && column->computed->op != Op::kDifference)))
     return over_sums(*column->computed, set);
-  return aggregate ? formula(*aggregate, set, value_of_row(*column)) : formula(Op::kCell, column, set);
+  return aggregate ? formula(*aggregate, those_with(column, set), value_of_row(*column))
+                   : formula(Op::kCell, column, set);
 }
 
 Literal literal_at(const Draft& draft, int at) {
   const Item& item = draft.item(at);
-  Literal literal{
-      .text = item.mention->text, .value = item.mention->value, .span = item.is_carried ? TextSpan{} : item.span};
+  Literal literal{.text = item.mention->text,
+                  .value = item.mention->value,
+                  .span = item.is_carried || item.mention->is_in_words ? TextSpan{} : item.span};
   for (const Candidate& candidate : item.mention->candidates) literal.terms.push_back(candidate.term);
   return literal;
 }

@@ -195,7 +195,7 @@ class StatementReader {
     Conditions others;
     for (const Condition& each : said_) {
       const bool describes = among(clause_.subject(), each.at) && clause_.item(each.at - 1).mark != '(' &&
-                             (each.kind != Kind::kMeasure || !referent_.name);
+                             (each.kind != Kind::kMeasure || (!referent_.name && !is_the_subject(each)));
       (describes || each.kind == Kind::kName ? describing
        : each.kind == Kind::kMeasure         ? measures
                                              : others)
@@ -214,13 +214,15 @@ class StatementReader {
                       other.dimension == measures.front().column->dimension;
              });
     };
+    // A clause that stands alone is excused only if the figure is really there.
+    const bool may_be_elsewhere = !measures.empty() && subject_noun() == 0 && !draft_.stands_alone();
     draft_.is_unsure = draft_.is_unsure || (measures.size() > 1 && !referent_.name && !is_fragment()) ||
-                       (!measures.empty() && subject_noun() == 0 && std::ranges::any_of(said_, has_own_figures));
+                       (may_be_elsewhere && std::ranges::any_of(said_, has_own_figures));
+    if (subject_noun() == 0 && !draft_.vocabulary().of(*draft_.table()).of_facts) draft_.named.clear();
     if (!measures.empty() && say_of_sums(describing, measures, others)) return;
     // A team's figure is that of all its members, or of none.
-    draft_.is_unsure =
-        draft_.is_unsure || (!measures.empty() && !referent_.name && !anchor_.inherited && subject_noun() == 0 &&
-                             !is_fragment() && is_additive(*measures.front().column, draft_));
+    draft_.is_unsure = draft_.is_unsure || (may_be_elsewhere && !referent_.name && !anchor_.inherited &&
+                                            !is_fragment() && is_additive(*measures.front().column, draft_));
     // With "total" about, the amount may be that of several rows after all.
     draft_.is_unsure =
         draft_.is_unsure || (!measures.empty() && !referent_.name && !is_label() && clause_.with(Tag::kTotal) != 0 &&
@@ -230,9 +232,8 @@ class StatementReader {
       return each.column != nullptr && each.column->refers_to != nullptr;
     };
     draft_.is_unsure =
-        draft_.is_unsure ||
-        (!measures.empty() && subject_noun() == 0 &&
-         (std::ranges::any_of(said_, is_a_reference) || std::ranges::any_of(referent_.conditions, is_a_reference)));
+        draft_.is_unsure || (may_be_elsewhere && (std::ranges::any_of(said_, is_a_reference) ||
+                                                  std::ranges::any_of(referent_.conditions, is_a_reference)));
     if (said_.empty()) return referent_.name ? say_it_exists() : void();
     const bool has_state = std::ranges::count(others, Kind::kState, &Condition::kind) != 0;
     const bool are_namesakes = referent_.name && draft_.vocabulary().of(*draft_.table()).of_people;
@@ -244,6 +245,9 @@ class StatementReader {
     if (others.empty()) return say_some_do();
     append(others, guards_);
     const Op op = is_plural() ? Op::kEvery : Op::kThe;
+    // Nothing says which row it is.
+    draft_.is_unsure = draft_.is_unsure || (op == Op::kThe && describing.empty() && referent_.base.op == Op::kRows &&
+                                            referent_.conditions.empty());
     // "The leases bring in $16,760" may be said of each or of all.
     if (op == Op::kEvery && !referent_.name && measures.size() == 1 && measures[0].column->traits.has(Trait::kMoney) &&
         clause_.with(Tag::kEach) == 0) {
@@ -268,6 +272,13 @@ class StatementReader {
       claims_.push_back(claim_of(draft_, narrow));
     }
     if (referent_.introduced) claims_.back().narrowed = formula(Op::kSome, set_of(referent_.base, narrowing), test);
+  }
+
+  // "17 hours were recorded" gives an amount, while "the 17-hour entry" picks a row.
+  [[nodiscard]] bool is_the_subject(const Condition& amount) const {
+    return subject_noun() == 0 && clause_.position(amount.at).preposition < 0 &&
+           amount.at == first_of(clause_.phrase_of(amount.at)) && amount.at == 0 && clause_.verb() != nullptr &&
+           clause_.verb()->passive;
   }
 
   // "The flight to Rome is" says nothing more than that there is one.
@@ -344,6 +355,7 @@ class StatementReader {
     if (clause_.presents && subject_noun() == 0 && (clause_.with(Role::kIndefinite) != 0)) return false;
     Draft trial = draft_;
     std::optional<Op> op = take_aggregate(trial);
+    if (!op && draft_.is_over_all) op = Op::kSum;
     const Bits noun = row_noun(draft_.vocabulary(), *draft_.table(), clause_, draft_.unused(clause_.all()), false);
     const bool is_one_row = noun != 0 && !clause_.item(last_of(noun)).word->plural &&
                             clause_.item(last_of(noun) - 1).word &&
@@ -351,11 +363,16 @@ class StatementReader {
     const bool additive =
         std::ranges::all_of(measures, [&](const Condition& each) { return is_additive(*each.column, draft_); });
     const bool of_facts = draft_.vocabulary().of(*draft_.table()).of_facts;
-    const bool is_implied =
-        !op && additive && !is_one_row && is_plain &&
-        (!referent_.name || (is_plural() && clause_.with(Tag::kTotal) != 0)) &&
-        (of_facts || referent_.name || (!is_fragment() && !referent_.introduced && (!describing.empty() || noun != 0)));
-    if (op == Op::kSum && (is_one_row || (!additive && !is_plural() && noun == 0 && !of_facts))) {
+    const bool is_implied = !op && additive && !is_one_row && is_plain &&
+                            (!referent_.name || (is_plural() && clause_.with(Tag::kTotal) != 0)) &&
+                            (of_facts || referent_.name ||
+                             (!is_fragment() && !referent_.introduced &&
+                              (!describing.empty() || noun != 0 || is_the_subject(measures.front()))));
+    const bool names_several =
+        row_noun(draft_.vocabulary(), *draft_.table(), clause_,
+                 clause_.subject() & clause_.where([](const Item& item) { return item.word && item.word->plural; }),
+                 true) != 0;
+    if (op == Op::kSum && (is_one_row || (!additive && !is_plural() && noun == 0 && !of_facts && !names_several))) {
       draft_.used = trial.used;
       draft_.doubt =
           additive || std::ranges::none_of(measures,
@@ -368,6 +385,8 @@ class StatementReader {
     draft_.used = trial.used;
     draft_.cost += is_implied && !of_facts ? cost::kUnsaidWord : 0;
     is_sum_ = true;
+    draft_.is_summed = op == Op::kSum;
+    draft_.is_unsure = draft_.is_unsure || draft_.is_wide;
     if (of_facts && clause_.verb() != nullptr && clause_.verb()->tense == Tense::kFuture)
       draft_.doubt = "The data does not say what will be.";
     append(describing, others);
@@ -396,12 +415,19 @@ class StatementReader {
 
   // "Average monthly revenue" is a mean of each month's sum.
   Formula mean_by_period(const Column* column, const Formula& set, Formula plain) {
-    const Bits words = draft_.unused_words();
+    const auto follows_per = [&](int at) {
+      return clause_.item(at - 1).word && clause_.item(at - 1).word->key == "per";
+    };
+    Bits words = draft_.unused(Tag::kPeriodic);
+    each_of(draft_.unused_words(),
+            [&](int at) { words |= follows_per(at) ? clause_.phrase_of(at) & draft_.unused_words() : 0; });
     for (const Measure& by : find_measures(draft_, words, -1, true)) {
       if (by.column == nullptr || by.items == 0 || by.column->role == ColumnRole::kMeasure ||
           by.column->role == ColumnRole::kName)
         continue;
       take(draft_, by);
+      // Those who gave to a campaign may be more than the rows that are listed.
+      draft_.is_unsure = draft_.is_unsure || by.column->period.empty();
       return formula(Op::kMean, formula(Op::kGroup, by.column, set),
                      value_over(column, formula(Op::kMembers), Op::kSum));
     }

@@ -81,8 +81,9 @@ class SuperlativeReader {
   }
 
   std::optional<Formula> claim_of_rows() {
-    const Formula set = set_of(anchor_.referent.name ? rows_of(*draft_.table()) : anchor_.referent.base, scope_);
     const Column* column = measure_.column;
+    const Formula set =
+        those_with(column, set_of(anchor_.referent.name ? rows_of(*draft_.table()) : anchor_.referent.base, scope_));
     const bool is_highest = measure_.direction > 0;
     if (winner_.empty()) {
       if (column == nullptr || ordinal_ >= 0) return std::nullopt;
@@ -103,7 +104,7 @@ class SuperlativeReader {
     if (column == nullptr && !grouped) return std::nullopt;
     // Where it has a row of its own, that is the likelier meaning.
     if (is_category && first.column->refers_to != nullptr && measure_.items == 0) draft_.is_unsure = true;
-    const Formula members = grouped ? formula(Op::kGroup, first.column, set) : set;
+    const Formula members = grouped ? formula(Op::kGroup, first.column, those_with(first.column, set)) : set;
     const Formula value =
         grouped ? value_over(column, formula(Op::kMembers), aggregate_.value_or(Op::kSum)) : value_of_row(*column);
     const Formula is_it = joint_test(winner_);

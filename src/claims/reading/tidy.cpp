@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "claims/reading/cues.h"
+
 namespace warrant::claims {
 namespace {
 
@@ -12,7 +14,8 @@ bool is_an_amount(const Item& item) {
 
 class Tidier {
  public:
-  Tidier(std::vector<Item>& items, ReadSentence& sentence) : items_(items), sentence_(sentence) {}
+  Tidier(const Vocabulary& vocabulary, std::vector<Item>& items, ReadSentence& sentence)
+      : vocabulary_(vocabulary), items_(items), sentence_(sentence) {}
 
   Mood run() {
     // A tick or a lamp before a name only marks the line.
@@ -70,7 +73,9 @@ class Tidier {
                                                   [](const Item& each) { return each.role() == Role::kAnd; }))
       return drop_one(at);
     if (here.role() == Role::kBoth && at > 1 && item(at - 1).role() != Role::kPreposition &&
-        item(at - 1).role() != Role::kAnd && !(item(at + 1).word && item(at + 1).word->plural))
+        item(at - 1).role() != Role::kAnd &&
+        std::none_of(items_.begin() + at, items_.begin() + std::min(size(), at + 4),
+                     [](const Item& each) { return each.word && each.word->plural; }))
       return drop_one(at);
     if (here.word && here.word->key == "neither" && at > 0 && item(at - 1).word) return reword(at, "not");
     if (here.role() == Role::kEvery && at > 0 && item(at - 1).mention && item(at - 1).mention->is_number() &&
@@ -81,15 +86,14 @@ class Tidier {
         std::any_of(items_.begin(), items_.begin() + at, is_an_amount) &&
         std::any_of(items_.begin() + at, items_.end(), is_an_amount))
       return reword(at, "and");
+    // "Starts at" gives a lowest price only before one.
+    if (here.has(Tag::kFloor) && item(at + 1).mention && !item(at + 1).mention->value) {
+      items_.insert(items_.begin() + at + 1, {here.span, word_for("at")});
+      return reword(at, "starts");
+    }
     if (here.has(Tag::kLatter)) return name_the_latter(at);
     if (here.word && here.word->key == "between") return open_between(at);
-    if (here.word && here.word->key == "twice") {
-      items_.insert(
-          items_.begin() + at++,
-          {.span = here.span,
-           .mention = std::make_shared<const Mention>(Mention{.text = "2", .value = StatedValue{.number = {2, 0}}})});
-      return;
-    }
+    if (here.has(Tag::kFirm) && !here.mention) return name_the_firm(at);
     if (sentence_.is_question || !here.word || here.mention) return;
     if (here.role() == Role::kModal &&
         (item(at + 1).has(Tag::kAbility) || (item(at + 1).role() == Role::kBe && item(at + 2).has(Tag::kAbility))) &&
@@ -101,6 +105,45 @@ class Tidier {
   void drop_one(int& at) {
     drop(at, at + 1);
     --at;
+  }
+
+  // "The clinic" is "we", "the clinic's" is "our", and "in the clinic" says nothing.
+  void name_the_firm(int& at) {
+    const Role before = item(at - 1).role();
+    const Item& next = item(at + 1);
+    const bool is_owner = next.mark == '\'';
+    const bool goes_on = next.word_is(Preposition::kOf) || (next.mention && !next.mention->value) ||
+                         (next.is_content_word() && next.word->inflection == Inflection::kBase &&
+                          next.word->entry.noun > 0 && !next.has(Tag::kPast));
+    if ((before != Role::kDefinite && before != Role::kSpeakers) || goes_on || names_rows(*item(at).word)) return;
+    const bool is_a_place = item(at - 2).word_is(Preposition::kIn) || item(at - 2).word_is(Preposition::kOf);
+    const int begin = at - (is_a_place && !is_owner ? 2 : 1);
+    if (!is_a_place && !is_owner && item(at - 2).role() == Role::kPreposition &&
+        !item(at - 2).word_is(Preposition::kWith))
+      return;
+    const TextSpan span{item(begin).span.begin, item(is_owner ? at + 1 : at).span.end};
+    drop(begin, at + (is_owner ? 2 : 1));
+    if (is_owner || !is_a_place) items_.insert(items_.begin() + begin, {span, word_for(is_owner ? "our" : "we")});
+    at = begin - 1;
+  }
+
+  // Whether the data has several such things, so that "the store" is one of them.
+  [[nodiscard]] bool names_rows(const Word& noun) const {
+    const auto has_it = [&](const Column& column) {
+      return column.kind == ColumnKind::kText && column.source->distinct > 1 &&
+             (is_among(noun, words_of(column.senses.front().words)) ||
+              is_among(noun, vocabulary_.of(column).value_nouns));
+    };
+    const auto is_it = [&](const std::vector<WordPtr>& words) {
+      return words.size() == 1 && same_lemma(noun, *words[0]);
+    };
+    const Catalog& catalog = vocabulary_.catalog();
+    return !catalog.predicates().empty() || std::ranges::any_of(catalog.tables(), [&](const Table& table) {
+      const TableWords& words = vocabulary_.of(table);
+      const bool is_the_file = table.source->title == noun.key;
+      return std::ranges::any_of(table.columns, has_it) ||
+             (!is_the_file && (std::ranges::any_of(words.nouns, is_it) || is_among(noun, words.wider)));
+    });
   }
 
   void name_the_latter(int& at) {
@@ -125,6 +168,7 @@ class Tidier {
     if (sentence_.hedge.end == 0) sentence_.hedge = item(at).span;
   }
 
+  const Vocabulary& vocabulary_;
   std::vector<Item>& items_;
   ReadSentence& sentence_;
   Mood mood_ = Mood::kAsserted;
@@ -132,7 +176,9 @@ class Tidier {
 
 }  // namespace
 
-Mood tidy(std::vector<Item>& items, ReadSentence& sentence) { return Tidier(items, sentence).run(); }
+Mood tidy(const Vocabulary& vocabulary, std::vector<Item>& items, ReadSentence& sentence) {
+  return Tidier(vocabulary, items, sentence).run();
+}
 
 void name_the_speakers(std::vector<Item>& items, const Discourse& discourse, const MentionPtr& we) {
   for (std::size_t at = 0; at < items.size(); ++at) {

@@ -8,7 +8,7 @@
 namespace warrant::claims {
 
 // Sets the mood, and drops openers, hedges and the numbers of options.
-Mood tidy(std::vector<Item>& items, ReadSentence& sentence);
+Mood tidy(const Vocabulary& vocabulary, std::vector<Item>& items, ReadSentence& sentence);
 
 // Puts the rows that "you" and "we" mean in their place.
 void name_the_speakers(std::vector<Item>& items, const Discourse& discourse, const MentionPtr& we);

@@ -75,13 +75,39 @@ std::optional<PeriodMatch> read_period(std::span<const Token> tokens, std::size_
                         ? parse_integer(tokens[at].key.substr(2))
                         : std::nullopt;
   if (year) return PeriodMatch{{{.number = {*year, 0}, .could_be_year = true}}, 1};
+  // "Third-quarter"
+  const bool is_joined = at + 2 < tokens.size() && tokens[at + 1].is_mark('-') && tokens[at + 1].glued;
   for (const PeriodRule& rule : period_rules()) {
+    if (is_joined && rule.words.size() == 2 && rule.words[0] == tokens[at].key && rule.words[1] == tokens[at + 2].key) {
+      std::optional<PeriodMatch> match = apply_rule(rule, tokens.subspan(at + 3), now);
+      if (match) ++match->length;
+      return match;
+    }
     if (at + rule.words.size() > tokens.size() ||
         !std::ranges::equal(rule.words, tokens.subspan(at, rule.words.size()), {}, {}, &Token::key))
       continue;
     if (auto match = apply_rule(rule, tokens.subspan(at + rule.words.size()), now)) return match;
   }
   return std::nullopt;
+}
+
+std::optional<StatedValue> one_period_before(StatedValue value, std::string_view period) {
+  knowledge::Date& date = value.date;
+  if (period == "year" && value.could_be_year) {
+    --value.number.digits;
+  } else if (period == "month" && date.day == 0 && date.month != 0 && (date.month > 1 || date.year != 0)) {
+    date = date.month > 1 ? knowledge::Date{.year = date.year, .month = date.month - 1}
+                          : knowledge::Date{.year = date.year - 1, .month = kMonths};
+  } else if (period == "week" && date.day != 0 && (date.year != 0 || date.day > 7 || date.month > 3)) {
+    constexpr int kSomeYear = 2001;  // Without a year, the days around a leap day are left out above.
+    const int year = date.year;
+    date = knowledge::date_from_days(
+        day_number({.year = year == 0 ? kSomeYear : year, .month = date.month, .day = date.day}) - 7);
+    if (year == 0) date.year = 0;
+  } else {
+    return std::nullopt;
+  }
+  return value;
 }
 
 std::vector<StatedValue> months_between(const knowledge::Date& first, const knowledge::Date& last) {

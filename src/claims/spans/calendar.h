@@ -22,4 +22,7 @@ std::optional<PeriodMatch> read_period(std::span<const Token> tokens, std::size_
 // The months from one to the other, if both are months.
 std::vector<StatedValue> months_between(const knowledge::Date& first, const knowledge::Date& last);
 
+// October for November, where each `period` is a "month"; likewise for a "week" and a "year".
+std::optional<StatedValue> one_period_before(StatedValue value, std::string_view period);
+
 }  // namespace warrant::claims

@@ -18,6 +18,11 @@ constexpr std::size_t kLongestSpelling = 4;  // In tokens.
 constexpr std::size_t kMostDescribed = 8;    // Words that more cells have describe none of them.
 constexpr std::size_t kLongestUnknownName = 10;
 
+// It is in no class that gives it a part in the grammar. The classes from kHandling on only say what it may refer to.
+bool is_plain_word(const Word& word) {
+  return (word.tags << (word.tags.size() - static_cast<std::size_t>(Tag::kHandling))).none();
+}
+
 // Where the catalog has the things that a name may mean.
 void locate(Mention& mention, const Catalog& catalog) {
   const knowledge::Knowledge& knowledge = catalog.knowledge();
@@ -46,7 +51,9 @@ class ItemFinder {
       : tokens_(tokens),
         vocabulary_(vocabulary),
         now_(now),
+        tells_of_a_multiple_(std::ranges::any_of(tokens, is_a_multiple)),
         tells_of_change_(std::ranges::any_of(tokens, [](const Token& token) {
+          if (is_a_multiple(token)) return true;
           return token.word && (token.word->has(Tag::kRise) || token.word->has(Tag::kFall)) &&
                  token.word->entry.verb > 0 &&
                  (token.word->inflection != Inflection::kBase || token.word->entry.adverb > 0);
@@ -99,6 +106,7 @@ class ItemFinder {
 
   std::size_t read_known(std::size_t at, std::vector<Item>& items) const {
     NameMatch name = name_at(at);
+    if (const std::size_t length = read_multiple(at, name.length, items); length != 0) return at + length;
     Mention mention;
     std::size_t length = read_stated(at, mention);
     // "1002" in "Order 1002" is part of a name; "8 inch" is a name and an amount at once.
@@ -141,6 +149,20 @@ class ItemFinder {
     return at + length;
   }
 
+  // "More than doubled" as "grew", "more than 2" and "times", unless a name is as long. Gives how many tokens it took.
+  std::size_t read_multiple(std::size_t at, std::size_t name, std::vector<Item>& items) const {
+    const std::optional<ValueMatch> match = tells_of_a_multiple_ ? read_value(tokens_, at, false) : std::nullopt;
+    if (!match || match->form == ValueMatch::Form::kPlain || match->length <= name) return 0;
+    const TextSpan span = span_of(at, match->length);
+    if (match->form == ValueMatch::Form::kChange) items.push_back({span, word_for("grew")});
+    const std::string text(text_between(tokens_[at], tokens_[at + match->length - 1]));
+    items.push_back({.span = span,
+                     .mention = std::make_shared<const Mention>(
+                         Mention{.text = text, .value = match->value, .is_in_words = true})});
+    items.push_back({span, word_for("times")});
+    return match->length;
+  }
+
   // Words that a few cells of text have, and that mean nothing else here. Gives how many tokens it took.
   std::size_t read_description(std::size_t at, std::vector<Item>& items) const {
     const knowledge::Knowledge& knowledge = vocabulary_.knowledge();
@@ -148,7 +170,7 @@ class ItemFinder {
       const WordPtr& word = tokens_[i].word;
       return word && word->is_content() && word->key.size() > 2 &&
              (word->entry.noun > 0 || word->entry.adjective > 0 || !word->is_english()) &&
-             (word->tags == 0 || tokens_[i].is_capitalised()) && (i > at || !vocabulary_.has_word(*word));
+             (is_plain_word(*word) || tokens_[i].is_capitalised()) && (i > at || !vocabulary_.has_word(*word));
     };
     std::vector<TermId> cells;
     std::size_t end = at;
@@ -275,7 +297,8 @@ class ItemFinder {
     const auto in_a_header = [&](const Token& token) {
       return !token.key.empty() && vocabulary_.has_word(*word_for(token.key));
     };
-    if (mention.is_ordinal || (mention.is_relative && length == 1)) return true;
+    if (mention.is_ordinal || (mention.is_relative && (length == 1 || in_a_header(tokens_[at + length - 1]))))
+      return true;
     if (mention.value)
       return length == 1 && (mention.value->is_date || mention.value->could_be_year) && in_a_header(tokens_[at]);
     if (!all_tokens(at, length,
@@ -368,6 +391,7 @@ class ItemFinder {
   std::span<const Token> tokens_;
   const Vocabulary& vocabulary_;
   knowledge::Date now_;
+  bool tells_of_a_multiple_;
   bool tells_of_change_;  // Then "from 5 to 8" is a before and an after.
 };
 
@@ -400,7 +424,7 @@ std::vector<Item> items_of(std::span<const Token> tokens, const Vocabulary& voca
     const auto is_plain = [&](const Item& piece) {
       return piece.mention ? !piece.mention->is_unknown()
                            : !piece.word || vocabulary.has_word(*piece.word) ||
-                                 (piece.word->tags != 0 && std::ranges::any_of(item.mention->text, is_lower));
+                                 (!is_plain_word(*piece.word) && std::ranges::any_of(item.mention->text, is_lower));
     };
     if (item.mention && item.mention->is_unknown() && std::ranges::all_of(item.otherwise, is_plain) &&
         std::ranges::any_of(item.otherwise, &Item::is_content_word)) {

@@ -36,6 +36,8 @@ struct Mention {
   std::vector<StatedValue> months;  // Of a quarter or a run of months, any one of which will do.
   bool is_relative = false;         // "Next Friday" is not the same day for everyone.
   bool is_description = false;      // It has only some words of a cell: "the water pump job".
+  bool is_reason = false;           // It has the words of some notes: "because of a gale warning".
+  bool is_in_words = false;         // "Doubled" cannot be mended by putting a figure in its place.
   bool is_ordinal = false;
   bool is_plural = false;
 
@@ -53,6 +55,7 @@ struct Item {
   char mark = 0;                // One of , ; : ( ) ? and ' for a possessive; '*' for a symbol that means nothing to us.
   std::vector<Item> otherwise;  // The same words as something else.
   std::shared_ptr<const Referent> referent;  // What a pronoun, or a subject that is left out, stands for.
+  MentionPtr instead_of;                     // The value that this word could have been read as.
   bool is_carried = false;                   // It was said earlier, and is repeated to make a clause whole.
   bool is_joined = false;                    // A hyphen ties it to the name before it: "Leeds-based".
   bool is_optional = false;                  // The "you" that a clause may have no use for.

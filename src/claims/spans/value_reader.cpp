@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "claims/english/lexicon.h"
 
 namespace warrant::claims {
 namespace {
@@ -85,6 +86,29 @@ int index_of(std::span<const std::string_view> list, std::string_view word) {
   return found == list.end() ? -1 : static_cast<int>(found - list.begin());
 }
 
+// One word of lib/english/numbers.txt.
+struct NumberWord {
+  enum class Kind : std::uint8_t { kPart, kMultiple, kFactor, kChange };
+  Kind kind = Kind::kPart;
+  int number = 0;
+};
+
+const NumberWord* number_word(const Token& token) {
+  static const ByWord<NumberWord> kWords = [] {
+    constexpr auto kKinds = std::to_array<std::string_view>({"part", "multiple", "factor", "change"});
+    ByWord<NumberWord> words;
+    for (const std::string_view line : lexicon_lines("numbers.txt")) {
+      const auto [kind, number] = cut_at(cut_at(line, '=').second, ' ');
+      for (const std::string_view word : listed_items(cut_at(line, '=').first))
+        words[word] = {static_cast<NumberWord::Kind>(index_of(kKinds, kind)),
+                       static_cast<int>(parse_integer(number).value_or(0))};
+    }
+    return words;
+  }();
+  const auto found = kWords.find(token.key);
+  return found == kWords.end() ? nullptr : &found->second;
+}
+
 // Each `read_` method either consumes what it recognises or leaves the position as it was.
 class ValueReader {
  public:
@@ -96,7 +120,7 @@ class ValueReader {
                                        : ranges_ && take("from")       ? read_span()
                                                                        : read_bounded();
     if (!value) return std::nullopt;
-    return ValueMatch{*value, at_ - start_};
+    return ValueMatch{*value, at_ - start_, form_};
   }
 
  private:
@@ -116,7 +140,9 @@ class ValueReader {
   }
 
   std::optional<StatedValue> read_bounded() {
-    const bool just = take("just") || take("slightly");
+    const bool a_little = peek().is("a") && (peek(1).is("little") || peek(1).is("bit"));
+    at_ += a_little ? 2 : 0;
+    const bool just = a_little || take("just") || take("slightly");
     const BoundWords* words = read_bound_words();
     if (just && (words == nullptr || words->for_dates)) return std::nullopt;
     const bool tilde = words == nullptr && take('~');
@@ -189,7 +215,50 @@ class ValueReader {
     return low;
   }
 
+  // "Half", "two thirds of", "a quarter full"; but not "half an hour", "the first half" or "$5 a quarter".
+  std::optional<StatedValue> read_part() {
+    const std::size_t start = at_;
+    const bool has_article = take("a");
+    const std::optional<int> count = has_article ? 1 : read_below_hundred();
+    take_if(count && peek().is_mark('-') && peek().glued);
+    const NumberWord* part = number_word(peek());
+    if (part == nullptr || part->kind != NumberWord::Kind::kPart || (!count && part->number != 2) ||
+        count >= part->number)
+      return back_to(start);
+    ++at_;
+    const Token* before = start > 0 ? &tokens_[start - 1] : nullptr;
+    const bool is_picked = before != nullptr &&
+                           (before->kind == Token::Kind::kNumber ||
+                            (before->word && (ordinal_of(*before->word) > 0 || before->word->role == Role::kDefinite ||
+                                              before->word->role == Role::kAnd || before->word->has(Tag::kAfter))));
+    const bool goes_on =
+        peek().word && (peek().word->preposition == Preposition::kOf || peek().word->preposition == Preposition::kAs ||
+                        peek().role_is(Role::kDefinite) || peek().role_is(Role::kPossessive) ||
+                        (peek().word->is_content() && peek().word->entry.adjective > peek().word->entry.noun));
+    if (is_picked || !goes_on) return back_to(start);
+    return StatedValue{.number = {((200 * count.value_or(1)) + part->number) / (2 * part->number), 0},
+                       .units = knowledge::units_named("%")};
+  }
+
+  // "Twice", "double the", "tripled"
+  std::optional<StatedValue> read_multiple() {
+    const NumberWord* word = number_word(peek());
+    if (word == nullptr || word->kind == NumberWord::Kind::kPart) return std::nullopt;
+    const bool ends = !peek(1).word && peek(1).kind != Token::Kind::kNumber && !peek(1).is_mark('-');
+    const bool multiplies = peek(1).role_is(Role::kDefinite) || peek(1).role_is(Role::kPossessive) ||
+                            peek(1).role_is(Role::kRelative) || (peek(1).word && peek(1).word->has(Tag::kQuestion)) ||
+                            (peek(1).is_capitalised() && !peek().is_capitalised());
+    if (word->kind == NumberWord::Kind::kFactor &&
+        !(word->number == 1 ? ends && at_ > 0 && !tokens_[at_ - 1].is("at") : multiplies))
+      return std::nullopt;
+    ++at_;
+    form_ = word->kind == NumberWord::Kind::kChange ? ValueMatch::Form::kChange : ValueMatch::Form::kMultiple;
+    return StatedValue{.number = {word->number, 0}};
+  }
+
   std::optional<StatedValue> read_plain() {
+    if (auto part = read_part()) return part;
+    if (auto multiple = read_multiple()) return multiple;
     if (auto date = read_date()) return date;
     if (const auto second = read_time())
       return with_zone({.is_date = true, .half_day = half_day_, .date = {.second = *second}});
@@ -344,7 +413,8 @@ class ValueReader {
   // "Lasts an hour", but not "$5 an hour".
   std::optional<Decimal> read_article() {
     const std::size_t article = peek().is("half") ? 1 : 0;
-    if (!peek(article).is("a") && !peek(article).is("an")) return std::nullopt;
+    const bool is_joined = article == 1 && peek(1).is_mark('-');
+    if (!peek(article).is("a") && !peek(article).is("an") && !is_joined) return std::nullopt;
     const knowledge::Unit* unit =
         peek(article + 1).key.size() > 2 ? knowledge::find_unit(peek(article + 1).key) : nullptr;
     const auto counts = [](const Token& token) {
@@ -352,7 +422,8 @@ class ValueReader {
              token.is("dollars") || token.is("euros") || index_of(kSmallNumbers, token.key) >= 0;
     };
     const std::size_t before = std::min<std::size_t>(at_, 3);
-    const bool ends_phrase = !peek(article + 2).word || peek(article + 2).is_grammar() || peek(article + 2).is("long");
+    const bool ends_phrase =
+        is_joined || !peek(article + 2).word || peek(article + 2).is_grammar() || peek(article + 2).is("long");
     if (unit == nullptr || unit->dimension != "time" || !ends_phrase ||
         std::ranges::any_of(tokens_.subspan(at_ - before, before), counts))
       return std::nullopt;
@@ -563,10 +634,16 @@ class ValueReader {
   std::size_t start_;
   std::size_t at_;
   bool ranges_;
+  ValueMatch::Form form_ = ValueMatch::Form::kPlain;
   bool half_day_ = false;  // Of the last time that was read.
 };
 
 }  // namespace
+
+bool is_a_multiple(const Token& token) {
+  const NumberWord* word = number_word(token);
+  return word != nullptr && word->kind != NumberWord::Kind::kPart;
+}
 
 std::optional<ValueMatch> read_value(std::span<const Token> tokens, std::size_t at, bool ranges) {
   return ValueReader(tokens, at, ranges).run();

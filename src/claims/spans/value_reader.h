@@ -11,11 +11,18 @@
 namespace warrant::claims {
 
 struct ValueMatch {
+  // kMultiple is "twice", and kChange "doubled". Their words say "times" and "grew" as well as the number.
+  enum class Form : std::uint8_t { kPlain, kMultiple, kChange };
+
   StatedValue value;
-  std::size_t length = 0;  // In tokens.
+  std::size_t length = 0;
+  Form form = Form::kPlain;  // In tokens.
 };
 
 // The longest value that starts at `tokens[at]`. Without `ranges`, "from 5 to 8" is two values.
 std::optional<ValueMatch> read_value(std::span<const Token> tokens, std::size_t at, bool ranges = true);
+
+// "Twice", "double" or "tripled".
+bool is_a_multiple(const Token& token);
 
 }  // namespace warrant::claims

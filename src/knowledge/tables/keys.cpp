@@ -187,7 +187,11 @@ class KeyFinder {
     if (given && family && !has_events_) return {*given, *family};
     if (const auto own = called([&](auto each) { return is_plain(each) && things_[each] == id_thing_; })) return {*own};
     // Only now, because beside a person's name a title is a job.
-    const auto title = first_where([&](auto each) { return is_title(each) && could_name(each); });
+    const auto title = first_where([&](auto each) {
+      // Among events it is the job of whoever took part, if many of them share it.
+      const bool is_a_job = has_events_ && !keys_.ids.empty() && columns_[each].distinct * 2 <= columns_[each].filled;
+      return is_title(each) && could_name(each) && !is_a_job;
+    });
     return title && !leading_name() ? ColumnNumbers{*title} : ColumnNumbers{};
   }
 

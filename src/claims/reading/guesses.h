@@ -1,0 +1,16 @@
+// How surely the words give a value its row and column. Only a sure reading can call a sentence false.
+#pragma once
+
+#include <span>
+
+#include "claims/reading/fitting.h"
+
+namespace warrant::claims {
+
+// By its header's own telling word, or by a verb of its own.
+bool is_named_firmly(const Draft& draft, const Fit& fit);
+
+// Whether a true sentence might well have meant something else by this value. `all` are the clause's fits.
+bool is_a_guess(const Draft& draft, const Fit& fit, std::span<const Fit* const> all);
+
+}  // namespace warrant::claims
