@@ -71,6 +71,7 @@ Catalog::Catalog(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
   }
   for (Table& table : tables_) {
     share_money_among_fields(table);
+    find_the_chief_amount(table);
     explain_gaps(table, *knowledge_);
   }
   if (currencies.size() == 1) currency_ = *currencies.begin();

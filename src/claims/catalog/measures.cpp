@@ -97,9 +97,11 @@ class MeasureParser {
       std::optional<Formula> inner = depth < kDeepestMeasure ? sum(depth + 1) : std::nullopt;
       return take(')') ? inner : std::nullopt;
     }
-    const std::size_t end = std::min(rest_.find_first_of("+-*/()%"), rest_.size());
+    const bool is_quoted = take('"');
+    const std::size_t end = std::min(rest_.find_first_of(is_quoted ? "\"" : "+-*/()%"), rest_.size());
     const std::string_view name = trim(rest_.substr(0, end));
     rest_.remove_prefix(end);
+    if (is_quoted && !take('"')) return std::nullopt;
     if (const auto number = knowledge::parse_number(name))
       return literal_of({.text = std::string(name), .value = StatedValue{.number = *number}});
     for (const std::string_view each : listed_items(name, '|')) {
@@ -189,7 +191,8 @@ void add_measure(std::deque<Column>& measures, const Table& table, std::span<con
     const std::string words = opening + knowledge::name_key(name);
     column.senses.push_back({.written = words, .words = words, .modifiers = std::string(trim(opening))});
   }
-  column.senses.front().entries = concepts_named(names.front());
+  // What "costs" is the price, and not the price of one of its units.
+  if (parsed->op != Op::kRatio) column.senses.front().entries = concepts_named(names.front());
   std::erase_if(column.senses.front().entries, [](const Concept* entry) { return entry->is_general; });
   column.computed = std::make_shared<const Formula>(std::move(*parsed));
   measures.push_back(std::move(column));

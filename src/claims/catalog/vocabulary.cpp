@@ -1,9 +1,12 @@
 #include "claims/catalog/vocabulary.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
+#include "claims/catalog/headers.h"
 #include "claims/catalog/measures.h"
 #include "claims/english/lexicon.h"
 #include "knowledge/names.h"
@@ -42,6 +45,32 @@ void add_states(TableWords& words, const Column& column, const Catalog& catalog)
   }
 }
 
+// The senses that the name or kind of a third of the rows falls under.
+std::vector<std::string_view> common_senses(const Table& table, const Catalog& catalog) {
+  constexpr std::size_t kRowsForSenses = 32;
+  std::vector<std::string_view> common;
+  for (const Column& column : table.columns) {
+    const bool says_what =
+        column.role == ColumnRole::kName ||
+        (column.role == ColumnRole::kCategory && column.refers_to == nullptr && !column.traits.has(Trait::kPlace) &&
+         !column.traits.has(Trait::kPerson) && column.source->filled == table.rows().size());
+    if (!says_what || column.kind != ColumnKind::kText || column.is_private) continue;
+    const std::vector<std::string> cells = catalog.sample_of(column, kRowsForSenses);
+    std::map<std::string_view, std::size_t> counts;
+    for (const std::string& cell : cells) {
+      std::set<std::string_view> above;
+      for (const WordPtr& word : words_of(cell)) {
+        for (const std::string_view sense : split_words(word->entry.above)) above.insert(sense);
+      }
+      for (const std::string_view sense : above) ++counts[sense];
+    }
+    for (const auto& [sense, count] : counts) {
+      if (count > 1 && count * 3 >= cells.size()) common.push_back(sense);
+    }
+  }
+  return common;
+}
+
 TableWords words_of_table(const Table& table, const Catalog& catalog) {
   TableWords words{.title = phrase_words(knowledge::identifier_words(table.source->title))};
   for (const std::string& noun : table.source->nouns) {
@@ -63,6 +92,8 @@ TableWords words_of_table(const Table& table, const Catalog& catalog) {
   words.of_facts = std::ranges::none_of(table.columns, [](const Column& column) {
     return column.role == ColumnRole::kName || column.role == ColumnRole::kKey || column.source->is_parent;
   });
+  words.senses = common_senses(table, catalog);
+  words.has_customers = has_customers(table);
   words.measures = computed_measures(table, catalog.phrasings());
   words.borrowed = borrowed_measures(table);
   return words;
@@ -80,6 +111,19 @@ const TableWords& Vocabulary::of(const Table& table) const {
   const std::scoped_lock lock(mutex_);
   const auto known = tables_.find(&table);
   return known != tables_.end() ? known->second : tables_[&table] = words_of_table(table, *catalog_);
+}
+
+bool Vocabulary::is_a_trade_word(const Word& noun) const {
+  constexpr std::size_t kSentencesRead = 2000;
+  std::call_once(prose_once_, [&] {
+    const std::vector<knowledge::Sentence> sentences = knowledge().sentences();
+    for (const knowledge::Sentence& sentence : std::span(sentences).first(std::min(sentences.size(), kSentencesRead))) {
+      for (const WordPtr& word : words_of(sentence.text)) ++prose_[word->base];
+    }
+    for (const WordPtr& word : words_of(catalog_->phrasings().speaker)) prose_[word->base] += 2;
+  });
+  const auto found = prose_.find(noun.base);
+  return found != prose_.end() && found->second > 1;
 }
 
 bool Vocabulary::has_word(const Word& word) const {

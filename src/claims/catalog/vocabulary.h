@@ -27,8 +27,10 @@ struct TableWords {
   std::vector<WordPtr> done;                // Verbs that are true of a row that was carried out.
   std::vector<WordPtr> title;
   std::vector<StateWords> states;
-  std::deque<Column> measures;  // Those that can be computed from its columns.
-  std::deque<Column> borrowed;  // The measures of the rows to which its own refer.
+  std::deque<Column> measures;           // Those that can be computed from its columns.
+  std::deque<Column> borrowed;           // The measures of the rows to which its own refer.
+  std::vector<std::string_view> senses;  // Of WordNet, which many of its rows are a kind of: wine, for a Malbec.
+  bool has_customers = false;            // A column says whose each row is.
   bool of_people = false;
   bool of_facts = false;  // Its rows have no names: they are figures by period and category.
 };
@@ -44,12 +46,16 @@ class Vocabulary {
   [[nodiscard]] const TableWords& of(const Table& table) const;
   // Whether some header or table has the word.
   [[nodiscard]] bool has_word(const Word& word) const;
+  // Whether the documents use the noun often enough for it to be what the business deals in.
+  [[nodiscard]] bool is_a_trade_word(const Word& noun) const;
 
  private:
   std::shared_ptr<const Catalog> catalog_;
   mutable std::mutex mutex_;
   mutable std::unordered_map<const Column*, ColumnWords> columns_;
   mutable std::unordered_map<const Table*, TableWords> tables_;
+  mutable std::once_flag prose_once_;
+  mutable std::unordered_map<std::string, int> prose_;
   mutable std::once_flag words_once_;
   mutable std::vector<std::string> words_;  // Sorted.
 };

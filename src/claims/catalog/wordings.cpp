@@ -9,6 +9,7 @@
 #include "claims/catalog/headers.h"
 #include "claims/confidence.h"
 #include "claims/english/lexicon.h"
+#include "claims/formula/formula.h"
 #include "knowledge/names.h"
 
 namespace warrant::claims {
@@ -74,13 +75,24 @@ class WordingWriter {
     }
     modifiers_.clear();
     for (const auto& [relation, phrase] : phrasings.wordings) {
-      if (is_called(relation)) add_phrase(taught(phrase), confidence::kExact);
+      if (!is_called(relation)) continue;
+      const std::size_t known = words_.wordings.size();
+      add_phrase(taught(phrase), confidence::kExact);
+      for (Wording& wording : std::span(words_.wordings).subspan(known)) wording.is_taught = true;
     }
+    if (column_.computed) add_operands(*column_.computed);
     for (const WordPtr& word : words_of(column_.unit)) words_.companions.push_back(word);
     return std::move(words_);
   }
 
  private:
+  // "$705 of your annual maximum left"
+  void add_operands(const Formula& measure) {
+    if (measure.op == Op::kDifference && measure.args[0].column != nullptr)
+      std::ranges::copy(phrase_words(measure.args[0].column->senses.front().words),
+                        std::back_inserter(words_.companions));
+  }
+
   [[nodiscard]] bool is_called(std::string_view name) const {
     const std::string key = knowledge::name_key(knowledge::identifier_words(name));
     return key == knowledge::name_key(knowledge::identifier_words(column_.name)) ||
@@ -269,6 +281,16 @@ class WordingWriter {
       for (const Concept* entry : concepts_named(column_.role == ColumnRole::kStart ? "any start" : "any end"))
         add_entry(*entry, false);
       modifiers_ = own;
+    }
+    // Goods are counted in whatever each comes in.
+    if (column_.table != nullptr && column_.role == ColumnRole::kMeasure && !column_.traits.has(Trait::kRate) &&
+        column_.unit.empty() &&
+        (sense.words == "quantity" || contains(sense.words, "stock") || sense.words.ends_with(" quantity") ||
+         sense.words.ends_with("on hand")) &&
+        std::ranges::none_of(column_.table->columns, [&](const Column& other) {
+          return &other != &column_ && contains(other.senses.front().words, "quantity");
+        })) {
+      for (const Concept* entry : concepts_named("any quantity")) add_entry(*entry, false);
     }
     // Whoever does the work of a row handles it, and it is assigned to them.
     if (const Words all = words_of(sense.words); column_.table != nullptr && column_.kind == ColumnKind::kText &&

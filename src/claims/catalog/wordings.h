@@ -39,6 +39,7 @@ struct Wording {
   bool have = false;               // kBare
   bool inverse = false;            // X and Y change places.
   bool is_own = false;             // It is the column's name.
+  bool is_taught = false;          // The operator gave it, so it goes before any other.
   bool is_headless = false;        // Only a value that shows its sort can stand for the missing "fee" or "date".
   int polarity = 0;                // 1 where it says yes, -1 where it says no, and 0 where it takes a value.
   double confidence = 0;

@@ -72,6 +72,19 @@ class Neighbourhood {
     });
   }
 
+  // A statement writes a charge of $40 as -40.
+  bool has_as_a_debit(const std::set<TermId>& rows, const Suspect& suspect) {
+    const Column& column = **suspect.columns.begin();
+    if (column.table == nullptr || !column.traits.has(Trait::kMoney)) return false;
+    StatedValue debit = *suspect.literal->value;
+    debit.number.digits = -std::abs(debit.number.digits);
+    Formula set{.op = Op::kNamed, .table = column.table};
+    std::ranges::set_intersection(rows, column.table->rows(), std::back_inserter(set.literal.terms));
+    return debit.number != suspect.literal->value->number && !set.literal.terms.empty() &&
+           holds(formula(Op::kSome, std::move(set),
+                         formula(Op::kIs, formula(Op::kCell, &column), literal_of({.value = debit}))));
+  }
+
  private:
   void add_referring(TermId thing, std::set<TermId>& rows) const {
     for (const TermId relation : knowledge_.relations_to(thing)) {
@@ -89,7 +102,6 @@ class Neighbourhood {
   bool table_has(const Table& table, const Formula& set, const Suspect& suspect, bool in_any_column) {
     const StatedValue& value = *suspect.literal->value;
     const auto is_it = [&](Formula amount) {
-      // A statement writes a charge of $40 as -40.
       return formula(Op::kIs, value.is_date ? std::move(amount) : formula(Op::kAbsolute, std::move(amount)),
                      literal_of({.text = suspect.literal->text, .value = value}));
     };
@@ -161,7 +173,9 @@ bool stands_nearby(const Domain& domain, const Reading& reading, const Formula& 
   const bool is_named = std::ranges::find_first_of(reading.named, suspect.columns) != reading.named.end();
   const auto has_it = [&](TermId thing) {
     const bool was_read = named.contains(thing);
-    return !(was_read && is_named) && neighbourhood.has(neighbourhood.rows_around(thing), suspect, !was_read);
+    const std::set<TermId> rows = neighbourhood.rows_around(thing);
+    return neighbourhood.has_as_a_debit(rows, suspect) ||
+           (!(was_read && is_named) && neighbourhood.has(rows, suspect, !was_read));
   };
   return std::ranges::any_of(named, has_it) || std::ranges::any_of(reading.could_be_about, has_it);
 }

@@ -124,6 +124,7 @@ enum class Tag : std::uint8_t {
   kSpan,
   kOverdue,
   kParticle,
+  kTenure,
 };
 using Tags = std::bitset<128>;
 

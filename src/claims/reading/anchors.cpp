@@ -3,6 +3,8 @@
 #include <set>
 #include <utility>
 
+#include "base/text.h"
+#include "claims/confidence.h"
 #include "claims/reading/cues.h"
 #include "claims/reading/draft.h"
 
@@ -18,6 +20,19 @@ bool is_pronoun(const Item& item) {
 
 Formula whole_set(const Referent& referent) { return set_of(referent.base, referent.conditions); }
 
+// "Ada's system" is her row of a table of customers' projects. "The repair" is no product, whatever was said before.
+bool stands_for_a_record(const Vocabulary& vocabulary, const Table& table, const Clause& clause, int at) {
+  const Item& item = clause.item(at);
+  const bool describes =
+      clause.item(at + 1).is_content_word() && clause.position(at + 1).phrase == clause.position(at).phrase;
+  if (!item.has(Tag::kRecord) || item.instead_of || describes || clause.item(at - 1).word_is(Preposition::kTo) ||
+      vocabulary.has_word(*item.word))
+    return false;
+  const TableWords& words = vocabulary.of(table);
+  if (words.of_people) return item.has(Tag::kTenure);
+  return words.has_customers || table.column_with(ColumnRole::kName) == nullptr;
+}
+
 class AnchorFinder {
  public:
   AnchorFinder(const Scene& scene, const Clause& clause)
@@ -31,8 +46,9 @@ class AnchorFinder {
       add_earlier(*clause_.item(pronoun).referent, pronoun, 0);
     } else {
       float step = 0;
+      const bool are_several = clause_.item(pronoun).role() == Role::kPluralPronoun && add_gathered(pronoun);
       for (const ReferentPtr& referent : scene_.discourse.referents) {
-        if (!referent) break;
+        if (!referent || are_several) break;
         add_earlier(*referent, pronoun, step);
         step += referent->table == nullptr ? cost::kBareWording : kPerStepBack;
       }
@@ -99,6 +115,25 @@ class AnchorFinder {
       anchors_.push_back({std::move(joined), last_of(link.items), link.items | owner.items,
                           owner.cost + link.cost + cost::kThroughJoin, owner.inherited});
     }
+  }
+
+  // The rows that a list has just named, one by one.
+  bool add_gathered(int pronoun) {
+    const std::vector<ReferentPtr>& rows = scene_.discourse.gathered;
+    if (rows.size() < 2) return false;
+    Referent all{.table = rows.back()->table,
+                 .base = {.op = Op::kNamed, .table = rows.back()->table},
+                 .name = rows.back()->name,
+                 .several = true};
+    std::vector<std::string> names;
+    for (const ReferentPtr& row : rows) {
+      all.terms.push_back(row->terms.front());
+      names.push_back(row->base.literal.text);
+    }
+    all.base.literal = {.text = join_in_words(names), .terms = all.terms};
+    anchors_.push_back(
+        {.referent = std::move(all), .at = pronoun, .items = bit(pronoun), .inherited = true, .is_gathered = true});
+    return true;
   }
 
   void add_earlier(const Referent& referent, int pronoun, float step) {
@@ -233,14 +268,46 @@ Bits row_noun(const Vocabulary& vocabulary, const Table& table, const Clause& cl
       if (begin >= 0 && std::ranges::all_of(noun, is_next) && std::popcount(bits(begin, at + 1)) > std::popcount(best))
         best = bits(begin, at + 1);
     }
-    const bool is_wider =
-        is_among(*item.word, words.wider) || item.has(Tag::kAnything) ||
-        (item.has(Tag::kRecord) && !vocabulary.has_word(*item.word) && !words.of_people && !item.instead_of &&
-         !(clause.item(at + 1).is_content_word() && clause.position(at + 1).phrase == clause.position(at).phrase)) ||
-        (words.of_people && item.word->base == "person") || (words.of_people && item.word->key == "people");
+    const bool is_wider = is_among(*item.word, words.wider) || item.has(Tag::kAnything) ||
+                          stands_for_a_record(vocabulary, table, clause, at) ||
+                          (words.of_people && item.word->base == "person") ||
+                          (words.of_people && item.word->key == "people");
     if (best == 0 && or_wider && is_wider) best = bit(at);
   });
   return best;
+}
+
+NounFit is_a_class_noun(const Draft& draft, int at) {
+  const Item& item = draft.item(at);
+  const Vocabulary& vocabulary = draft.vocabulary();
+  if (draft.table() == nullptr || !item.is_content_word() || item.mention || item.instead_of ||
+      item.word->entry.noun == 0 || item.has(Tag::kPromise) || item.has(Tag::kHead) ||
+      draft.clause->position(at).place == Place::kVerb || vocabulary.has_word(*item.word))
+    return NounFit::kNone;
+  const TableWords& words = vocabulary.of(*draft.table());
+  if (std::ranges::any_of(words.senses, [&](std::string_view sense) { return is_kind_of(sense, *item.word); }))
+    return NounFit::kLikely;
+  // Some of the rows have it in their names, so it is not the word for all.
+  const bool is_in_a_cell = !vocabulary.knowledge().with_word(item.word->base).empty();
+  return !is_in_a_cell && words.of_people == item.word->entry.person && !words.of_facts &&
+                 vocabulary.is_a_trade_word(*item.word)
+             ? NounFit::kPossible
+             : NounFit::kNone;
+}
+
+bool take_class_noun(Draft& draft, int at) {
+  const int noun = last_of(draft.clause->phrase_of(at));
+  const NounFit fit =
+      among(draft.used, noun) || (draft.table() != nullptr &&
+                                  row_noun(draft.vocabulary(), *draft.table(), *draft.clause, bit(noun), true) != 0)
+          ? NounFit::kNone
+          : is_a_class_noun(draft, noun);
+  if (fit == NounFit::kNone) return false;
+  draft.used |= bit(noun);
+  draft.cost += cost::kByValueAlone;
+  draft.confidence = std::min(draft.confidence, confidence::kAssumed);
+  draft.is_unsure = draft.is_unsure || fit == NounFit::kPossible;
+  return true;
 }
 
 bool is_in_the_title(const Draft& draft, int at) {

@@ -85,6 +85,15 @@ bool clashes(const Draft& draft, const Assignment& so_far, const Fit& fit) {
     const bool is_time_of_it = both_dates && (mine.value->date.second < 0) != (theirs.value->date.second < 0);
     if (fit.column == other->column && fit.via == other->via && fit.column != nullptr)
       return !is_parted && !is_time_of_it;
+    // An item's code and its title name one thing.
+    const auto opening = [](const Column* column) {
+      return column->senses.front().words.substr(0, column->senses.front().words.find(' '));
+    };
+    if (fit.column != nullptr && other->column != nullptr && fit.column->refers_to != nullptr &&
+        fit.column->refers_to == other->column->refers_to && opening(fit.column) == opening(other->column) &&
+        !is_parted &&
+        std::ranges::find_first_of(mine.rows, theirs.rows, {}, &NamedRow::term, &NamedRow::term) == mine.rows.end())
+      return true;
     const int noun = fit.cue.head;
     return noun >= 0 && noun == other->cue.head && clause.position(noun).place != Place::kVerb && !is_parted &&
            !both_dates && mine.value.has_value() == theirs.value.has_value();

@@ -111,8 +111,13 @@ class TwoSides {
     for (const Condition& each : theirs) {
       const bool is_period = each.column != nullptr &&
                              (each.column->role == ColumnRole::kPeriod || each.column->kind == ColumnKind::kDate);
+      const bool stands_apart = std::ranges::any_of(theirs, [&](const Condition& own) {
+        return (own.kind == Condition::Kind::kName || has(mine, own)) &&
+               draft_.clause->position(own.at).phrase < draft_.clause->position(each.at).phrase &&
+               draft_.clause->position(each.at).preposition > own.at;
+      });
       if (!has(one, each) && each.kind != Condition::Kind::kName &&
-          (is_period || draft_.vocabulary().of(*draft_.table()).of_facts))
+          (is_period || (stands_apart && !names_other) || draft_.vocabulary().of(*draft_.table()).of_facts))
         one.push_back(each);
     }
     scope = one;
@@ -194,6 +199,14 @@ void read_against_target(Draft draft, std::vector<Reading>& readings) {
     else
       stated |= bit(at);
   });
+  // "In three of the five weeks" counts rows, and a "30% target" is no amount of money.
+  const auto is_no_such_amount = [&](const Item& item) {
+    if (!is_amount(item)) return false;
+    const auto units = item.mention->value->units;
+    return pair->actual->traits.has(Trait::kMoney) ? units.empty() || !units.front()->is_money()
+                                                   : is_percentage(item) != pair->actual->traits.has(Trait::kShare);
+  };
+  if ((stated & clause.where(is_no_such_amount)) != 0) return;
   draft.used |= bit(amount) | stated |
                 (amount >= 0 && amount < pair->word ? bits(amount, pair->word) & clause.with(Tag::kYield) : 0);
   const Clause opened = without_prepositions(clause, clause.phrase_of(pair->word));
@@ -399,6 +412,10 @@ void read_share(const Draft& start, std::vector<Reading>& readings) {
     if (part == whole && !draft.anchor->referent.name && all.size() == wider.size()) continue;
     const Formula total = part != whole ? own : set_of(rows_of(*draft.table()), wider);
     if (part == whole && is_its_own) continue;
+    // "Of all charges" may be of their total, rather than of the one that is named.
+    bound.is_unsure =
+        bound.is_unsure || (part != whole && !is_a_target && !whole->traits.has(Trait::kMain) &&
+                            measured_against(bound, *whole) != nullptr && measured_against(bound, *whole) != part);
     const Formula claim =
         formula(Op::kIs, formula(Op::kShare, value_over(part, own, Op::kSum), value_over(whole, total, Op::kSum)),
                 literal_of(literal_at(bound, figure)));

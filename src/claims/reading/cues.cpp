@@ -276,6 +276,7 @@ bool heads_another(const Draft& draft, const Column& column, const Word& word) {
 
 std::optional<Cue> find_cue(const Draft& draft, const Wording& wording, Bits reach, Bits anywhere, int near) {
   Cue cue{.cost = wording.form == Shape::kBare ? cost::kBareWording
+                  : wording.is_taught          ? -cost::kDerivedWord
                   : wording.is_own             ? 0
                                                : cost::kListedWording,
           .confidence = wording.form == Shape::kBare ? confidence::kAssumed : wording.confidence};

@@ -7,6 +7,12 @@ namespace warrant::claims {
 
 void Discourse::remember(ReferentPtr referent) {
   constexpr std::size_t kRemembered = 4;
+  constexpr std::size_t kMostGathered = 50;
+  const bool is_a_row = referent && referent->name && referent->single && referent->table != nullptr;
+  if (!is_a_row || (!gathered.empty() && gathered.back()->table != referent->table)) gathered.clear();
+  if (is_a_row && gathered.size() < kMostGathered &&
+      std::ranges::count(gathered, referent->terms, &Referent::terms) == 0)
+    gathered.push_back(referent);
   // A table has one row under discussion, while a graph may have several things.
   std::erase_if(referents, [&](const ReferentPtr& earlier) {
     return !earlier || (referent && earlier->table == referent->table &&

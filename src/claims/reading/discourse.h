@@ -47,6 +47,7 @@ using ReferentPtr = std::shared_ptr<const Referent>;
 
 struct Discourse {
   std::vector<ReferentPtr> referents;  // The latest first. A null one is something that the knowledge lacks.
+  std::vector<ReferentPtr> gathered;   // The rows of one table that were last named one after another.
   const Column* column = nullptr;      // What was last asked for or given.
   std::vector<WordPtr> words;          // Of the question, heading or lead-in, which may complete a column's name.
   ReferentPtr listing;                 // What a lead-in says of each item of its list.

@@ -15,7 +15,8 @@ struct Anchor {
   int at = -1;     // The item that names it or stands for it, if one does.
   Bits items = 0;  // All that went into finding it.
   float cost = 0;
-  bool inherited = false;  // It comes from earlier text.
+  bool inherited = false;    // It comes from earlier text.
+  bool is_gathered = false;  // "They" are the things that were named last, which may not be all of them.
 };
 
 struct Draft {
@@ -33,7 +34,7 @@ struct Draft {
   bool is_unsure = false;
   std::vector<const Column*> named;
   std::vector<std::pair<Formula, Formula>> widenings;  // A test for rows, and the same with those that may count too.
-  bool is_summed = false;
+  std::optional<Op> aggregate;                         // The sum or mean that its words ask for.
   bool is_over_all = false;        // It speaks of all the rows that fit at once: "across the five weeks".
   bool has_named_measure = false;  // One of `columns` is an amount that the words call by name.
   bool is_wide = false;            // It has a state that is said of several others.
@@ -55,6 +56,11 @@ struct Draft {
 std::vector<Anchor> anchors_of(const Scene& scene, const Clause& clause);
 // The items among `allowed` that say what a row of the table is, or 0.
 Bits row_noun(const Vocabulary& vocabulary, const Table& table, const Clause& clause, Bits allowed, bool or_wider);
+// Whether the noun at `at`, which no header has, may be the word for all of the table's rows: "wine" for its products.
+enum class NounFit : std::uint8_t { kNone, kPossible, kLikely };
+NounFit is_a_class_noun(const Draft& draft, int at);
+// Takes the noun that ends the phrase at `at`, if it may be that word.
+bool take_class_noun(Draft& draft, int at);
 ReferentPtr referent_named(const Vocabulary& vocabulary, const MentionPtr& name, const Table* table);
 
 // Whether the name or number only repeats the table's title: "the 2005 season".

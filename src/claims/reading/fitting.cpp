@@ -197,6 +197,10 @@ class ValueFitter {
     if (mention_.is_reason) return;
     if (mention_.is_description) return try_description(column, via, held);
     if (!held && !suits_value(column, mention_)) return;
+    // "Third on the waitlist" is no length of it.
+    if (mention_.is_ordinal && column.table != nullptr && column.traits.has(Trait::kCount) &&
+        !column.traits.has(Trait::kRank))
+      return;
     const ColumnWords& words = draft_.vocabulary().of(column);
     std::optional<Fit> best = by_itself(column, words, held);
     const auto worth = [](const Cue& cue) {
@@ -231,7 +235,7 @@ class ValueFitter {
       if (!is_bare && !wording.is_own && mention_.is_number() &&
           heads_another(draft_, column, *clause_.item(cue->head).word) &&
           clause_.position(cue->head).place != Place::kVerb) {
-        cue->cost += cost::kBareWording;
+        cue->cost += cost::kForeignValue;
         cue->is_partial = true;
       }
       if (is_the_lesser_amount(column) && !wording.is_own) cue->cost += cost::kUnsaidWord;
@@ -249,12 +253,28 @@ class ValueFitter {
         !clause_.item(governor->head).has(Tag::kLight) &&
         std::ranges::count(column.table->columns, ColumnKind::kTime, &Column::kind) > 1)
       return;
+    if (via != nullptr && best->cue.head < 0 && mention_.is_number() && mention_.value->units.empty() &&
+        column.role == ColumnRole::kMeasure)
+      return;
     best->at = at_;
     best->column = &column;
     best->via = via;
     if (via != nullptr) best->cue.cost += cost::kThroughJoin;
     const bool is_typed = mention_.value && column.kind != ColumnKind::kText;
     if (!held && !is_typed) best->cue.cost += cost::kForeignValue;
+    if (column.computed && !best->is_own) best->cue.cost += cost::kDerivedWord;
+    if (mention_.is_number() && !mention_.value->units.empty() && mention_.value->units.front()->is_money() &&
+        !column.traits.has(Trait::kMoney) && column.table != nullptr)
+      best->cue.cost += cost::kBareWording;
+    // A row that is named is what a reference refers to, whatever the words for it.
+    if (held && column.refers_to != nullptr && via == nullptr && best->cue.head < 0 && among(clause_.subject(), at_) &&
+        clause_.position(at_).preposition < 0)
+      best->cue.cost -= cost::kDerivedWord;
+    const auto is_a_target = [](const WordPtr& word) { return word->has(Tag::kTarget); };
+    if (mention_.is_number() && column.table != nullptr && (best->cue.items & clause_.with(Tag::kTarget)) == 0 &&
+        best->cue.head < 0 && mention_.value->bound == Bound::kExact &&
+        std::ranges::any_of(words_of(column.senses.front().words), is_a_target))
+      best->cue.cost += cost::kForeignValue;
     if (column.traits.has(Trait::kBuying) && best->cue.head >= 0 &&
         clause_.position(best->cue.head).place == Place::kVerb)
       best->cue.cost += cost::kByUnitAlone;
@@ -314,8 +334,10 @@ class ValueFitter {
     const Word& head = *wording.terms[wording.head].word;
     const Item& said = clause_.item(cue.head);
     const bool is_the_very_word = same_lemma(head, *said.word);
-    const bool by_its_doer = !mention_.value && wording.is_own && (wording.takes(Preposition::kBy) || head.agent) &&
-                             (is_the_very_word || draft_.table() != nullptr);
+    const bool by_its_doer =
+        !mention_.value && wording.is_own && (wording.takes(Preposition::kBy) || head.agent) &&
+        (is_the_very_word ||
+         (draft_.table() != nullptr && (clause_.position(cue.head).place == Place::kVerb || said.word->agent)));
     const bool by_its_voice = mention_.is_number() && is_the_very_word && head.inflection == Inflection::kPast &&
                               said.word->inflection == Inflection::kS &&
                               clause_.position(cue.head).place == Place::kVerb;
@@ -382,12 +404,18 @@ class ValueFitter {
         mention_.is_number() && mention_.value->units.empty() && !mention_.value->could_be_year;
     if (wording.is_headless && is_plain_number && column.traits.has(Trait::kMoney)) return false;
     // "Seven courses are open for enrolment" gives no enrolment of seven.
-    const Bits counted = column.table == nullptr || !is_plain_number || mention_.is_ordinal
-                             ? 0
-                             : row_noun(draft_.vocabulary(), *draft_.table(), clause_,
-                                        clause_.phrase_of(at_) & bits(at_, clause_.size()), false);
-    if (counted != 0 && clause_.item(last_of(counted)).word->plural && among(clause_.subject(), at_) &&
-        !among(clause_.phrase_of(at_), cue.head))
+    const int counted = last_of(clause_.phrase_of(at_));
+    if (column.table != nullptr && is_plain_number && !mention_.is_ordinal && counted > at_ &&
+        among(clause_.subject(), at_) && clause_.item(counted).is_content_word() &&
+        clause_.item(counted).word->plural && !among(clause_.phrase_of(at_), cue.head) &&
+        (column.traits.has(Trait::kMoney) || row_noun(draft_.vocabulary(), *draft_.table(), clause_,
+                                                      clause_.phrase_of(at_) & bits(at_, clause_.size()), false) != 0))
+      return false;
+    // "Five cases" is no quantity of a case.
+    const std::string& header = column.senses.front().words;
+    if (is_plain_number && cue.head == at_ + 1 && clause_.item(cue.head).word->plural &&
+        column.traits.has(Trait::kRate) && header.starts_with(clause_.item(cue.head).word->base + " ") &&
+        !column.traits.has(Trait::kCount))
       return false;
     // "Two orders" counts what follows it.
     if (is_plain_number && cue.head > at_ && clause_.position(cue.head).phrase == position().phrase &&
@@ -545,7 +573,7 @@ class ValueFitter {
       return std::nullopt;
     // What a kettle holds is not what it weighs.
     if (clause_.verb() != nullptr && clause_.item(clause_.verb()->head).has(Tag::kAbility) &&
-        !clause_.item(clause_.verb()->head).has(Tag::kHandling) && column.dimension == "mass" && cue.items == 0)
+        !clause_.item(clause_.verb()->head).has(Tag::kYield) && column.dimension == "mass" && cue.items == 0)
       return std::nullopt;
     // Nobody takes "lasts for 3 years" to mean the warranty, just because that is the only length of time.
     if (!column.traits.has(Trait::kMoney) && !column.traits.has(Trait::kMain) && own != Preposition::kNone &&

@@ -43,6 +43,14 @@ bool is_not_the_cell_itself(const Draft& draft, const Fit& fit) {
   if (value.is_date) {
     // "Lapsed in November" may tell of the status, and a day is seldom meant as the month that a row covers.
     const WordPtr& head = clause.item(fit.cue.head).word;
+    const VerbGroup* verb = clause.group(clause.position(fit.at).group);
+    // What "is scheduled for" a day is seldom the day on which a record was made.
+    if (fit.cue.head < 0 && verb != nullptr &&
+        (clause.item(verb->head).has(Tag::kExpected) || clause.preposition_of(fit.at) == Preposition::kFor) &&
+        word_for(column.senses.front().words.substr(0, column.senses.front().words.find(' ')))->inflection ==
+            Inflection::kPast &&
+        !column.traits.has(Trait::kPlanned))
+      return true;
     return !fit.is_own && ((head && is_a_status(draft, *head)) ||
                            (column.role == ColumnRole::kPeriod && column.period != "week" && value.date.day != 0 &&
                             any_other(column, [](const Column& other) { return other.kind == ColumnKind::kDate; })));

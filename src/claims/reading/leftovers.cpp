@@ -47,7 +47,7 @@ class Leftovers {
  private:
   bool is_idle_name(int at) {
     const Item& item = clause_.item(at);
-    if (item.is_optional) draft_.cost += cost::kForeignValue;
+    if (item.is_optional) draft_.cost += cost::kForeignValue + (clause_.position(at).is_owner ? cost::kBareWording : 0);
     const std::string& speaker = draft_.vocabulary().catalog().phrasings().speaker;
     if (is_in_the_title(draft_, at)) {
       draft_.cost += cost::kIdleWord;
@@ -80,7 +80,7 @@ class Leftovers {
       case Role::kOnly:
         return clause_.item(at + 1).mention && clause_.item(at + 1).mention->is_number();
       case Role::kEvery:
-        return has_amount_ && (clause_.position(at).preposition >= 0 || (at == 0 && draft_.is_summed))
+        return has_amount_ && (clause_.position(at).preposition >= 0 || (at == 0 && draft_.aggregate == Op::kSum))
                    ? draft_.anchor->at < 0
                    : at > 0 && clause_.item(at - 1).mention && clause_.item(at - 1).mention->is_number();
       case Role::kNot:
@@ -127,6 +127,24 @@ class Leftovers {
                      (clause_.item(at + 1).role() == Role::kPreposition ||
                       (is_last && word.entry.verb == 0 && clause_.item(at - 1).role() != Role::kIndefinite)))))
       return true;
+    const auto is_a_limit = [](const Column* column) {
+      return !column->computed && std::ranges::any_of(words_of(column->senses.front().words),
+                                                      [](const WordPtr& each) { return each->has(Tag::kTarget); });
+    };
+    // What is left of a budget is not the budget.
+    if (likeness(word, *word_for("remaining")) != Likeness::kNone && std::ranges::any_of(columns_, is_a_limit))
+      return false;
+    // "The next recall is due in June"
+    if (word.has(Tag::kPlain) && word.has(Tag::kQualifier) && among(draft_.used, at + 1) && word.key == "next" &&
+        std::ranges::any_of(columns_, [](const Column* column) { return column->traits.has(Trait::kPlanned); }))
+      return true;
+    // "Red wines"
+    if (is_last && !is_verb && is_a_class_noun(draft_, at) != NounFit::kNone &&
+        std::ranges::any_of(draft_.conditions, [&](const Condition& each) {
+          return each.at == at - 1 && each.kind == Condition::Kind::kValue &&
+                 each.column->role == ColumnRole::kCategory && each.column->refers_to == nullptr;
+        }))
+      return true;
     if (word.has(Tag::kYield) && has_amount_ && at > 0 && (is_verb || is_last) && !heads_another_column(word))
       return true;
     // "$320 an hour", where a bare rate stands beside hours.
@@ -149,6 +167,7 @@ class Leftovers {
         (!is_last || clause_.item(at + 1).role() == Role::kPreposition ||
          (clause_.position(at).place == Place::kComplement && at + 1 == clause_.size())))
       return true;
+    if (word.has(Tag::kEach) && draft_.aggregate == Op::kMean) return true;
     if (word.has(Tag::kEach) && has_amount_)
       return std::ranges::any_of(columns_, [&](const Column* column) {
         // A rate for a night is not one for each person too.

@@ -66,9 +66,25 @@ class MeasureFinder {
                : direction;
   }
 
+  // "The oldest account" started first, and so did whoever "has been a member the longest".
+  [[nodiscard]] int direction_in_age(const Column& column) const {
+    if (adjective_ == nullptr || column.role != ColumnRole::kStart || column.table == nullptr) return 0;
+    const VerbGroup* verb = draft_.clause->verb();
+    if (adjective_->base == "long")
+      return verb != nullptr && verb->copula && draft_.item(verb->begin).role() == Role::kHave ? -1 : 0;
+    const std::vector<const Concept*> entries = concepts_named("any start");
+    const auto lists_it = [&](const std::vector<std::string_view>& words) {
+      return std::ranges::count(words, adjective_->base) != 0;
+    };
+    return lists_it(entries.front()->more)                                                       ? 1
+           : lists_it(entries.front()->less) && !draft_.vocabulary().of(*column.table).of_people ? -1
+                                                                                                 : 0;
+  }
+
   void try_column(const Column& column) {
     const ColumnWords& words = draft_.vocabulary().of(column);
     int own = is_listed(words.more) ? 1 : is_listed(words.less) ? -1 : 0;
+    if (own == 0) own = direction_in_age(column);
     const int direction = turn_ * (own != 0 ? own : plain_direction(&column));
     const bool is_dated = column.is_dated();
     const bool of_time = adjective_ != nullptr && (adjective_->has(Tag::kBefore) || adjective_->has(Tag::kAfter));
@@ -124,7 +140,7 @@ class MeasureFinder {
     const Word& said = *draft_.item(cue.head).word;
     if (column.table == nullptr || draft_.clause->position(cue.head).place == Place::kVerb) return false;
     return (!wording.is_own && column.role == ColumnRole::kMeasure && heads_another(draft_, column, said)) ||
-           (said.plural && wording.terms[wording.head].word->is_participle() &&
+           (said.plural && wording.terms[wording.head].word->key != said.key &&
             row_noun(draft_.vocabulary(), *column.table, *draft_.clause, bit(cue.head), false) != 0);
   }
 

@@ -16,6 +16,12 @@ Piece::Shape shape_of(const Piece& piece) {
   return clause.verb()->begin == 0 ? Piece::Shape::kPredicate : Piece::Shape::kClause;
 }
 
+// "Amount claimed: $5" has no verb, though one of its words could be.
+bool is_a_short_label(const Piece& piece, const Item& value) {
+  return !piece.items.empty() && piece.items.size() <= 3 && value.mention && value.mention->value &&
+         std::ranges::all_of(piece.items, [](const Item& item) { return item.is_content_word(); });
+}
+
 class Cutter {
  public:
   explicit Cutter(const std::vector<Item>& items) : items_(items) {}
@@ -64,6 +70,7 @@ class Cutter {
         return Joint::kAfterAside;
       case ':':
         // A label's colon stands for "is", unless there is a verb already.
+        if (item.is_carried || (at + 1 < items_.size() && is_a_short_label(piece, after))) return std::nullopt;
         return at + 1 == items_.size() || piece.items.empty() || shape_of(piece) != Piece::Shape::kPhrase ||
                        std::ranges::count(piece.items, ':', &Item::mark) != 0
                    ? std::optional(Joint::kColon)
@@ -79,7 +86,11 @@ class Cutter {
                    ? std::nullopt
                    : std::optional(Joint::kAnd);
       case Role::kOr:
-        return Joint::kOr;
+        // "$88,500, or 10% of sales" says one thing twice.
+        return piece.items.empty() && piece.joint == Joint::kComma && after.mention && after.mention->is_number() &&
+                       !after.mention->value->units.empty() && after.mention->value->units.front()->dimension == "ratio"
+                   ? Joint::kComma
+                   : Joint::kOr;
       case Role::kJoiner:
         return item.has(Tag::kCondition)            ? Joint::kBecause
                : item.has(Tag::kQuestion) && at > 0 ? Joint::kWhere

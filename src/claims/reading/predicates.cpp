@@ -6,9 +6,11 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "claims/catalog/headers.h"
 #include "claims/confidence.h"
 #include "claims/reading/cues.h"
 #include "claims/reading/draft.h"
+#include "knowledge/names.h"
 
 namespace warrant::claims {
 namespace {
@@ -51,6 +53,7 @@ class PredicateFinder {
           try_flag(column);
           try_interval(column);
           try_nobody(column);
+          try_overdue(column);
         }
       }
       try_graph();
@@ -217,7 +220,10 @@ class PredicateFinder {
          (clause_.item(at).has(Tag::kLight) && among(clause_.subject(), first_of(draft_.unused_words() & ~words)))))
       return;
     Formula test = state_test(state, is_past && state.state.is_milestone);
-    if (!state.state.cell.empty() && !state.state.is_milestone && stands_alone(state)) test.op = Op::kIs;
+    if (!state.state.cell.empty() && !state.state.is_milestone && stands_alone(state)) {
+      test.op = Op::kIs;
+      test.args[1].literal.terms = draft_.vocabulary().knowledge().named(knowledge::name_key(state.state.cell));
+    }
     const bool is_denied = take_denial(words);
     std::optional<Formula> choice =
         is_denied || !is_in_column || test.op == Op::kIs ? std::nullopt : surely(state, test.op == Op::kReached);
@@ -446,11 +452,34 @@ class PredicateFinder {
                                                        : cost::kFromContext));
   }
 
+  // "Is overdue for a recall", "the rabies shot is overdue"
+  void try_overdue(const Column& column) {
+    const int word = first_of(draft_.unused(Tag::kOverdue) & ~clause_.with(Role::kPreposition));
+    if (word < 0 || column.kind != ColumnKind::kDate || !column.traits.has(Trait::kPlanned) || column.is_private)
+      return;
+    const Cue cue = find_modifiers(draft_, draft_.vocabulary().of(column), draft_.unused_words(), word);
+    const std::string& words = column.senses.front().words;
+    const Bits own = cue.items | (draft_.unused_words() & clause_.where([&](const Item& item) {
+                       return item.word && words.starts_with(item.word->key + " ");
+                     }));
+    // That the row's own due date has passed does not show that it is still open.
+    if ((own & ~clause_.with(Tag::kExpected) & ~bit(word)) == 0 || cue.untold != nullptr ||
+        repeats_the_table(words.substr(0, words.find(' ')), column.table))
+      return;
+    offer({.at = word,
+           .items = own | bit(word),
+           .column = &column,
+           .test = formula(Op::kBelow, value_of_row(column), formula(Op::kNow)),
+           .confidence = confidence::kListed},
+          cost::kFromContext);
+  }
+
   // "It has shipped", where there is a date of shipping and no status.
   void try_event(const Column& column, const Cue& cue) {
     const VerbGroup* verb = clause_.group(clause_.position(cue.head).group);
     if (verb == nullptr || verb->head != cue.head || (verb->tense != Tense::kPast && !verb->passive) ||
-        verb->tense == Tense::kFuture || column.traits.has(Trait::kPlanned) || clause_.item(cue.head).has(Tag::kLight))
+        verb->tense == Tense::kFuture || column.traits.has(Trait::kPlanned) ||
+        clause_.item(cue.head).has(Tag::kLight) || clause_.item(cue.head).has(Tag::kExpected))
       return;
     const Formula test = formula(Op::kAtMost, formula(Op::kCell, &column), formula(Op::kNow));
     offer({.at = cue.head, .items = cue.items, .column = &column, .test = test, .confidence = confidence::kListed},
@@ -597,17 +626,23 @@ std::vector<Condition> life_conditions(const Draft& draft) {
   for (const Condition& each : draft.conditions) {
     const VerbGroup* own = clause.group(clause.position(each.at).group);
     if (each.column == nullptr || each.column->kind != ColumnKind::kDate || each.kind != Condition::Kind::kValue ||
-        own == nullptr || (!among(each.items, own->head) && each.column->role != ColumnRole::kStart) ||
+        own == nullptr || own->tense != Tense::kPast || each.test.op != Op::kIs ||
         clause.item(own->head).has(Tag::kExpected))
       continue;
+    const Item& head = clause.item(own->head);
+    const bool is_its_verb = among(each.items, own->head);
+    const bool is_then = clause.preposition_of(each.at) == Preposition::kIn && !own->passive;
+    const bool happened = is_then && head.word && !head.has(Tag::kInception) && !head.has(Tag::kLight) &&
+                          each.literal.value && each.literal.value->date.day != 0;
     // "Ended in May" does not hold of an end that is still to come.
-    if (own->tense == Tense::kPast && !each.column->traits.has(Trait::kPlanned) && each.column->table == draft.table())
-      add(formula(Op::kAtMost, formula(Op::kCell, each.column), formula(Op::kNow)),
-          own->passive || !among(each.items, own->head) || clause.preposition_of(each.at) != Preposition::kIn ||
-              each.column->role != ColumnRole::kStart || !draft.anchor->referent.single || !draft.stands_alone());
+    if (happened || ((is_its_verb || each.column->role == ColumnRole::kStart) &&
+                     !each.column->traits.has(Trait::kPlanned) && each.column->table == draft.table()))
+      add(formula(Op::kAtMost, each.test.args[0], formula(Op::kNow)),
+          !is_then || !is_its_verb || each.column->role != ColumnRole::kStart || !draft.anchor->referent.single ||
+              !draft.stands_alone());
   }
-  if (any([](const Condition& each) {
-        return each.column != nullptr &&
+  if (any([&](const Condition& each) {
+        return each.column != nullptr && each.column->table == draft.table() &&
                (each.column->role == ColumnRole::kStatus || each.column->role == ColumnRole::kEnd ||
                 each.column->role == ColumnRole::kStart);
       }))
@@ -622,12 +657,13 @@ std::vector<Condition> life_conditions(const Draft& draft) {
                     any([](const Condition& each) { return each.kind == Condition::Kind::kValue || !each.items; }))))
     add(is_alive(draft), !words.of_people || (verb->head < 0 && !is_still));
   const Item& head = clause.item(verb->head);
-  const bool is_event = head.word &&
-                        ((!head.has(Tag::kInception) && !is_among(*head.word, words.made)) ||
-                         (head.has(Tag::kExpected) && verb->tense != Tense::kPast)) &&
-                        !head.has(Tag::kNaming) &&
-                        (!head.has(Tag::kLight) || is_among(*head.word, words.done) || head.word->base == "hold" ||
-                         head.has(Tag::kEvent));
+  const bool is_event =
+      head.word &&
+      ((!head.has(Tag::kInception) && (!is_among(*head.word, words.made) || verb->tense == Tense::kFuture)) ||
+       (head.has(Tag::kExpected) && verb->tense != Tense::kPast)) &&
+      !head.has(Tag::kNaming) &&
+      (!head.has(Tag::kLight) || is_among(*head.word, words.done) || head.word->base == "hold" ||
+       head.has(Tag::kEvent));
   const bool is_about_amounts = !draft.conditions.empty() && !any([](const Condition& each) {
     return each.kind != Condition::Kind::kMeasure && each.kind != Condition::Kind::kName;
   });
@@ -646,7 +682,8 @@ std::vector<Condition> life_conditions(const Draft& draft) {
   if (has_one)
     add(in_none_of(draft.vocabulary().of(*draft.table()), [](const State& state) { return state.is_exit; }), true);
   const bool is_a_standing_fact = verb->tense == Tense::kPresent && verb->passive && !head.has(Tag::kExpected);
-  if (((is_event && !is_a_standing_fact) || is_dated) && !is_about_amounts && !words.of_people &&
+  if (((is_event && !is_a_standing_fact) || is_dated) && !is_about_amounts &&
+      (!words.of_people || verb->tense == Tense::kFuture) &&
       !(verb->tense == Tense::kPast && head.has(Tag::kExpected))) {
     add(in_none_of(draft.vocabulary().of(*draft.table()), [](const State& state) { return state.is_exit; }), true);
     // Nobody travelled on a sailing that was cancelled.

@@ -13,7 +13,8 @@ namespace {
 
 bool is_a_count(const Item& item) {
   return item.mention && item.mention->is_number() && !item.mention->is_ordinal && item.mention->value->units.empty() &&
-         item.mention->value->number.is_integer();
+         item.mention->value->number.is_integer() &&
+         !(item.mention->value->could_be_year && !item.mention->holdings.empty());
 }
 
 // What the phrase at `at` counts: rows by their noun or by a plural value, or the different values of a column.
@@ -146,6 +147,33 @@ void count_bare(Draft draft, int number, std::vector<Reading>& readings) {
   }
 }
 
+// "Urgent: 2" under "Of the 12 tickets:", and a table's cell under the header "Tickets".
+void count_under_a_label(Draft draft, int number, std::vector<Reading>& readings) {
+  const Clause& clause = *draft.clause;
+  if (draft.table() == nullptr || clause.item(number - 1).mark != ':' || number + 1 != clause.size() ||
+      draft.anchor->referent.name)
+    return;
+  const Bits noun = row_noun(draft.vocabulary(), *draft.table(), clause, clause.subject(), true);
+  const Discourse& discourse = draft.scene->discourse;
+  const bool is_a_breakdown =
+      discourse.listing && discourse.listing->table == draft.table() && discourse.listed == nullptr;
+  if (noun != 0 ? !clause.item(last_of(noun)).word->plural : !is_a_breakdown) return;
+  draft.used |= bit(number) | noun | (noun != 0 ? draft.unused(Tag::kTotal) : 0);
+  draft.cost += cost::kByValueAlone;
+  draft.is_unsure = discourse.is_lost;
+  for (Draft& bound : bind_all(draft)) {
+    std::vector<Condition> conditions = is_a_breakdown ? discourse.listing->conditions : inherited_conditions(bound);
+    std::erase_if(conditions, [&](const Condition& each) {
+      return std::ranges::count(bound.conditions, each.column, &Condition::column) != 0;
+    });
+    std::ranges::copy(bound.conditions, std::back_inserter(conditions));
+    bound.is_unsure = bound.is_unsure || bound.is_wide || bound.conditions.empty();
+    const Formula count = formula(Op::kCount, set_of(draft.anchor->referent.base, conditions));
+    readings.push_back(finish_set(
+        bound, {claim_of(bound, formula(Op::kIs, count, literal_of(literal_at(bound, number))))}, conditions));
+  }
+}
+
 void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
   const Clause& clause = *draft.clause;
   int whole = -1;
@@ -158,6 +186,13 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
   const bool is_none = clause.item(number).role() == Role::kNone;
   const bool is_one = !is_none && clause.item(number).mention->value->number.digits <= 1;
   std::optional<Counted> counted = counted_at(draft, noun_at, !is_one && !is_none && !clause.presents);
+  if (!counted && !is_none && clause.item(last_of(clause.phrase_of(noun_at))).word &&
+      clause.item(last_of(clause.phrase_of(noun_at))).word->plural &&
+      (whole >= 0 || (clause.phrase_of(noun_at) & clause.mentions() & ~bit(number)) != 0) &&
+      take_class_noun(draft, noun_at)) {
+    const int noun = last_of(clause.phrase_of(noun_at));
+    counted = Counted{bit(noun), nullptr, noun};
+  }
   // "I found 3", where there is one table to find them in.
   if (!counted && clause.presents && !is_none && number == clause.verb()->end &&
       !clause.item(number + 1).is_content_word() && draft.table() != nullptr &&
@@ -217,6 +252,12 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
                        (clause.item(verb->head).has(Tag::kTotal) ||
                         (verb->copula && !clause.presents && clause.item(verb->begin).mark != ':' &&
                          clause.position(number).preposition < 0)));
+    // "With no visit scheduled" is about the row in hand.
+    bound.is_unsure = bound.is_unsure ||
+                      (is_none && clause.item(counted->head).has(Tag::kRecord) &&
+                       row_noun(draft.vocabulary(), *draft.table(), clause, counted->noun, false) == 0) ||
+                      (conditions.empty() && verb == nullptr) ||
+                      (is_none && (verb == nullptr || clause.item(verb->begin).is_carried));
     if (verb != nullptr && !clause.presents && among(clause.subject(), number) &&
         clause.item(verb->begin).mark != ':' && bound.columns.size() == draft.columns.size() &&
         conditions_among(bound, ~clause.subject()).empty() &&
@@ -308,6 +349,7 @@ void read_only(Draft draft, int only, std::vector<Reading>& readings) {
   const bool opens = only == 0 && (clause.item(1).role() != Role::kContent || clause.item(1).mention);
   const Bits own_side = opens || !among(clause.subject(), only) ? clause.subject() : clause.all() & ~clause.subject();
   if (anchor.at >= 0 && !among(own_side, anchor.at)) return;
+  if (anchor.referent.name && !opens) take_class_noun(draft, only);
   Formula base = draft.table() != nullptr ? rows_of(*draft.table()) : Formula();
   if (const auto counted = draft.table() != nullptr ? counted_at(draft, only + 1, false) : std::nullopt)
     draft.used |= counted->distinct != nullptr ? counted->noun : 0;
@@ -338,6 +380,7 @@ void read_count(const Draft& draft, std::vector<Reading>& readings) {
                                                             : clause.position(number).preposition;
     if (!clause.item(before).word_is(Preposition::kOf) || !is_a_count(clause.item(before - 1)))
       count_rows(draft, number, readings);
+    if (clause.item(number).mention) count_under_a_label(draft, number, readings);
   });
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "claims/catalog/headers.h"
+
 namespace warrant::claims {
 
 const Column* measured_against(const Draft& draft, const Column& target) {
@@ -16,7 +18,20 @@ const Column* measured_against(const Draft& draft, const Column& target) {
     return &other != &target && other.role == ColumnRole::kMeasure && other.dimension == target.dimension &&
            (other.unit == target.unit || other.traits.has(Trait::kMoney)) && !other.is_private;
   };
-  const auto is_chief = [&](const Column& other) { return is_alike(other) && other.traits.has(Trait::kMain); };
+  const auto is_chief = [&](const Column& other) {
+    // A "sales target" is for sales, and a "maximum cost per click" is not.
+    const auto is_its_word = [&](const WordPtr& word) {
+      return word->has(Tag::kTarget) || word->has(Tag::kPeriodic) || word->has(Tag::kHead) ||
+             is_a_container(word->key, target) ||
+             std::ranges::any_of(draft.vocabulary().of(other).wordings, [&](const Wording& wording) {
+               return wording.form != Wording::Form::kBare && same_lemma(*word, *wording.terms[wording.head].word);
+             });
+    };
+    const std::vector<WordPtr> words = phrase_words(target.senses.front().words);
+    const bool is_a_target = std::ranges::any_of(words, [](const WordPtr& word) { return word->has(Tag::kTarget); });
+    return is_alike(other) && other.traits.has(Trait::kMain) &&
+           (!is_a_target || std::ranges::all_of(words, is_its_word));
+  };
   const std::vector<Column>& columns = draft.table()->columns;
   if (std::ranges::count_if(columns, is_chief) == 1) return &*std::ranges::find_if(columns, is_chief);
   // Any amount of money is not what a budget is for.

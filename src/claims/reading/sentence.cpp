@@ -146,6 +146,8 @@ void SentenceReader::commit(Attempt made, const Items& own) {
     return item.mention && made.readings.front().subject && item.mention == made.readings.front().subject->name &&
            !item.is_carried;
   });
+  const bool repeats_its_row = made.readings.front().subject && made.readings.front().subject->name &&
+                               std::ranges::count(made.items, made.readings.front().subject->name, &Item::mention) != 0;
   const bool has_its_row = names_its_row || (made.readings.front().subject && made.readings.front().subject->name &&
                                              sentence_.clauses.empty());
   const bool is_a_label = std::ranges::count(made.items, ':', &Item::mark) != 0;
@@ -163,7 +165,7 @@ void SentenceReader::commit(Attempt made, const Items& own) {
     // Under "These have a waitlist:", "14 students" may be the waitlist.
     const bool strays = reading.column != nullptr && reading.column->kind == ColumnKind::kNumber &&
                         discourse_.listed != nullptr && discourse_.listed != reading.column;
-    for (const ReferentPtr& earlier : names_its_row ? std::span<ReferentPtr>() : std::span(discourse_.referents)) {
+    for (const ReferentPtr& earlier : repeats_its_row ? std::span<ReferentPtr>() : std::span(discourse_.referents)) {
       if (earlier && earlier->single) std::ranges::copy(earlier->terms, std::back_inserter(reading.could_be_about));
     }
     reading.is_unsure =

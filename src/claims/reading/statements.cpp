@@ -34,6 +34,7 @@ class StatementReader {
     take_no_longer();
     said_ = with_negations(draft_, draft_.conditions);
     const std::vector<std::string> candidates = rival_names();
+    draft_.is_unsure = draft_.is_unsure || anchor_.is_gathered;
     if (referent_.single) {
       say_of_one();
     } else if (draft_.table() != nullptr) {
@@ -237,7 +238,9 @@ class StatementReader {
     if (said_.empty()) return referent_.name ? say_it_exists() : void();
     const bool has_state = std::ranges::count(others, Kind::kState, &Condition::kind) != 0;
     const bool are_namesakes = referent_.name && draft_.vocabulary().of(*draft_.table()).of_people;
-    if (is_indefinite() ||
+    // "These vegan items are available:" is said of those that follow.
+    leads_in_ = !draft_.scene->needs_a_fact && !referent_.name && is_plural() && measures.empty();
+    if (is_indefinite() || leads_in_ ||
         (referent_.name && !referent_.several && measures.empty() && !has_state && !are_namesakes && !is_plural()))
       return say_some_do();
     if (!measures.empty()) append(describing, std::exchange(others, {}));
@@ -385,7 +388,11 @@ class StatementReader {
     draft_.used = trial.used;
     draft_.cost += is_implied && !of_facts ? cost::kUnsaidWord : 0;
     is_sum_ = true;
-    draft_.is_summed = op == Op::kSum;
+    draft_.aggregate = op;
+    // "The minimum payment" is a thing of its own, and no least of some other amount.
+    draft_.is_unsure =
+        draft_.is_unsure || ((op == Op::kMin || op == Op::kMax) && (draft_.used & clause_.with(Tag::kFloor)) == 0 &&
+                             std::ranges::count(draft_.named, measures.front().column) == 0);
     draft_.is_unsure = draft_.is_unsure || draft_.is_wide;
     if (of_facts && clause_.verb() != nullptr && clause_.verb()->tense == Tense::kFuture)
       draft_.doubt = "The data does not say what will be.";
@@ -437,11 +444,13 @@ class StatementReader {
   // An item of a list is also said to be what its lead-in says.
   void add_listing() {
     const ReferentPtr& listing = draft_.scene->discourse.listing;
-    if (!listing || listing->table != draft_.table() || !referent_.name || anchor_.inherited ||
-        listing->conditions.empty() || claims_.empty())
-      return;
-    claims_.push_back(
-        claim_of(draft_, formula(Op::kKnown, formula(Op::kSome, referent_.base, joint_test(listing->conditions)))));
+    if (!listing || anchor_.inherited || listing->conditions.empty() || claims_.empty() || is_sum_) return;
+    // Being there is not what the lead-in says of it.
+    const bool is_bare = clause_.verb() == nullptr && said_.size() + (referent_.name ? 1 : 0) == 1;
+    if (listing->table != draft_.table() && is_bare && draft_.doubt.empty()) draft_.doubt = kOnlyAName;
+    if (listing->table != draft_.table() || (!referent_.name && !is_bare)) return;
+    const Formula rows = set_of(referent_.base, referent_.name ? Conditions() : said_);
+    claims_.push_back(claim_of(draft_, formula(Op::kKnown, formula(Op::kSome, rows, joint_test(listing->conditions)))));
   }
 
   void doubt_the_question() {
@@ -458,8 +467,8 @@ class StatementReader {
     next.conditions = draft_.table() == nullptr ? Conditions() : inherited_conditions(draft_);
     next.introduced = introduces_ || (referent_.introduced && anchor_.inherited);
     for (const Condition& each : said_) {
-      if (!referent_.single && !each.loose && each.kind != Kind::kMeasure &&
-          (each.kind != Kind::kState || among(clause_.subject(), each.at) || is_fragment()))
+      if (!referent_.single && (!each.loose || leads_in_) && each.kind != Kind::kMeasure &&
+          (each.kind != Kind::kState || among(clause_.subject(), each.at) || is_fragment() || leads_in_))
         next.conditions.push_back(each);
       next.has_companion = next.has_companion || (each.column != nullptr && each.column->refers_to == draft_.table() &&
                                                   draft_.table() != nullptr);
@@ -475,6 +484,7 @@ class StatementReader {
   Conditions guards_;
   std::vector<Claim> claims_;
   bool is_sum_ = false;
+  bool leads_in_ = false;
   bool introduces_ = false;
 };
 

@@ -20,6 +20,8 @@ class SuperlativeReader {
     measure_ = measure;
     sort_conditions();
     take_aggregate_word();
+    if (anchor_.referent.name && !anchor_.inherited)
+      take_class_noun(draft_, clause_.item(word_).word->degree == Degree::kComparative ? clause_.size() - 1 : word_);
     // "Hers was the largest" leaves the scale to what was said before.
     draft_.is_unsure =
         draft_.is_unsure ||
@@ -103,7 +105,9 @@ class SuperlativeReader {
         is_category && (column == nullptr || aggregate_ || (is_additive(*column, draft_) && !names_a_row));
     if (column == nullptr && !grouped) return std::nullopt;
     // Where it has a row of its own, that is the likelier meaning.
-    if (is_category && first.column->refers_to != nullptr && measure_.items == 0) draft_.is_unsure = true;
+    if (is_category && first.column->refers_to != nullptr &&
+        (measure_.items == 0 || !clause_.item(word_).has(Tag::kVague)))
+      draft_.is_unsure = true;
     const Formula members = grouped ? formula(Op::kGroup, first.column, those_with(first.column, set)) : set;
     const Formula value =
         grouped ? value_over(column, formula(Op::kMembers), aggregate_.value_or(Op::kSum)) : value_of_row(*column);

@@ -46,8 +46,10 @@ bool is_talk(const Piece& piece) {
     return false;
   if (std::ranges::count(items, ':', &Item::mark) != 0 ||
       (!by_the_speaker && !has_to && piece.shape == Piece::Shape::kClause && items.size() > 1 &&
-       items[1].role() == Role::kBe))
+       (items[1].role() == Role::kBe ||
+        (items[0].word && items[0].word->entry.noun > 0 && items[1].word_is(Preposition::kIn)))))
     return false;
+  if (by_the_speaker && items[0].has(Tag::kHedge) && !items[0].has(Tag::kFinding)) return true;
   // "I see that it is waterproof" reports a fact.
   return items.size() < 2 || (items[1].role() != Role::kRelative && items[1].role() != Role::kPronoun) ||
          items.size() == 2;

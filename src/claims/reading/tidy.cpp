@@ -69,6 +69,12 @@ class Tidier {
         (item(at - 1).has(Tag::kAnything) || !kinds_called(item(at - 1).word->base).empty()) &&
         item(0).is_content_word())
       return drop_one(at);
+    // "Both are hybrids"
+    if ((here.role() == Role::kBoth || here.role() == Role::kEvery) && at == 0 && item(1).role() >= Role::kBe &&
+        item(1).role() <= Role::kDo) {
+      items_.insert(items_.begin() + 1, {here.span, word_for("they")});
+      return;
+    }
     if (here.role() == Role::kBoth && std::any_of(items_.begin() + at, items_.begin() + std::min(size(), at + 7),
                                                   [](const Item& each) { return each.role() == Role::kAnd; }))
       return drop_one(at);

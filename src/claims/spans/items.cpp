@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "base/text.h"
 #include "claims/confidence.h"
 #include "claims/english/lexicon.h"
@@ -109,6 +111,7 @@ class ItemFinder {
     if (const std::size_t length = read_multiple(at, name.length, items); length != 0) return at + length;
     Mention mention;
     std::size_t length = read_stated(at, mention);
+    if (name.length <= length) find_quarter(mention, length, name);
     // "1002" in "Order 1002" is part of a name; "8 inch" is a name and an amount at once.
     if (name.length > length) mention = {};
     if (name.length >= length && name.length > 0) {
@@ -161,6 +164,30 @@ class ItemFinder {
                          Mention{.text = text, .value = match->value, .is_in_words = true})});
     items.push_back({span, word_for("times")});
     return match->length;
+  }
+
+  // "Q1 2026" and "the first quarter" for a cell "2026-Q1".
+  void find_quarter(const Mention& mention, std::size_t length, NameMatch& name) const {
+    constexpr int kMonthsInQuarter = 3;
+    if (std::ssize(mention.months) != kMonthsInQuarter || mention.value->date.month % kMonthsInQuarter != 1) return;
+    const knowledge::Knowledge& knowledge = vocabulary_.knowledge();
+    const std::string quarter = fmt::format("q{}", (mention.value->date.month / kMonthsInQuarter) + 1);
+    const std::string year = std::to_string(mention.value->date.year);
+    NameMatch found{.length = length};
+    const auto consider = [&](TermId cell) {
+      const std::string key = knowledge::name_key(knowledge.display(cell));
+      const std::string rest = replace_all(replace_all(replace_all(key, quarter, ""), "fy", ""), " ", "");
+      const bool is_its_year = mention.value->date.year == 0 ? rest.size() <= 4 && std::ranges::all_of(rest, is_digit)
+                                                             : rest == year || rest == year.substr(2);
+      if (is_its_year && std::ranges::count(found.candidates, cell, &Candidate::term) == 0)
+        found.candidates.push_back({cell, confidence::kListed});
+    };
+    for (const std::string& word : {quarter, year + quarter})
+      std::ranges::for_each(knowledge.with_word(word), consider);
+    std::ranges::for_each(knowledge.named(quarter), consider);
+    // Without a year, the first quarter of one year is not that of all of them.
+    if (!found.candidates.empty() && (found.candidates.size() == 1 || mention.value->date.year != 0))
+      name = std::move(found);
   }
 
   // Words that a few cells of text have, and that mean nothing else here. Gives how many tokens it took.
@@ -287,6 +314,11 @@ class ItemFinder {
       return holding.column->table != nullptr &&
              (holding.column->role == ColumnRole::kStatus || holding.column->role == ColumnRole::kText);
     };
+    const auto is_a_note = [](const Holding& holding) { return holding.column->role == ColumnRole::kText; };
+    // A whole subject line, as it is written, is a value.
+    if (length > 1 && tokens_[at].is_capitalised() && mention.candidates.front().confidence == confidence::kExact &&
+        std::ranges::all_of(mention.holdings, is_a_note))
+      return false;
     return mention.rows.empty() && std::ranges::all_of(mention.holdings, is_worded) &&
            vocabulary_.catalog().predicates().empty() &&
            all_tokens(at, length, [](const Token& token) { return token.word && token.word->is_english(); });
