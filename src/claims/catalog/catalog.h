@@ -67,6 +67,7 @@ struct Column {
   std::string_view dimension;  // What its name says that it measures: "money", "mass". Money needs no stated unit.
   std::string_view period;     // "week", "month" or "year", where each value is one.
   int exponent = 0;            // The operator's scale: -2 where the numbers are cents.
+  bool holds_codes = false;    // Its texts are a few capitals each: "DTW".
   bool has_times = false;      // Its dates have times of day.
   Gaps gaps = Gaps::kUnknown;
   bool is_private = false;  // It supports no claim and appears in no answer.

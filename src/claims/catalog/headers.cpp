@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -68,6 +69,17 @@ std::vector<HeaderWords> spellings_of_header(std::string_view key, const Column&
              (unit != nullptr && own_unit->is_money() && senses.size() > 1 && sense != senses.front()) ||
              (word.size() > 4 && word_for(word)->is_english() && is_a_container(word, column));
     });
+    // Among appointments an "apt" is no apartment, and the "hr" of a rate is no heart rate.
+    const auto is_the_table = [&](std::string_view sense) {
+      return is_table && std::ranges::count(column.table->source->nouns, sense) != 0;
+    };
+    if (std::ranges::any_of(senses, is_the_table)) std::erase_if(senses, std::not_fn(is_the_table));
+    std::erase_if(senses, [&](std::string_view sense) {
+      const auto is_there = [&](std::string_view piece) {
+        return piece != word && std::ranges::count(split_words(key), piece) != 0;
+      };
+      return senses.size() > 1 && std::ranges::any_of(split_words(sense), is_there);
+    });
     if (senses.empty() && is_table && std::ranges::all_of(word, is_alpha) && !word_for(word)->is_english() &&
         concepts_named(word).empty() && knowledge::find_unit(word) == nullptr)
       senses = guesses_for(word);
@@ -113,12 +125,18 @@ Listing best_listing(const HeaderWords& words, const Column& column) {
         return entry->is_general != (column.table == nullptr);
       };
       if (!std::ranges::all_of(entries, is_for_the_other)) std::erase_if(entries, is_for_the_other);
+      // The "month" of "subscribers at end of month" does not make a period of them.
+      if (column.kind == ColumnKind::kNumber && words.size() > length + 1)
+        std::erase_if(entries, [](const Concept* entry) { return entry->traits.has(Trait::kPeriod); });
       if (entries.empty()) continue;
       if (length == words.size()) return {begin, length, 1000, std::move(entries)};
       // "Parent of" is not "parent".
       if (word_for(words.back())->role == Role::kPreposition && column.kind != ColumnKind::kDate) continue;
-      const bool ends_it = std::all_of(words.begin() + static_cast<std::ptrdiff_t>(begin + length), words.end(),
-                                       [&](const std::string& word) { return says_little(word, column); });
+      const bool ends_it = std::all_of(
+          words.begin() + static_cast<std::ptrdiff_t>(begin + length), words.end(), [&](const std::string& word) {
+            return says_little(word, column) || (column.kind == ColumnKind::kNumber &&
+                                                 word_for(word)->has(Tag::kPlain) && word_for(word)->is_participle());
+          });
       const bool is_bare_head = length == 1 && word_for(run[0])->has(Tag::kHead) &&
                                 word_for(run[0])->has(Tag::kDroppable) &&
                                 !(word_for(run[0])->has(Tag::kTotal) && is_a_container(words.front(), column));
@@ -266,7 +284,7 @@ std::string_view period_of(const Column& column, std::span<const std::string> sa
   if (column.kind == ColumnKind::kNumber) {
     const auto is_a_year = [](const std::string& cell) {
       const std::int64_t number = parse_integer(cell).value_or(0);
-      return number >= kFirstYear && number <= kLastYear;
+      return (number >= kFirstYear && number <= kLastYear) || (!cell.empty() && is_alpha(cell.front()));
     };
     const bool may_be = column.traits.has(Trait::kPeriod) ||
                         (column.source->filled > 2 && column.dimension.empty() && column.unit.empty() &&
@@ -420,6 +438,10 @@ void interpret(Column& column, const Catalog& catalog) {
     column.has_times = std::ranges::any_of(sample, [](const std::string& date) { return contains(date, ":"); });
   if (column.kind == ColumnKind::kText && !sample.empty() && std::ranges::all_of(sample, is_time_of_day))
     column.kind = ColumnKind::kTime;
+  column.holds_codes =
+      column.kind == ColumnKind::kText && !sample.empty() && std::ranges::all_of(sample, [](const std::string& cell) {
+        return cell.size() <= 4 && std::ranges::all_of(cell, is_upper);
+      });
   take_unit_from_header(column);
 
   if (note != nullptr && !note->meaning.empty()) column.senses.push_back(sense_of_header(note->meaning, column));

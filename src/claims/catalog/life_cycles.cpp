@@ -96,9 +96,7 @@ std::string state_key(std::string_view text) {
   return std::string(life_cycles().begun_by(key).value_or(key));
 }
 
-}  // namespace
-
-Truth in_state(std::string_view cell, std::string_view said, bool reached) {
+Truth in_cycles(std::string_view cell, std::string_view said, bool reached, const auto& counts) {
   const std::string actual = state_key(cell);
   const std::string wanted = state_key(said);
   if (actual == wanted) return Truth::kTrue;
@@ -106,7 +104,7 @@ Truth in_state(std::string_view cell, std::string_view said, bool reached) {
   bool fails = false;
   bool open = false;
   for (const Stage* stage : life_cycles().named(actual)) {
-    const std::optional<Truth> truth = in_cycle(*stage, wanted, reached);
+    const std::optional<Truth> truth = counts(stage->cycle) ? in_cycle(*stage, wanted, reached) : std::nullopt;
     holds = holds || truth == Truth::kTrue;
     fails = fails || truth == Truth::kFalse;
     open = open || truth == Truth::kUnknown;
@@ -115,15 +113,35 @@ Truth in_state(std::string_view cell, std::string_view said, bool reached) {
   return fails && !open ? Truth::kFalse : Truth::kUnknown;
 }
 
-std::vector<State> states_like(std::span<const std::string> values) {
+// Those that have the most of the values.
+std::vector<int> best_cycles(std::span<const std::string> values) {
   std::map<int, int> fit;
-  std::vector<State> states;
+  int most = 0;
   for (const std::string& value : values) {
-    states.push_back({.name = state_key(value), .cell = value});
-    for (const Stage* stage : life_cycles().named(states.back().name)) ++fit[stage->cycle];
+    for (const Stage* stage : life_cycles().named(state_key(value))) most = std::max(most, ++fit[stage->cycle]);
   }
-  int best = 0;
-  for (const auto& [cycle, count] : fit) best = std::max(best, count);
+  std::vector<int> best;
+  for (const auto& [cycle, count] : fit) {
+    if (count == most) best.push_back(cycle);
+  }
+  return best;
+}
+
+}  // namespace
+
+Truth in_state(std::string_view cell, std::string_view said, bool reached) {
+  return in_cycles(cell, said, reached, [](int /*cycle*/) { return true; });
+}
+
+Truth in_state_among(std::span<const std::string> values, std::string_view cell, std::string_view said, bool reached) {
+  const std::vector<int> best = best_cycles(values);
+  return in_cycles(cell, said, reached, [&](int cycle) { return std::ranges::count(best, cycle) != 0; });
+}
+
+std::vector<State> states_like(std::span<const std::string> values) {
+  std::vector<State> states;
+  states.reserve(values.size());
+  for (const std::string& value : values) states.push_back({.name = state_key(value), .cell = value});
   const auto add = [&](std::string_view name, const Stage& stage, bool tells_apart) {
     auto known = std::ranges::find(states, name, &State::name);
     if (known == states.end()) known = states.insert(states.end(), {.name = std::string(name)});
@@ -137,8 +155,7 @@ std::vector<State> states_like(std::span<const std::string> values) {
       if (lists(stage.names, state_key(value)) && known->same_as.empty()) known->same_as = value;
     }
   };
-  for (const auto& [cycle, count] : fit) {
-    if (count < best) continue;
+  for (const int cycle : best_cycles(values)) {
     for (const Stage& stage : life_cycles().of_cycle(cycle)) {
       for (const std::string_view name : stage.names) add(name, stage, true);
       for (const std::string_view name : stage.also) add(name, stage, false);

@@ -13,6 +13,9 @@ namespace warrant::claims {
 // Whether a row whose status is `cell` is in the state `said`. With `reached`, having passed it is enough.
 Truth in_state(std::string_view cell, std::string_view said, bool reached);
 
+// The same by the life cycles that fit a column's `values` best: among rentals, one that is "returned" is complete.
+Truth in_state_among(std::span<const std::string> values, std::string_view cell, std::string_view said, bool reached);
+
 struct State {
   std::string name;           // As a sentence says it.
   std::string cell;           // As the column has it, if it does.

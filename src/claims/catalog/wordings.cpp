@@ -288,7 +288,8 @@ class WordingWriter {
         (sense.words == "quantity" || contains(sense.words, "stock") || sense.words.ends_with(" quantity") ||
          sense.words.ends_with("on hand")) &&
         std::ranges::none_of(column_.table->columns, [&](const Column& other) {
-          return &other != &column_ && contains(other.senses.front().words, "quantity");
+          return &other != &column_ && other.role == ColumnRole::kMeasure && other.dimension.empty() &&
+                 other.unit.empty() && other.period.empty() && !other.traits.has(Trait::kRate);
         })) {
       for (const Concept* entry : concepts_named("any quantity")) add_entry(*entry, false);
     }

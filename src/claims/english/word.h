@@ -125,6 +125,7 @@ enum class Tag : std::uint8_t {
   kOverdue,
   kParticle,
   kTenure,
+  kPrevious,
 };
 using Tags = std::bitset<128>;
 

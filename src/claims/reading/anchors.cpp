@@ -288,7 +288,14 @@ NounFit is_a_class_noun(const Draft& draft, int at) {
   if (std::ranges::any_of(words.senses, [&](std::string_view sense) { return is_kind_of(sense, *item.word); }))
     return NounFit::kLikely;
   // Some of the rows have it in their names, so it is not the word for all.
-  const bool is_in_a_cell = !vocabulary.knowledge().with_word(item.word->base).empty();
+  const knowledge::Knowledge& knowledge = vocabulary.knowledge();
+  const auto says_what_a_row_is = [&](TermId cell) {
+    return std::ranges::any_of(draft.table()->columns, [&](const Column& column) {
+      return (column.role == ColumnRole::kName || column.role == ColumnRole::kCategory) &&
+             knowledge.occurs_in(*draft.table()->source, column.relation->id, cell);
+    });
+  };
+  const bool is_in_a_cell = std::ranges::any_of(knowledge.with_word(item.word->base), says_what_a_row_is);
   return !is_in_a_cell && words.of_people == item.word->entry.person && !words.of_facts &&
                  vocabulary.is_a_trade_word(*item.word)
              ? NounFit::kPossible

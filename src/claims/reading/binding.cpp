@@ -104,7 +104,7 @@ bool clashes(const Draft& draft, const Assignment& so_far, const Fit& fit) {
 
 std::vector<Draft> bind_values(const Draft& draft) {
   const Bits values = draft.unused(draft.clause->mentions());
-  const Bits words = draft.unused_words();
+  const Bits words = draft.unused_words() & words_to_explain(draft);
   const auto rank = [&](const Assignment& each) {
     return each.cost + (3 * cost::kByUnitAlone * static_cast<float>(std::popcount(words & ~each.items)));
   };

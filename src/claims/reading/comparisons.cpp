@@ -27,6 +27,8 @@ Clause without_prepositions(const Clause& clause, Bits items) {
   each_of(items, [&](int at) {
     Position& position = opened.positions[static_cast<std::size_t>(at)];
     position.preposition = -1;
+    // "Than Ada's", with nothing after it.
+    position.is_owner = position.is_owner && last_of(clause.phrase_of(at)) + 1 < clause.size();
     position.place = position.place == Place::kVerb ? position.place : Place::kLoose;
   });
   return opened;
@@ -263,14 +265,22 @@ void read_comparison(const Draft& start, std::vector<Reading>& readings) {
   int adjective = last_of(clause.where([](const Item& item) {
     return item.word && item.word->degree == Degree::kComparative;
   }) & bits(0, pivot));
-  if (pivot < 0 && (same >= 0 || std::popcount(as) > 1)) {
+  // "Twice the storage of Basic", "2.6 times Ada's"
+  const int times = first_of(start.unused(Tag::kTimes));
+  const bool multiplies = pivot < 0 && std::popcount(as) < 2 && is_amount(clause.item(times - 1)) &&
+                          (clause.mentions() & bits(times, clause.size())) != 0 &&
+                          clause.item(times + 1).role() != Role::kPreposition;
+  if (multiplies) {
+    pivot = times;
+  } else if (pivot < 0 && (same >= 0 || std::popcount(as) > 1)) {
     pivot = last_of(as);
     adjective = same >= 0 ? -1 : first_of(as) + 1;
   } else if (pivot < 0) {
     adjective = pivot = first_of(start.unused(Tag::kBefore) | start.unused(Tag::kAfter) |
                                  (start.unused(Tag::kExceed) & ~clause.with(Role::kPreposition)));
   }
-  if (pivot < 0 || (adjective < 0 && same < 0) || pivot + 1 >= clause.size() || start.anchor->at > pivot) return;
+  if (pivot < 0 || (adjective < 0 && same < 0 && !multiplies) || pivot + 1 >= clause.size() || start.anchor->at > pivot)
+    return;
   Draft draft = start;
   draft.used |= bit(pivot) | bit(adjective) | bit(same);
   const Item& after = clause.item(pivot + 1);
@@ -289,10 +299,11 @@ void read_comparison(const Draft& start, std::vector<Reading>& readings) {
   int amount = last_of(clause.where(is_amount) & before_it & bits(0, std::max(adjective, 0)) & ~clause.subject());
   each_of(clause.where(is_amount) & bits(pivot, clause.size()),
           [&](int at) { amount = clause.preposition_of(at) == Preposition::kBy ? at : amount; });
+  if (multiplies) amount = times - 1;
   draft.used |=
       bit(amount) | (amount < 0 ? 0 : bit(amount + 1) & (clause.with(Tag::kTimes) | clause.with(Tag::kPoints)));
   const Bits second = bits(pivot, clause.size());
-  const Clause opened = without_prepositions(clause, clause.phrase_of(pivot));
+  const Clause opened = without_prepositions(clause, multiplies ? second : clause.phrase_of(pivot));
   Anchor unplaced = *draft.anchor;
   unplaced.at = -1;
   draft.clause = &opened;
@@ -304,9 +315,9 @@ void read_comparison(const Draft& start, std::vector<Reading>& readings) {
     TwoSides sides(
         bound,
         ~second &
-            ~(adjective < 0 ? bits(same, pivot)
+            ~(adjective < 0 ? bits(std::max(same, 0), same < 0 ? 0 : pivot)
                             : clause.phrase_of(adjective) | bit(clause.verb() == nullptr ? -1 : clause.verb()->head)) &
-            (clause.mentions() | bits(last_of(clause.phrase_of(adjective)) + 1, pivot)),
+            (clause.mentions() | (multiplies ? 0 : bits(last_of(clause.phrase_of(adjective)) + 1, pivot))),
         second);
     const std::optional<Sides> values = sides.values(adjective, same >= 0);
     if (!values) continue;
@@ -352,6 +363,12 @@ void read_change(const Draft& start, std::vector<Reading>& readings) {
   Draft draft = start;
   draft.used |= bit(word) | bit(amount) | stated | (earlier & clause.with(Role::kPreposition)) |
                 draft.unused(Tag::kPoints) | (bit(amount + 1) & clause.with(Tag::kTimes));
+  // "Compared with the week before" is what is meant anyway.
+  for (const Column& column : start.table()->columns) {
+    const Bits noun =
+        earlier & clause.where([&](const Item& item) { return item.word && item.word->key == column.period; });
+    if (noun != 0 && (earlier & clause.mentions()) == 0) draft.used |= noun | (earlier & clause.with(Tag::kPrevious));
+  }
   const Clause opened = without_prepositions(clause, earlier | later);
   draft.other_side = earlier;
   draft.clause = &opened;

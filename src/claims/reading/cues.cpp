@@ -33,6 +33,11 @@ bool match_term(const Draft& draft, const Wording::Term& term, Bits allowed, int
     Likeness like = likeness(*item.word, *term.word, draft.clause->position(at).place == Place::kVerb);
     if (like == Likeness::kNone && (is_short_for(*term.word, *item.word) || is_a_slip_for(*item.word, *term.word)))
       like = Likeness::kDerived;
+    // The "t" of a price per tonne.
+    if (like == Likeness::kNone && term.word->key.size() <= 3 && draft.item(at - 1).word_is(Preposition::kMarked) &&
+        knowledge::find_unit(term.word->key) != nullptr &&
+        knowledge::find_unit(term.word->key) == knowledge::find_unit(item.word->key))
+      like = Likeness::kSame;
     const bool is_listed =
         std::ranges::find_first_of(item.word->synonym_sets, term.word->synonym_sets) != item.word->synonym_sets.end();
     if (like == Likeness::kNone || (like == Likeness::kSynonym && !with_synonyms && !is_listed)) return;

@@ -51,6 +51,7 @@ struct Discourse {
   const Column* column = nullptr;      // What was last asked for or given.
   std::vector<WordPtr> words;          // Of the question, heading or lead-in, which may complete a column's name.
   ReferentPtr listing;                 // What a lead-in says of each item of its list.
+  const Table* counted = nullptr;      // Whose rows the last clause counted.
   const Column* listed = nullptr;      // The measure that a lead-in speaks of.
   std::vector<Formula> amounts;        // Those listed since the last total.
   MentionPtr you;

@@ -66,8 +66,8 @@ class ValueFitter {
       try_table(*table);
     }
     try_predicates();
-    order_by(fits_, [](const Fit& fit) {
-      return fit.cue.cost - (3 * cost::kByUnitAlone * static_cast<float>(std::popcount(fit.cue.items)));
+    order_by(fits_, [words = words_to_explain(draft_)](const Fit& fit) {
+      return fit.cue.cost - (3 * cost::kByUnitAlone * static_cast<float>(std::popcount(fit.cue.items & words)));
     });
     join_open_predicates();
     if (fits_.size() > kFitsPerValue) fits_.resize(kFitsPerValue);
@@ -197,6 +197,15 @@ class ValueFitter {
     if (mention_.is_reason) return;
     if (mention_.is_description) return try_description(column, via, held);
     if (!held && !suits_value(column, mention_)) return;
+    // When the file was made is no date of its rows.
+    if (via != nullptr && column.kind == ColumnKind::kDate && column.table->rows().size() == 1 &&
+        column.table->columns.size() <= 3)
+      return;
+    // "The 2021 Civic"
+    if (mention_.value && mention_.value->could_be_year && column.role == ColumnRole::kMeasure &&
+        column.table != nullptr && clause_.item(at_ + 1).mention &&
+        clause_.position(at_ + 1).phrase == position().phrase && !clause_.item(at_ + 1).word)
+      return;
     // "Third on the waitlist" is no length of it.
     if (mention_.is_ordinal && column.table != nullptr && column.traits.has(Trait::kCount) &&
         !column.traits.has(Trait::kRank))
@@ -286,6 +295,8 @@ class ValueFitter {
     best->loose = best->loose || mention_.is_relative || (!held && column.role == ColumnRole::kText) ||
                   (mention_.value && column.kind == ColumnKind::kText && mention_.value->is_date &&
                    (!held || mention_.value->weekday >= 0));
+    // A name that is written out may be what a code stands for.
+    if (!held && mention_.is_unknown() && column.holds_codes && contains(mention_.text, " ")) best->loose = true;
     if (!held && !mention_.holdings.empty() && !mention_.is_number() && column.table != nullptr) {
       // "Q1" is the quarter that a table has, before it is three months of some date.
       if (is_typed) best->cue.cost += cost::kBareWording;
@@ -302,6 +313,11 @@ class ValueFitter {
     const Bits marks = clause_.with(Role::kDefinite) | clause_.with(Role::kPossessive) |
                        clause_.with(Role::kListeners) | clause_.with(Role::kSpeakers);
     const bool is_definite = (phrase & marks & bits(0, at_)) != 0 || clause_.item(first_of(phrase) - 1).mark == '\'';
+    // "Three unlimited plans", "$70 on whitening"
+    const bool narrows =
+        column.role != ColumnRole::kText && !draft_.anchor->referent.name &&
+        (row_noun(draft_.vocabulary(), *draft_.table(), clause_, phrase & bits(at_ + 1, clause_.size()), true) != 0 ||
+         (position().preposition == at_ - 1 && at_ == last_of(phrase)));
     const bool is_a_name = is_upper(mention_.text.front()) && at_ > 0 && column.role != ColumnRole::kText;
     // "The Summit Tent's bag" is not the tent, whatever its notes say of a bag.
     const bool is_a_part = draft_.anchor->referent.single &&
@@ -317,7 +333,7 @@ class ValueFitter {
         std::ranges::any_of(mention_.holdings, [&](const Holding& holding) {
           return holding.column == &column && is_digit(draft_.vocabulary().knowledge().display(holding.term)[0]);
         });
-    if (!held || is_a_part || goes_on || is_a_street || !(is_definite || is_a_name) ||
+    if (!held || is_a_part || goes_on || is_a_street || !(is_definite || is_a_name || narrows) ||
         clause_.preposition_of(at_) >= Preposition::kThan)
       return;
     const float price = cost::kByUnitAlone + (via != nullptr ? cost::kThroughJoin : 0) +
@@ -354,7 +370,10 @@ class ValueFitter {
     const Word& head = *clause_.item(cue.head).word;
     const bool describes = clause_.position(cue.head).place == Place::kSubject &&
                            cue.head != last_of(clause_.phrase_of(cue.head)) && !wording.is_own;
-    if ((describes || head.key != wording.terms[wording.head].word->key) && is_a_status(draft_, head)) return true;
+    const VerbGroup* verb = clause_.group(clause_.position(cue.head).group);
+    const bool is_its_verb = verb != nullptr && verb->head == cue.head && !verb->passive && at_ == verb->end;
+    if (!is_its_verb && (describes || head.key != wording.terms[wording.head].word->key) && is_a_status(draft_, head))
+      return true;
     const WordPtr& before = clause_.item(cue.head - 1).word;
     return before && std::ranges::any_of(column.table->columns, [&](const Column& other) {
              return &other != &column && other.senses.front().words == before->key + " " + head.key &&
@@ -408,8 +427,11 @@ class ValueFitter {
     if (column.table != nullptr && is_plain_number && !mention_.is_ordinal && counted > at_ &&
         among(clause_.subject(), at_) && clause_.item(counted).is_content_word() &&
         clause_.item(counted).word->plural && !among(clause_.phrase_of(at_), cue.head) &&
-        (column.traits.has(Trait::kMoney) || row_noun(draft_.vocabulary(), *draft_.table(), clause_,
-                                                      clause_.phrase_of(at_) & bits(at_, clause_.size()), false) != 0))
+        (column.traits.has(Trait::kMoney) ||
+         std::ranges::any_of(draft_.vocabulary().catalog().tables(), [&](const Table& table) {
+           return row_noun(draft_.vocabulary(), table, clause_, clause_.phrase_of(at_) & bits(at_, clause_.size()),
+                           false) != 0;
+         })))
       return false;
     // "Five cases" is no quantity of a case.
     const std::string& header = column.senses.front().words;
@@ -669,6 +691,12 @@ class ValueFitter {
 };
 
 }  // namespace
+
+Bits words_to_explain(const Draft& draft) {
+  const Bits words = draft.unused(draft.clause->all());
+  return words &
+         ~(draft.table() == nullptr ? 0 : row_noun(draft.vocabulary(), *draft.table(), *draft.clause, words, false));
+}
 
 std::vector<Fit> fits_of(const Draft& draft, int at, Bits values) { return ValueFitter(draft, at, values).run(); }
 

@@ -20,6 +20,9 @@ struct Fit {
   std::vector<const Column*> alike;  // Predicates of a graph of which any one would make the words true.
 };
 
+// Those that a fit does well to account for. The noun for a row needs no column.
+Bits words_to_explain(const Draft& draft);
+
 // The best few for the item at `at`, which is one of the clause's `values`.
 std::vector<Fit> fits_of(const Draft& draft, int at, Bits values);
 

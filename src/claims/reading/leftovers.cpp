@@ -109,15 +109,17 @@ class Leftovers {
     if (clause_.position(at).place != Place::kVerb && last_of(clause_.phrase_of(at)) != at &&
         is_a_status(draft_, word) && !among(clause_.mentions(), at + 1))
       return false;
-    if (word.has(Tag::kFiller) || word.has(Tag::kStill) || is_of_a_column(word, at)) return true;
+    if (word.has(Tag::kFiller) || word.has(Tag::kStill)) return true;
     // So does the "planned" of "planned stops", where a column has that value.
     const auto is_a_category = [&](const Holding& holding) {
-      return holding.column->table == draft_.table() && holding.column->role == ColumnRole::kCategory;
+      return holding.column->table == draft_.table() && holding.column->role == ColumnRole::kCategory &&
+             std::ranges::count(columns_, holding.column) == 0;
     };
     if (const MentionPtr& value = clause_.item(at).instead_of;
         value && draft_.table() != nullptr && clause_.position(at).place != Place::kVerb &&
         last_of(clause_.phrase_of(at)) != at && std::ranges::any_of(value->holdings, is_a_category))
       return false;
+    if (is_of_a_column(word, at)) return true;
     draft_.cost += cost::kIdleWord;
     const bool is_verb = clause_.position(at).place == Place::kVerb;
     const Bits phrase = clause_.phrase_of(at);
@@ -145,7 +147,9 @@ class Leftovers {
                  each.column->role == ColumnRole::kCategory && each.column->refers_to == nullptr;
         }))
       return true;
-    if (word.has(Tag::kYield) && has_amount_ && at > 0 && (is_verb || is_last) && !heads_another_column(word))
+    if (word.has(Tag::kYield) && has_amount_ && at > 0 &&
+        (is_verb || is_last || (clause_.item(at + 1).mention && word.entry.adjective > 0)) &&
+        !heads_another_column(word))
       return true;
     // "$320 an hour", where a bare rate stands beside hours.
     if (word.has(Tag::kPeriodic) && is_the_unit_of_a_rate(word)) return true;
@@ -155,6 +159,22 @@ class Leftovers {
     // "Customers owe $420", "over the period", "renewed three times", "the largest single order"
     if (word.has(Tag::kParty) && word.plural && has_amount_ && !draft_.anchor->referent.single && is_last &&
         is_who_it_serves(word))
+      return true;
+    // "800 people attended"
+    if ((word.key == "people" || word.base == "person") &&
+        std::ranges::any_of(draft_.conditions, [&](const Condition& each) {
+          return each.at == at - 1 && each.kind == Condition::Kind::kMeasure && each.items != bit(each.at) &&
+                 each.column->dimension.empty() && each.column->unit.empty();
+        }))
+      return true;
+    // "Company revenue"
+    if (word.has(Tag::kFirm) && at == 0 && among(draft_.used, 1) && !is_last && draft_.anchor->at < 0 && has_amount_ &&
+        !draft_.vocabulary().has_word(word))
+      return true;
+    // "More than any other customer"
+    if (word.has(Tag::kParty) && clause_.item(at - 1).word && clause_.item(at - 1).word->key == "all-other" &&
+        is_who_it_serves(word) &&
+        std::ranges::any_of(columns_, [](const Column* column) { return column->traits.has(Trait::kPerson); }))
       return true;
     if (word.has(Tag::kSpan) && clause_.item(at - 1).role() == Role::kDefinite &&
         clause_.position(at).preposition == at - 2)
@@ -222,7 +242,7 @@ class Leftovers {
 
   [[nodiscard]] bool is_who_it_serves(const Word& word) const {
     return draft_.table() != nullptr && std::ranges::none_of(draft_.table()->columns, [&](const Column& column) {
-             return column.kind != ColumnKind::kText && is_among(word, words_of(column.senses.front().words));
+             return column.kind == ColumnKind::kFlag && is_among(word, words_of(column.senses.front().words));
            });
   }
 

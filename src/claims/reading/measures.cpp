@@ -156,6 +156,10 @@ class MeasureFinder {
   void try_rows(const Table& table) {
     if (adjective_ != nullptr && adjective_->has(Tag::kFrequent))
       return found_.push_back({nullptr, scale_, cost::kByValueAlone, turn_});
+    // "Has three accounts, more than any other"
+    if (&table == draft_.scene->discourse.counted && adjective_ != nullptr && adjective_->has(Tag::kVague) &&
+        adjective_->base == adjective_->key && last_of(draft_.clause->phrase_of(at_)) == at_)
+      return found_.push_back({nullptr, 0, cost::kUnsaidWord, plain_direction(nullptr)});
     const Bits noun =
         row_noun(draft_.vocabulary(), table, *draft_.clause,
                  allowed_ & (at_ < 0 ? draft_.clause->subject() : draft_.clause->phrase_of(at_)), at_ >= 0);

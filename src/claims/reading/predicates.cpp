@@ -54,6 +54,7 @@ class PredicateFinder {
           try_interval(column);
           try_nobody(column);
           try_overdue(column);
+          try_latest(column);
         }
       }
       try_graph();
@@ -106,6 +107,11 @@ class PredicateFinder {
         (draft_.table() != nullptr && row_noun(draft_.vocabulary(), *draft_.table(), clause_, after, true) != 0);
     if (before_the_row) return true;
     if ((phrase & settled_) != 0) return false;
+    // "Won revenue" is that of the deals that were won.
+    if (after != 0 && !draft_.anchor->referent.name && clause_.item(last).word->is_participle() &&
+        is_a_status(draft_, *clause_.item(last).word) && (after & ~draft_.used) == 0 &&
+        (after & clause_.mentions()) == 0)
+      return true;
     // In "the vegan author" it is the author who is vegan.
     if ((after & draft_.used & ~clause_.mentions() & ~settled_) != 0) return false;
     // "Electric seats" are not electric and seats.
@@ -226,7 +232,7 @@ class PredicateFinder {
     }
     const bool is_denied = take_denial(words);
     std::optional<Formula> choice =
-        is_denied || !is_in_column || test.op == Op::kIs ? std::nullopt : surely(state, test.op == Op::kReached);
+        is_denied || test.op == Op::kIs ? std::nullopt : surely(state, test.op == Op::kReached);
     if (is_denied) test = formula(Op::kNot, std::move(test));
     // A state that the row has left may still be one that it was in.
     const bool has_passed = is_past && !state.state.is_milestone && !state.state.is_exit && !state.state.is_end;
@@ -247,17 +253,28 @@ class PredicateFinder {
 
   // The "closed" orders of a column that has that word are those that surely are, and not those that were cancelled.
   std::optional<Formula> surely(const StateWords& state, bool reached) {
+    std::vector<std::string> cells;
+    for (const StateWords& other : draft_.vocabulary().of(*draft_.table()).states) {
+      if (other.column == state.column && !other.state.cell.empty()) cells.push_back(other.state.cell);
+    }
+    const std::string& said = !state.state.cell.empty()     ? state.state.cell
+                              : state.state.same_as.empty() ? state.state.name
+                                                            : state.state.same_as;
     std::vector<Formula> tests;
     Formula wide{.op = Op::kOr};
-    for (const StateWords& other : draft_.vocabulary().of(*draft_.table()).states) {
-      if (other.column != state.column || other.state.cell.empty()) continue;
-      const Truth truth =
-          in_state(other.state.cell, state.state.cell.empty() ? state.state.same_as : state.state.cell, reached);
-      const Formula is_it = formula(Op::kIs, value_of_row(*state.column), literal_of({.text = other.state.cell}));
+    bool has_doubt = false;
+    for (const std::string& cell : cells) {
+      Truth truth = in_state(cell, said, reached);
+      has_doubt = has_doubt || truth == Truth::kUnknown;
+      if (truth == Truth::kUnknown) truth = in_state_among(cells, cell, said, reached);
+      const Formula is_it = formula(
+          Op::kIs, value_of_row(*state.column),
+          literal_of({.text = cell, .terms = draft_.vocabulary().knowledge().named(knowledge::name_key(cell))}));
       if (truth == Truth::kTrue) tests.push_back(is_it);
       if (truth != Truth::kFalse) wide.args.push_back(is_it);
     }
-    if (wide.args.size() == tests.size() || tests.empty()) return std::nullopt;
+    const bool is_its_own_word = !state.state.cell.empty() || !state.state.same_as.empty();
+    if (!has_doubt || tests.empty() || (wide.args.size() != tests.size() && !is_its_own_word)) return std::nullopt;
     Formula narrow = tests.size() == 1 ? std::move(tests.front()) : Formula{.op = Op::kOr, .args = std::move(tests)};
     draft_.widenings.emplace_back(narrow, std::move(wide));
     return narrow;
@@ -429,7 +446,8 @@ class PredicateFinder {
           std::ranges::count(draft_.columns, &column) != 0)
         return;
       // Everything has a weight, and "a prep" is half of "a prep and cook time".
-      const bool is_optional = column.dimension.empty() || column.traits.has(Trait::kMoney) ||
+      const bool is_optional = column.dimension.empty() || (column.gaps == Gaps::kLikelyNone && wording.is_own) ||
+                               column.traits.has(Trait::kMoney) ||
                                (column.dimension == "time" &&
                                 std::cmp_equal(std::popcount(cue.items), wording.terms.size()) && wording.is_own);
       if (!is_denied && !is_optional) return;
@@ -450,6 +468,23 @@ class PredicateFinder {
           cue.cost + (column.kind == ColumnKind::kFlag ? 0
                       : wording.polarity != 0          ? cost::kDerivedWord
                                                        : cost::kFromContext));
+  }
+
+  // "In the latest week"
+  void try_latest(const Column& column) {
+    const int word = first_of(draft_.unused(Tag::kAfter));
+    const Item& noun = clause_.item(word + 1);
+    if (word < 0 || column.period.empty() || column.is_private ||
+        clause_.item(word).word->degree != Degree::kSuperlative || !noun.word || noun.word->key != column.period ||
+        clause_.item(word - 1).role() != Role::kDefinite || clause_.position(word).preposition < 0)
+      return;
+    const Formula cell = value_of_row(column);
+    offer({.at = word,
+           .items = bit(word) | bit(word + 1),
+           .column = &column,
+           .test = formula(Op::kAtLeast, cell, formula(Op::kMax, rows_of(*column.table), cell)),
+           .confidence = confidence::kListed},
+          cost::kListedWording);
   }
 
   // "Is overdue for a recall", "the rabies shot is overdue"
@@ -588,7 +623,8 @@ class PredicateFinder {
 bool is_a_status(const Draft& draft, const Word& word) {
   return draft.table() != nullptr &&
          std::ranges::any_of(draft.vocabulary().of(*draft.table()).states, [&](const StateWords& state) {
-           return !state.state.cell.empty() && state.words.size() == 1 && state.words.front()->key == word.key;
+           return (!state.state.cell.empty() || (!state.state.same_as.empty() && word.is_participle())) &&
+                  state.words.size() == 1 && state.words.front()->key == word.key;
          });
 }
 

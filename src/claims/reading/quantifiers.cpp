@@ -115,7 +115,9 @@ void read_with_count(Draft draft, int number, const Counted& counted, std::vecto
   draft.used &= ~clause.with(Tag::kTotal) & ~(counted.distinct == nullptr ? counted.noun : 0);
   const std::size_t known = readings.size();
   // "$900 across her two accounts" is their sum.
-  draft.is_over_all = !among(clause.subject(), number) && clause.position(number).preposition >= 0;
+  draft.is_over_all = !among(clause.subject(), number) && (clause.preposition_of(number) == Preposition::kIn ||
+                                                           clause.preposition_of(number) == Preposition::kFor ||
+                                                           clause.preposition_of(number) == Preposition::kMarked);
   for (const auto read : {read_statement, read_superlative, read_comparison, read_share, read_change})
     read(draft, readings);
   const Bits own =
@@ -254,10 +256,9 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
                          clause.position(number).preposition < 0)));
     // "With no visit scheduled" is about the row in hand.
     bound.is_unsure = bound.is_unsure ||
-                      (is_none && clause.item(counted->head).has(Tag::kRecord) &&
+                      (is_none && number > 0 && clause.item(counted->head).has(Tag::kRecord) &&
                        row_noun(draft.vocabulary(), *draft.table(), clause, counted->noun, false) == 0) ||
-                      (conditions.empty() && verb == nullptr) ||
-                      (is_none && (verb == nullptr || clause.item(verb->begin).is_carried));
+                      (conditions.empty() && verb == nullptr) || (is_none && clause.position(number).preposition >= 0);
     if (verb != nullptr && !clause.presents && among(clause.subject(), number) &&
         clause.item(verb->begin).mark != ':' && bound.columns.size() == draft.columns.size() &&
         conditions_among(bound, ~clause.subject()).empty() &&
@@ -363,7 +364,9 @@ void read_only(Draft draft, int only, std::vector<Reading>& readings) {
       base = {.op = Op::kInstances, .literal = kind->test.literal};
     if (one.empty() || base.op == Op::kLiteral) continue;
     // With nothing to choose the rows by, something of the clause was missed.
-    bound.is_unsure = bound.is_unsure || rest.empty();
+    bound.is_unsure = bound.is_unsure || rest.empty() ||
+                      (!draft.scene->discourse.referents.empty() && draft.table() != nullptr &&
+                       row_noun(draft.vocabulary(), *draft.table(), clause, clause.all(), true) == 0);
     const Formula set = set_of(base, rest);
     readings.push_back(finish(bound, {claim_of(bound, formula(Op::kAnd, formula(Op::kSome, set),
                                                               formula(Op::kEvery, set, joint_test(one))))}));

@@ -19,6 +19,7 @@ ReadSentence SentenceReader::run(Items items) && {
         return item.role() == Role::kSpeaker || item.role() == Role::kSpeakers;
       }))
     we_ = mention_of(speaker, vocabulary_);
+  look_ahead_for_the_row();
   for (at_ = 0; at_ < pieces_.size(); ++at_) read_piece();
   for (const Items& subject : std::exchange(subjects_, {})) commit(attempt(subject), subject);
   for (const Items& phrase : std::exchange(deferred_, {})) read_phrase({.joint = Joint::kComma, .items = phrase});
@@ -181,6 +182,7 @@ void SentenceReader::commit(Attempt made, const Items& own) {
     discourse_.remember(subject);
   }
   if (best.column != nullptr && best.is_whole()) discourse_.column = best.column;
+  discourse_.counted = best.is_about_a_set && best.is_whole() && has_amount(made.items) ? subject->table : nullptr;
   if (best.is_sum) discourse_.amounts.clear();
   if (!best.is_sum) discourse_.amounts.insert(discourse_.amounts.end(), best.amounts.begin(), best.amounts.end());
   last_introduces_ = subject && subject->introduced;

@@ -95,6 +95,7 @@ class SentenceReader {
 
   // sentence_topic.cpp
   [[nodiscard]] static bool is_about_something_else(const Attempt& made);
+  void look_ahead_for_the_row();
   void remember_words(const Items& items);
   void read_lead_in(const Items& items);
   void read_question(const Items& items);

@@ -94,6 +94,14 @@ void SentenceReader::conclude(const Items& items, const Items& own) {
   while (at_ + 1 < pieces_.size() && take_alternative(best, pieces_[at_ + 1])) ++at_;
   fronted_.clear();
   has_verb_ = true;
+  // "36 visits across May and June" is said of neither month.
+  if (at_ + 1 < pieces_.size() && pieces_[at_ + 1].joint == Joint::kAnd && pieces_[at_ + 1].items.size() == 1 &&
+      has_amount(items) && items.size() > 1 && items[items.size() - 2].word &&
+      items[items.size() - 2].word->key == "across") {
+    best = attempt(best.items + pieces_[at_ + 1].opening + pieces_[at_ + 1].items);
+    for (Reading& reading : best.readings) reading.doubt = "The data does not give the two together.";
+    ++at_;
+  }
   commit(std::move(best), own);
   for (const Items& phrase : std::exchange(deferred_, {}))
     commit(attempt(carried(main_subjects_.front()) + said_word("is") + phrase), phrase);
@@ -145,6 +153,10 @@ void SentenceReader::distribute(Items predicate, const Items& own) {
   has_verb_ = true;
   if (read_respectively(predicate) || read_jointly(predicate)) return;
   if (main_subjects_.size() == 2) std::erase_if(predicate, [](const Item& item) { return item.role() == Role::kBoth; });
+  // "A and B each beat their goal"
+  if (main_subjects_.back().size() > 1 && main_subjects_.back().back().role() == Role::kEvery)
+    main_subjects_.back().pop_back();
+  if (predicate.size() > 1 && predicate.front().role() == Role::kEvery) predicate.erase(predicate.begin());
   for (const Items& subject : main_subjects_) commit(attempt(subject + predicate + fronted_), subject + own);
   fronted_.clear();
   remember_all();

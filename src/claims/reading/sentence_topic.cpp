@@ -30,6 +30,31 @@ bool SentenceReader::is_about_something_else(const Attempt& made) {
          is_unread_thing(at + 1 < items.size() && items[at + 1].mark == '\'' ? at + 2 : at + 1);
 }
 
+// "IAH to ORD on May 25, flight HAT138" is about that flight from its first word, and not about the line before.
+void SentenceReader::look_ahead_for_the_row() {
+  const auto names_a_row = [](const Item& item) {
+    return item.mention && !item.mention->rows.empty() && !item.mention->is_number() && !item.word;
+  };
+  const auto is_a_key = [](const Holding& holding) { return holding.column->role == ColumnRole::kKey; };
+  const auto has_no_verb = [](const Piece& piece) {
+    return piece.shape == PieceShape::kPhrase || std::ranges::count(piece.items, ':', &Item::mark) != 0;
+  };
+  if (pieces_.size() < 2 || !std::ranges::all_of(pieces_, has_no_verb) ||
+      std::ranges::any_of(pieces_.front().items, names_a_row))
+    return;
+  std::vector<MentionPtr> names;
+  for (const Piece& piece : pieces_) {
+    for (const Item& item : piece.items) {
+      if (names_a_row(item)) names.push_back(item.mention);
+    }
+  }
+  if (names.size() != 1 || std::ranges::none_of(names[0]->holdings, is_a_key)) return;
+  const ReferentPtr earlier = discourse_.referents.empty() ? nullptr : discourse_.referents.front();
+  const bool is_alike =
+      earlier && earlier->name && std::ranges::count(names[0]->rows, earlier->table, &NamedRow::table) != 0;
+  if (is_alike) discourse_.remember(referent_named(vocabulary_, names[0], earlier->table));
+}
+
 void SentenceReader::remember_words(const Items& items) {
   std::vector<WordPtr>& words = discourse_.words;
   for (const Item& item : items) {

@@ -326,8 +326,10 @@ class StatementReader {
         earlier.front()->single)
       draft_.cost += cost::kExcuseElsewhere;
     // That no row refers to a thing is seldom what its bare name claims.
-    draft_.is_unsure = draft_.is_unsure || (said_.size() == 1 && said_[0].column != nullptr &&
-                                            said_[0].column->refers_to != nullptr && (is_fragment() || is_label()));
+    draft_.is_unsure =
+        draft_.is_unsure ||
+        (said_.size() == 1 && said_[0].column != nullptr && said_[0].column->refers_to != nullptr &&
+         (is_fragment() || row_noun(draft_.vocabulary(), *draft_.table(), clause_, clause_.all(), false) == 0));
     // Nor is it that some row has a value which only another table holds.
     draft_.is_unsure = draft_.is_unsure || (referent_.base.op == Op::kReferring && !draft_.columns.empty());
     const VerbGroup* verb = clause_.verb();
@@ -358,7 +360,10 @@ class StatementReader {
     if (clause_.presents && subject_noun() == 0 && (clause_.with(Role::kIndefinite) != 0)) return false;
     Draft trial = draft_;
     std::optional<Op> op = take_aggregate(trial);
-    if (!op && draft_.is_over_all) op = Op::kSum;
+    const bool add_up = clause_.verb() != nullptr && clause_.item(clause_.verb()->head).has(Tag::kTotal) &&
+                        clause_.item(last_of(clause_.subject())).word &&
+                        clause_.item(last_of(clause_.subject())).word->plural;
+    if (!op && (draft_.is_over_all || add_up)) op = Op::kSum;
     const Bits noun = row_noun(draft_.vocabulary(), *draft_.table(), clause_, draft_.unused(clause_.all()), false);
     const bool is_one_row = noun != 0 && !clause_.item(last_of(noun)).word->plural &&
                             clause_.item(last_of(noun) - 1).word &&

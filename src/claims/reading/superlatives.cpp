@@ -28,6 +28,9 @@ class SuperlativeReader {
         (measure.items == 0 && clause_.item(word_).has(Tag::kVague) && measure.column != nullptr &&
          !measure.column->traits.has(Trait::kMain) &&
          (last_of(clause_.phrase_of(word_)) == word_ || measure.column == draft_.scene->discourse.column));
+    draft_.is_unsure =
+        draft_.is_unsure || (measure.column != nullptr && draft_.scene->discourse.counted != nullptr &&
+                             (measure.items & ~clause_.where([](const Item& item) { return item.is_carried; })) == 0);
     // "The minimum payment is $35" gives an amount, and picks no row by another measure.
     draft_.is_unsure =
         draft_.is_unsure || std::ranges::count(winner_, Condition::Kind::kMeasure, &Condition::kind) != 0;

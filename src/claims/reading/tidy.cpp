@@ -97,6 +97,11 @@ class Tidier {
       items_.insert(items_.begin() + at + 1, {here.span, word_for("at")});
       return reword(at, "starts");
     }
+    // "$380 a tonne"
+    if (here.role() == Role::kIndefinite && here.span.end - here.span.begin <= 2 && is_an_amount(item(at - 1)) &&
+        !item(at - 1).mention->value->units.empty() && item(at - 1).mention->value->units.front()->is_money() &&
+        item(at + 1).is_content_word() && !item(at + 2).is_content_word())
+      return reword(at, "per");
     if (here.has(Tag::kLatter)) return name_the_latter(at);
     if (here.word && here.word->key == "between") return open_between(at);
     if (here.has(Tag::kFirm) && !here.mention) return name_the_firm(at);
@@ -146,7 +151,7 @@ class Tidier {
     const Catalog& catalog = vocabulary_.catalog();
     return !catalog.predicates().empty() || std::ranges::any_of(catalog.tables(), [&](const Table& table) {
       const TableWords& words = vocabulary_.of(table);
-      const bool is_the_file = table.source->title == noun.key;
+      const bool is_the_file = table.source->title == noun.key || table.rows().size() == 1;
       return std::ranges::any_of(table.columns, has_it) ||
              (!is_the_file && (std::ranges::any_of(words.nouns, is_it) || is_among(noun, words.wider)));
     });

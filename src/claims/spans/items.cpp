@@ -196,8 +196,12 @@ class ItemFinder {
     const auto describes = [&](std::size_t i) {
       const WordPtr& word = tokens_[i].word;
       return word && word->is_content() && word->key.size() > 2 &&
-             (word->entry.noun > 0 || word->entry.adjective > 0 || !word->is_english()) &&
-             (is_plain_word(*word) || tokens_[i].is_capitalised()) && (i > at || !vocabulary_.has_word(*word));
+             (word->entry.noun > 0 || word->entry.adjective > 0 || !word->is_english() ||
+              word->inflection == Inflection::kIng) &&
+             (is_plain_word(*word) || tokens_[i].is_capitalised() ||
+              (word->inflection == Inflection::kIng && i > 0 && tokens_[i - 1].is_grammar() &&
+               !tokens_[i - 1].role_is(Role::kBe))) &&
+             (i > at || !vocabulary_.has_word(*word));
     };
     std::vector<TermId> cells;
     std::size_t end = at;

@@ -259,7 +259,7 @@ class ValueReader {
   std::optional<StatedValue> read_plain() {
     if (auto part = read_part()) return part;
     if (auto multiple = read_multiple()) return multiple;
-    if (auto date = read_date()) return date;
+    if (auto date = read_date()) return with_last_month(*date);
     if (const auto second = read_time())
       return with_zone({.is_date = true, .half_day = half_day_, .date = {.second = *second}});
     std::optional<StatedValue> amount = read_amount();
@@ -271,6 +271,21 @@ class ValueReader {
       if (auto both = range(*amount, *high)) return both;
     }
     return at_ = end, amount;
+  }
+
+  // "September through November"
+  StatedValue with_last_month(const StatedValue& first) {
+    const std::size_t end = at_;
+    const auto is_a_month = [](const StatedValue& value) {
+      return value.date.month != 0 && value.date.day == 0 && !value.month_first;
+    };
+    const bool goes_on =
+        is_a_month(first) && (take("through") || (ranges_ && (take("to") || (peek().glued && take('-')))));
+    const std::optional<StatedValue> last = goes_on ? read_date() : std::nullopt;
+    const std::optional<StatedValue> both =
+        last && is_a_month(*last) && last->date.month > first.date.month ? range(first, *last) : std::nullopt;
+    if (!both) at_ = end;
+    return both.value_or(first);
   }
 
   // Amounts.
@@ -422,8 +437,12 @@ class ValueReader {
              token.is("dollars") || token.is("euros") || index_of(kSmallNumbers, token.key) >= 0;
     };
     const std::size_t before = std::min<std::size_t>(at_, 3);
+    const WordPtr& after = peek(article + 2).word;
     const bool ends_phrase =
-        is_joined || !peek(article + 2).word || peek(article + 2).is_grammar() || peek(article + 2).is("long");
+        is_joined ||
+        (after && (after->has(Tag::kOverdue) || ((after->has(Tag::kMore) || after->has(Tag::kLess)) &&
+                                                 after->entry.adverb > 0 && after->degree == Degree::kPlain))) ||
+        !peek(article + 2).word || peek(article + 2).is_grammar() || peek(article + 2).is("long");
     if (unit == nullptr || unit->dimension != "time" || !ends_phrase ||
         std::ranges::any_of(tokens_.subspan(at_ - before, before), counts))
       return std::nullopt;
