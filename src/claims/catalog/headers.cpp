@@ -235,10 +235,15 @@ void take_traits(Column& column) {
       }))
     column.traits.add(Trait::kStatus);
   if (column.kind != ColumnKind::kNumber) return;
-  // "years_exp", "lead days min"
+  // "years_exp", "lead days min", "contract_mo"
+  const std::string terse = sense.written.substr(sense.written.rfind(' ') + 1);
+  const bool is_cut_to_a_unit = contains(sense.written, " ") && terse != last->key &&
+                                knowledge::find_unit(last->key) == knowledge::find_unit("months") &&
+                                !any_trait(column.traits, {Trait::kMoney, Trait::kEnd, Trait::kCount});
   for (const std::string_view word : split_words(sense.words)) {
-    const knowledge::Unit* unit =
-        column.unit.empty() && word.size() > 3 && word.ends_with('s') ? knowledge::find_unit(word) : nullptr;
+    const knowledge::Unit* unit = column.unit.empty() && word.size() > 3 && (word.ends_with('s') || is_cut_to_a_unit)
+                                      ? knowledge::find_unit(word)
+                                      : nullptr;
     if (unit != nullptr && unit->dimension == "time") column.unit = unit->symbol;
   }
   if (const knowledge::Unit* unit = knowledge::find_unit(column.unit.substr(0, column.unit.find('/')))) {

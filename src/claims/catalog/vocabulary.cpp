@@ -77,6 +77,16 @@ TableWords words_of_table(const Table& table, const Catalog& catalog) {
     add_nouns(words, noun);
     for (const std::string_view sense : expansions_of(noun)) add_nouns(words, sense);
   }
+  // The "agreements" of rentals.json are rentals.
+  const std::string& file = table.source->source;
+  const auto is_its_sibling = [&](const Table& other) {
+    return &other != &table && other.source->source == file && other.rows().size() > 1;
+  };
+  if (const WordPtr stem = word_for(knowledge::name_key(file.substr(0, file.find('.'))));
+      stem->plural && stem->is_english() && table.rows().size() > 1 &&
+      std::ranges::count(table.source->nouns, stem->base) == 0 &&
+      std::ranges::none_of(catalog.tables(), is_its_sibling))
+    add_nouns(words, stem->base);
   for (const Column& column : table.columns) {
     if (column.role == ColumnRole::kStatus && !column.is_private) add_states(words, column, catalog);
   }

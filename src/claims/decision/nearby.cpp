@@ -72,17 +72,20 @@ class Neighbourhood {
     });
   }
 
-  // A statement writes a charge of $40 as -40.
-  bool has_as_a_debit(const std::set<TermId>& rows, const Suspect& suspect) {
+  // As the sum of those rows, or with another sign: a statement writes a charge of $40 as -40.
+  bool has_in_its_own_column(const std::set<TermId>& rows, const Suspect& suspect) {
     const Column& column = **suspect.columns.begin();
-    if (column.table == nullptr || !column.traits.has(Trait::kMoney)) return false;
-    StatedValue debit = *suspect.literal->value;
-    debit.number.digits = -std::abs(debit.number.digits);
+    if (column.table == nullptr || column.role != ColumnRole::kMeasure || suspect.literal->value->is_date) return false;
     Formula set{.op = Op::kNamed, .table = column.table};
     std::ranges::set_intersection(rows, column.table->rows(), std::back_inserter(set.literal.terms));
-    return debit.number != suspect.literal->value->number && !set.literal.terms.empty() &&
-           holds(formula(Op::kSome, std::move(set),
-                         formula(Op::kIs, formula(Op::kCell, &column), literal_of({.value = debit}))));
+    const Formula cell = formula(Op::kCell, &column);
+    StatedValue debit = *suspect.literal->value;
+    if (set.literal.terms.size() > 1 && !suspect.is_of_a_set &&
+        holds(formula(Op::kIs, formula(Op::kSum, set, cell), literal_of({.value = debit}))))
+      return true;
+    debit.number.digits = -debit.number.digits;
+    return debit.number.digits < 0 && !set.literal.terms.empty() && column.traits.has(Trait::kMoney) &&
+           holds(formula(Op::kSome, std::move(set), formula(Op::kIs, cell, literal_of({.value = debit}))));
   }
 
  private:
@@ -174,7 +177,7 @@ bool stands_nearby(const Domain& domain, const Reading& reading, const Formula& 
   const auto has_it = [&](TermId thing) {
     const bool was_read = named.contains(thing);
     const std::set<TermId> rows = neighbourhood.rows_around(thing);
-    return neighbourhood.has_as_a_debit(rows, suspect) ||
+    return neighbourhood.has_in_its_own_column(rows, suspect) ||
            (!(was_read && is_named) && neighbourhood.has(rows, suspect, !was_read));
   };
   return std::ranges::any_of(named, has_it) || std::ranges::any_of(reading.could_be_about, has_it);

@@ -203,8 +203,12 @@ std::vector<WordPtr> words_of(std::string_view text) {
 std::vector<WordPtr> spelled_out(const WordPtr& word) {
   if (word->is_english()) return {word};
   std::vector<std::string_view> senses = expansions_of(word->key);
+  const bool is_plural = senses.empty() && word->plural;
   if (senses.empty()) senses = expansions_of(word->base);
   std::vector<WordPtr> words = words_of(senses.empty() ? "" : senses.front());
+  // "POs"
+  if (is_plural && !words.empty() && word_for(words.back()->key + "s")->is_english())
+    words.back() = word_for(words.back()->key + "s");
   std::erase_if(words, [](const WordPtr& each) { return !each->is_content(); });
   return words.empty() ? std::vector{word} : words;
 }

@@ -80,14 +80,6 @@ class TwoSides {
     std::vector<Condition> theirs = conditions_among(draft_, second_);
     if (theirs.empty() && looks_back) theirs = period_before(draft_.conditions);
     if (theirs.empty() && left[0].column == right[0].column) return std::nullopt;
-    // Both sides are one row, and so is its cell: "refunded a week after you gave it".
-    const auto is_mine_too = [&](const Condition& each) {
-      return std::ranges::any_of(mine, [&](const Condition& own) {
-        return own.column == each.column && own.literal.text == each.literal.text;
-      });
-    };
-    if (left[0].column == right[0].column && !looks_back && std::ranges::all_of(theirs, is_mine_too))
-      return std::nullopt;
     const auto has = [](const std::vector<Condition>& list, const Condition& wanted) {
       return std::ranges::count(list, wanted.column, &Condition::column) != 0;
     };
@@ -128,7 +120,15 @@ class TwoSides {
         names_other || (draft_.anchor->referent.name && !theirs.empty() && draft_.anchor->referent.single)
             ? rows_of(*draft_.table())
             : base;
-    return Sides{value(left[0].column, set_of(base, one)), value(right[0].column, set_of(rows, other))};
+    Sides sides{value(left[0].column, set_of(base, one)), value(right[0].column, set_of(rows, other))};
+    const auto is_said_of_both = [&](const Condition& each) {
+      return std::ranges::any_of(one, [&](const Condition& own) { return are_alike(own.test, each.test); });
+    };
+    // Nothing is compared with itself: "refunded a week after you gave it".
+    if (are_alike(sides.first, sides.second) ||
+        (left[0].column == right[0].column && std::ranges::all_of(other, is_said_of_both)))
+      return std::nullopt;
+    return sides;
   }
 
   bool looks_back = false;  // With no other side, it is the period before.

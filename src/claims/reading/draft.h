@@ -82,17 +82,21 @@ void take(Draft& draft, const Measure& measure);
 
 // predicates.cpp: conditions that have no value: "is delayed", "has parking", "is a city", "exceeded his quota".
 void bind_predicates(Draft& draft);
-// What the verb and its tense take for granted about the row's life.
-std::vector<Condition> life_conditions(const Draft& draft);
-std::optional<Formula> is_alive(const Draft& draft);
 // Whether some row of the table has this word as its status.
 bool is_a_status(const Draft& draft, const Word& word);
+
+// lives.cpp: what the verb and its tense take for granted about the row's life.
+std::vector<Condition> life_conditions(const Draft& draft);
+std::optional<Formula> is_alive(const Draft& draft);
 
 // leftovers.cpp: accounts for the words that add nothing, and names the rest.
 Reading finish(Draft draft, std::vector<Claim> claims);
 
 // sets.cpp
 Formula all_of(std::vector<Formula> tests);
+Formula flag_test(const Column& column, bool yes);
+// The test, or else an empty cell, which gives no reason to doubt.
+Formula unless_empty(const Column* column, Formula test);
 Formula test_of(const Condition& condition);
 Formula joint_test(std::span<const Condition> conditions);
 // The tests of these conditions, with each negated verb's denied together.
@@ -100,6 +104,7 @@ std::vector<Condition> with_negations(Draft& draft, std::vector<Condition> condi
 Formula set_of(const Formula& base, std::span<const Condition> conditions);
 // Without the rows that have no value in the column, where that means that there is none.
 Formula those_with(const Column* column, Formula set);
+bool are_alike(const Formula& one, const Formula& other);
 Formula widened(Formula claim, const Draft& draft);
 // The conditions that earlier text gave the anchor, up to the first that this clause says anew.
 std::vector<Condition> inherited_conditions(const Draft& draft);

@@ -16,6 +16,8 @@ bool is_a_length_of_time(const Item& item) {
 
 // The one column of dates or times that these words name.
 const Column* take_date(Draft& draft, Bits words, bool planned) {
+  // An "order" that is overdue is the row, and not the day on which it was ordered.
+  words &= ~row_noun(draft.vocabulary(), *draft.table(), *draft.clause, words & draft.clause->subject(), false);
   std::vector<Measure> found;
   for (const Column& column : draft.table()->columns) {
     if (!column.is_dated() || column.is_private || (column.traits.has(Trait::kPlanned) && !planned)) continue;

@@ -199,7 +199,7 @@ class ValueFitter {
     if (!held && !suits_value(column, mention_)) return;
     // When the file was made is no date of its rows.
     if (via != nullptr && column.kind == ColumnKind::kDate && column.table->rows().size() == 1 &&
-        column.table->columns.size() <= 3)
+        column.table->columns.size() <= 3 && column.period.empty())
       return;
     // "The 2021 Civic"
     if (mention_.value && mention_.value->could_be_year && column.role == ColumnRole::kMeasure &&
@@ -374,6 +374,12 @@ class ValueFitter {
     const bool is_its_verb = verb != nullptr && verb->head == cue.head && !verb->passive && at_ == verb->end;
     if (!is_its_verb && (describes || head.key != wording.terms[wording.head].word->key) && is_a_status(draft_, head))
       return true;
+    // "Closed rentals" are rows, and not the column of rental charges.
+    if (head.plural && head.key != wording.terms[wording.head].word->key &&
+        clause_.position(cue.head).place == Place::kSubject && at_ > cue.head && !head.has(Tag::kHead) &&
+        !column.traits.has(Trait::kMain) &&
+        row_noun(draft_.vocabulary(), *column.table, clause_, bit(cue.head), false) != 0)
+      return true;
     const WordPtr& before = clause_.item(cue.head - 1).word;
     return before && std::ranges::any_of(column.table->columns, [&](const Column& other) {
              return &other != &column && other.senses.front().words == before->key + " " + head.key &&
@@ -498,6 +504,11 @@ class ValueFitter {
   [[nodiscard]] bool has_its_dimension(const Column& column) const {
     return any_unit(*mention_.value, [&](const knowledge::Unit* unit) {
       const knowledge::Unit* own = knowledge::find_unit(column.unit);
+      // Minutes on the telephone are no contract of twelve months.
+      constexpr double kFarApart = 5000;
+      if (own != nullptr && own->dimension == "time" && unit->dimension == "time" &&
+          std::max(own->scale / unit->scale, unit->scale / own->scale) > kFarApart)
+        return false;
       return unit->dimension == column.dimension || (own != nullptr && own->dimension == unit->dimension) ||
              (unit->dimension == "ratio" && column.traits.has(Trait::kShare));
     });

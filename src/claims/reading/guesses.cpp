@@ -58,7 +58,8 @@ bool is_not_the_cell_itself(const Draft& draft, const Fit& fit) {
   if (column.role != ColumnRole::kMeasure)
     return column.kind != ColumnKind::kText && !value.could_be_year && fit.cue.head < 0;
   const Item& before = clause.item(clause.position(fit.at).preposition - 1);
-  const Item& next = clause.item(fit.at + 1);
+  const int after = fit.at + (column.dimension == "time" && among(fit.cue.items, fit.at + 1) ? 2 : 1);
+  const Item& next = clause.item(after);
   // "One copy is on the shelf", "$2,240 of the total is unpaid", "82 GB of your 100 GB"
   const bool is_a_part = (among(clause.subject(), fit.at) &&
                           ((value.units.empty() && !value.could_be_year) || next.word_is(Preposition::kOf))) ||
@@ -67,7 +68,7 @@ bool is_not_the_cell_itself(const Draft& draft, const Fit& fit) {
   // "Two days overdue", "$8,800 left", "triples the data"
   const bool is_qualified = next.has(Tag::kTimes) ||
                             (column.dimension == "time" && next.mention && !next.mention->value && fit.cue.head < 0) ||
-                            (next.is_content_word() && !among(fit.cue.items, fit.at + 1) &&
+                            (next.is_content_word() && !among(fit.cue.items, after) &&
                              (column.dimension == "time" ? next.word->entry.adjective + next.word->entry.adverb > 0
                                                          : next.word->is_participle() && fit.cue.head < 0));
   // A quarterly fee may be given by the month.
@@ -145,6 +146,8 @@ bool is_named_firmly(const Draft& draft, const Fit& fit) {
   if (fit.column == nullptr || fit.column->table == nullptr) return true;
   const Item& head = draft.item(fit.cue.head);
   if (fit.cue.head < 0 || fit.cue.is_partial || fit.via != nullptr) return false;
+  // In "has the shortest waitlist, with four students" the number is of what went before.
+  if (draft.item(0).is_carried && !fit.is_own) return false;
   const bool says_little =
       head.has(Tag::kHead) || head.has(Tag::kExpected) ||
       (!fit.is_own && (head.has(Tag::kLight) || head.has(Tag::kYield) || head.has(Tag::kInception)));

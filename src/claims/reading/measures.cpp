@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/text.h"
 #include "claims/reading/cues.h"
 #include "claims/reading/draft.h"
 
@@ -88,7 +89,9 @@ class MeasureFinder {
     const int direction = turn_ * (own != 0 ? own : plain_direction(&column));
     const bool is_dated = column.is_dated();
     const bool of_time = adjective_ != nullptr && (adjective_->has(Tag::kBefore) || adjective_->has(Tag::kAfter));
-    if (of_time && !is_dated && !column.traits.has(Trait::kPeriod) && !column.dimension.empty()) return;
+    if (of_time && !is_dated && !column.traits.has(Trait::kPeriod) &&
+        (!column.dimension.empty() || (adjective_->role == Role::kPreposition && column.traits.has(Trait::kCount))))
+      return;
     // "Cheaper" is never about the weight, whatever else the clause says.
     if (adjective_ != nullptr && own == 0 && !adjective_->has(Tag::kVague) && !of_time &&
         (adjective_->has(Tag::kMore) || adjective_->has(Tag::kLess)) && !is_dated)
@@ -140,7 +143,7 @@ class MeasureFinder {
     const Word& said = *draft_.item(cue.head).word;
     if (column.table == nullptr || draft_.clause->position(cue.head).place == Place::kVerb) return false;
     return (!wording.is_own && column.role == ColumnRole::kMeasure && heads_another(draft_, column, said)) ||
-           (said.plural && wording.terms[wording.head].word->key != said.key &&
+           (said.plural && !contains(column.senses.front().words + " ", said.key + " ") &&
             row_noun(draft_.vocabulary(), *column.table, *draft_.clause, bit(cue.head), false) != 0);
   }
 

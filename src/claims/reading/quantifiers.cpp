@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "base/text.h"
 #include "claims/confidence.h"
 #include "claims/reading/cues.h"
 #include "claims/reading/draft.h"
@@ -11,10 +12,11 @@
 namespace warrant::claims {
 namespace {
 
+constexpr std::size_t kFewerThanAnyYear = 1000;
+
 bool is_a_count(const Item& item) {
   return item.mention && item.mention->is_number() && !item.mention->is_ordinal && item.mention->value->units.empty() &&
-         item.mention->value->number.is_integer() &&
-         !(item.mention->value->could_be_year && !item.mention->holdings.empty());
+         item.mention->value->number.is_integer();
 }
 
 // What the phrase at `at` counts: rows by their noun or by a plural value, or the different values of a column.
@@ -110,6 +112,16 @@ Reading finish_set(const Draft& draft, std::vector<Claim> claims, std::vector<Co
   return reading;
 }
 
+// "Ada has the highest score of the ten students" counts those among whom she is first.
+bool is_the_field(const Draft& draft, int number) {
+  const Clause& clause = *draft.clause;
+  const Preposition before = clause.preposition_of(number);
+  return draft.table() != nullptr && (before == Preposition::kOf || before == Preposition::kAmong) &&
+         clause.item(number - 1).role() == Role::kDefinite &&
+         (clause.where([](const Item& item) { return item.word && item.word->degree == Degree::kSuperlative; }) &
+          bits(0, number)) != 0;
+}
+
 void read_with_count(Draft draft, int number, const Counted& counted, std::vector<Reading>& readings) {
   const Clause& clause = *draft.clause;
   draft.used &= ~clause.with(Tag::kTotal) & ~(counted.distinct == nullptr ? counted.noun : 0);
@@ -125,7 +137,8 @@ void read_with_count(Draft draft, int number, const Counted& counted, std::vecto
   for (Reading& reading : std::span(readings).subspan(known)) {
     std::vector<Condition> describing = reading.subject->conditions;
     std::erase_if(describing, [&](const Condition& each) { return !among(own, each.at) && !draft.is_over_all; });
-    Formula set = set_of(draft.anchor->referent.base, describing);
+    Formula set =
+        set_of(is_the_field(draft, number) ? rows_of(*draft.table()) : draft.anchor->referent.base, describing);
     if (counted.distinct != nullptr) set = formula(Op::kGroup, counted.distinct, std::move(set));
     reading.claims.push_back(claim_of(draft, formula(Op::kKnown, formula(Op::kIs, formula(Op::kCount, std::move(set)),
                                                                          literal_of(literal_at(draft, number))))));
@@ -218,7 +231,7 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
     return;
   if (!counted ||
       (whole < 0 && noun_at == number + 1 && clause.position(noun_at).phrase != clause.position(number).phrase) ||
-      !ranges_over_rows(draft, counted->head))
+      (!ranges_over_rows(draft, counted->head) && !(is_given && is_the_field(draft, number))))
     return;
   draft.used |= bit(number) | bit(whole) | counted->noun | (clause.with(Role::kOnly) & bit(number - 1)) |
                 draft.unused(Tag::kTotal) | (whole >= 0 ? draft.unused(Tag::kShare) : 0);
@@ -255,10 +268,22 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
                         (verb->copula && !clause.presents && clause.item(verb->begin).mark != ':' &&
                          clause.position(number).preposition < 0)));
     // "With no visit scheduled" is about the row in hand.
-    bound.is_unsure = bound.is_unsure ||
-                      (is_none && number > 0 && clause.item(counted->head).has(Tag::kRecord) &&
-                       row_noun(draft.vocabulary(), *draft.table(), clause, counted->noun, false) == 0) ||
-                      (conditions.empty() && verb == nullptr) || (is_none && clause.position(number).preposition >= 0);
+    bound.is_unsure =
+        bound.is_unsure ||
+        (is_none && number > 0 && clause.item(counted->head).has(Tag::kRecord) &&
+         row_noun(draft.vocabulary(), *draft.table(), clause, counted->noun, false) == 0) ||
+        (conditions.empty() && verb == nullptr) ||
+        (is_none && verb != nullptr && verb->have && !draft.stands_alone()) ||
+        (!is_none && std::ranges::count(conditions, Condition::Kind::kValue, &Condition::kind) != 0 &&
+         draft.table() != nullptr &&
+         clause.item(number).mention->value->number.to_double() > static_cast<double>(draft.table()->rows().size())) ||
+        std::ranges::any_of(conditions,
+                            [](const Condition& each) {
+                              return each.kind == Condition::Kind::kState && each.column != nullptr &&
+                                     each.column->kind == ColumnKind::kNumber && each.column->gaps != Gaps::kUnknown &&
+                                     contains(each.column->senses.front().words, " ");
+                            }) ||
+        (is_none && clause.position(number).preposition >= 0);
     if (verb != nullptr && !clause.presents && among(clause.subject(), number) &&
         clause.item(verb->begin).mark != ':' && bound.columns.size() == draft.columns.size() &&
         conditions_among(bound, ~clause.subject()).empty() &&
@@ -381,6 +406,13 @@ void read_count(const Draft& draft, std::vector<Reading>& readings) {
   each_of(draft.unused(clause.where(is_a_count) | clause.with(Role::kNone)), [&](int number) {
     const int before = clause.item(number - 1).mark == '\'' ? first_of(clause.phrase_of(number - 1))
                                                             : clause.position(number).preposition;
+    // "The 2026 harvests"
+    const auto has_years = [](const Column& column) {
+      return column.kind == ColumnKind::kDate || !column.period.empty();
+    };
+    if (clause.item(number).mention && clause.item(number).mention->value->could_be_year && draft.table() != nullptr &&
+        draft.table()->rows().size() < kFewerThanAnyYear && std::ranges::any_of(draft.table()->columns, has_years))
+      return;
     if (!clause.item(before).word_is(Preposition::kOf) || !is_a_count(clause.item(before - 1)))
       count_rows(draft, number, readings);
     if (clause.item(number).mention) count_under_a_label(draft, number, readings);

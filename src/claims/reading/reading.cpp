@@ -61,11 +61,15 @@ std::vector<ReferentPtr> things_named(const Scene& scene, const std::vector<Item
 void read_total(const Scene& scene, const Clause& clause, std::vector<Reading>& readings) {
   const int figure = first_of(clause.mentions());
   const std::vector<Formula>& amounts = scene.discourse.amounts;
-  if (std::popcount(clause.mentions()) != 1 || clause.with(Tag::kTotal) == 0 || amounts.size() < 2 ||
-      scene.discourse.column == nullptr || !clause.item(figure).mention->is_number())
+  const bool sums_up = clause.with(Tag::kTotal) != 0 ||
+                       (clause.item(0).role() == Role::kPronoun && scene.discourse.gathered.size() != 1);
+  if (std::popcount(clause.mentions()) != 1 || !sums_up || amounts.size() < 2 || scene.discourse.column == nullptr ||
+      !clause.item(figure).mention->is_number())
     return;
   const Anchor anchor{.referent = {.table = scene.discourse.column->table}};
-  Draft draft{&scene, &clause, &anchor, bit(figure) | clause.with(Tag::kTotal), 0, cost::kFromContext};
+  Draft draft{&scene,  &clause,
+              &anchor, bit(figure) | clause.with(Tag::kTotal) | (bit(0) & clause.with(Role::kPronoun)),
+              0,       clause.with(Tag::kTotal) != 0 ? cost::kFromContext : cost::kByValueAlone};
   draft.columns.push_back(scene.discourse.column);
   Formula sum{.op = Op::kPlus, .args = amounts};
   readings.push_back(finish(

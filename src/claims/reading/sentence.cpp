@@ -149,8 +149,10 @@ void SentenceReader::commit(Attempt made, const Items& own) {
   });
   const bool repeats_its_row = made.readings.front().subject && made.readings.front().subject->name &&
                                std::ranges::count(made.items, made.readings.front().subject->name, &Item::mention) != 0;
-  const bool has_its_row = names_its_row || (made.readings.front().subject && made.readings.front().subject->name &&
-                                             sentence_.clauses.empty());
+  if (names_its_row) named_here_ = made.readings.front().subject->name;
+  const bool has_its_row =
+      made.readings.front().subject && made.readings.front().subject->name &&
+      (sentence_.clauses.empty() || (repeats_its_row && made.readings.front().subject->name == named_here_));
   const bool is_a_label = std::ranges::count(made.items, ':', &Item::mark) != 0;
   for (Reading& reading : made.readings) {
     // A title describes what was looked for as often as what was found.

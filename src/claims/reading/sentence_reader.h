@@ -107,6 +107,7 @@ class SentenceReader {
   ReadSentence sentence_;
   Mood mood_ = Mood::kAsserted;
   MentionPtr we_;
+  MentionPtr named_here_;  // The row that this sentence named last.
 
   std::vector<Piece> pieces_;
   std::size_t at_ = 0;

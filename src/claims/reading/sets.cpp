@@ -18,11 +18,6 @@ Formula over_sums(Formula measure, const Formula& set) {
   return measure;
 }
 
-bool are_alike(const Formula& one, const Formula& other) {
-  return one.op == other.op && one.column == other.column && one.literal.text == other.literal.text &&
-         std::ranges::equal(one.args, other.args, are_alike);
-}
-
 Formula is_filled(const Column& column) { return formula(Op::kFilled, formula(Op::kCell, &column)); }
 
 // A row that has no battery is not among those whose battery is large.
@@ -40,6 +35,14 @@ Formula choice_of(const Condition& condition) {
 
 }  // namespace
 
+bool are_alike(const Formula& one, const Formula& other) {
+  const auto is_same_date = [&] {
+    return !one.literal.value || !other.literal.value || one.literal.value->date == other.literal.value->date;
+  };
+  return one.op == other.op && one.column == other.column && one.literal.text == other.literal.text && is_same_date() &&
+         std::ranges::equal(one.args, other.args, are_alike);
+}
+
 Formula widened(Formula claim, const Draft& draft) {
   for (const auto& [narrow, wide] : draft.widenings) {
     if (are_alike(claim, narrow)) return wide;
@@ -52,6 +55,14 @@ Formula those_with(const Column* column, Formula set) {
   const bool is_one = set.op == Op::kNamed && set.literal.terms.size() == 1;
   if (column == nullptr || column->gaps != Gaps::kNone || is_one || set.op == Op::kGroup) return set;
   return formula(Op::kFilter, std::move(set), is_filled(*column));
+}
+
+Formula flag_test(const Column& column, bool yes) {
+  return formula(Op::kIs, value_of_row(column), literal_of({.text = yes ? "yes" : "no", .flag = yes}));
+}
+
+Formula unless_empty(const Column* column, Formula test) {
+  return formula(Op::kOr, formula(Op::kNot, formula(Op::kFilled, formula(Op::kCell, column))), std::move(test));
 }
 
 Formula all_of(std::vector<Formula> tests) {

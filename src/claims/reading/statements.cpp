@@ -34,7 +34,7 @@ class StatementReader {
     take_no_longer();
     said_ = with_negations(draft_, draft_.conditions);
     const std::vector<std::string> candidates = rival_names();
-    draft_.is_unsure = draft_.is_unsure || anchor_.is_gathered;
+    draft_.is_unsure = draft_.is_unsure || may_mean_other_rows();
     if (referent_.single) {
       say_of_one();
     } else if (draft_.table() != nullptr) {
@@ -74,6 +74,30 @@ class StatementReader {
     return head.role() == Role::kPluralPronoun ? referent_.several
            : head.mention                      ? head.mention->is_plural
                                                : head.word && head.word->plural;
+  }
+
+  // Each of these leans on earlier words in a way that a true sentence may not have meant.
+  [[nodiscard]] bool may_mean_other_rows() const {
+    const Role pronoun = clause_.item(anchor_.at).role();
+    const auto is_another_name = [](const Condition& each) { return each.kind == Kind::kName; };
+    const auto is_an_amount_as_yes = [](const Condition& each) {
+      return each.kind == Kind::kState && each.column != nullptr && each.column->traits.has(Trait::kMoney);
+    };
+    const auto is_of_a_parent = [&](const Condition& each) {
+      return each.column != nullptr && (each.column->refers_to != nullptr || each.column->table != draft_.table());
+    };
+    const bool has_amount = std::ranges::count(said_, Kind::kMeasure, &Condition::kind) != 0;
+    return anchor_.is_gathered ||
+           ((clause_.subject() & clause_.with(Role::kPluralPronoun)) != 0 && referent_.name && !referent_.several) ||
+           (pronoun == Role::kPronoun && has_amount && draft_.scene->discourse.amounts.size() > 1 &&
+            draft_.scene->discourse.gathered.size() != 1) ||
+           (clause_.item(anchor_.at).is_carried &&
+            (clause_.verb() == nullptr || clause_.item(clause_.verb()->begin).is_carried) &&
+            draft_.table() != nullptr && std::ranges::any_of(said_, is_another_name)) ||
+           (std::ranges::any_of(said_, is_an_amount_as_yes) && !among(clause_.subject(), anchor_.at) && !is_label() &&
+            referent_.single) ||
+           (draft_.table() != nullptr && !referent_.name && subject_noun() == 0 && !draft_.columns.empty() &&
+            std::ranges::all_of(said_, is_of_a_parent));
   }
 
   // "No longer works here" is about the row's life, where it has one.
