@@ -88,6 +88,62 @@ TEST(Reading, ACorrectedReplyIsNeverBlocked) {
   EXPECT_GT(corrections, 10);
 }
 
+TEST(Reading, AFigureThatStandsInAnotherColumnAccusesNobodyUnlessItsOwnIsNamed) {
+  const Verifier cars = over_table("cars.csv", "name,price,online_offer\nLynx,9000,8500\nStoat,7000,6900\n");
+  EXPECT_EQ(must(cars.verify("The Lynx is $8,000.")).reason, Reason::kContradiction);
+  EXPECT_EQ(must(cars.verify("The Lynx is $7,000.")).reason, Reason::kContradiction);
+  const Verifier fees = over_table("cars.csv", "name,price_usd,deposit_usd\nLynx,9000,500\nStoat,7000,400\n");
+  EXPECT_EQ(must(fees.verify("The Lynx is $500.")).parts.at(0).status, PartStatus::kUnknown);
+  EXPECT_EQ(must(fees.verify("The deposit for the Lynx is $9,000.")).reason, Reason::kContradiction);
+}
+
+TEST(Reading, AnEmptyCellIsNoneOnlyWhereTheStatusExplainsIt) {
+  const std::string films = "title,status,views\nAsh,live,900\nBrine,live,500\nCairn,live,700\n";
+  EXPECT_TRUE(
+      must(over_table("films.csv", films + "Dune Sea,upcoming,\n").verify("Ash has the most views.")).verified());
+  EXPECT_EQ(
+      must(over_table("films.csv", films + "Dune Sea,live,\n").verify("Ash has the most views.")).parts.at(0).status,
+      PartStatus::kUnknown);
+}
+
+TEST(Reading, AllOfSomeMonthsAreAllThatThereAre) {
+  const Verifier stores = over_table(
+      "results.csv", "month,store,sales,sales_target\n2026-09,Quay,9,5\n2026-10,Quay,8,5\n2026-11,Quay,2,5\n");
+  EXPECT_EQ(must(stores.verify("Quay beat its sales target in all two months.")).reason, Reason::kContradiction);
+  EXPECT_TRUE(must(stores.verify("Quay beat its sales target in two of the three months.")).verified());
+}
+
+TEST(Reading, ATrailingConditionIsSaidOfBothSides) {
+  const Verifier work = over_table(
+      "visits.csv",
+      "id,provider,status,fee\nV1,Ada Lund,completed,100\nV2,Ada Lund,cancelled,900\nV3,Bo Reik,completed,300\n");
+  EXPECT_TRUE(must(work.verify("Ada Lund had lower fees than Bo Reik for completed visits.")).verified());
+  EXPECT_FALSE(must(work.verify("Ada Lund had higher fees than Bo Reik for completed visits.")).verified());
+}
+
+TEST(Reading, NobodyTravelledOnWhatWasCancelled) {
+  const Verifier ferry(must(knowledge::load_from_memory(
+      {{"sailings.csv", "sailing_id,date,status\nS1,2026-03-02,arrived\nS2,2026-03-04,cancelled\n"},
+       {"bookings.csv", "booking_id,passenger,sailing_id\nB1,Ada Lund,S1\nB2,Bo Reik,S2\n"}})));
+  const VerifyOptions today{.now = knowledge::Date{2026, 12, 31}};
+  EXPECT_TRUE(must(ferry.verify("Ada Lund sailed on March 2.", {}, today)).verified());
+  EXPECT_FALSE(must(ferry.verify("Bo Reik sailed on March 4.", {}, today)).verified());
+}
+
+TEST(Reading, WhatALeadInSaysIsSaidOfEachItem) {
+  const Verifier plans = over_table("campaigns.csv", "name,status\nThaw,active\nHarvest,active\nFrost,paused\n");
+  EXPECT_EQ(must(check_reply(plans, "These campaigns are active:\n\n- Thaw\n- Harvest", {})).decision, Decision::kSend);
+  EXPECT_NE(must(check_reply(plans, "These campaigns are active:\n\n- Thaw\n- Frost", {})).decision, Decision::kSend);
+}
+
+TEST(Reading, ABreakdownCountsTheRowsOfEachLabel) {
+  const Verifier desk = over_table("tickets.csv", "id,priority\nT1,urgent\nT2,low\nT3,low\n");
+  EXPECT_EQ(must(check_reply(desk, "Of the 3 tickets:\n\n- **Urgent:** 1\n- **Low:** 2", {})).decision,
+            Decision::kSend);
+  EXPECT_EQ(must(check_reply(desk, "Of the 3 tickets:\n\n- **Urgent:** 2\n- **Low:** 1", {})).decision,
+            Decision::kBlock);
+}
+
 TEST(Reading, AGuessAtTheColumnAccusesNobody) {
   const Verifier lamps =
       over_table("lamps.csv", "name,price,sale_price\nQuay Lamp,$80,$60\nDune Lamp,$45,$40\nReef Lamp,$30,$25\n");

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "claims/catalog/gaps.h"
 #include "claims/catalog/headers.h"
+#include "claims/catalog/money.h"
 #include "knowledge/names.h"
 
 namespace warrant::claims {

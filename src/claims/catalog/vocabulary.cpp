@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "base/text.h"
-#include "claims/catalog/headers.h"
 #include "claims/catalog/measures.h"
+#include "claims/catalog/money.h"
 #include "claims/english/lexicon.h"
 #include "knowledge/names.h"
 

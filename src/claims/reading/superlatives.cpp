@@ -56,12 +56,18 @@ class SuperlativeReader {
     const Bits own_side = clause_.verb() == nullptr         ? clause_.all()
                           : among(clause_.subject(), word_) ? clause_.subject()
                                                             : clause_.all() & ~clause_.subject();
+    // In "Tower's sales were highest in May" it is May that wins, among Tower's months.
+    const bool says_where = clause_.verb() != nullptr && clause_.verb()->copula && word_ == clause_.verb()->end &&
+                            (measure_.items & clause_.subject()) != 0 &&
+                            clause_.item(word_ + 1).role() == Role::kPreposition && !anchor_.referent.name;
     for (const Condition& each : draft_.conditions) {
       const bool is_fronted = among(clause_.subject(), each.at) && clause_.position(each.at).preposition >= 0 &&
                               each.column != nullptr &&
                               (each.column->role == ColumnRole::kPeriod || each.column->kind == ColumnKind::kDate);
       if (each.kind == Condition::Kind::kMeasure && each.column == measure_.column) {
         amounts_.push_back(each);
+      } else if (says_where) {
+        (among(clause_.subject(), each.at) || !winner_.empty() ? scope_ : winner_).push_back(each);
       } else {
         (each.kind != Condition::Kind::kName && (among(own_side, each.at) || is_fronted) ? scope_ : winner_)
             .push_back(each);
@@ -162,6 +168,10 @@ void read_superlative(const Draft& start, std::vector<Reading>& readings) {
     return item.mention && item.mention->is_number() && !item.mention->is_ordinal && item.mention->value->units.empty();
   };
   if (is_a_size(clause.item(word - 1)) || is_a_size(clause.item(word + 1))) return;
+  // "In the latest month" says when, and ranks nothing.
+  if ((clause.item(word).has(Tag::kAfter) || clause.item(word).has(Tag::kBefore)) &&
+      clause.preposition_of(word) == Preposition::kIn)
+    return;
   // "Most products" is no superlative.
   if (word == 0 && clause.item(1).word && clause.item(1).word->plural) return;
   const int ordinal = clause.item(word - 1).mention && clause.item(word - 1).mention->is_ordinal ? word - 1 : -1;

@@ -69,6 +69,12 @@ class Tidier {
         (item(at - 1).has(Tag::kAnything) || !kinds_called(item(at - 1).word->base).empty()) &&
         item(0).is_content_word())
       return drop_one(at);
+    // "$127 in all", but not "in all three months".
+    if (here.word_is(Preposition::kIn) && item(at + 1).role() == Role::kEvery && !item(at + 2).word &&
+        !item(at + 2).mention) {
+      drop(at, at + 1);
+      return reword(at, "altogether");
+    }
     // "Both are hybrids"
     if ((here.role() == Role::kBoth || here.role() == Role::kEvery) && at == 0 && item(1).role() >= Role::kBe &&
         item(1).role() <= Role::kDo) {

@@ -63,6 +63,10 @@ struct Item {
   [[nodiscard]] Role role() const { return word ? word->role : Role::kContent; }
   [[nodiscard]] bool is_content_word() const { return word && word->is_content(); }
   [[nodiscard]] bool has(Tag tag) const { return word && word->has(tag); }
+  [[nodiscard]] bool is_percentage() const {
+    return mention && mention->is_number() && !mention->value->units.empty() &&
+           mention->value->units.front()->dimension == "ratio";
+  }
   [[nodiscard]] bool word_is(Preposition sense) const { return word && word->preposition == sense; }
 };
 
