@@ -166,7 +166,8 @@ class Pipeline {
   [[nodiscard]] bool is_well_formed() const {
     const std::string opening = replace_all(utf8_prefix(trim(claim_), 1024), "\u00A0", " ");
     const std::vector<std::string_view> words = split_words(opening);
-    return words.size() >= 2 && count_code_points(join(words, "")) >= 3;
+    // An item of one word takes the rest from its lead-in.
+    return (words.size() >= 2 || verdict_.parts.size() > 1) && count_code_points(join(words, "")) >= 3;
   }
 
   [[nodiscard]] LayerReport protocol() const {

@@ -151,6 +151,9 @@ Result<TextReader::Parts> TextReader::judge_sentence(const Segment& segment, con
   if (sentence.is_title && !segment.in_list && !discourse_.referents.empty() && discourse_.referents.front() &&
       !discourse_.referents.front()->name && !parts.empty())
     discourse_.listing = discourse_.referents.front();
+  // "Your three orders:" has nothing more to say.
+  for (Judged& judged : sentence.is_title&& more_follows ? std::span(parts) : std::span<Judged>())
+    judged.incidental = false;
   // A title that is only a name says what the lines below are about.
   if (sentence.is_title && more_follows && std::ranges::all_of(parts, [](const Judged& each) {
         return each.part.status == PartStatus::kGrounded && each.about.predicate == kAny && each.part.evidence.empty();

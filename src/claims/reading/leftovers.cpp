@@ -264,7 +264,7 @@ class Leftovers {
         return true;
       const bool is_verb = clause_.position(at).place == Place::kVerb;
       // "Booked to sail"
-      if (is_verb && column->refers_to != nullptr && !clause_.group(clause_.position(at).group)->finite &&
+      if (is_verb && column->refers_to != nullptr && std::ranges::count(draft_.columns, column) != 0 &&
           (is_among(word, draft_.vocabulary().of(*column->refers_to).done) ||
            std::ranges::any_of(draft_.vocabulary().of(*column->refers_to).nouns,
                                [&](const auto& noun) { return same_lemma(word, *noun.back()); })))
