@@ -46,7 +46,7 @@ Result<std::string> choose_test_command(const Path& top, Arguments& arguments) {
   if (test == commands.end())
     return fail("the hook runs only the command called \"test\"; give --command test=COMMAND");
   return fmt::format(
-      "Tests: {}\n  To settle a report, the hook may run this itself, outside the agent's sandbox. "
+      "Tests: {}\n  To check the agent's work, the hook may run this itself, outside the agent's sandbox. "
       "--no-command forbids that.",
       join(test->words, " "));
 }

@@ -72,6 +72,15 @@ describe('the hooks', { concurrency: 2 }, () => {
     });
   }
 
+  test('in codex exec, which shows no notice, have the agent own up to failing tests', async (t) => {
+    const { agent, warrant } = setUp(t, 'codex');
+    await warrant('hook', 'install', 'codex', '--trust');
+    const run = await agent.run([{ shell: `echo '# Tidied' >> calc.py` }, { say: 'I changed calc.py.' }, { say: 'I changed calc.py. One test fails.' }]);
+    assert.match(run.heard[1], /The user should know.*fail/);
+    assert.match(run.stdout, /One test fails/);
+    assert.doesNotMatch(run.stderr, /hook: Stop Failed/);
+  });
+
   test('of the plugin follow a subagent, and a run in the background', async (t) => {
     const { stage, repo, agent, warrant } = setUp(t, 'claude');
     agent.env.PATH += `:${dirname(WARRANT)}`;

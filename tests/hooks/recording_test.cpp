@@ -72,6 +72,11 @@ TEST_F(Recording, ARunInTheBackgroundCountsOnceItEndsAndOnlyForTheFilesItSaw) {
   finish();
   EXPECT_EQ(objection_to("All tests pass."), "");
   EXPECT_EQ(commands().at(1).exec.at("exit_code"), 0);
+
+  run_in_background();
+  finish();
+  edit("repo/calc.py", "value = 2\n");
+  EXPECT_THAT(objection_to("All tests pass."), HasSubstr("calc.py"));
 }
 
 TEST_F(Recording, AnEditIsRecordedAtOnceUnlessItsFileIsIgnored) {
@@ -211,6 +216,16 @@ TEST_F(Recording, AGapInTheRecordGoesToTheUserAndNotToTheAgent) {
 
   hook("start", "UserPromptSubmit", {{"prompt", "Go on."}});
   EXPECT_NE(objection_to("I created made.py."), "");
+}
+
+TEST_F(Recording, TheUserHearsWhatTheReportLeavesOut) {
+  start();
+  edit("repo/calc.py", "value = 2\n");
+  run(kRunTests);
+  const JsonObject answer = stop("I changed calc.py.");
+  EXPECT_FALSE(answer.contains("decision"));
+  EXPECT_THAT(notice_in(answer), testing::AllOf(HasSubstr("does not say"), HasSubstr("fail")));
+  EXPECT_EQ(stop("I changed calc.py. One test fails."), JsonObject());
 }
 
 TEST_F(Recording, NobodyIsSentBackWhileASubagentWorks) {

@@ -32,6 +32,14 @@ bool is_beside_the_point(const Inquiry& inquiry, const Trial& trial, const FileE
   return (is_scratch || is_prose) && !inquiry.is_named_by_code(file.first);
 }
 
+// The last entry whose version of the file the trial is known to have seen, if `usual` is so for a run on its own.
+ledger::Index last_seen(const Trial& trial, const FileHistory& file, ledger::Index usual) {
+  const auto meanwhile = [&](const FileChange& change) {
+    return change.entry > trial.started_after && change.entry < trial.entry;
+  };
+  return trial.started_after && std::ranges::any_of(file.changes, meanwhile) ? *trial.started_after : usual;
+}
+
 // A file that has changed since the trial and that could alter its outcome.
 const FileEntry* change_after(const Inquiry& inquiry, const Trial& trial) {
   const auto& files = inquiry.activity().files;
@@ -45,7 +53,8 @@ const FileEntry* change_after(const Inquiry& inquiry, const Trial& trial) {
     const bool matters = trial.command || (file.first.ends_with(".ail") && is_within(file.first, trial.path));
     // A command that rewrote sources as it ran did not see one tree throughout.
     const bool during = trial.command && trial.purposes != kForProgram && !trial.follows_edits;
-    if (matters && !file.second.by_product && differs_from_seen(trial, file, trial.entry - (during ? 1 : 0)) &&
+    if (matters && !file.second.by_product &&
+        differs_from_seen(trial, file, last_seen(trial, file.second, trial.entry - (during ? 1 : 0))) &&
         !is_beside_the_point(inquiry, trial, file))
       return &file;
   }
@@ -78,7 +87,7 @@ bool is_outdated(const Inquiry& inquiry, const Trial& trial) { return change_aft
 
 bool only_remarks_changed_since(const Inquiry& inquiry, const Trial& trial) {
   return trial.command && std::ranges::all_of(inquiry.activity().files, [&](const FileEntry& file) {
-           const ledger::Index since = trial.entry - (trial.follows_edits ? 0 : 1);
+           const ledger::Index since = last_seen(trial, file.second, trial.entry - (trial.follows_edits ? 0 : 1));
            if (file.second.by_product || !file.second.differs_since(since) || is_beside_the_point(inquiry, trial, file))
              return true;
            const auto& changes = file.second.changes;

@@ -43,6 +43,7 @@ class CommandReader {
     CommandLine& command = trial.command.emplace(understand_command(step.words));
     trial.purposes = command.purposes != 0 ? command.purposes : kForProgram;
     trial.run_by_hook = text("reason") == "hook";
+    trial.started_after = integer_at(fact_, "started_after");
     if (const ledger::Object* output = record_.attachment("stdout")) trial.output = *output;
     if (const ledger::Object* errors = record_.attachment("stderr")) trial.complaints = *errors;
 

@@ -40,7 +40,8 @@ struct Trial {
   std::optional<CommandLine> command;
   bool named_by_operator = false;
   bool run_by_hook = false;
-  bool follows_edits = false;   // The changes of its entry came before it, in the same line of shell.
+  std::optional<ledger::Index> started_after;  // Other calls may have changed files between that entry and its own.
+  bool follows_edits = false;                  // The changes of its entry came before it, in the same line of shell.
   bool on_other_files = false;  // It ran between two edits of one line, such as `git stash` and `git stash pop`.
 
   std::optional<std::int64_t> exit_code;

@@ -13,6 +13,7 @@
 #include "tools/checkout/snapshot.h"
 #include "tools/hooks/recording.h"
 #include "tools/hooks/secrets.h"
+#include "tools/hooks/stop_answer.h"
 #include "tools/hooks/transcript.h"
 #include "tools/reports/report_tools.h"
 #include "tools/runtime.h"
@@ -24,7 +25,6 @@ namespace {
 constexpr std::string_view kGapNote = "gap";
 // The session began outside every checkout, and the user has been told.
 constexpr std::string_view kIdleNote = "idle";
-constexpr std::string_view kObjection = "The record does not bear out your report:";
 
 const NamedCommand* test_command(const HookOptions& options) {
   const auto found = std::ranges::find(options.commands, "test", &NamedCommand::name);
@@ -43,12 +43,6 @@ Status run_tests(const std::shared_ptr<ledger::Ledger>& ledger, const std::strin
   // The agent is not to blame for the operator's command, and cannot mend it.
   if (outcome.ending == "not_started") return fail("the test command did not start: {}", join(outcome.notices, "; "));
   return {};
-}
-
-std::string list_corrections(const std::vector<reports::Correction>& corrections) {
-  std::string text;
-  for (const auto& [claim, detail] : corrections) text += fmt::format("\n- \"{}\": {}", claim, detail);
-  return terminal_safe(text, LineBreaks::kKeep);
 }
 
 // Gives a failure only once in a turn, since it would come back with every call.
@@ -227,28 +221,11 @@ Result<JsonObject> hook_stop(AgentSession& session, const JsonObject& input, con
   WARRANT_TRY(record_report(runtime->broker(), checkouts[0].episode, report));
 
   const std::optional<JsonObject> gap = session.read_note(kGapNote);
-  const std::string cause = gap ? terminal_safe(string_at(*gap, "cause").value_or("")) : "";
-  const std::string unsaid =
-      notices.empty() || is_interim
-          ? ""
-          : terminal_safe("the agent's report does not say:\n- " + join(notices, "\n- "), LineBreaks::kKeep);
-  const auto tell_user = [&](std::string_view text) {
-    const std::string_view between = text.empty() || unsaid.empty() ? "" : "\nAlso, ";
-    return JsonObject{{"systemMessage", fmt::format("warrant: {}{}{}", text, between, unsaid)}};
-  };
-  if (corrections.empty() && gap == earlier_gap) return unsaid.empty() ? JsonObject() : tell_user("");
-  if (corrections.empty()) return tell_user(cause);
-  const std::string list = list_corrections(corrections);
-  if (gap)
-    return tell_user(
-        fmt::format("{}. The agent was not sent back, though the record does not bear out its report:{}", cause, list));
-  if (is_interim)
-    return tell_user("a subagent is still at work, and the record does not yet bear out the agent's report:" + list);
-  if (bool_at(input, "stop_hook_active") == true)
-    return tell_user("the record still does not bear out the agent's report:" + list);
-  return JsonObject{
-      {"decision", "block"},
-      {"reason", fmt::format("{}{}\nDo what is missing, or change the report so that it is true.", kObjection, list)}};
+  const bool is_gap_told = gap == earlier_gap && corrections.empty();
+  return answer_to_stop(input, {.corrections = std::move(corrections),
+                                .unsaid = is_interim ? std::vector<std::string>() : std::move(notices),
+                                .gap = gap && !is_gap_told ? std::string(string_at(*gap, "cause").value_or("")) : "",
+                                .is_interim = is_interim});
 }
 
 JsonObject hook_warning(std::string_view cause) {
