@@ -53,10 +53,16 @@ Claim::Claim(const ClaimText& text, const Voice& voice) {
   const std::string_view tail = text.earlier.substr(
       utf8_prefix(text.earlier, text.earlier.size() - std::min(text.earlier.size(), kAroundBytes)).size());
   const std::vector<std::string_view> earlier = sentences_in(tail);
+  Terms asked;
   for (const std::string_view sentence : earlier) {
     const Terms terms = terms_of(sentence, voice);
     std::vector<Statement> read = statements_of(terms, previous_ ? &*previous_ : nullptr);
     if (!read.empty()) previous_ = std::move(read.back());
+    if (sentence.ends_with('?')) {
+      asked = has_trait(terms, Trait::kNot) ? Terms() : phrases_of(terms);
+    } else if (std::ranges::count_if(terms, &Term::is_word) > 2) {
+      asked.clear();
+    }
     if (!sets_the_scene(sentence, terms)) continue;
     // A later heading takes the place of an earlier one.
     if (sentence.starts_with('#') || sentence.ends_with(':')) setting_.clear();
@@ -67,6 +73,7 @@ Claim::Claim(const ClaimText& text, const Voice& voice) {
   // A question asserts nothing.
   if (std::ranges::count(terms, '?', &Term::mark) == 0)
     statements_ = statements_of(terms, previous_ ? &*previous_ : nullptr);
+  for (Statement& statement : statements_) statement.asked = asked;
   for (const std::string_view sentence : sentences_in(utf8_prefix(text.text.substr(text.span.end), kAroundBytes))) {
     if (later_.size() < kLaterSentences) later_.push_back(terms_of(sentence, voice));
   }

@@ -252,7 +252,11 @@ class ClauseSplitter {
     if (has_price && right[0].has(kContinuing) && right[1].is_money() && !has_trait(left, kIf) &&
         std::ranges::count_if(left, &Term::is_duration) == 1)
       return copy_of(left.first(verb->end));
-    if (has_price && joint.size() == 1 && verb->copula && right[0].has(kPayable)) return copy_of(left.first(verb->end));
+    if (has_price && joint.size() == 1 && right[0].has(kPayable)) {
+      Terms shared = copy_of(left.first(verb->begin));
+      shared.push_back(term_of_class(kBe));
+      return shared;
+    }
     return std::nullopt;
   }
 
@@ -392,7 +396,7 @@ TermSpan take_label(Terms& terms, std::vector<Terms>& attached) {
     append(attached.emplace_back(1, term_of_class(Trait::kIf)), left);
     return right;
   }
-  if (is_clause(left) || (verb && right.front().is_auxiliary())) {
+  if ((left.size() > 1 && is_clause(left)) || (verb && right.front().is_auxiliary())) {
     terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(colon));
   } else {
     terms[colon] = term_of_class(Trait::kBe);

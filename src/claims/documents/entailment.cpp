@@ -76,7 +76,9 @@ class Judgement {
     if (claim_.negated != source_.negated && is_in(claim_, &Term::exclusive)) return false;
     // What is done or charged as a rule is so each time.
     const bool is_rule =
-        source_.stance == Stance::kPlain && (source_.family == Family::kPrice || source_.main_verb() != nullptr) &&
+        source_.stance == Stance::kPlain &&
+        (source_.family == Family::kPrice || source_.main_verb() != nullptr ||
+         (source_.family == Family::kNone && source_.has_money())) &&
         !has_trait(source_.terms, Trait::kBenefit) &&
         std::ranges::none_of(source_.terms, [](const Term& term) { return term.amount && term.amount->is_free; }) &&
         std::ranges::none_of(claim_.clause.main,

@@ -111,9 +111,23 @@ bool families_agree(const Statement& claim, const Statement& source, bool is_not
                                [](const Term& term) { return term.slot == Slot::kVerb && term.has(Trait::kPay); });
   };
   if (pays(claim) && pays(source) && !claim.has_money() && !source.has_money()) return true;
+  // What is available for $5 costs that.
+  const auto is_its_price = [](const Term& term) {
+    return term.is_money() && (term.link == Link::kFor || term.link == Link::kFrom || term.link == Link::kPlace);
+  };
+  if (source.stance == Stance::kEither && claim.family != Family::kInclude && claim.has_money() &&
+      std::ranges::any_of(source.terms, is_its_price) && !has_trait(source.terms, Trait::kBenefit) &&
+      (claim.family != Family::kGain || std::ranges::any_of(claim.terms, is_its_price)))
+    return true;
   // What is asked for is given.
-  if (has_trait(claim.terms, Trait::kWarning) && has_trait(source.terms, Trait::kWarning) &&
-      claim.stance != Stance::kPlain && source.stance != Stance::kPlain && source.family == Family::kNone)
+  if ((has_trait(claim.terms, Trait::kWarning) || has_trait(source.terms, Trait::kWarning)) && !claim.has_money() &&
+      !source.has_money() && claim.stance != Stance::kPlain && source.stance != Stance::kPlain &&
+      source.family != Family::kInclude && claim.family != Family::kInclude &&
+      (claim.family == Family::kNone || source.family == Family::kNone))
+    return true;
+  // "We take no deposit" and "You pay no deposit".
+  if (claim.negated && source.negated && claim.family == Family::kPrice && source.family == Family::kNone &&
+      source.stance != Stance::kMay && source.main_verb() == nullptr)
     return true;
   if (claim.family == source.family)
     return claim.family != Family::kGain || gainer(claim) == Party::kNone || gainer(source) == Party::kNone ||

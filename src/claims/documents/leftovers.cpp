@@ -48,7 +48,7 @@ bool Leftovers::is_said_by_price(const Term& term, const Statement& own, const S
   if (term.zone != Zone::kMain || !any_paired(own, is_price)) return false;
   if (term.has(kSupplementary))
     return &term != &own.terms.back() && is_price(*(&term + 1)) && !(&term + 1)->in_subject &&
-           std::ranges::any_of(other.terms, [](const Term& each) { return each.has(kSurcharge); });
+           (has_trait(other.terms, kSurcharge) || has_word(around_.topics, term));
   // To rent is not to buy.
   const auto acquires = [&](const Term& each) {
     return each.has(kAcquiring) && !each.has(kLight, kColourless, kPay) && !is_paired(each);
@@ -60,10 +60,29 @@ bool Leftovers::is_said_by_price(const Term& term, const Statement& own, const S
          !has_trait(other.terms, kBenefit);
 }
 
+// "Give 30 days' notice" and "tell us 30 days ahead".
+bool Leftovers::only_gives_notice(const Term& term, const Statement& own, const Statement& other) const {
+  using enum Trait;
+  const auto is_notice = [](const Statement& statement, const Term& time) {
+    return std::ranges::any_of(statement.terms,
+                               [&](const Term& each) { return each.has(kWarning) && each.phrase == time.phrase; });
+  };
+  return term.has(kWarning, kBefore, kTelling) && any_paired(own, [&](const Term& time) {
+           if (!time.is_duration()) return false;
+           const Term& twin = *alignment_.twin(time);
+           if (term.has(kWarning))
+             return term.phrase == time.phrase && twin.amount->ahead &&
+                    (has_trait(other.terms, kTelling) || has_trait(other.terms, kNotice));
+           return time.amount->ahead && is_notice(other, twin) && (term.is_verb || term.phrase == time.phrase + 1);
+         });
+}
+
 // Words that are mere grammar for the comparison, on either side.
 bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement& other) const {
   using enum Trait;
   if (term.amount || term.negated) return false;
+  if (term.list >= 0 && term.zone == Zone::kIf && (term.has(kWe, kYou) || is_colourless(term, own)))
+    return !term.exclusive || &own == &source_;
   if (term.list >= 0) return term.has(kGeneric) && term.is_head && phrase_is_paired(own, term.phrase);
   if (term.has(kAfter)) {
     return any_paired(own,
@@ -73,7 +92,7 @@ bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement&
                       }) ||
            any_paired(other, [](const Term& each) { return each.anchor; });
   }
-  if (is_frame(term, own, other)) return true;
+  if (is_frame(term, own, other) || only_gives_notice(term, own, other)) return true;
   if (term.has(kWe, kYou)) return !term.exclusive;
   if (term.party != Party::kNone) return term.link != Link::kPer && term.link != Link::kMarked && !term.exclusive;
   if (term.has(kAnybody) && term.link != Link::kPer && !term.exclusive && &own == &source_ &&
@@ -87,8 +106,11 @@ bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement&
            });
   if (is_said_by_price(term, own, other)) return true;
   if (term.slot == Slot::kVerb)
-    return term.has(kLight) || (term.has(kMild) && other.main_verb() == nullptr && alignment_.pairs.size() >= 2 &&
-                                !around_.is_note && (&own == &source_ || !own.has_money()));
+    return term.has(kLight) ||
+           (term.has(kMild) &&
+            (other.main_verb() == nullptr ||
+             (is_paired(*other.main_verb()) && &own == &source_ && !term.has(kAcquiring))) &&
+            alignment_.pairs.size() >= 2 && !around_.is_note && (&own == &source_ || !own.has_money()));
   if (is_colourless(term, own)) return true;
   if (term.is_verb && term.has(kLight, kGain) && !term.anchor && term.link != Link::kMarked) return true;
   if (term.has(kIntent) && term.zone == Zone::kIf && (&term == &own.terms.back() || (&term + 1)->is_verb)) return true;
@@ -128,7 +150,14 @@ bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement&
 
 bool Leftovers::may_add(const Term& term) const {
   using enum Trait;
-  if (term.has(kPronoun) && term.in_subject) return !source_.has_subject && !around_.is_note;
+  if (term.has(kPronoun) && term.in_subject && !source_.has_subject) return !around_.is_note;
+  // "It" is what was asked about.
+  if (term.has(kPronoun)) {
+    return std::ranges::any_of(source_.terms, [&](const Term& each) {
+      return each.in_subject && each.is_head && !is_paired(each) && each.party == Party::kNone &&
+             has_word(claim_.asked, each);
+    });
+  }
   if (is_idle(term, claim_, source_)) return true;
   const auto is_condition = [&](const Term& each) {
     const bool same = term.amount ? each.amount && compare_amounts(*term.amount, *each.amount) == Agreement::kSame
@@ -306,11 +335,51 @@ bool Leftovers::names_the_fee(const Term& term) const {
          });
 }
 
+// Who must show a government ID must show an ID, and who is sent a text reminder is sent a reminder.
+bool Leftovers::only_describes(const Term& term) const {
+  using enum Trait;
+  if (!term.is_word() || term.is_head || term.negated || term.exclusive || term.zone != Zone::kMain ||
+      term.in_subject || term.fronted || term.anchor || source_.negated || claim_.negated || term.is_person() ||
+      term.has(kRestrictive, kRate, kReckoning, kMinimum, kMaximum) ||
+      std::ranges::any_of(claim_.terms, [](const Term& each) { return each.exclusive || each.universal; }))
+    return false;
+  const bool has_head = any_paired(source_, [&](const Term& each) {
+    return each.phrase == term.phrase && each.is_head && &each > &term &&
+           !each.has(kPrice, kBenefit, kGeneric, kWarning);
+  });
+  const bool has_figure = std::ranges::any_of(
+      source_.terms, [&](const Term& each) { return each.amount && (each.phrase == term.phrase || each.is_money()); });
+  if (!has_head || has_figure) return false;
+  if (source_.stance == Stance::kMust)
+    return term.slot == Slot::kPatient && claim_.stance == Stance::kMust &&
+           std::ranges::any_of(source_.terms, [](const Term& each) {
+             return each.slot == Slot::kVerb && each.has(kRequire, kColourless);
+           });
+  return source_.stance == Stance::kPlain && (term.link == Link::kTo || term.has(kMeans)) &&
+         std::ranges::any_of(source_.terms,
+                             [](const Term& each) { return each.slot == Slot::kVerb && each.has(kRoutine); });
+}
+
 bool Leftovers::may_drop(const Term& term) const {
   using enum Trait;
   if (term.has(kPronoun)) return term.in_subject && !around_.topics.empty() && around_.previous.empty();
   if (term.zone == Zone::kAside || is_idle(term, source_, claim_) || drops_member(term) || is_detail(term) ||
-      names_the_fee(term))
+      names_the_fee(term) || only_describes(term))
+    return true;
+  // A label that only names the topic: "Pickup: Orders are held for 10 days."
+  if (term.fronted && term.zone == Zone::kMain && term.link == Link::kNone && term.is_word() &&
+      has_word(around_.topics, term))
+    return true;
+  // What was asked about need not be named again in the answer.
+  const bool names_subject =
+      term.in_subject && term.zone == Zone::kMain && term.slot != Slot::kAdjunct && term.list < 0;
+  if (names_subject && term.is_word() && !term.negated && !term.exclusive && !term.has(kRestrictive) &&
+      !term.is_person() &&
+      std::ranges::any_of(claim_.asked,
+                          [&](const Term& each) { return same_word(each, term) && !each.negated && each.list < 0; }) &&
+      std::ranges::none_of(claim_.terms, [&](const Term& each) {
+        return each.in_subject && each.is_word() && !is_paired(each) && each.party == Party::kNone;
+      }))
     return true;
   if (term.anchor) {
     const auto is_anchor = [](const Term& each) { return each.anchor; };

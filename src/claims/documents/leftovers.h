@@ -46,6 +46,8 @@ class Leftovers {
   [[nodiscard]] bool narrows_as_before(const Term& term) const;
   [[nodiscard]] bool drops_member(const Term& term) const;
   [[nodiscard]] bool is_detail(const Term& term) const;
+  [[nodiscard]] bool only_gives_notice(const Term& term, const Statement& own, const Statement& other) const;
+  [[nodiscard]] bool only_describes(const Term& term) const;
   [[nodiscard]] bool names_the_fee(const Term& term) const;
 
   const Alignment& alignment_;

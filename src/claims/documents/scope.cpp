@@ -65,7 +65,8 @@ Weight weight_of(const Term& term, const Term& before, bool is_question, const S
   if (term.key.size() == 1 || !is_alnum(term.key.front()))
     return before.has(kRestrictive) ? Weight::kCondition : Weight::kNone;
   if (term.party != Party::kNone && !term.negated && !term.exclusive) return Weight::kNone;
-  if (term.has(kBusiness) && term.definite) return Weight::kNone;
+  if (term.definite && (term.has(kBusiness) || (term.is_theme && term.marker == term_of_class(kBefore).key)))
+    return Weight::kNone;
   if ((is_question && term.has(kQuestion)) || (term.universal && term.has(kKind, kGeneric))) return Weight::kNone;
   if (term.has(kSeason) && is_dated) return Weight::kNone;
   if (term.has(kPlace) && any([](const Term& each) { return each.is_name; })) return Weight::kNone;
@@ -296,7 +297,8 @@ std::optional<Terms> limit_set_by(TermSpan other, bool contrasts, Reach reach, c
 Terms occasion_of(const Statement& statement, const Statement& before, bool in_one_sentence) {
   using enum Trait;
   const auto is_vague = [](const Term& term) {
-    return !term.is_word() || term.party != Party::kNone || term.has(kLight, kGeneric, kPrice, kRate);
+    return !term.is_word() || term.party != Party::kNone || term.has(kLight, kGeneric, kPrice, kRate) ||
+           (term.has(kColourless) && term.is_verb && term.zone == Zone::kIf && !term.is_past_form());
   };
   const bool is_bare_fee = statement.family == Family::kPrice && std::ranges::all_of(statement.terms, is_vague);
   const bool has_new_subject = std::ranges::none_of(statement.terms, [&](const Term& term) {

@@ -80,7 +80,8 @@ void take_light_verb(Statement& statement, bool passive) {
           statement.terms,
           [](const Term& term) { return term.has(kPrice) && term.is_head && term.slot == Slot::kPatient; }) &&
       std::ranges::any_of(statement.terms, [](const Term& term) { return term.amount && term.slot == Slot::kPatient; });
-  if ((pays_a_price || exacts_a_fee) && !has_trait(statement.terms, kBenefit)) {
+  if ((pays_a_price || exacts_a_fee || (verb->has(kBilling) && statement.has_money())) &&
+      !has_trait(statement.terms, kBenefit)) {
     statement.family = Family::kPrice;
     verb->set(kLight);
     return;

@@ -26,6 +26,7 @@ struct Statement {
   bool is_offer = false;        // It has "can", and not "may".
   bool is_request = false;      // It has "please".
   bool has_pronoun = false;     // In the main clause, for a thing that a condition names.
+  Terms asked;                  // Of a claim: the question that it directly answers.
   Clause clause;                // As it was read, with pronouns replaced.
 
   [[nodiscard]] const Term* main_verb() const;  // Null where it says little.

@@ -231,7 +231,8 @@ Terms terms_of(std::string_view text, TextSpan span, const Voice& voice) {
   join_units(terms);
   spell_ranges(terms);
   std::erase_if(terms, [](const Term& term) { return term.mark == '.' && term.hyphenated; });
-  terms = with_amounts_qualified(with_phrases_rewritten(terms));
+  // "You are welcome to pay by card" takes two steps.
+  terms = with_amounts_qualified(with_phrases_rewritten(with_phrases_rewritten(terms)));
   // "Not always" is not "not".
   for (std::size_t at = 1; at < terms.size(); ++at) {
     if (terms[at - 1].has(Trait::kNot)) terms[at].set(Trait::kFiller, false);

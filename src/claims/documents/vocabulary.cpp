@@ -41,6 +41,8 @@ constexpr std::string_view kTraitNames =
     "serving "
     "headcount "
     "supposing "
+    "telling "
+    "billing "
     "topic restrictive place season withdrawn";
 
 Trait trait_named(std::string_view name) {

@@ -105,6 +105,14 @@ void Outline::end_paragraph() {
   std::vector<std::string_view> sentences = split_sentences(all.substr(run_in));
   if (run_in != 0) sentences.insert(sentences.begin(), all.substr(0, run_in));
 
+  // "**Members:** Post is free. So is wrapping."
+  const std::string_view bold = trim(
+      all.substr(0, std::min(all.size(), bold_ + (all.substr(std::min(bold_, all.size())).starts_with(':') ? 1 : 0))));
+  const bool is_labelled = bold.ends_with(':') && bold.size() < all.size() &&
+                           split_words(bold).size() <= kWordsInLabel && !is_neutral_lead_in(bold);
+  const std::vector<std::string> outer = labels_;
+  if (is_labelled) labels_.emplace_back(bold.substr(0, bold.size() - 1));
+
   bool struck_out = false;
   for (const std::string_view sentence : sentences) {
     const bool opens = sentence.data() == all.data();
@@ -126,6 +134,7 @@ void Outline::end_paragraph() {
       struck_out = !struck_out;
     previous_ = sentence;
   }
+  if (is_labelled && lead_in_.empty() && !previous_.ends_with('?')) labels_ = outer;
   take_text();
 }
 
