@@ -96,6 +96,8 @@ class ClauseSplitter {
       if (main.size() > own) add({copy_of(main), attached_, {main[own].span.begin, main.back().span.end}, contrasts});
       // "A is free, and B is free if C" says nothing of A.
       if (cut.end < terms.size() && cut.prefix.empty() && terms[cut.end].mark != 0) sharing_ = clauses_.size();
+      // Nor does "$49, or free if C".
+      if (cut.next < terms.size() && terms[cut.next].amount) sharing_ = clauses_.size();
       contrasts = has_trait(TermSpan(terms).first(cut.next).subspan(cut.end), Trait::kBut);
       prefix = std::move(cut.prefix);
       Terms rest = copy_of(TermSpan(terms).subspan(cut.next));

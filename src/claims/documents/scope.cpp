@@ -216,6 +216,13 @@ HeadingWords read_heading(TermSpan heading, Over kind, const Statement& statemen
     const bool narrows =
         at + 1 < words.size() && words[at + 1].phrase == term.phrase && words[at + 1].has(kKind, kGeneric);
     const bool is_variant = kind == Over::kLeadIn || narrows || (kind == Over::kSubheading && !is_question);
+    // "Patients without insurance", "Returning customers"
+    const bool follows_person = std::ranges::any_of(TermSpan(words).first(at), &Term::is_person);
+    const bool precedes_person = at + 1 < words.size() && words[at + 1].phrase == term.phrase &&
+                                 words[at + 1].is_person() && words[at + 1].is_head && words[at + 1].is_plural();
+    if (term.is_word() && !is_question && (kind != Over::kTitle || follows_person) && term.party == Party::kNone &&
+        ((term.link == Link::kWith && (follows_person || term.negated)) || precedes_person))
+      weight = Weight::kCondition;
     // "Nightly rates"
     if (term.has(kRate) && at + 1 < words.size() && words[at + 1].has(kPrice, kFrame) && kind == Over::kHeading &&
         names_a_thing(statement))

@@ -306,6 +306,7 @@ bool leans(const Statement& statement) {
 Terms phrases_of(TermSpan terms) {
   Statement statement;
   add_phrases(trimmed(terms), std::nullopt, true, statement);
+  spell_lack(statement);
   return std::move(statement.terms);
 }
 

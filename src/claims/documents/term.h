@@ -26,9 +26,11 @@ enum class Trait : std::uint8_t {
   kQuestion, kPresent, kFree, kRate, kParticiple,
   // These hold for every form of a word.
   kWeekday, kLight, kGain, kInclude, kPrice, kPay, kAllow, kRequire, kEither, kWindow, kAble, kRoutine, kNotice, kVerb,
-  kGeneric, kBenefit, kMeans, kManner, kPerson, kRestricting, kExcepting, kSection, kGoverning, kFollowing, kCalendar, kRemark, kGiving, kMilestone, kVenue, kContract, kKind, kMinimum, kBusiness,
-  kMaximum, kFrame, kReckoning, kPatron, kIntent, kWarning, kExacting, kDays, kPayable, kThen, kColourless, kParticle, kGreeting, kWithout, kOtherwise, kMild, kAcquiring, kAnybody, kProviso, kSupplementary, kSurcharge, kOrdering, kPossessive, kServing, kHeadcount, kSupposing, kTelling, kBilling,
-  kTopic, kRestrictive, kPlace, kSeason, kWithdrawn,
+  kGeneric, kBenefit, kMeans, kManner, kPerson, kRestricting, kExcepting, kSection, kGoverning, kFollowing, kCalendar,
+  kRemark, kGiving, kMilestone, kVenue, kContract, kKind, kMinimum, kBusiness, kMaximum, kFrame, kReckoning, kPatron,
+  kIntent, kWarning, kExacting, kDays, kPayable, kThen, kColourless, kParticle, kGreeting, kWithout, kOtherwise, kMild,
+  kAcquiring, kAnybody, kProviso, kSupplementary, kSurcharge, kOrdering, kPossessive, kServing, kHeadcount, kSupposing,
+  kTelling, kBilling, kTopic, kRestrictive, kPlace, kSeason, kWithdrawn,
   kCount,
 };
 // clang-format on

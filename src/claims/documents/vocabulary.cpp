@@ -16,34 +16,15 @@ namespace {
 
 // In the order of the enumeration.
 constexpr std::string_view kTraitNames =
-    "determiner definite pointer universal we you asker pronoun plural there be have do will "
-    "past nonfinite can might must need should please not no non and or but if unless "
-    "relative yes only continuing filler aside preposition of to from by for per with within "
-    "until before after marked at-most at-least more-than less-than "
-    "question present free rate participle "
-    "weekday light gain include price pay allow require either window able routine notice verb "
+    "determiner definite pointer universal we you asker pronoun plural there be have do will past nonfinite can might "
+    "must need should please not no non and or but if unless relative yes only continuing filler aside preposition of "
+    "to from by for per with within until before after marked at-most at-least more-than less-than question present "
+    "free rate participle weekday light gain include price pay allow require either window able routine notice verb "
     "generic benefit means manner person restricting excepting section governing following calendar remark giving "
     "milestone venue contract kind minimum business maximum frame reckoning patron intent warning exacting days "
-    "payable then "
-    "colourless "
-    "particle "
-    "greeting "
-    "without "
-    "otherwise "
-    "mild "
-    "acquiring "
-    "anybody "
-    "proviso "
-    "supplementary "
-    "surcharge "
-    "ordering "
-    "possessive "
-    "serving "
-    "headcount "
-    "supposing "
-    "telling "
-    "billing "
-    "topic restrictive place season withdrawn";
+    "payable then colourless particle greeting without otherwise mild acquiring anybody proviso supplementary "
+    "surcharge ordering possessive serving headcount supposing telling billing topic restrictive place season "
+    "withdrawn";
 
 Trait trait_named(std::string_view name) {
   static const std::vector<std::string_view> kNames = split_words(kTraitNames);
