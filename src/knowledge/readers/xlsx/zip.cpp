@@ -39,7 +39,9 @@ const Result<Libzip>& libzip() {
   return kLoaded;
 }
 
-Failure damaged_zip() { return fail("this is not an xlsx workbook, or it is damaged or has a password"); }
+Failure damaged_zip() {
+  return fail("this is not an xlsx workbook or Word document, or it is damaged or has a password");
+}
 
 }  // namespace
 
