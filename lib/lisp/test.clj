@@ -45,9 +45,14 @@
   (when-let [v (and (seq? form) (symbol? (first form)) (resolve env (first form)))]
     (and (var? v) (not (:macro (meta v))))))
 
+;; A qualified name, as syntax-quote makes, counts only if it is nobody's own.
+(defn- assertion-name [head env]
+  (when (and (symbol? head) (not (and (namespace head) (resolve env head))))
+    (name head)))
+
 (defn- assertion [form outcome env]
   (let [[head a & more] (when (seq? form) form)]
-    (case (when (symbol? head) (name head))
+    (case (assertion-name head env)
       "thrown?" `(try ~@more (judge ~outcome false nil nil) (catch ~a e# (judge ~outcome true e# e#)))
       "thrown-with-msg?" `(try ~@(rest more) (judge ~outcome false nil nil)
                                (catch ~a e# (judge ~outcome (re-find ~(first more) (str (ex-message e#))) e# e#)))

@@ -319,6 +319,12 @@ test('check, run, test and fmt take .clj files', (t) => {
   const ran = stage.run(['run', '--main', 'src/app/main.clj', 'Ada']);
   assert.deepEqual([ran.stdout, ran.status], ['Hello, Ada\n', 3]);
 
+  stage.write('src/clojure/mine/util.clj', '(ns clojure.mine.util)\n(def answer 42)\n');
+  stage.write('own.clj', "(require 'clojure.mine.util)\n(println clojure.mine.util/answer)\n(require 'clojure.zip)\n");
+  const own = stage.run(['run', 'own.clj']);
+  assert.equal(own.stdout, '42\n');
+  assert.match(own.stderr, /clojure.zip is not supported/);
+
   stage.write('bad.clj', '(spit "ran" 1)\n(defn f [x]\n  (inc y))\n(mapp f [])\n');
   const { errors } = JSON.parse(stage.run(['check', '--json', 'bad.clj']).stdout);
   assert.deepEqual(errors.map(({ line, column }) => [line, column]), [[3, 8], [4, 2]]);

@@ -52,7 +52,8 @@ TEST_P(Cases, PrintWhatTheyShould) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Lisp, Cases,
-                         testing::Values("forms", "sequences", "collections", "types", "text", "edges", "own"),
+                         testing::Values("forms", "sequences", "collections", "types", "text", "edges", "strictness",
+                                         "own"),
                          [](const auto& each) { return std::string(each.param); });
 
 // Each on its own, since a definition that is needed to compile itself fails only if it comes first.

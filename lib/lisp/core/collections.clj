@@ -15,7 +15,6 @@
 
 (defn filterv "Like filter, giving a vector." [pred coll] (vec (filter* pred coll)))
 (defn vector-of "A vector of the items. The type is ignored." [type & items] (vec items))
-(defn disj! "disj for a transient." [set & keys] (apply dissoc! set keys))
 
 (defn update
   "m with the value at k replaced by (f value args...)."
@@ -152,7 +151,6 @@
   ([type size] (filled-array size (get {Long/TYPE 0 Double/TYPE 0.0 Boolean/TYPE false} type)))
   ([type size & sizes] (to-array (repeatedly size #(apply make-array type sizes)))))
 
-(def alength "The length of an array." count)
 (def aclone "A copy of an array." to-array)
 (def aset-int "The same as aset." aset)
 (def aset-long "The same as aset." aset)

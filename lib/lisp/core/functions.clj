@@ -69,20 +69,22 @@
   [before?]
   (fn [x y] (cond (before? x y) -1 (before? y x) 1 :else 0)))
 
-(defn- best-by [better? k xs]
-  (second (reduce (fn [best x] (let [score (k x)] (if (better? score (first best)) [score x] best)))
-                  [(k (first xs)) (first xs)]
-                  (rest xs))))
+;; The first pair is compared the other way round, as in Clojure. That decides who wins against NaN.
+(defn- best-by [better? as-good? k x y more]
+  (let [kx (k x) ky (k y)]
+    (second (reduce (fn [best z] (let [score (k z)] (if (as-good? score (first best)) [score z] best)))
+                    (if (better? kx ky) [kx x] [ky y])
+                    more))))
 
 (defn max-key
   "The x for which (k x) is greatest; the last of equals."
   ([k x] x)
-  ([k x & more] (best-by >= k (cons x more))))
+  ([k x y & more] (best-by > >= k x y more)))
 
 (defn min-key
   "The x for which (k x) is least; the last of equals."
   ([k x] x)
-  ([k x & more] (best-by <= k (cons x more))))
+  ([k x y & more] (best-by < <= k x y more)))
 
 (defn true? "Whether x is the value true." [x] (identical? x true))
 (defn false? "Whether x is the value false." [x] (identical? x false))
@@ -138,11 +140,19 @@
 (defn unchecked-dec "x less one; longs wrap." [x] (unchecked-subtract x 1))
 (defn unchecked-negate "The negation; longs wrap." [x] (unchecked-subtract 0 x))
 
+;; A double beyond the range gives its nearer end, where an integer wraps.
+(defn- saturated [x least most]
+  (cond (>= x most) most (<= x least) least :else (long x)))
+
 (defn- low-bits [x bits]
-  (bit-shift-right (bit-shift-left (long x) (- 64 bits)) (- 64 bits)))
+  (let [n (cond (float? x) (saturated x -2147483648 2147483647) (integer? x) (unchecked-long x) :else (long x))]
+    (bit-shift-right (bit-shift-left n (- 64 bits)) (- 64 bits))))
 
 (defn unchecked-long "x as a long, keeping its low 64 bits." [x]
-  (if (integer? x) (long (- (mod (+' x 9223372036854775808N) 18446744073709551616N) 9223372036854775808N)) (long x)))
+  (cond (int? x) x
+        (integer? x) (long (- (mod (+' x 9223372036854775808N) 18446744073709551616N) 9223372036854775808N))
+        (float? x) (saturated x Long/MIN_VALUE Long/MAX_VALUE)
+        :else (long x)))
 
 (defn unchecked-int "The low 32 bits of x, with their sign." [x] (low-bits x 32))
 (defn unchecked-short "The low 16 bits of x, with their sign." [x] (low-bits x 16))
@@ -163,7 +173,14 @@
 
 (defn rand-int "A random integer from 0 up to n." [n] (long (rand n)))
 (defn rand-nth "A random item of coll." [coll] (nth coll (rand-int (count coll))))
-(defn shuffle "A vector of the items in random order." [coll] (vec (sort-by (fn [_] (rand)) coll)))
+
+(defn shuffle
+  "A vector of the items of a list, vector, set or sequence, in random order."
+  [coll]
+  (cond (nil? coll) (throw (NullPointerException. "Expected a collection, but got nil"))
+        (or (map? coll) (not (coll? coll)))
+        (throw (ClassCastException. "Expected a list, vector, set or sequence; call seq on it first"))
+        :else (vec (sort-by (fn [_] (rand)) coll))))
 
 (defn random-uuid
   "A random UUID of version 4. It is not fit for secrets."

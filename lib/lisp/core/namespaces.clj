@@ -52,13 +52,17 @@
 
 (def ^:dynamic ^:private *loading* [])
 
+(defn- find-source [name]
+  (try (effect "source/find" {:stem (clojure.string/replace* (namespace-munge name) "." "/" true)})
+       (catch FileNotFoundException e
+         (throw (if-let [reason (why-unsupported name)]
+                  (CompilerException. reason {:type :compiler/unsupported :symbol name})
+                  e)))))
+
 (defn- load-namespace [name]
   (when (some #{name} *loading*)
     (throw (Exception. (str "Cyclic load dependency: " (clojure.string/join " -> " (conj *loading* name))))))
-  (when-let [reason (why-unsupported name)]
-    (throw (CompilerException. reason {:type :compiler/unsupported :symbol name})))
-  (let [stem (clojure.string/replace* (namespace-munge name) "." "/" true)
-        {:keys [path text]} (effect "source/find" {:stem stem})]
+  (let [{:keys [path text]} (find-source name)]
     (try (binding [*loading* (conj *loading* name) *file* path]
            (load-string text path))
          (catch Throwable e

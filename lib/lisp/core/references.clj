@@ -19,9 +19,9 @@
   (reset-meta! ref (apply f (meta ref) args)))
 
 (defn alter-var-root
-  "Sets a var to (f its-value args...), and gives that."
+  "Sets a var's root to (f its-root args...), and gives that."
   [v f & args]
-  (set-root! v (apply f @v args)))
+  (set-root! v (apply f (root-value v) args)))
 
 (defn var-get "The value of a var." [v] @v)
 
@@ -61,7 +61,7 @@
   "Calls f with vars, dynamic or not, replaced from a map of vars to values."
   [replacements f]
   (push-redefinitions replacements)
-  (try (f) (finally (pop-thread-bindings))))
+  (try (f) (finally (pop-redefinitions replacements))))
 
 (defmacro with-redefs
   "Evaluates body with vars, dynamic or not, replaced by other values."

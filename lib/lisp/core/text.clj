@@ -42,19 +42,41 @@
 
 (def ^:private Matcher (make-class "java.util.regex.Matcher" [] []))
 
+;; An empty first alternative matches at once, and leaves every group unset.
+(defn- group-count [re]
+  (let [match (re-find* (re-pattern (str "|" re)) "")] (if (vector? match) (dec (count match)) 0)))
+
+(defn- group-number [re [_ _ spans] group]
+  (let [n (if (string? group) (re-group-number re group) group)]
+    (cond (nil? n) (throw (IllegalArgumentException. (str "No group with name <" group ">")))
+          (< -1 (* 2 n) (count spans)) n
+          :else (throw (IndexOutOfBoundsException. (str "No group " n))))))
+
 (defn re-matcher
-  "Something that gives the successive matches of re in s to re-find."
+  "Something that gives the successive matches of re in s to re-find. nth gives a group of the last."
   [re s]
-  (let [later (volatile! (re-seq re s))
+  (re-find* re (subs s 0 0)) ; Refuses what is no pattern or no string now, and not at the first search.
+  (let [from (volatile! 0)
         found (volatile! nil)
-        groups (fn [_] (or @found (throw (IllegalStateException. "No match found"))))
-        all (fn [] (let [match (groups nil)] (if (vector? match) match [match])))]
-    (reify* Matcher {:find (fn [_] (vreset! found (first @later)) (vswap! later rest) (some? @found))
-                     :matches (fn [_] (some? (vreset! found (re-matches re s))))
-                     :groups groups
-                     :groupCount (fn [_] (dec (count (all))))
-                     :group (fn ([_] (first (all)))
-                              ([_ group] (nth (all) (if (string? group) (re-group-number re group) group))))})))
+        keep! (fn [hit] (when hit (vreset! from (hit 1))) (some? (vreset! found hit)))
+        hit (fn [] (or @found (throw (IllegalStateException. "No match found"))))
+        group (fn [g] (let [n (group-number re (hit) g) match ((hit) 0)] (if (vector? match) (match n) match)))
+        edge (fn [side g] (index-of-byte s (((hit) 2) (+ side (* 2 (group-number re (hit) g))))))]
+    (reify* Matcher {:find (fn ([_] (keep! (re-search re s @from false)))
+                             ([_ index]
+                              (when-not (<= 0 index (count s)) (throw (IndexOutOfBoundsException. "Illegal start index")))
+                              (keep! (re-search re s (vreset! from (byte-of-index s index)) false))))
+                     :matches (fn [_] (keep! (re-search re s 0 true)))
+                     :lookingAt (fn [_] (keep! (let [near (re-search re s 0 false)] (when (= 0 (get-in near [2 0])) near))))
+                     :reset (fn [this] (vreset! from 0) (vreset! found nil) this)
+                     :pattern (fn [_] re)
+                     :groups (fn [_] ((hit) 0))
+                     :groupCount (fn [_] (group-count re))
+                     :group (fn ([_] (group 0)) ([_ g] (group g)))
+                     :start (fn ([_] (edge 0 0)) ([_ g] (edge 0 g)))
+                     :end (fn ([_] (edge 1 0)) ([_ g] (edge 1 g)))
+                     :nth (fn ([_ n] (group n))
+                            ([_ n not-found] (if (<= 0 n (group-count re)) (group n) not-found)))})))
 
 (defn re-groups "The matcher's last match, as re-find gives it." [matcher] (.groups matcher))
 

@@ -121,6 +121,7 @@ constexpr auto kClassRows = std::to_array<ClassRow>({
     {kJava, "Error", "Throwable"},
     {kJava, "AssertionError", "Error"},
     {kJava, "AbstractMethodError", "Error"},
+    {kJava, "IllegalAccessError", "Error"},
     {kJava, "StackOverflowError", "Error"},
     {kJava, "OutOfMemoryError", "Error"},
     {kJava, "Exception", "Throwable"},

@@ -10,6 +10,7 @@
 #include "lang/lisp/library/library.h"
 #include "lang/lisp/reader.h"
 #include "lang/lisp/runtime.h"
+#include "lang/lisp/watches.h"
 
 namespace warrant::lang::lisp {
 
@@ -214,25 +215,38 @@ Value Namespaces::meta(Var& var) {
 
 void Namespaces::set_meta(Var& var, Value meta) {
   const auto flag = [&](std::string_view key) { return get(rt_, meta, rt_.keyword(key)).truthy(); };
-  static_cast<VarState&>(var) = {meta, flag("macro"), flag("dynamic"), flag("private"), flag("class")};
+  static_cast<VarState&>(var) = {meta,          flag("macro"), flag("dynamic"), flag("private"),
+                                 flag("class"), var.validator, var.watches};
   rt_.touch();
 }
 
-void Namespaces::set_root(Var& var, Value value) {
-  rt_.touch();
+Value& Namespaces::root_place(Var& var) {
   for (std::vector<Binding>& frame : frames_) {
     const auto binding = std::ranges::find(frame, &var, &Binding::var);
-    if (binding == frame.end()) continue;
-    binding->outer = value;
-    return;
+    if (binding != frame.end()) return binding->outer;
   }
-  rt_.global(var.global) = value;
+  return rt_.global(var.global);
+}
+
+Value Namespaces::root(Var& var) {
+  if (var.origin != nullptr) value(var);
+  const Value found = root_place(var);
+  return found.is(machine::Kind::kUnbound) ? Value() : found;
+}
+
+void Namespaces::set_root(Var& var, Value value) {
+  validate(rt_, var.validator, value);
+  const Value old = var.watches.is_nil() ? Value() : root(var);
+  rt_.touch();
+  root_place(var) = value;
+  notify_watches(rt_, var.watches, var.self, old, value);
 }
 
 void Namespaces::push_bindings(Value map) {
   for (const Value entry : Items(rt_, map)) {
     auto& var = expect(rt_, nth(rt_, entry, 0), Type::kVar, "a var").host<Var>();
     if (var.origin != nullptr) value(var);
+    validate(rt_, var.validator, nth(rt_, entry, 1));
   }
   const std::size_t frame = frames_.size();
   frames_.emplace_back();
@@ -291,7 +305,7 @@ void Namespaces::trace(machine::Tracer& tracer) const {
   }
   if (!saved_) return;
   for (const auto& [var, saved] : saved_->vars) {
-    tracer.mark(saved.state.meta);
+    saved.state.mark(tracer);
     tracer.mark(saved.value);
   }
 }

@@ -24,11 +24,17 @@ struct VarState {
   bool is_dynamic = false;
   bool is_private = false;
   bool is_class = false;  // names a record or type, so listings leave it out
+  Value validator{};
+  Value watches{};
+
+  void mark(machine::Tracer& tracer) const {
+    for (const Value value : {meta, validator, watches}) tracer.mark(value);
+  }
 };
 
 // Its value is one of the machine's globals.
 struct Var final : machine::HostObject, VarState {
-  void trace(machine::Tracer& tracer) const override { tracer.mark(meta); }
+  void trace(machine::Tracer& tracer) const override { mark(tracer); }
   [[nodiscard]] std::string qualified_name() const { return space + "/" + name; }
 
   Value self;
@@ -87,6 +93,9 @@ class Namespaces {
   bool is_bound(const Var& var);
   Var& var_of_global(int global) { return *vars_.at(static_cast<std::size_t>(global)); }
   void set_meta(Var& var, Value meta);
+  // The value beneath any bindings; nil if there is none.
+  Value root(Var& var);
+  // Asks the validator first, and tells the watches afterwards.
   void set_root(Var& var, Value value);
 
   // A binding swaps the value into the global, so reading a dynamic var costs nothing extra.
@@ -119,6 +128,7 @@ class Namespaces {
 
   Var& new_var(Namespace& space, std::string_view name);
   void load(Var& var);
+  Value& root_place(Var& var);
   Value declared_meta(Var& var);
 
   Runtime& rt_;

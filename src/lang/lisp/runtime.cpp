@@ -35,7 +35,10 @@ std::int64_t bit_operation(Op op, std::int64_t left, std::int64_t right) {
 
 // A keyword, symbol, map, set or vector in the place of a function.
 Value call_as_lookup(Runtime& rt, Value callee, Args args) {
-  if (args.empty() || args.size() > (is(callee, Type::kVector) ? 1 : 2)) {
+  const bool is_transient = is(callee, Type::kTransient);
+  if (is_transient) callee = transient_content(rt, callee);
+  const bool takes_fallback = !is(callee, Type::kVector) && (is_transient || !is(callee, Type::kSet));
+  if (args.empty() || args.size() > (takes_fallback ? 2 : 1)) {
     rt.fail(FaultKind::kArity,
             fmt::format("Wrong number of args ({}) passed to: {}", args.size(), describe(rt, callee)));
   }

@@ -1,5 +1,7 @@
 #include "lang/lisp/data/collections.h"
 
+#include <cmath>
+
 #include "base/unicode.h"
 #include "lang/lisp/data/hash_map.h"
 #include "lang/lisp/data/numbers.h"
@@ -26,6 +28,16 @@ Value by_method(Runtime& rt, Value receiver, std::string_view method, std::strin
 }
 
 bool is_indexed(Value value) { return is(value, Type::kVector) || is(value, Type::kString) || is(value, Type::kArray); }
+
+// A string or an array takes any number for an index, and rounds it towards zero.
+Value item_at_key(Runtime& rt, Value indexed, Value key, Value fallback) {
+  if (!key.is_int()) {
+    if (!(is(indexed, Type::kVector) ? is_integer(key) : is_number(key)) || std::abs(double_of(rt, key)) >= 0x1p62)
+      return fallback;
+    key = Value::integer(long_of(rt, key));
+  }
+  return key.bits() < count(rt, indexed) ? nth(rt, indexed, key.as_int()) : fallback;
+}
 
 Value with_map(Runtime& rt, Value wrapper, Value map) {
   if (is(wrapper, Type::kRecord)) return rt.make<Record>(as<Record>(wrapper).meta, as<Record>(wrapper).type, map);
@@ -101,6 +113,12 @@ std::size_t byte_offset(Value string, std::size_t index) {
   return offset;
 }
 
+Value transient_content(Runtime& rt, Value transient) {
+  const auto& opened = as<Transient>(expect(rt, transient, Type::kTransient, "a transient"));
+  if (opened.edit.is_nil()) rt.throw_new("IllegalAccessError", "Transient used after persistent! call");
+  return opened.collection;
+}
+
 std::size_t count(Runtime& rt, Value collection) {
   switch (type_of(collection)) {
     case Type::kNil:
@@ -126,7 +144,7 @@ std::size_t count(Runtime& rt, Value collection) {
     case Type::kRecord:
       return count(rt, as<Record>(collection).map);
     case Type::kTransient:
-      return count(rt, as<Transient>(collection).collection);
+      return count(rt, transient_content(rt, collection));
     default:
       break;
   }
@@ -156,9 +174,8 @@ Value get(Runtime& rt, Value collection, Value key, Value fallback) {
     return pair == nullptr ? fallback : pair[1];
   }
   if (is(collection, Type::kSet)) return get(rt, as<Set>(collection).map, key, fallback);
-  if (is_indexed(collection))
-    return key.is_int() && key.bits() < count(rt, collection) ? nth(rt, collection, key.as_int()) : fallback;
-  if (is(collection, Type::kTransient)) return get(rt, as<Transient>(collection).collection, key, fallback);
+  if (is_indexed(collection)) return item_at_key(rt, collection, key, fallback);
+  if (is(collection, Type::kTransient)) return get(rt, transient_content(rt, collection), key, fallback);
   if (is(collection, Type::kTagged) && is_keyword(key, "tag")) return as<Tagged>(collection).name;
   if (is(collection, Type::kTagged) && is_keyword(key, "form")) return as<Tagged>(collection).form;
   const Value method = rt.classes.own_method(collection, "valAt");
@@ -168,7 +185,8 @@ Value get(Runtime& rt, Value collection, Value key, Value fallback) {
 
 bool contains(Runtime& rt, Value collection, Value key) {
   if (collection.is_nil()) return false;
-  if (is_map(collection) || is(collection, Type::kSet) || is_indexed(collection) || is(collection, Type::kTransient)) {
+  if (is_map(collection) || is(collection, Type::kSet) || is(collection, Type::kVector) ||
+      is(collection, Type::kTransient) || (is_indexed(collection) && is_number(key))) {
     return !is_absent(get(rt, collection, key, kAbsent));
   }
   return by_method(rt, collection, "containsKey", "contains?", key).truthy();
@@ -186,7 +204,7 @@ Value nth(Runtime& rt, Value collection, std::int64_t index, Value fallback) {
   } else if (collection.is_nil()) {
     return is_absent(fallback) ? Value() : fallback;
   } else if (is(collection, Type::kTransient)) {
-    return nth(rt, as<Transient>(collection).collection, index, fallback);
+    return nth(rt, transient_content(rt, collection), index, fallback);
   } else if (is_sequential(rt, collection)) {
     if (const Value item = index < 0 ? kAbsent : nth_of_seq(rt, release(collection), position); !is_absent(item))
       return item;

@@ -16,6 +16,9 @@ Value make_set(Runtime& rt, Values items);
 // A map with keywords for keys.
 Value keyword_map(Runtime& rt, std::initializer_list<std::pair<std::string_view, Value>> entries);
 
+// Throws once the transient has been made persistent.
+Value transient_content(Runtime& rt, Value transient);
+
 std::size_t count(Runtime& rt, Value collection);
 Value get(Runtime& rt, Value collection, Value key, Value fallback = {});
 bool contains(Runtime& rt, Value collection, Value key);

@@ -230,8 +230,11 @@ Value quotient(Runtime& rt, Value left, Value right) {
   require_numbers(rt, left, right);
   require_divisor(rt, right);
   if (left.is_int() && right.is_int() && right.as_int() != -1) return Value::integer(left.as_int() / right.as_int());
-  if (either_is(left, right, Type::kFloat))
-    return Value::real(std::trunc(double_of(rt, left) / double_of(rt, right)) + 0.0);
+  if (either_is(left, right, Type::kFloat)) {
+    const double whole = std::trunc(double_of(rt, left) / double_of(rt, right));
+    if (!std::isfinite(whole)) rt.throw_new("NumberFormatException", "Infinite or NaN");
+    return Value::real(whole + 0.0);
+  }
   const Fraction x = fraction_of(left);
   const Fraction y = fraction_of(right);
   return exact_result(rt, left, right, {(x.top * y.bottom) / (x.bottom * y.top), 1, x.scale - y.scale},

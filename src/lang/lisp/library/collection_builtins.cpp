@@ -4,6 +4,7 @@
 #include "lang/lisp/data/seq.h"
 #include "lang/lisp/data/sorted_map.h"
 #include "lang/lisp/library/library.h"
+#include "lang/lisp/printer.h"
 
 namespace warrant::lang::lisp {
 namespace {
@@ -19,6 +20,22 @@ Value assoc_pairs(Runtime& rt, Value collection, Values pairs, Edit edit = Edit:
 Value remove_keys(Runtime& rt, Value collection, Values keys, Edit edit = Edit::kNone) {
   for (const Value key : keys) collection = without(rt, collection, key, edit);
   return collection;
+}
+
+Value not_a_set(Runtime& rt, Value collection) {
+  if (is(collection, Type::kSet)) rt.throw_cast(collection, "a map");
+  return collection;
+}
+
+Value find_entry(Runtime& rt, Value collection, Value key) {
+  if (is(collection, Type::kTransient)) collection = transient_content(rt, collection);
+  if (is_map(collection)) {
+    const Value* pair = map_find(rt, collection, key);
+    return pair == nullptr ? Value() : make_entry(rt, pair[0], pair[1]);
+  }
+  if (is(collection, Type::kSet) || is(collection, Type::kString) || is(collection, Type::kArray))
+    rt.throw_new("IllegalArgumentException", "find not supported on {}", describe(rt, collection));
+  return contains(rt, collection, key) ? make_entry(rt, key, get(rt, collection, key)) : Value();
 }
 
 Value ordered_map(Runtime& rt, Values pairs) {
@@ -76,10 +93,9 @@ Value pop(Runtime& rt, Value stack) {
 }
 
 Transient& open_transient(Runtime& rt, Value transient) {
-  auto& opened = as<Transient>(expect(rt, transient, Type::kTransient, "a transient"));
-  if (opened.edit.is_nil()) rt.throw_new("IllegalStateException", "Transient used after persistent! call");
+  transient_content(rt, transient);
   rt.touch(transient);
-  return opened;
+  return as<Transient>(transient);
 }
 
 // Replaces a transient's collection by what `change` makes of it.
@@ -172,11 +188,7 @@ constexpr std::array kCollectionBuiltins{
            "Whether key is present: a key of a map, a member of a set, an index of a vector.",
            [](Runtime& rt, Args a) { return truth(contains(rt, a[0], a[1])); }),
     native("find", "[map key]", "The entry for key, or nil.",
-           [](Runtime& rt, Args a) {
-             if (!is_map(a[0])) return contains(rt, a[0], a[1]) ? make_entry(rt, a[1], get(rt, a[0], a[1])) : Value();
-             const Value* pair = map_find(rt, a[0], a[1]);
-             return pair == nullptr ? Value() : make_entry(rt, pair[0], pair[1]);
-           }),
+           [](Runtime& rt, Args a) { return find_entry(rt, a[0], a[1]); }),
     native("keys", "[map]", "A sequence of the keys.",
            [](Runtime& rt, Args a) { return part_of_entries(rt, a[0], MapPart::kKey); }),
     native("vals", "[map]", "A sequence of the values.",
@@ -193,10 +205,7 @@ constexpr std::array kCollectionBuiltins{
     native("assoc", "[map key value & keyvals]", "map, or a vector, with each key set to its value.",
            [](Runtime& rt, Args a) { return assoc_pairs(rt, a[0], a.subspan(1)); }),
     native("dissoc", "[map & keys]", "map without the keys.",
-           [](Runtime& rt, Args a) {
-             if (is(a[0], Type::kSet)) rt.throw_cast(a[0], "a map");
-             return remove_keys(rt, a[0], a.subspan(1));
-           }),
+           [](Runtime& rt, Args a) { return remove_keys(rt, not_a_set(rt, a[0]), a.subspan(1)); }),
     native("disj", "[set & keys]", "set without the keys.",
            [](Runtime& rt, Args a) {
              return a[0].is_nil() ? a[0] : remove_keys(rt, expect(rt, a[0], Type::kSet, "a set"), a.subspan(1));
@@ -231,8 +240,8 @@ constexpr std::array kCollectionBuiltins{
            [](Runtime& rt, Args a) {
              Transient& transient = open_transient(rt, a[0]);
              transient.edit = {};
-             return is(transient.collection, Type::kVector) ? subvector(rt, transient.collection, 0, count(rt, a[0]))
-                                                            : transient.collection;
+             const Value made = transient.collection;
+             return is(made, Type::kVector) ? subvector(rt, made, 0, count(rt, made)) : made;
            }),
     native("conj!", "[] [coll] [coll x]", "conj for a transient.",
            [](Runtime& rt, Args a) {
@@ -240,16 +249,25 @@ constexpr std::array kCollectionBuiltins{
              return edit_transient(rt, a[0],
                                    [&](Value collection, Edit edit) { return conj(rt, collection, a[1], edit); });
            }),
-    native("assoc!", "[coll key value & keyvals]", "assoc for a transient.",
+    native("assoc!", "[coll key value & keyvals]", "assoc for a transient. A last key without a value is set to nil.",
            [](Runtime& rt, Args a) {
              return edit_transient(rt, a[0], [&](Value collection, Edit edit) {
-               return assoc_pairs(rt, collection, a.subspan(1), edit);
+               for (std::size_t i = 1; i < a.size(); i += 2)
+                 collection = assoc(rt, collection, a[i], optional_argument(a, i + 1), edit);
+               return collection;
              });
            }),
     native("dissoc!", "[map & keys]", "dissoc for a transient.",
            [](Runtime& rt, Args a) {
              return edit_transient(rt, a[0], [&](Value collection, Edit edit) {
-               return remove_keys(rt, collection, a.subspan(1), edit);
+               return remove_keys(rt, not_a_set(rt, collection), a.subspan(1), edit);
+             });
+           }),
+    native("disj!", "[set & keys]", "disj for a transient.",
+           [](Runtime& rt, Args a) {
+             if (a.size() == 1) return a[0];
+             return edit_transient(rt, a[0], [&](Value collection, Edit edit) {
+               return remove_keys(rt, expect(rt, collection, Type::kSet, "a set"), a.subspan(1), edit);
              });
            }),
     native("pop!", "[coll]", "pop for a transient vector.",
@@ -269,6 +287,8 @@ constexpr std::array kCollectionBuiltins{
            [](Runtime& rt, Args a) {
              return rt.stamped(rt.heap().slots(machine::Kind::kArray, to_list(rt, a[0]).span()));
            }),
+    native("alength", "[array]", "The length of an array.",
+           [](Runtime& rt, Args a) { return from_size(expect(rt, a[0], Type::kArray, "an array").slots().size()); }),
     native("aget", "[array index & indexes]", "The item of an array, or of nested arrays.",
            [](Runtime& rt, Args a) {
              for (const Value index : a.subspan(1)) a[0] = array_slot(rt, a[0], index);

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "base/unicode.h"
 #include "lang/lisp/data/collections.h"
 #include "lang/lisp/data/numbers.h"
 #include "lang/lisp/data/seq.h"
@@ -32,6 +33,21 @@ template <typename Visit>
 void each_match(Runtime& rt, const Regex& regex, std::string_view subject, const Visit& visit) {
   for (auto groups = regex.find(rt, subject); groups && visit(*groups);)
     groups = regex.find(rt, subject, Regex::resume_at(subject, *groups->front()));
+}
+
+// For a matcher: the match, where to search next, and where each group starts and ends (-1 if it took no part). The
+// places count bytes.
+Value search_from(Runtime& rt, const Regex& regex, std::string_view subject, std::size_t from, Regex::Extent extent) {
+  if (from < subject.size()) from = utf8_prefix(subject, from).size();  // PCRE2 must not start within a character.
+  const std::optional<Regex::Groups> groups = regex.find(rt, subject, from, extent);
+  if (!groups) return {};
+  ValueList spans(rt.heap());
+  for (const auto& group : *groups) {
+    spans.push_back(group ? from_size(offset_in(subject, *group)) : Value::integer(-1));
+    spans.push_back(group ? from_size(offset_in(subject, *group) + group->size()) : Value::integer(-1));
+  }
+  return make_vector(rt, std::array{match_value(rt, groups), from_size(Regex::resume_at(subject, *groups->front())),
+                                    make_vector(rt, spans.span())});
 }
 
 Value split_by(Runtime& rt, std::string_view subject, const Regex& regex, std::int64_t limit) {
@@ -142,6 +158,23 @@ constexpr std::array kRegexBuiltins{
                return true;
              });
              return array_seq(rt, matches.span());
+           }),
+    native("re-search", "[re s from whole]", "",
+           [](Runtime& rt, Args a) {
+             return search_from(rt, regex_of(rt, a[0]), text_of(rt, a[1]), static_cast<std::size_t>(long_of(rt, a[2])),
+                                a[3].truthy() ? Regex::Extent::kWhole : Regex::Extent::kAnywhere);
+           }),
+    native("index-of-byte", "[s offset]", "",
+           [](Runtime& rt, Args a) {
+             const std::string_view text = text_of(rt, a[0]);
+             const std::int64_t offset = long_of(rt, a[1]);
+             if (offset < 0 || count(rt, a[0]) == text.size()) return a[1];
+             return from_size(count_code_points(text.substr(0, static_cast<std::size_t>(offset))));
+           }),
+    native("byte-of-index", "[s index]", "",
+           [](Runtime& rt, Args a) {
+             return from_size(
+                 byte_offset(expect(rt, a[0], Type::kString, "a string"), static_cast<std::size_t>(long_of(rt, a[1]))));
            }),
     native("re-group-number", "[re name]", "",
            [](Runtime& rt, Args a) {

@@ -2,6 +2,7 @@
 #include "lang/lisp/data/collections.h"
 #include "lang/lisp/data/seq.h"
 #include "lang/lisp/library/library.h"
+#include "lang/lisp/watches.h"
 
 namespace warrant::lang::lisp {
 namespace {
@@ -14,9 +15,32 @@ Value expect_map(Runtime& rt, Value value) {
   return value;
 }
 
-void validate(Runtime& rt, Value validator, Value value) {
-  if (!validator.is_nil() && !rt.invoke(validator, value).truthy())
-    rt.throw_new("IllegalStateException", "Invalid reference state");
+Value& validator_of(Runtime& rt, Value reference) {
+  if (is(reference, Type::kVar)) return reference.host<Var>().validator;
+  return as<Atom>(expect(rt, reference, Type::kAtom, "an atom or a var")).validator;
+}
+
+Value& watches_of(Runtime& rt, Value reference) {
+  if (!is(reference, Type::kVar)) return as<Atom>(expect(rt, reference, Type::kAtom, "an atom or a var")).watches;
+  rt.namespaces.root(reference.host<Var>());  // Compiling a library definition later would look like a change.
+  return reference.host<Var>().watches;
+}
+
+// with-redefs binds where Clojure sets the root, so the watches are told by hand. `change` pushes or pops the bindings.
+template <typename Change>
+Value redefine(Runtime& rt, Value replacements, const Change& change) {
+  const ValueList vars = to_list(rt, map_seq(rt, expect_map(rt, replacements), MapPart::kKey));
+  ValueList before(rt.heap());
+  const auto watched_value = [&](Var& var) {
+    return var.watches.is_nil() || !rt.namespaces.is_bound(var) ? Value() : rt.namespaces.value(var);
+  };
+  for (const Value var : vars) before.push_back(watched_value(var_of(rt, var)));
+  change();
+  for (std::size_t i = 0; i < vars.size(); ++i) {
+    Var& var = var_of(rt, vars[i]);
+    notify_watches(rt, var.watches, var.self, before[i], watched_value(var));
+  }
+  return {};
 }
 
 Value reset(Runtime& rt, Value reference, Value value) {
@@ -24,9 +48,7 @@ Value reset(Runtime& rt, Value reference, Value value) {
   validate(rt, atom.validator, value);
   const Value old = std::exchange(atom.value, value);
   rt.touch(reference);
-  if (atom.watches.is_nil()) return value;
-  for (const Value watch : Items(rt, atom.watches))
-    rt.invoke(nth(rt, watch, 1), first(rt, watch), reference, old, value);
+  if (!atom.watches.is_nil()) notify_watches(rt, atom.watches, reference, old, value);
   return value;
 }
 
@@ -67,24 +89,24 @@ constexpr std::array kStateBuiltins{
              const Value function = std::exchange(a[1], atom_of(rt, a[0]).value);
              return reset(rt, a[0], rt.call(function, a.subspan(1)));
            }),
-    native("get-validator", "[atom]", "The atom's validator, or nil.",
-           [](Runtime& rt, Args a) { return atom_of(rt, a[0]).validator; }),
-    native("set-validator!", "[atom f]", "Makes the atom refuse any value for which f is false.",
+    native("get-validator", "[ref]", "The validator of an atom or a var, or nil.",
+           [](Runtime& rt, Args a) { return validator_of(rt, a[0]); }),
+    native("set-validator!", "[ref f]", "Makes an atom or a var refuse any value for which f is false.",
            [](Runtime& rt, Args a) {
-             validate(rt, a[1], atom_of(rt, a[0]).value);
-             atom_of(rt, a[0]).validator = a[1];
+             validate(rt, a[1], is(a[0], Type::kVar) ? rt.namespaces.root(var_of(rt, a[0])) : atom_of(rt, a[0]).value);
+             validator_of(rt, a[0]) = a[1];
              rt.touch();
              return Value();
            }),
-    native("add-watch", "[atom key f]", "Calls (f key atom old new) after each change.",
+    native("add-watch", "[ref key f]", "Calls (f key ref old new) after each change of an atom, or of a var's root.",
            [](Runtime& rt, Args a) {
-             atom_of(rt, a[0]).watches = assoc(rt, atom_of(rt, a[0]).watches, a[1], a[2]);
+             watches_of(rt, a[0]) = assoc(rt, watches_of(rt, a[0]), a[1], a[2]);
              rt.touch();
              return a[0];
            }),
-    native("remove-watch", "[atom key]", "Removes the watch that was added under key.",
+    native("remove-watch", "[ref key]", "Removes the watch that was added under key.",
            [](Runtime& rt, Args a) {
-             atom_of(rt, a[0]).watches = without(rt, atom_of(rt, a[0]).watches, a[1]);
+             watches_of(rt, a[0]) = without(rt, watches_of(rt, a[0]), a[1]);
              rt.touch();
              return a[0];
            }),
@@ -108,6 +130,7 @@ constexpr std::array kStateBuiltins{
     native("set-binding!", "[var value]", "",
            [](Runtime& rt, Args a) {
              const Var& var = var_of(rt, a[0]);
+             validate(rt, var.validator, a[1]);
              // A REPL binds the settings of clojure.core for the whole session.
              if (var.origin != nullptr && var.is_dynamic) {
                rt.touch();
@@ -116,6 +139,7 @@ constexpr std::array kStateBuiltins{
              }
              return rt.global(var.global) = a[1];
            }),
+    native("root-value", "[var]", "", [](Runtime& rt, Args a) { return rt.namespaces.root(var_of(rt, a[0])); }),
     native("set-root!", "[var value]", "",
            [](Runtime& rt, Args a) {
              rt.namespaces.set_root(var_of(rt, a[0]), a[1]);
@@ -138,10 +162,9 @@ constexpr std::array kStateBuiltins{
              return Value();
            }),
     native("push-redefinitions", "[bindings]", "",
-           [](Runtime& rt, Args a) {
-             rt.namespaces.push_bindings(expect_map(rt, a[0]));
-             return Value();
-           }),
+           [](Runtime& rt, Args a) { return redefine(rt, a[0], [&] { rt.namespaces.push_bindings(a[0]); }); }),
+    native("pop-redefinitions", "[bindings]", "",
+           [](Runtime& rt, Args a) { return redefine(rt, a[0], [&] { rt.namespaces.pop_bindings(); }); }),
     native("pop-thread-bindings", "[]", "Undoes the last push-thread-bindings.",
            [](Runtime& rt, Args) {
              rt.namespaces.pop_bindings();

@@ -78,6 +78,7 @@ std::string_view trim_sides(std::string_view text, bool left, bool right) {
 
 Value index_of(Runtime& rt, Args a, bool backwards) {
   const std::string_view text = any_text(rt, a[0]);
+  if (!is(a[1], Type::kChar)) expect(rt, a[1], Type::kString, "a string or a character");
   const std::string_view part = any_text(rt, a[1]);
   const std::int64_t from = a.size() == 3 ? long_of(rt, a[2]) : (backwards ? INT64_MAX : 0);
   if (backwards && from < 0) return {};
