@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <memory>
 #include <string>
 #include <utility>
@@ -15,7 +16,7 @@ namespace {
 constexpr std::int64_t kLongestExpansion = 64;
 constexpr std::size_t kMostMeasuredArguments = 6;
 
-// Numbers of which one may shrink from call to call: sizes, their negations, and their differences.
+// Numbers of which one may shrink from call to call: sizes, their negations, their differences, and sums of them.
 std::vector<Term> measures_of(const Syms& arguments, const Syms& parameters) {
   std::vector<Term> sizes;
   for (std::size_t i = 0; i < arguments.size() && sizes.size() < kMostMeasuredArguments; ++i) {
@@ -27,12 +28,36 @@ std::vector<Term> measures_of(const Syms& arguments, const Syms& parameters) {
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     for (std::size_t j = 0; j < sizes.size(); ++j) measures.push_back(i == j ? -sizes[i] : sizes[i] - sizes[j]);
   }
+  // For each choice of two or more: their sum, which falls in a merge, and what they leave of the others, which falls
+  // as indexes climb through arrays.
+  for (unsigned chosen = 1; chosen < 1U << sizes.size(); ++chosen) {
+    if (std::popcount(chosen) < 2) continue;
+    Term sum = sizes[static_cast<std::size_t>(std::countr_zero(chosen))];
+    for (std::size_t i = static_cast<std::size_t>(std::countr_zero(chosen)) + 1; i < sizes.size(); ++i) {
+      if ((chosen >> i & 1U) != 0) sum = sum + sizes[i];
+    }
+    Term left = -sum;
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      if ((chosen >> i & 1U) == 0) left = left + sizes[i];
+    }
+    measures.insert(measures.end(), {sum, left});
+  }
   return measures;
 }
 
 bool is_proper_part(Sym part, Sym whole) {
   while (part->whole != nullptr && part->whole != whole) part = part->whole;
   return part->whole == whole;
+}
+
+// Whether two values together have fewer parts than two others, as when two trees are merged.
+bool are_smaller_together(std::pair<Sym, Sym> after, std::pair<Sym, Sym> before) {
+  const auto shrinks = [&](Sym first, Sym second) {
+    const bool first_falls = is_proper_part(first, before.first);
+    const bool second_falls = is_proper_part(second, before.second);
+    return (first_falls && (second_falls || second == before.second)) || (second_falls && first == before.first);
+  };
+  return shrinks(after.first, after.second) || shrinks(after.second, after.first);
 }
 
 }  // namespace
@@ -292,7 +317,7 @@ void Encoder::rely_on(const Call& call, Frame frame, Term applies, Sym result) {
 }
 
 // Whether the arguments of a recursive call are below the inputs, by the chosen measure. Each is well-founded: a number
-// that falls while above a fixed floor, or a step down into a value.
+// that falls while above a fixed floor, or a step down into a value or into one of a pair.
 Term Encoder::is_smaller(const Syms& arguments) {
   const Term floor = smt_.numeral("-100000000000000000000", Sort::kInt);
   const std::vector<Term> before = measures_of(encoding_.inputs, encoding_.inputs);
@@ -301,6 +326,13 @@ Term Encoder::is_smaller(const Syms& arguments) {
   falls.reserve(arguments.size());
   for (std::size_t i = 0; i < arguments.size(); ++i)
     falls.push_back(smt_.truth(is_proper_part(arguments[i], encoding_.inputs[i])));
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Syms& inputs = encoding_.inputs;
+      if (inputs[i]->kind == Symbolic::Kind::kScalar || inputs[j]->kind == Symbolic::Kind::kScalar) continue;
+      falls.push_back(smt_.truth(are_smaller_together({arguments[i], arguments[j]}, {inputs[i], inputs[j]})));
+    }
+  }
   for (std::size_t i = 0; i < before.size(); ++i) falls.push_back(after[i] < before[i] && floor < before[i]);
   encoding_.stalls.resize(falls.size());
   Term smaller = smt_.truth(false);

@@ -43,7 +43,8 @@ class Prover::Goal {
 
   Finding decide(ContractTrial& trial) {
     if (strategy_.induction && !choose_measure())
-      return {.obstacle = "no argument gets smaller in every recursive call, so it may never end"};
+      return {.obstacle =
+                  "no argument, nor any sum of them, gets smaller in every recursive call, so it may never end"};
     const Term violation = smt_.any_of(encoding_.violations);
     const Answer answer = ask({violation || smt_.any_of(encoding_.unchecked)});
     if (answer == Answer::kImpossible) return {.proved = true, .notes = assumptions()};
