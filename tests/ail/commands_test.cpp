@@ -79,6 +79,65 @@ TEST_F(AilCommands, EffectsNeedTheirCapabilityAndBudget) {
   expect_failure(fetch, {"run", "--caps", "Net"}, 1, "never granted");
 }
 
+TEST_F(AilCommands, AProgramThatDeclaresAiRunsUntilItCallsIt) {
+  const std::string source =
+      "import std/ai (call)\n"
+      "func main(asks: bool) -> string ! {IO, AI} { println(\"before\"); if asks then call(\"hi\") else \"done\" }";
+  EXPECT_EQ(on(source, {"run", "--caps", "IO", "--args-json", "false"}).out, "before\ndone\n");
+  const os::Finished asked = on(source, {"run", "--caps", "IO,AI", "--args-json", "true"});
+  EXPECT_EQ(asked.out, "before\n");
+  EXPECT_EQ(asked.exit_code, 1);
+  EXPECT_THAT(asked.err, testing::AllOf(HasSubstr("main.ail:2:"), HasSubstr("CAP002")));
+}
+
+TEST_F(AilCommands, ArchivesAreSharedWithOtherPrograms) {
+  const auto python = [&](const std::string& script) {
+    const os::Finished finished = scratch_.run({"python3", "-c", script});
+    EXPECT_EQ(finished.exit_code, 0) << finished.err;
+    return finished.out;
+  };
+  const std::string opening = "import gzip, zipfile\n";
+  python(opening + R"(with zipfile.ZipFile('in.zip', 'w', zipfile.ZIP_DEFLATED) as z:
+  z.writestr('\u00e9.xml', '<t><r>1</r><r>2</r></t>'); z.writestr('B', b'\xff\0'); z.writestr('b', 'small')
+open('in.gz', 'wb').write(gzip.compress(b'one ') + gzip.compress(b'two')))");
+  const std::string source = R"(import std/zip as Zip
+import std/gzip (decompressFile)
+import std/xml (getText)
+func main() -> () ! {IO, FS} {
+  println(show((_zip_listEntries("in.zip"), Zip.readEntry("in.zip", "b"), Zip.readEntryBytes("in.zip", "B"))))
+  println(show(Zip.scanFold("in.zip", "é.xml", "r", 0, \n r. { println(getText(r)); n + 1 })))
+  println(show((Zip.readEntry("in.zip", "c"), Zip.listEntries("in.gz"), decompressFile("in.gz"))))
+  println(show(Zip.createArchive("out.zip", [{name: "mimetype", content: "text/plain"}, {name: "d/é", content: "hi"}])))
+  println(show((Zip.createArchive("none.zip", []), Zip.listEntries("none.zip"))))
+})";
+  const os::Finished finished = on(source, {"run", "--caps", "IO,FS"});
+  EXPECT_EQ(finished.out, R"((Ok(["é.xml", "B", "b"]), Ok("small"), Ok("/wA="))
+1
+2
+Ok(2)
+(Err("in.zip: there is no entry c"), Err("in.gz: this is not a zip archive, or it is damaged"), Ok("b25lIHR3bw=="))
+Ok(())
+(Ok(()), Ok([]))
+)") << finished.err;
+  EXPECT_EQ(python(opening + "z = zipfile.ZipFile('out.zip'); first = z.infolist()[0]\n"
+                             "print(z.testzip(), first.compress_type, first.date_time, z.read('d/\\u00e9'))"),
+            "None 0 (1980, 1, 2, 12, 0, 0) b'hi'\n");
+  expect_failure(source, {"run", "--caps", "IO"}, 1, "CAP001");
+}
+
+TEST_F(AilCommands, WhatUnpacksToTooMuchEndsAtTheMemoryLimit) {
+  std::string aliases = "a0: &a0 [x, x]\\n";
+  for (int i = 1; i < 40; ++i) aliases += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\\n", i, i - 1);
+  expect_failure(fmt::format("import std/yaml (yamlToJson)\nyamlToJson(\"{}\")", aliases),
+                 {"run", "--max-memory", "500000"}, 1, "max-memory");
+  const std::string packed = on("import std/gzip (compress)\nimport std/result (unwrap)\nimport std/string (repeat)\n"
+                                "unwrap(compress(repeat(\"AAAA\", 400000), 1))",
+                                {"run"})
+                                 .out;
+  expect_failure(fmt::format("import std/gzip (decompress)\ndecompress(\"{}\")", trim(packed)),
+                 {"run", "--max-memory", "500000"}, 1, "max-memory");
+}
+
 TEST_F(AilCommands, ContractsAreCheckedInARunOnlyOnRequest) {
   const std::string source = "func f(n: int) -> int requires { n > 0 } { n }\nfunc main() -> int = f(0)";
   EXPECT_EQ(on(source, {"run"}).out, "0\n");

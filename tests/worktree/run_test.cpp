@@ -115,6 +115,23 @@ TEST_F(Runs, WhatIsNotAdmittedDoesNotStart) {
   expect_turned_away(call("ailang-run", {{"path", "missing.ail"}}), "read_failed", 1);
 }
 
+TEST_F(Runs, TheSandboxHasTheLibrariesForFormatsAndAdmitsAi) {
+  put("main.ail", R"(module main
+import std/ai (call)
+import std/yaml (yamlToJson)
+import std/zip (createArchive, readEntry)
+export func main() -> () ! {IO, FS, AI} {
+  let made = createArchive("a.zip", [{name: "a", content: "text"}])
+  println(show((made, readEntry("a.zip", "a"), yamlToJson("a: 1"))))
+  println(call("hello"))
+})");
+  const JsonObject result = call("ailang-run", {{"path", "main.ail"}});
+  EXPECT_EQ(text_at(result, "stdout"), R"x((Ok(()), Ok("text"), Ok("{\"a\":1}")))x"
+                                       "\n");
+  EXPECT_THAT(text_at(result, "stderr"), HasSubstr("CAP002"));
+  expect_same_replay();
+}
+
 TEST_F(Runs, EachInnerEffectIsRecordedAndReplayedWithoutTheFiles) {
   put("in.txt", "old");
   put("gone.txt", "bye");

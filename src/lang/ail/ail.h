@@ -79,6 +79,8 @@ struct RunOutcome {
 
 // The code of the failure for an entry that declares an effect such as Net.
 inline constexpr std::string_view kEffectNotOffered = "CAP002";
+// An entry may declare this effect, though it is never granted: the run stops only if it gets to a call.
+inline constexpr std::string_view kEffectRefusedOnUse = "AI";
 
 struct Entry {
   std::string name;
@@ -215,7 +217,9 @@ class Program {
   std::shared_ptr<const CheckedProgram> checked_;
 };
 
-// Loads the shared libraries that proving and running may need, for a process that is about to lose access to files.
+// Load the shared libraries that running may need, or running and proving, for a process that is about to lose access
+// to files.
+void preload_for_running();
 void preload_libraries();
 
 struct Formatted {

@@ -20,6 +20,7 @@ inline constexpr Limit kCoverageWork{"ail-match-size", 5'000'000, "steps", "spli
 inline constexpr Limit kEffectVariables{"ail-effect-variables", 16, "row variables", "share one among callbacks"};
 inline constexpr Limit kDepthSetting{"ail-max-depth", 20'000'000, "nested calls",
                                      "choose a lower --max-depth, and use tail calls"};
+inline constexpr Limit kDocumentDepth{"ail-document-depth", 256, "levels of XML or YAML", "flatten the document"};
 inline constexpr Limit kUnrollDepth{"ail-unroll-depth", 10, "levels", "choose a depth from 1 to 10"};
 inline constexpr Limit kProofDepth{"ail-proof-depth", 1200, "nested expressions and calls",
                                    "give the functions that it calls contracts"};

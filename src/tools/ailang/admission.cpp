@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "lang/ail/ail.h"
 #include "tools/ailang/supervisor.h"
 
 namespace warrant::tools::ailang {
@@ -29,6 +30,7 @@ std::optional<std::string> run_objection(const JsonObject& arguments, const RunP
   if (const Status fits = check_run_input(arguments); !fits) return fits.error().message;
   for (const std::string& name : strings_at(arguments, "caps")) {
     if (name == "Net") return "the capability Net is never offered; leave it out of caps";
+    if (name == lang::ail::kEffectRefusedOnUse) continue;
     if (policy.allows(name) || (name == "Env" && arguments.contains("argv"))) continue;
     return fmt::format(R"(the capability "{}" is not allowed; choose from {}, or ask the operator for --run-caps)",
                        name, join(policy.allowed_caps, ", "));
@@ -39,6 +41,7 @@ std::optional<std::string> run_objection(const JsonObject& arguments, const RunP
 std::vector<std::string> capabilities_for(const JsonObject& arguments, const RunPolicy& policy) {
   Words names = arguments.contains("caps") ? strings_at(arguments, "caps") : policy.allowed_caps;
   if (arguments.contains("argv")) names.emplace_back("Env");
+  std::erase(names, lang::ail::kEffectRefusedOnUse);
   std::ranges::sort(names);
   names.erase(std::ranges::unique(names).begin(), names.end());
   return names;
@@ -50,8 +53,9 @@ JsonObject decide(const JsonObject& entry, const std::vector<std::string>& allow
   }
   const Words declared = strings_at(entry, "effects");
   Words missing = declared;
-  std::erase_if(missing,
-                [&](const std::string& name) { return name == "Debug" || std::ranges::count(allowed, name) > 0; });
+  std::erase_if(missing, [&](const std::string& name) {
+    return name == "Debug" || name == lang::ail::kEffectRefusedOnUse || std::ranges::count(allowed, name) > 0;
+  });
   JsonObject decision{{"ok", missing.empty()},
                       {"function", text_of(entry, "function")},
                       {"declared_effects", json_strings(declared)},

@@ -184,7 +184,7 @@ void work_for(os::ParentChannel& parent) {
   }
 }
 
-const os::SandboxJob kPlainWorker("ailang", work_for);
+const os::SandboxJob kPlainWorker("ailang", work_for, ail::preload_for_running);
 const os::SandboxJob kProvingWorker("ailang-prover", work_for, ail::preload_libraries);
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "broker/tool.h"
+#include "lang/ail/ail.h"
 #include "lang/lisp/repl/protocol.h"
 
 namespace warrant::tools {
@@ -67,7 +68,7 @@ void serve_lisp_session(os::ParentChannel& parent) {
   }
 }
 
-const os::SandboxJob kLispJob("lisp", serve_lisp_session);
+const os::SandboxJob kLispJob("lisp", serve_lisp_session, lang::ail::preload_for_running);
 
 }  // namespace
 

@@ -25,6 +25,7 @@ std::string_view fix_for(std::string_view code) {
       {"RT001", "test the divisor first"},
       {"RT003", "test the index first"},
       {"CAP001", "grant it with --caps"},
+      {"CAP002", "take the answer from an argument or a file"},
       {"BUD001", "do less, or raise the @limit"},
       {"BUD002", "do more, or lower the @min"},
   });

@@ -135,7 +135,7 @@ constexpr std::array kEffectBuiltins = {
         [](Machine& m, Args) { return optional_text(m, demand(m, "IO", "read_line")); }, "IO"),
     builtin("std/io", "exit", "(code: int) -> ()", "Ends the program with an exit code.", exit_program, "IO"),
 
-    builtin("std/fs", "_perform", "(operation: string, arguments: [bytes]) -> Result[[bytes], string]",
+    builtin("std/internal/files", "onFiles", "(operation: string, arguments: [bytes]) -> Result[[bytes], string]",
             "One operation on files. The reply is sorted.", file_operation, "FS"),
 
     builtin(

@@ -2,10 +2,13 @@
 
 #include <array>
 #include <map>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "base/embedded.h"
+#include "base/text.h"
+#include "lang/ail/ail.h"
 #include "lang/ail/syntax/parse.h"
 
 namespace warrant::lang::ail {
@@ -14,9 +17,9 @@ namespace {
 constexpr std::string_view kLibraryFolder = "lib/ail/";
 constexpr std::string_view kSourceExtension = ".ail";
 
-std::array<std::span<const machine::Builtin>, 6> builtin_tables() {
-  return {core_builtins(), collection_builtins(), string_builtins(),
-          math_builtins(), data_builtins(),       effect_builtins()};
+std::array<std::span<const machine::Builtin>, 9> builtin_tables() {
+  return {core_builtins(),   collection_builtins(), string_builtins(), math_builtins(), data_builtins(),
+          effect_builtins(), archive_builtins(),    xml_builtins(),    yaml_builtins()};
 }
 
 std::multimap<std::string, std::string, std::less<>> index_exports() {
@@ -74,6 +77,25 @@ const machine::Builtin* find_builtin(std::string_view module, std::string_view n
     }
   }
   return nullptr;
+}
+
+bool is_primitive_name(std::string_view name) {
+  static const auto kNames = [] {
+    constexpr std::string_view kKeyword = "func ";
+    const std::string source = standard_source(kLegacyModule).value_or("");
+    std::set<std::string, std::less<>> names;
+    for (const std::string_view line : split_lines(source)) {
+      if (line.starts_with(kKeyword))
+        names.emplace(line.substr(kKeyword.size(), line.find_first_of("([") - kKeyword.size()));
+    }
+    return names;
+  }();
+  return kNames.contains(name);
+}
+
+void preload_for_running() {
+  preload_libzip();
+  preload_libyaml();
 }
 
 std::vector<std::string> modules_exporting(std::string_view name) {

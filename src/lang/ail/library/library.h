@@ -21,6 +21,11 @@ const machine::Builtin* find_builtin(std::string_view module, std::string_view n
 // The standard modules that export a function, type or constructor of this name.
 std::vector<std::string> modules_exporting(std::string_view name);
 
+inline constexpr std::string_view kLegacyModule = "std/internal/legacy";
+// Whether that module defines the name. It looks at the text, so that a program which names none does not pay for
+// checking them.
+bool is_primitive_name(std::string_view name);
+
 // The parts of the table.
 std::span<const machine::Builtin> core_builtins();
 std::span<const machine::Builtin> collection_builtins();
@@ -28,6 +33,12 @@ std::span<const machine::Builtin> string_builtins();
 std::span<const machine::Builtin> math_builtins();
 std::span<const machine::Builtin> data_builtins();
 std::span<const machine::Builtin> effect_builtins();
+std::span<const machine::Builtin> archive_builtins();
+std::span<const machine::Builtin> xml_builtins();
+std::span<const machine::Builtin> yaml_builtins();
+// These load the library that their part needs. A failure is reported when one of its builtins is called.
+void preload_libzip();
+void preload_libyaml();
 
 // A row of the table. `signature` is written as after a function's name. A name that starts with `_` is not exported.
 constexpr machine::Builtin builtin(std::string_view module, std::string_view name, std::string_view signature,

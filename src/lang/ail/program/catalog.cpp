@@ -11,6 +11,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "lang/ail/library/library.h"
 #include "lang/ail/program/interface.h"
 #include "lang/ail/program/load.h"
 

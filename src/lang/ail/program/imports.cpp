@@ -54,6 +54,9 @@ void import_names(Module& module, const Import& import, const Module& other, Sco
     return;
   }
   for (const Import::Item& item : *import.items) {
+    // Older programs import primitives, which are in scope anyway.
+    const bool is_primitive = item.name.text.starts_with('_') && is_primitive_name(item.name.text);
+    if (other.standard && is_primitive && item.local_name == item.name.text) continue;
     const bool is_value = import_from(&Scope::values, module, item, other, problems);
     const bool is_constructor = import_from(&Scope::constructors, module, item, other, problems);
     if (import_from(&Scope::types, module, item, other, problems)) {

@@ -44,22 +44,17 @@ constexpr auto kPrimitiveNames = std::to_array<std::pair<std::string_view, Primi
 constexpr auto kContainerModules = std::to_array<std::pair<std::string_view, Primitive>>(
     {{"std/list", Primitive::kList}, {"std/array", Primitive::kArray}, {"std/map", Primitive::kMap}});
 
+// The original AILANG has these besides ours.
+constexpr std::string_view kAbsentModules =
+    "std/audio std/cognition std/deflate std/dom std/embedding std/extension std/game std/html std/jsonschema std/jwt "
+    "std/package std/secret std/sem std/sharedindex std/sharedmem std/simhash std/smoke std/tar std/trace_test";
+
 std::string normal_path(const std::string& path) { return std::filesystem::path(path).lexically_normal().string(); }
 
 std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
 
 std::string without_extension(const std::string& path) {
   return normal_path(std::filesystem::path(path).replace_extension().string());
-}
-
-// Looks at the text, so that a program which names no old primitive does not pay for checking them.
-bool mentions_legacy_name(const SyntaxTree& tree) {
-  constexpr std::string_view kKeyword = "func ";
-  const std::string source = standard_source(kLegacyModule).value_or("");
-  return std::ranges::any_of(split_lines(source), [&](std::string_view line) {
-    return line.starts_with(kKeyword) && tree.mentions.contains(std::string(
-                                             line.substr(kKeyword.size(), line.find_first_of("([") - kKeyword.size())));
-  });
 }
 
 class ProgramLoader {
@@ -172,7 +167,7 @@ class ProgramLoader {
     const NameTable<Global>& io = standard("std/io")->exports.values;
     implicit.values.insert(*io.find("println"));
     if (!module.tree.module) implicit.values.insert(*io.find("print"));
-    if (!mentions_legacy_name(module.tree)) return;
+    if (std::ranges::none_of(module.tree.mentions, is_primitive_name)) return;
     for (const Global& global : standard(kLegacyModule)->globals) implicit.values.emplace(global.name(), &global);
   }
 
@@ -186,8 +181,14 @@ class ProgramLoader {
     }
     if (!name.starts_with("std/")) return find_file(path, importer, problems);
     if (const Module* module = standard(name)) return module;
+    if (std::ranges::count(split_words(kAbsentModules), name) > 0) {
+      problems.error("UNS003", path.span,
+                     fmt::format("`{}` is a standard module of AILANG that is not supported", name),
+                     "do without it; the modules here are " + join_in_words(standard_module_names()));
+      return nullptr;
+    }
     const std::vector<std::string> near = near_names(name, standard_module_names(), 1);
-    problems.error("LDR001", path.span, fmt::format("there is no standard module `{}`", name),
+    problems.error("LDR001", path.span, fmt::format("there is no standard module `{}` here", name),
                    near.empty() ? "the modules are " + join_in_words(standard_module_names())
                                 : fmt::format("did you mean `{}`?", near[0]));
     return nullptr;

@@ -12,7 +12,6 @@
 namespace warrant::lang::ail {
 
 // Holds the primitives that older programs call without an import.
-inline constexpr std::string_view kLegacyModule = "std/internal/legacy";
 
 // Fails only if `path` itself cannot be read as text.
 Result<std::shared_ptr<CheckedProgram>> load_program(const std::string& path, const Loader& loader,

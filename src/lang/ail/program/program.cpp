@@ -67,6 +67,8 @@ Entry describe_entry(const CheckedProgram& program, const Global* function) {
   return {"main", capability_names(effects)};
 }
 
+bool may_start(const std::string& effect) { return is_offered(effect) || effect == kEffectRefusedOnUse; }
+
 Result<JsonArray> spread_argument(const Global& function, const std::optional<Json>& argument) {
   const std::size_t arity = function.arity();
   const bool is_empty = !argument || argument->is_null() || *argument == JsonArray() || *argument == JsonObject();
@@ -122,7 +124,7 @@ Result<Entry> Program::entry(std::string_view name) const {
 Result<RunOutcome> Program::run(const RunOptions& options, const EffectHandler& handler) const {
   const Global* function = WARRANT_TRY(choose_entry(*checked_, options.entry));
   const Entry start = describe_entry(*checked_, function);
-  if (const auto outside = std::ranges::find_if_not(start.effects, is_offered); outside != start.effects.end()) {
+  if (const auto outside = std::ranges::find_if_not(start.effects, may_start); outside != start.effects.end()) {
     return fail_with(kEffectNotOffered,
                      "`{}` declares the effect {}, which is never granted: programs get IO, FS, Env, Clock and Rand",
                      start.name, *outside);

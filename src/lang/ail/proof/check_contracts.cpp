@@ -100,7 +100,10 @@ class ContractChecker {
 
 }  // namespace
 
-void preload_libraries() { std::ignore = Smt::load_library(); }  // A failure is reported by the first proof.
+void preload_libraries() {
+  preload_for_running();
+  std::ignore = Smt::load_library();  // A failure is reported by the first proof.
+}
 
 CheckReport Program::check(const CheckOptions& options) const {
   CheckReport report{checked_->main().source.name(), diagnostics(), {}};

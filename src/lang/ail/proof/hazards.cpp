@@ -22,6 +22,7 @@ bool is_partial_builtin(const Global& global) {
       {"std/math", "log"},
       {"std/math", "log10"},
       {"std/math", "log2"},
+      {"std/xml", "_scan"},  // It calls a function that may fail.
       {"std/regex", "isMatch"},
       {"std/regex", "_matches"},
       {"std/regex", "replaceAll"},

@@ -124,6 +124,9 @@ inline Value ok(Machine& machine, Value value = {}) { return make(machine, Known
 inline Value err(Machine& machine, std::string_view why) {
   return make(machine, Known::kErr, {machine.heap().string(why)});
 }
+inline Value result_value(Machine& machine, const Result<Value>& result) {
+  return result ? ok(machine, *result) : err(machine, result.error().message);
+}
 inline Value count_value(std::size_t count) { return Value::integer(static_cast<std::int64_t>(count)); }
 
 // Charges the steps for reading or writing this many bytes.
