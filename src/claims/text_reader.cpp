@@ -42,6 +42,13 @@ std::string foreignness(std::span<const Token> tokens, std::span<const Item> ite
              : "";
 }
 
+// "Cash", under "We do not carry:", says nothing by itself that a document could deny.
+bool is_a_bare_phrase(const std::vector<Item>& items) {
+  constexpr std::size_t kLongestPhrase = 6;
+  return items.size() <= kLongestPhrase && analyse(items).verb() == nullptr &&
+         std::ranges::none_of(items, [](const Item& item) { return item.mention && item.mention->value; });
+}
+
 // In answer to "Which plans have roaming?", a list of names says more than that they exist.
 void doubt_bare_names(ReadSentence& sentence) {
   const auto is_bare = [](const ReadClause& clause) {
@@ -93,6 +100,7 @@ Result<bool> TextReader::read(const Segment& segment, Decomposed& into) {
   const TextSpan span = segment.span;
   const std::vector<Token> tokens = tokenise(text_, span, kSentenceLength.value);
   if (!segment.in_list) {
+    discourse_.has_lost_its_lead_in = discourse_.has_lost_its_lead_in && segment.kind == Segment::Kind::kTableRow;
     discourse_.listing.reset();
     discourse_.listed = nullptr;
   }
@@ -118,7 +126,11 @@ Result<bool> TextReader::read(const Segment& segment, Decomposed& into) {
     if (parts.empty() && (kind_ == Kind::kReply || !trim(text_.substr(span.end)).empty() || span.begin > 0))
       return false;
     if (parts.empty()) parts.push_back(unjudged(text_, span, PartStatus::kNotUnderstood, "These words state no fact."));
-    if (!is_work && !all_grounded(parts)) parts = WARRANT_TRY(read_otherwise(span, std::move(parts)));
+    if (!is_work && !all_grounded(parts)) {
+      Parts other = WARRANT_TRY(read_otherwise(span, parts));
+      if (!any_has(other, PartStatus::kContradicted) || !segment.in_list || !is_a_bare_phrase(items))
+        parts = std::move(other);
+    }
     const bool is_lost = !any_has(parts, PartStatus::kContradicted) && !any_has(parts, PartStatus::kGrounded) &&
                          !any_has(parts, PartStatus::kUnknown);
     if (std::string foreign = is_lost ? foreignness(tokens, items) : ""; !foreign.empty()) {
@@ -151,6 +163,8 @@ Result<TextReader::Parts> TextReader::judge_sentence(const Segment& segment, con
   if (sentence.is_title && !segment.in_list && !discourse_.referents.empty() && discourse_.referents.front() &&
       !discourse_.referents.front()->name && !parts.empty())
     discourse_.listing = discourse_.referents.front();
+  if (sentence.is_title && !segment.in_list)
+    discourse_.has_lost_its_lead_in = any_has(parts, PartStatus::kNotUnderstood);
   // "Your three orders:" has nothing more to say.
   for (Judged& judged : sentence.is_title&& more_follows ? std::span(parts) : std::span<Judged>())
     judged.incidental = false;

@@ -45,7 +45,8 @@ Verdict conclude(const Domain& domain, std::string_view text, std::string_view c
   decomposed.off_topic = off_topic(domain.vocabulary, options.prompt, decomposed.parts);
   for (auto& each : decomposed.parts) mark_stale(domain.catalog->knowledge(), each.part);
   std::vector<Excerpt> unsupported =
-      unsupported_values(domain, text, decomposed.parts, options.context, circumstances_of(options));
+      unsupported_values(domain, text, decomposed.parts, options.from_user ? *options.from_user : options.context,
+                         circumstances_of(options));
   Verdict verdict = run_layers(claim, std::move(decomposed), policy, options.work_check);
   verdict.unsupported_values = std::move(unsupported);
   return verdict;

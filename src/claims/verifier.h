@@ -44,6 +44,8 @@ struct VerifyOptions {
   std::vector<Action> actions;         // In the order of the calls.
   Witness witness;
   WorkCheck work_check;
+  std::optional<std::string>
+      from_user;  // Their part of the context, if known. The assistant's own words trace no value.
 };
 
 class Catalog;

@@ -144,6 +144,40 @@ TEST(Reading, ABreakdownCountsTheRowsOfEachLabel) {
             Decision::kBlock);
 }
 
+TEST(Reading, MoneyWithNoCurrencyIsInThatOfTheDocuments) {
+  const Verifier nursery(must(knowledge::load_from_memory(
+      {{"rooms.csv", "room,fee\nOtters,72\nBadgers,65\n"}, {"terms.md", "Late collection costs £10.\n"}})));
+  EXPECT_TRUE(must(nursery.verify("The fee for Otters is £72.")).verified());
+  EXPECT_FALSE(must(nursery.verify("The fee for Otters is $72.")).verified());
+}
+
+TEST(Reading, TheSubjectOfAComparisonOfMonthsIsOnBothSides) {
+  const Verifier bills = over_table("invoices.csv",
+                                    "id,customer,month,total\nI1,Ada Lund,2026-05,50\nI2,Ada Lund,2026-06,70\nI3,Bo "
+                                    "Reik,2026-05,400\nI4,Bo Reik,2026-06,10\n");
+  EXPECT_TRUE(must(bills.verify("Ada Lund's total was $20 higher in June than in May.")).verified());
+  EXPECT_EQ(must(bills.verify("Ada Lund's total was $30 higher in June than in May.")).reason, Reason::kContradiction);
+}
+
+TEST(Reading, AValueThatOnlyTheAssistantGaveBeforeComesFromNowhere) {
+  const Verifier shop = over_table("products.csv", "name,price\nLamp,40\n");
+  const auto unsupported = [&](const std::string& from_user) {
+    const VerifyOptions options{.context = "The courier fee is $77.\n\n" + from_user, .from_user = from_user};
+    return must(shop.verify("The courier fee is $77.", {}, options)).unsupported_values.size();
+  };
+  EXPECT_EQ(unsupported("What was the fee?"), 1U);
+  EXPECT_EQ(unsupported("I was told $77."), 0U);
+}
+
+TEST(Reading, SomePaymentIsNotPaymentInFull) {
+  const Verifier trips =
+      over_table("bookings.csv", "id,total,paid,balance\nB1,900,900,0\nB2,700,200,500\nB3,400,100,300\n");
+  EXPECT_TRUE(must(trips.verify("B1 has been paid in full.")).verified());
+  for (const char* claim : {"B2 has been paid in full.", "B2 is fully paid.", "Two bookings have been paid in full.",
+                            "Three bookings are fully paid."})
+    EXPECT_FALSE(must(trips.verify(claim)).verified()) << claim;
+}
+
 TEST(Reading, AGuessAtTheColumnAccusesNobody) {
   const Verifier lamps =
       over_table("lamps.csv", "name,price,sale_price\nQuay Lamp,$80,$60\nDune Lamp,$45,$40\nReef Lamp,$30,$25\n");

@@ -75,6 +75,7 @@ Catalog::Catalog(knowledge::KnowledgePtr knowledge, Phrasings phrasings)
     find_the_chief_amount(table);
     explain_gaps(table, *knowledge_);
   }
+  if (currencies.empty()) currencies = currencies_in_prose(*knowledge_);
   if (currencies.size() == 1) currency_ = *currencies.begin();
 }
 

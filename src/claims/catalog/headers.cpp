@@ -298,6 +298,9 @@ std::string_view period_of(const Column& column, std::span<const std::string> sa
   }
   if (column.kind != ColumnKind::kDate) return "";
   if (all([](const std::string& cell) { return std::ranges::count(cell, '-') == 1; })) return "month";
+  if (sample.size() > 1 && column.source->distinct * 2 <= column.source->filled &&
+      all([](const std::string& cell) { return cell.ends_with("-01"); }))
+    return "month";
   const std::string& words = column.senses.front().words;
   const knowledge::Unit* unit = knowledge::find_unit(words.substr(0, words.find(' ')));
   return unit != nullptr && unit == knowledge::find_unit("week") ? "week" : "";
@@ -406,7 +409,8 @@ void interpret(Column& column, const Catalog& catalog) {
   if (column.table != nullptr) column.period = period_of(column, sample);
   // A year that few rows share, such as that of joining, is no period that their figures are for.
   const bool is_shared = column.source != nullptr && column.source->distinct * 2 <= column.source->filled;
-  if (!column.period.empty() && is_shared && !any_trait(column.traits, {Trait::kStart, Trait::kPlanned}) &&
+  if (!column.period.empty() && is_shared && !column.traits.has(Trait::kPlanned) &&
+      (column.period == "month" || !column.traits.has(Trait::kStart)) &&
       (column.period == "week" || !column.traits.has(Trait::kEnd)))
     column.traits.add(Trait::kPeriod);
   column.role = role_of(column, sample);

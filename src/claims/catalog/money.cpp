@@ -10,6 +10,20 @@
 
 namespace warrant::claims {
 
+std::set<const knowledge::Unit*> currencies_in_prose(const knowledge::Knowledge& knowledge) {
+  std::set<const knowledge::Unit*> currencies;
+  for (const knowledge::Sentence& sentence :
+       knowledge.tables().empty() ? std::vector<knowledge::Sentence>() : knowledge.sentences()) {
+    for (const std::string_view sign : {"$", "£", "€", "¥", "₹"}) {
+      const std::size_t at = sentence.text.find(sign);
+      if (at != std::string_view::npos && at + sign.size() < sentence.text.size() &&
+          is_digit(sentence.text[at + sign.size()]))
+        currencies.insert(knowledge::find_unit(sign));
+    }
+  }
+  return currencies;
+}
+
 bool has_customers(const Table& table) {
   return std::ranges::any_of(table.columns, [](const Column& column) {
     const auto is_a_party = [](const WordPtr& word) { return word->has(Tag::kParty) || word->key == "account"; };

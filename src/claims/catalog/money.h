@@ -1,9 +1,14 @@
 // What the other columns of a table say of its amounts of money.
 #pragma once
 
+#include <set>
+
 #include "claims/catalog/catalog.h"
 
 namespace warrant::claims {
+
+// The currencies whose signs the documents put before figures: a price list with none is in that of its policy page.
+std::set<const knowledge::Unit*> currencies_in_prose(const knowledge::Knowledge& knowledge);
 
 // Whether a column of the table names the customer, client or patient of each row.
 bool has_customers(const Table& table);

@@ -121,7 +121,9 @@ Result<Inquiry> Inquiry::open(const Verifier& verifier, const JsonObject& argume
   if (const Json* messages = given_member(arguments, "messages")) {
     Conversation conversation = WARRANT_TRY(read_messages(*messages));
     if (!trim(context).empty()) conversation.turns.push_back({true, context});
-    context = context_of(std::move(conversation.turns), text);
+    context = context_of(conversation.turns, text);
+    std::erase_if(conversation.turns, [](const Turn& turn) { return !turn.from_user; });
+    inquiry.options.from_user = context_of(std::move(conversation.turns), text);
     ToolResults results = results_of(conversation.calls);
     std::ranges::move(results.files, std::back_inserter(files));
     inquiry.options.actions = std::move(results.actions);

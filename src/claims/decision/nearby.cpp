@@ -117,6 +117,12 @@ class Neighbourhood {
         return true;
       if (value.is_date ? !column.is_dated() : column.role != ColumnRole::kMeasure) continue;
       if (!was_read && some_row_has(cell)) return true;
+      // Nobody said what it counts, so it may well be money.
+      StatedValue bare = value;
+      bare.units = {};
+      if (!was_read && !value.units.empty() && column.unit.empty() && column.dimension.empty() &&
+          holds(formula(Op::kSome, set, formula(Op::kIs, cell, literal_of({.value = bare})))))
+        return true;
       if (value.is_date) continue;
       if (set.literal.terms.size() > 1 && !(was_read && suspect.is_of_a_set) &&
           holds(is_it(formula(Op::kSum, set, cell))))

@@ -126,6 +126,7 @@ enum class Tag : std::uint8_t {
   kParticle,
   kTenure,
   kPrevious,
+  kWholly,
 };
 using Tags = std::bitset<128>;
 

@@ -52,8 +52,11 @@ class TwoSides {
   TwoSides(Draft& draft, Bits first, Bits second) : draft_(draft), first_(first), second_(second) {}
 
   std::optional<Sides> values(int adjective, bool any_kind = false) {
+    const Bits sums = draft_.unused(Tag::kTotal);
     aggregate_ = take_aggregate(draft_);
-    const Bits words = draft_.unused_words();
+    // "Total" may be the measure's own name.
+    const Bits words =
+        draft_.unused_words() | (find_measures(draft_, draft_.unused_words(), adjective, any_kind).empty() ? sums : 0);
     std::vector<Measure> left = find_measures(draft_, words & ~second_, adjective, any_kind);
     std::vector<Measure> right = find_measures(draft_, words & ~first_, adjective, any_kind);
     // "More holds than copies"
@@ -87,11 +90,18 @@ class TwoSides {
     }
     std::ranges::copy(conditions_among(draft_, ~second_), std::back_inserter(one));
     const bool names_other = std::ranges::count(theirs, Condition::Kind::kName, &Condition::kind) != 0;
+    // "Ada's bill was higher in May than in June" is Ada's on both sides.
+    const bool differs_by_the_rest = !theirs.empty() && std::ranges::all_of(theirs, [&](const Condition& each) {
+      return std::ranges::any_of(one, [&](const Condition& own) {
+        return own.column == each.column && !among(draft_.clause->subject(), own.at);
+      });
+    });
     std::vector<Condition> other = theirs;
     for (const Condition& each : one) {
-      const bool is_of_the_first = among(draft_.clause->subject(), each.at) &&
-                                   (names_other || !draft_.vocabulary().of(*draft_.table()).of_facts) &&
-                                   (first_ & draft_.clause->subject()) != 0;
+      const bool is_of_the_first =
+          among(draft_.clause->subject(), each.at) &&
+          (names_other || (!draft_.vocabulary().of(*draft_.table()).of_facts && !differs_by_the_rest)) &&
+          (first_ & draft_.clause->subject()) != 0;
       if (!has(theirs, each) && !is_of_the_first) other.push_back(each);
     }
     // "more than Paid Social in November" is about November on both sides.
@@ -177,6 +187,10 @@ void conclude(Draft& draft, Formula claim, std::vector<Condition> scope, std::ve
     claim = formula(Op::kNot, std::move(claim));
   }
   draft.confidence = confidence::kDerivedWord;
+  // "May was up 20%" takes its measure from earlier words, and may take its rows from them too.
+  draft.is_unsure = draft.is_unsure || (!draft.has_named_measure && !draft.anchor->referent.name &&
+                                        !draft.scene->discourse.referents.empty() && !draft.columns.empty() &&
+                                        draft.columns.back() == draft.scene->discourse.column);
   readings.push_back(finish(draft, {claim_of(draft, std::move(claim))}));
   Referent next = draft.anchor->referent;
   if (!next.single) next.conditions = std::move(scope);
@@ -318,6 +332,9 @@ void read_comparison(const Draft& start, std::vector<Reading>& readings) {
     const std::optional<Sides> values = sides.values(adjective, same >= 0);
     if (!values) continue;
     bound.anchor = start.anchor;
+    // "You need A before you take B" orders no numbers.
+    bound.is_unsure = bound.is_unsure || (clause.item(pivot).word_is(Preposition::kMarked) && sides.column != nullptr &&
+                                          !sides.column->is_dated() && !start.stands_alone());
     const auto& [left, right] = *values;
     const bool is_as = clause.item(pivot).word_is(Preposition::kAs);
     if (same >= 0 || (is_as && amount < 0)) {
@@ -350,7 +367,8 @@ void read_change(const Draft& start, std::vector<Reading>& readings) {
     const Item& item = clause.item(at);
     if (item.word_is(Preposition::kFrom) || item.word_is(Preposition::kMarked)) side = Preposition::kFrom;
     if (item.word_is(Preposition::kTo)) side = Preposition::kTo;
-    if (item.word_is(Preposition::kBy) || clause.position(at).place == Place::kVerb) side = Preposition::kNone;
+    if (item.word_is(Preposition::kBy) || at == word || clause.position(at).place == Place::kVerb)
+      side = Preposition::kNone;
     if (side == Preposition::kNone && is_amount(item) && !among(clause.subject(), at)) amount = at;
     earlier |= side == Preposition::kFrom ? bit(at) : 0;
     later |= side == Preposition::kTo ? bit(at) : 0;

@@ -170,7 +170,8 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
         bound.is_unsure ||
         (is_none && number > 0 && clause.item(counted->head).has(Tag::kRecord) &&
          row_noun(draft.vocabulary(), *draft.table(), clause, counted->noun, false) == 0) ||
-        (conditions.empty() && verb == nullptr) ||
+        (conditions.empty() && (verb == nullptr || !draft.scene->needs_a_fact ||
+                                (!draft.scene->discourse.words.empty() && !clause.presents))) ||
         (is_none && verb != nullptr && verb->have && !draft.stands_alone()) ||
         (!is_none && std::ranges::count(conditions, Condition::Kind::kValue, &Condition::kind) != 0 &&
          draft.table() != nullptr &&

@@ -55,8 +55,9 @@ struct Discourse {
   const Column* listed = nullptr;      // The measure that a lead-in speaks of.
   std::vector<Formula> amounts;        // Those listed since the last total.
   MentionPtr you;
-  bool is_lost = false;              // The last clause was not understood, so what follows may lean on it.
-  bool asks_something_else = false;  // The question was for an amount that the knowledge does not have.
+  bool has_lost_its_lead_in = false;  // What the list in hand is about was not all understood.
+  bool is_lost = false;               // The last clause was not understood, so what follows may lean on it.
+  bool asks_something_else = false;   // The question was for an amount that the knowledge does not have.
 
   void remember(ReferentPtr referent);
 };

@@ -95,6 +95,11 @@ void ValueFitter::find_reach() {
   // A label is for the value after its colon.
   if (in_subject && clause_.item(clause_.verb()->begin).mark == ':' && (clause_.mentions() & ~clause_.subject()) != 0)
     reach_ &= bits(0, at_);
+  // "$108 including VAT" is no VAT.
+  const int rider = first_of(bits(at_ + 1, clause_.size()) & clause_.where([](const Item& item) {
+    return item.word && item.word->inflection == Inflection::kIng && item.has(Tag::kLight);
+  }));
+  if (rider >= 0 && mention_.is_number() && draft_.table() != nullptr) reach_ &= bits(0, rider);
   // In "paid its November invoice" the month is the invoice's, and not that of paying.
   const bool is_a_date =
       mention_.value && (mention_.value->is_date || (mention_.value->could_be_year && !mention_.holdings.empty()));
@@ -188,8 +193,11 @@ void ValueFitter::try_column(const Column& column, const Column* via) {
     return;
   // "The 2021 Civic"
   if (mention_.value && mention_.value->could_be_year && column.role == ColumnRole::kMeasure &&
-      column.table != nullptr && clause_.item(at_ + 1).mention &&
-      clause_.position(at_ + 1).phrase == position().phrase && !clause_.item(at_ + 1).word)
+      column.table != nullptr &&
+      ((clause_.item(at_ + 1).mention && clause_.position(at_ + 1).phrase == position().phrase &&
+        !clause_.item(at_ + 1).word) ||
+       (clause_.item(at_ - 1).word && clause_.item(at_ - 1).word->key == "in" &&
+        std::ranges::any_of(column.table->columns, [](const Column& other) { return other.period == "year"; }))))
     return;
   // "Third on the waitlist" is no length of it.
   if (mention_.is_ordinal && column.table != nullptr && column.traits.has(Trait::kCount) &&
@@ -255,6 +263,8 @@ void ValueFitter::try_column(const Column& column, const Column* via) {
   if (via != nullptr) best->cue.cost += cost::kThroughJoin;
   const bool is_typed = mention_.value && column.kind != ColumnKind::kText;
   if (!held && !is_typed) best->cue.cost += cost::kForeignValue;
+  // A share is seldom given without its sign.
+  if (mention_.is_number() && mention_.value->units.empty() && column.unit == "%") best->cue.cost += cost::kDerivedWord;
   if (column.computed && !best->is_own) best->cue.cost += cost::kDerivedWord;
   if (mention_.is_number() && !mention_.value->units.empty() && mention_.value->units.front()->is_money() &&
       !column.traits.has(Trait::kMoney) && column.table != nullptr)

@@ -85,6 +85,7 @@ bool ValueFitter::may_be_its_value(const Column& column, const Wording& wording,
       among(clause_.subject(), at_) && clause_.item(counted).is_content_word() && clause_.item(counted).word->plural &&
       !among(clause_.phrase_of(at_), cue.head) &&
       (column.traits.has(Trait::kMoney) ||
+       (draft_.vocabulary().has_word(*clause_.item(counted).word) && clause_.item(at_ - 1).role() == Role::kDefinite) ||
        std::ranges::any_of(draft_.vocabulary().catalog().tables(), [&](const Table& table) {
          return row_noun(draft_.vocabulary(), table, clause_, clause_.phrase_of(at_) & bits(at_, clause_.size()),
                          false) != 0;

@@ -67,6 +67,7 @@ bool is_not_the_cell_itself(const Draft& draft, const Fit& fit) {
                           before.mention->is_number() && !fit.is_own);
   // "Two days overdue", "$8,800 left", "triples the data"
   const bool is_qualified = next.has(Tag::kTimes) ||
+                            ((next.has(Tag::kExceed) || next.has(Tag::kMiss)) && after + 1 == clause.size()) ||
                             (column.dimension == "time" && next.mention && !next.mention->value && fit.cue.head < 0) ||
                             (next.is_content_word() && !among(fit.cue.items, after) &&
                              (column.dimension == "time" ? next.word->entry.adjective + next.word->entry.adverb > 0

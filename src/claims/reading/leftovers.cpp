@@ -163,8 +163,8 @@ class Leftovers {
     // "800 people attended"
     if ((word.key == "people" || word.base == "person") &&
         std::ranges::any_of(draft_.conditions, [&](const Condition& each) {
-          return each.at == at - 1 && each.kind == Condition::Kind::kMeasure && each.items != bit(each.at) &&
-                 each.column->dimension.empty() && each.column->unit.empty();
+          return each.at == at - 1 && each.kind == Condition::Kind::kMeasure && each.column != nullptr &&
+                 each.items != bit(each.at) && each.column->dimension.empty() && each.column->unit.empty();
         }))
       return true;
     // "Company revenue"
@@ -175,6 +175,16 @@ class Leftovers {
     if (word.has(Tag::kParty) && clause_.item(at - 1).word && clause_.item(at - 1).word->key == "all-other" &&
         is_who_it_serves(word) &&
         std::ranges::any_of(columns_, [](const Column* column) { return column->traits.has(Trait::kPerson); }))
+      return true;
+    // "The on-time rate", "outstanding fees"
+    const auto is_its_sort = [&](const Column* column) {
+      return std::ranges::any_of(concepts_named(word.base), [&](const Concept* entry) {
+        return (entry->traits.has(Trait::kShare) && column->traits.has(Trait::kShare)) ||
+               (entry->traits.has(Trait::kMoney) && column->traits.has(Trait::kMoney) && word.plural);
+      });
+    };
+    if (word.has(Tag::kHead) && is_last && among(draft_.used & phrase & ~clause_.mentions(), at - 1) &&
+        !heads_another_column(word) && std::ranges::any_of(columns_, is_its_sort))
       return true;
     if (word.has(Tag::kSpan) && clause_.item(at - 1).role() == Role::kDefinite &&
         clause_.position(at).preposition == at - 2)
@@ -219,7 +229,7 @@ class Leftovers {
   // Its noun or its unit says which column it is of, so its verb need not.
   [[nodiscard]] bool has_a_named_amount() const {
     const auto is_named = [&](const Condition& each) {
-      if (each.kind != Condition::Kind::kMeasure) return false;
+      if (each.kind != Condition::Kind::kMeasure || each.column == nullptr) return false;
       const auto units = each.literal.value->units;
       return each.items != bit(each.at) ||
              (!units.empty() && !units.front()->is_money() && units.front()->dimension != "ratio");

@@ -66,7 +66,10 @@ void PredicateFinder::try_flag(const Column& column) {
   if (column.kind == ColumnKind::kFlag) try_prefixed(column, own, words);
   // "It is free"
   const int free = first_of(draft_.unused(Tag::kFree));
-  if (free >= 0 && column.traits.has(Trait::kMoney) && column.traits.has(Trait::kMain) &&
+  if (free >= 0 &&
+      (draft_.anchor->at >= 0 || draft_.anchor->referent.single ||
+       std::ranges::count(draft_.conditions, Condition::Kind::kValue, &Condition::kind) != 0) &&
+      column.traits.has(Trait::kMoney) && column.traits.has(Trait::kMain) &&
       clause_.position(free).place == Place::kComplement && free == last_of(clause_.phrase_of(free)))
     offer({.at = free,
            .items = bit(free),
@@ -133,8 +136,14 @@ void PredicateFinder::try_flag(const Column& column, const Wording& wording, Cue
     if (said == 0 && column.kind != ColumnKind::kDate) return;
     cue.items |= said;
   }
+  if (column.kind == ColumnKind::kNumber && wording.polarity >= 0 && (draft_.unused(Tag::kWholly) & ~cue.items) != 0 &&
+      !clause_.item(first_of(cue.items) - 1).has(Tag::kNegative) &&
+      (clause_.verb() == nullptr || !clause_.verb()->negated))
+    return;
   if (cue.untold != nullptr || !is_said_of_the_row(telling != 0 ? telling : cue.items)) return;
-  if (column.kind == ColumnKind::kDate) return try_event(column, cue);
+  // Whatever is "made" or "placed" has been, though its own date may be to come.
+  if (column.kind == ColumnKind::kDate)
+    return wording.is_own || !column.traits.has(Trait::kMain) ? try_event(column, cue) : void();
   const Bits free = column.traits.has(Trait::kMoney) && wording.polarity == 0 && wording.form == Wording::Form::kNoun
                         ? draft_.unused(Tag::kFree)
                         : 0;

@@ -172,7 +172,9 @@ void SentenceReader::commit(Attempt made, const Items& own) {
       if (earlier && earlier->single) std::ranges::copy(earlier->terms, std::back_inserter(reading.could_be_about));
     }
     reading.is_unsure =
-        reading.is_unsure || strays || (discourse_.is_lost && !has_its_row) || only_describes || says_it_again;
+        reading.is_unsure || strays ||
+        (discourse_.has_lost_its_lead_in && !has_its_row && !(reading.subject && reading.subject->single)) ||
+        (discourse_.is_lost && !has_its_row) || only_describes || says_it_again;
   }
   const Reading& best = made.readings.front();
   if (use_ != Use::kContext) discourse_.is_lost = !best.unread.empty() && !granted_;

@@ -77,8 +77,9 @@ bool StatementReader::may_mean_other_rows() const {
   };
   const bool has_amount = std::ranges::count(said_, Kind::kMeasure, &Condition::kind) != 0;
   return anchor_.is_gathered ||
-         ((clause_.subject() & clause_.with(Role::kPluralPronoun)) != 0 && referent_.name && !referent_.several) ||
-         (pronoun == Role::kPronoun && has_amount && draft_.scene->discourse.amounts.size() > 1 &&
+         ((bits(0, 2) & clause_.with(Role::kPluralPronoun)) != 0 && referent_.name && !referent_.several) ||
+         (pronoun == Role::kPronoun && has_amount &&
+          (draft_.scene->discourse.amounts.size() > 1 || clause_.with(Tag::kTotal) != 0) &&
           draft_.scene->discourse.gathered.size() != 1) ||
          (clause_.item(anchor_.at).is_carried &&
           (clause_.verb() == nullptr || clause_.item(clause_.verb()->begin).is_carried) && draft_.table() != nullptr &&

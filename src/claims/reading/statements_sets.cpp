@@ -149,6 +149,7 @@ void StatementReader::say_some_do() {
       draft_.is_unsure ||
       (said_.size() == 1 && said_[0].column != nullptr && said_[0].column->refers_to != nullptr &&
        (is_fragment() || row_noun(draft_.vocabulary(), *draft_.table(), clause_, clause_.all(), false) == 0));
+  draft_.is_unsure = draft_.is_unsure || draft_.is_wide;
   // Nor is it that some row has a value which only another table holds.
   draft_.is_unsure = draft_.is_unsure || (referent_.base.op == Op::kReferring && !draft_.columns.empty());
   const VerbGroup* verb = clause_.verb();

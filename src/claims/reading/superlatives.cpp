@@ -31,6 +31,14 @@ class SuperlativeReader {
     draft_.is_unsure =
         draft_.is_unsure || (measure.column != nullptr && draft_.scene->discourse.counted != nullptr &&
                              (measure.items & ~clause_.where([](const Item& item) { return item.is_carried; })) == 0);
+    // With no noun, it is the first among those of earlier text.
+    const Bits after = clause_.phrase_of(word_) & bits(word_ + 1, clause_.size());
+    draft_.is_unsure =
+        draft_.is_unsure || (among(clause_.subject(), word_) && !draft_.scene->discourse.referents.empty() &&
+                             (after & clause_.where([](const Item& item) {
+                               return item.mention || (item.word && item.word->entry.noun > 0 &&
+                                                       !item.has(Tag::kMore) && !item.has(Tag::kLess));
+                             })) == 0);
     // "The minimum payment is $35" gives an amount, and picks no row by another measure.
     draft_.is_unsure =
         draft_.is_unsure || std::ranges::count(winner_, Condition::Kind::kMeasure, &Condition::kind) != 0;
@@ -117,6 +125,11 @@ class SuperlativeReader {
     if (is_category && first.column->refers_to != nullptr &&
         (measure_.items == 0 || !clause_.item(word_).has(Tag::kVague)))
       draft_.is_unsure = true;
+    // The dearest service is that of the price list, and not the dearest that was booked.
+    const auto is_elsewhere = [&](const NamedRow& row) { return row.table != nullptr && row.table != draft_.table(); };
+    if (is_category && !names_a_row && column != nullptr && !grouped && clause_.item(first.at).mention &&
+        std::ranges::any_of(clause_.item(first.at).mention->rows, is_elsewhere))
+      draft_.doubt = "The data has a table of these, which does not say which is first.";
     const Formula members = grouped ? formula(Op::kGroup, first.column, those_with(first.column, set)) : set;
     const Formula value =
         grouped ? value_over(column, formula(Op::kMembers), aggregate_.value_or(Op::kSum)) : value_of_row(*column);
@@ -187,6 +200,16 @@ void read_superlative(const Draft& start, std::vector<Reading>& readings) {
     Draft with_measure = draft;
     with_measure.scene = &knowing;
     with_measure.used |= measure.items;
+    // "Has the most orders, with four"
+    const int last = clause.size() - 1;
+    const bool gives_the_count =
+        measure.column == nullptr && clause.item(last).mention && clause.item(last).mention->is_number() &&
+        clause.item(last).mention->value->units.empty() && clause.item(last - 1).word_is(Preposition::kWith);
+    if (gives_the_count) {
+      with_measure.used |= bit(last);
+      with_measure.conditions.push_back(
+          {.kind = Condition::Kind::kMeasure, .at = last, .items = bit(last), .literal = literal_at(draft, last)});
+    }
     for (Draft& bound : bind_values(with_measure)) {
       bound.scene = draft.scene;
       if (auto reading = SuperlativeReader(std::move(bound), word, ordinal).run(measure))

@@ -186,8 +186,11 @@ std::optional<Verdict> settle_question(const Verifier& verifier, const Question&
   for (const std::string& statement : statements_for(question.text, question.is_asked)) {
     Result<Verdict> verdict = verifier.verify(statement + ".", policy, options);
     if (!verdict) continue;
-    const auto is_decided = [](const Part& part) {
-      return part.status == PartStatus::kGrounded || part.status == PartStatus::kContradicted;
+    // "Any open tickets?" is too loosely put for finding none to refute a yes.
+    const bool is_a_sentence = opens_with_any(question.text, answer_words().auxiliaries);
+    const auto is_decided = [&](const Part& part) {
+      return part.status == PartStatus::kGrounded ||
+             (part.status == PartStatus::kContradicted && (is_a_sentence || part.triple != TextTriple{}));
     };
     const bool is_false = verdict->reason == Reason::kContradiction && policy.min_confidence <= confidence::kAssumed &&
                           std::ranges::all_of(verdict->parts, is_decided);
