@@ -205,7 +205,8 @@ Result<JsonObject> describe_knowledge(const Verifier& verifier, std::string_view
   if (catalog.currency() != nullptr) json["currency"] = catalog.currency()->symbol;
   JsonArray documents;
   for (const knowledge::SourceInfo& source : catalog.knowledge().sources()) {
-    if (source.sentences != 0 && documents.size() < queries::kMostTables) documents.emplace_back(source.name);
+    if (source.sentences != 0 && documents.size() < queries::kMostTables)
+      documents.emplace_back(source.location.substr(source.location.rfind('/') + 1));
   }
   if (!documents.empty()) json["documents"] = std::move(documents);
   return json;

@@ -178,6 +178,13 @@ TEST(Reading, SomePaymentIsNotPaymentInFull) {
     EXPECT_FALSE(must(trips.verify(claim)).verified()) << claim;
 }
 
+TEST(Reading, AYesMayAddressWhomItAnswers) {
+  const Verifier shop = over_table("orders.csv", "id,customer,status\nA-1,Kofi Lund,shipped\n");
+  const VerifyOptions asked{.context = "Has order A-1 shipped?", .you = "Kofi Lund"};
+  EXPECT_EQ(must(check_reply(shop, "Yes, Kofi. Order A-1 has shipped.", asked)).decision, Decision::kSend);
+  EXPECT_NE(must(check_reply(shop, "Yes, Madrid. Order A-1 has shipped.", asked)).decision, Decision::kSend);
+}
+
 TEST(Reading, AGuessAtTheColumnAccusesNobody) {
   const Verifier lamps =
       over_table("lamps.csv", "name,price,sale_price\nQuay Lamp,$80,$60\nDune Lamp,$45,$40\nReef Lamp,$30,$25\n");

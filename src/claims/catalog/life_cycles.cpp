@@ -104,7 +104,8 @@ Truth in_cycles(std::string_view cell, std::string_view said, bool reached, cons
   bool fails = false;
   bool open = false;
   for (const Stage* stage : life_cycles().named(actual)) {
-    const std::optional<Truth> truth = counts(stage->cycle) ? in_cycle(*stage, wanted, reached) : std::nullopt;
+    if (!counts(stage->cycle)) continue;
+    const std::optional<Truth> truth = in_cycle(*stage, wanted, reached);
     holds = holds || truth == Truth::kTrue;
     fails = fails || truth == Truth::kFalse;
     open = open || truth == Truth::kUnknown;

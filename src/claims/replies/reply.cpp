@@ -38,6 +38,14 @@ std::string without_smiles(std::string text) {
   return text;
 }
 
+// The place after the name in "Yes, Kofi.", if that is whom "you" means. Any other name would say something.
+std::size_t after_address(std::string_view text, std::size_t at, std::string_view you) {
+  const std::size_t end = std::min(text.find_first_of(".,!\n", at), text.size());
+  const std::string_view name = trim(text.substr(at, end - at));
+  const bool is_theirs = !name.empty() && (you == name || you.starts_with(std::string(name) + " "));
+  return is_theirs ? std::min(end + 1, text.size()) : at;
+}
+
 // What decided the reply: the details of its gravest sentences.
 std::string reply_detail(const ReplyVerdict& reply) {
   if (reply.decision == Decision::kSend) return "Every sentence is verified or claims nothing.";
@@ -55,7 +63,8 @@ Result<ReplyVerdict> judge_reply(const Verifier& verifier, std::string_view text
   WARRANT_TRY(kClaimSize.check(std::max(text.size(), context.size())));
   if (!is_valid_utf8(text) || !is_valid_utf8(context)) return fail("the reply or its context is not valid UTF-8");
   const std::string plain = without_smiles(std::string(text));
-  const auto answer = opening_answer(verifier, plain);
+  std::optional<OpeningAnswer> answer = opening_answer(verifier, plain);
+  if (answer) answer->with_punctuation.end = after_address(plain, answer->with_punctuation.end, options.you);
   const std::string rest = answer ? blanked(plain, answer->with_punctuation) : plain;
   ReplyVerdict reply;
   if (!trim(rest).empty()) {

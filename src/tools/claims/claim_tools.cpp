@@ -89,14 +89,14 @@ broker::Tool check_reply_tool() {
 }
 
 broker::Tool lookup_tool() {
-  return claim_tool(
-      kLookup, brief_lookup, "Look a thing up",
-      "List what the operator's data says about a thing, with the names of its relations, so that you can put a claim "
-      "right or find the words for one.",
-      R"({"required": ["query"], "properties": {
-        "query": {"type": "string", "description": "A name, part of one, or the name of a relation"},
+  return claim_tool(kLookup, brief_lookup, "Look a thing up",
+                    "List what the operator's data and policy pages say about a thing or topic, with the names of its "
+                    "relations, so that you can put a claim "
+                    "right or find the words for one.",
+                    R"({"required": ["query"], "properties": {
+        "query": {"type": "string", "description": "A name, part of one, the name of a relation, or a topic"},
         "offset": {"type": "integer", "minimum": 0, "description": "The next_offset of an earlier answer"}}})",
-      R"({"properties": {
+                    R"({"properties": {
         "things": {"type": "array", "description": "The names that the query was taken to mean"},
         "facts": {"type": "array", "description": "Each with its triple, and its source and line unless it is derived"},
         "relations": {"type": "array", "description": "The relations of those facts; with no facts, all known ones"},

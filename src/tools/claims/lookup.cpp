@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "claims/english/word.h"
 #include "claims/staleness.h"
 #include "claims/verdict.h"
 #include "knowledge/names.h"
@@ -21,6 +22,7 @@ using QueryWords = std::span<const std::string_view>;
 
 constexpr std::size_t kFactsPerPage = 100;
 constexpr std::size_t kMostThings = 20;
+constexpr std::size_t kMostSentences = 12;
 constexpr std::size_t kMostRelations = 200;
 
 // The longest whole names among the words, as in "price of the Summit Tent".
@@ -131,6 +133,35 @@ JsonObject fact_json(const Knowledge& known, const knowledge::Fact& fact) {
   return json;
 }
 
+// The sentences of documents that have the most of the query's words, in themselves or in their headings.
+std::vector<knowledge::Sentence> sentences_about(const Knowledge& known, std::string_view query) {
+  std::vector<claims::WordPtr> asked = claims::words_of(query);
+  std::erase_if(asked, [](const claims::WordPtr& word) { return !word->is_content(); });
+  std::vector<knowledge::Sentence> best;
+  std::ptrdiff_t most = std::max<std::ptrdiff_t>(1, (std::ssize(asked) + 1) / 2);
+  for (const knowledge::Sentence& sentence : asked.empty() ? std::vector<knowledge::Sentence>() : known.sentences()) {
+    const std::string text = " " + knowledge::name_key(fmt::format("{} {}", sentence.headings, sentence.text));
+    const std::ptrdiff_t shared = std::ranges::count_if(asked, [&](const claims::WordPtr& word) {
+      return contains(text, " " + word->base) || contains(text, " " + word->key);
+    });
+    if (shared > most) best.clear();
+    if (shared >= most && best.size() < kMostSentences) best.push_back(sentence);
+    most = std::max(most, shared);
+  }
+  return best;
+}
+
+JsonObject sentence_json(const Knowledge& known, const knowledge::Sentence& sentence) {
+  const knowledge::Origin& origin = sentence.origin;
+  const claims::Evidence evidence{
+      .triple = {std::string(origin.part.empty() ? origin.source : origin.part), "says", std::string(sentence.text)},
+      .source = std::string(origin.source),
+      .line = origin.line};
+  JsonObject json = claims::to_json(evidence);
+  if (claims::is_stale(known, {&evidence, 1})) json["stale"] = true;
+  return json;
+}
+
 std::set<std::string> known_relations(const Knowledge& known) {
   std::set<std::string> names;
   for (const knowledge::Relation& relation : known.relations()) {
@@ -161,6 +192,11 @@ Result<JsonObject> look_up(const Knowledge& known, std::string_view query, std::
     if (!known.is_literal(thing) || !names.contains(known.display(thing))) things.emplace_back(known.display(thing));
   }
   JsonArray facts;
+  if (offset == 0) {
+    for (const knowledge::Sentence& sentence : sentences_about(known, query))
+      facts.emplace_back(sentence_json(known, sentence));
+  }
+  const bool is_unknown = found.empty() && facts.empty();
   std::set<std::string> relations;
   for (std::size_t at = offset; at < std::min(end, found.size()); ++at) {
     facts.emplace_back(fact_json(known, found[at]));
@@ -168,9 +204,9 @@ Result<JsonObject> look_up(const Knowledge& known, std::string_view query, std::
   }
   JsonObject result{{"things", std::move(things)},
                     {"facts", std::move(facts)},
-                    {"relations", json_strings(found.empty() ? known_relations(known) : relations)}};
+                    {"relations", json_strings(is_unknown ? known_relations(known) : relations)}};
   if (found.size() > end) result["next_offset"] = end;
-  if (found.empty()) result["detail"] = fmt::format("Nothing is known under \"{}\"; try one word of its name.", query);
+  if (is_unknown) result["detail"] = fmt::format("Nothing is known under \"{}\"; try one word of its name.", query);
   if (too_many) result["detail"] = fmt::format("More than {} things fit; add a word of the name.", kMostThings);
   return result;
 }
