@@ -227,3 +227,14 @@ def test_the_command_reads_each_form_of_log(products, tmp_path):
         command = [sys.executable, "-B", "-m", "warrant_check", tmp_path / "log", "-k", products, "--json"]
         summary = json.loads(subprocess.check_output(command))
         assert (summary["conversations"], summary["block"]) == (1, 1)
+
+
+def test_lookup_finds_what_a_document_says(tmp_path):
+    page = tmp_path / "terms.md"
+    page.write_text("# Visits\n\nDogs are welcome on a lead.\n\n# Returns\n\nPlants cannot be sent back.\n")
+    with Checker(knowledge=[page]) as checker:
+        assert [fact.triple for fact in checker.lookup("dog").facts] == [
+            ["Visits", "says", "Dogs are welcome on a lead."]
+        ]
+        assert [fact.line for fact in checker.lookup("returns").facts] == [7]
+        assert not checker.lookup("parking").facts
