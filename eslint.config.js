@@ -9,7 +9,7 @@ export default [
   { rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' } },
   { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
   // Callbacks given to page.evaluate run in the browser.
-  { files: ['tests/clients/page.test.mjs', 'bench/page.mjs'], languageOptions: { globals: globals.browser } },
+  { files: ['tests/clients/page*.test.mjs', 'bench/page.mjs'], languageOptions: { globals: globals.browser } },
   {
     files: ['lib/ui/*.js'],
     languageOptions: { globals: globals.browser },

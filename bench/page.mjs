@@ -38,12 +38,26 @@ async function browse(browser, url) {
     await page.$eval(target, (element) => element.click());
     await page.waitForFunction((selector) => document.querySelector(selector), done);
   });
+  const search = (text, done) => timed(() => page.evaluate(async ([words, selector]) => {
+    const form = document.getElementById('search');
+    document.getElementById('rows').replaceChildren();
+    form.elements.search.value = words;
+    form.requestSubmit();
+    while (!document.querySelector(selector)) await new Promise(requestAnimationFrame);
+  }, [text, done]));
   const times = {
     'first screen': await timed(() => page.goto(url).then(() => page.waitForSelector('#entry h2'))),
     'open an entry': await click('.row:nth-child(50)', '.row:nth-child(50)[aria-current]'),
     'older entries': await click('button.older', '.row:nth-child(200)'),
     'filter': await click('#filters a:nth-child(3)', '.row[aria-current]:first-child.plain'),
+    'unfilter': await click('#filters a:nth-child(1)', '.row.good'),
     'log audited': await timed(() => page.waitForSelector('.seal.good')),
+    'search': await search('summit tent', '.row:nth-child(100)'),
+    // It has to look through every entry.
+    'search in vain': await search('no such words', '.empty'),
+    'by reference': await search('ref:first', '.row:only-child'),
+    'jump': await search('#500', '.row[data-index="500"][aria-current]'),
+    'overview': await click('#views a:nth-child(2)', '.cause'),
   };
   await page.close();
   return times;
@@ -54,6 +68,7 @@ const browser = await launchBrowser();
 try {
   const daemon = await stage.daemon();
   const tokens = ['a', 'b', 'c', 'd'].map((id) => stage.episode(id) && stage.mint('--episode', id, '--grant-all', 'unlimited'));
+  await daemon.call(tokens[0], 'check_reply', { text: FALSE_CLAIM, reference: 'first' });
   const file = join(stage.folder, 'report.html');
   const rows = {};
   let entries = 0;

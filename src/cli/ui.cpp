@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/file.h"
+#include "cli/claim_options.h"
 #include "cli/command.h"
 #include "cli/record_options.h"
 #include "cli/state_options.h"
@@ -15,15 +16,36 @@
 namespace warrant::cli {
 namespace {
 
+// Null without -k.
+Result<std::unique_ptr<serve::Trials>> open_trials(const Arguments& arguments) {
+  const tools::RuntimeOptions options = WARRANT_TRY(read_claim_options(arguments));
+  if (options.knowledge.empty()) {
+    if (arguments.has("phrasings") || arguments.has("we") || arguments.has("policy"))
+      return fail("--phrasings, --we and --policy are for trying replies, which needs -k");
+    return nullptr;
+  }
+  auto trials = std::make_unique<serve::Trials>(
+      serve::TrialOptions{.knowledge = options.knowledge,
+                          .phrasing_files = arguments.list("phrasings"),
+                          .read_phrasings = [&arguments] { return read_phrasings(arguments); },
+                          .policy = options.policy});
+  const claims::Verifier verifier = WARRANT_TRY(trials->verifier());
+  for (const std::string& warning : verifier.knowledge()->warnings()) options.warn(warning);
+  return trials;
+}
+
 Result<int> run_ui(const Arguments& arguments) {
   const auto address = WARRANT_TRY(serve::ListenAddress::parse(arguments.value_or("http", "0")));
   if (!address.is_loopback()) {
     return fail(
         "the page shows every episode, so it listens on loopback only; from elsewhere, forward its port with `ssh -L`");
   }
+  const auto trials = WARRANT_TRY(open_trials(arguments));
+  // Trying things is where a new user starts, before anything has been recorded.
+  if (trials) WARRANT_TRY(open_ledger(arguments, ledger::Access::kCreate));
   const auto ledger = WARRANT_TRY(open_recovered(arguments));
   serve::Listener listener = WARRANT_TRY(serve::Listener::open(address));
-  serve::Console console(*ledger, WARRANT_TRY(serve::Site::make(listener.address(), {})));
+  serve::Console console(*ledger, WARRANT_TRY(serve::Site::make(listener.address(), {})), trials.get());
   const int stop = WARRANT_TRY(serve::watch_stop_signals());
 
   const std::string link = listener.address().origin() + console.sign_in_path();
@@ -53,13 +75,13 @@ Result<int> run_html_report(const Arguments& arguments) {
 }
 
 const Registration kUi([] {
-  return Command{
-      .name = "ui",
-      .summary = "Browse the record: episodes, calls, diffs, budgets, claims and their evidence",
-      .example = "warrant ui",
-      .options = with_state_options(
-          {value_option("--http", "HOST:PORT", "Where to listen; a free port of 127.0.0.1 by default"), json_option()}),
-      .run = run_ui};
+  return Command{.name = "ui",
+                 .summary = "Browse and search the record, see what could not be verified, and try replies",
+                 .example = "warrant ui\nwarrant ui -k products.csv --phrasings dictionary.txt",
+                 .options = with_state_options(with_claim_options(
+                     {value_option("--http", "HOST:PORT", "Where to listen; a free port of 127.0.0.1 by default"),
+                      json_option()})),
+                 .run = run_ui};
 });
 
 const Registration kHtmlReport([] {

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 
-import { launchBrowser, startUi } from './support/browser.mjs';
-import { Stage, TRUE_CLAIM } from './support/stage.mjs';
+import { launchBrowser, openEntry, openPage, startUi } from './support/browser.mjs';
+import { Stage } from './support/stage.mjs';
 import { program } from './support/task.mjs';
 
 const MARKUP = '<!--<script><img src=x onerror=alert(1)>{{data}}';
@@ -47,27 +47,7 @@ function reportUrl(...args) {
   return pathToFileURL(file).href;
 }
 
-// Opens `url` in a fresh profile. The test fails if the page errs, opens a dialog or asks another origin for anything.
-async function open(t, url) {
-  const page = await browser.newPage();
-  page.setDefaultTimeout(300_000);
-  const mishaps = [];
-  page.on('pageerror', (error) => mishaps.push(error.message));
-  page.on('dialog', (dialog) => mishaps.push(dialog.message()));
-  page.on('console', (message) => /Content Security Policy/.test(message.text()) && mishaps.push(message.text()));
-  page.on('request', (request) => new URL(request.url()).origin === new URL(url).origin || mishaps.push(request.url()));
-  t.after(async () => {
-    await page.close();
-    assert.deepEqual(mishaps, []);
-  });
-  await page.goto(url);
-  return page;
-}
-
-async function openEntry(page, index) {
-  await page.click(`.row[data-index="${index}"]`);
-  await page.getByText(`Entry #${index} ·`).waitFor();
-}
+const open = (t, url) => openPage(t, browser, url);
 
 for (const [name, address] of [['warrant ui', () => startUi(stage)], ['warrant report --html', () => reportUrl()]]) {
   describe(name, () => {
@@ -130,9 +110,10 @@ test('the link signs in one browser, once, and nothing can be read without it', 
   const second = await open(t, link);
   await second.getByText('This link has been used').waitFor();
   assert.equal(await second.locator('.row').count(), 0);
-  for (const path of ['/api/overview', '/api/rows?before=9', '/api/entries/1']) {
+  for (const path of ['/api/overview', '/api/rows?before=9', '/api/entries/1', '/api/entries/1/changes/0', '/api/insights', '/api/catalog']) {
     assert.equal((await fetch(new URL(path, link), { headers: { Authorization: `Bearer ${token}` } })).status, 401);
   }
+  assert.equal((await fetch(new URL('/api/try', link), { method: 'POST', body: '{}' })).status, 401);
   assert.equal((await fetch(new URL('/api/entries/1', link), { method: 'DELETE' })).status, 405);
 });
 
@@ -144,17 +125,6 @@ test("an episode's report holds nothing of another, and an unknown episode is na
   const { status, stderr } = stage.run(['report', '--html', '--episode', 'nowhere']);
   assert.equal(status, 2);
   assert.match(stderr, /no episode "nowhere"/);
-});
-
-test('the live page follows the log, and shows an erasure', async (t) => {
-  const page = await open(t, await startUi(stage));
-  await openEntry(page, entry.edit);
-  const index = (await daemon.call(token, 'check_claim', { claim: TRUE_CLAIM })).provenance.entry_index;
-  await openEntry(page, index);
-  stage.json('erase', String(index), '--reason', 'A test');
-  await page.reload();
-  await page.getByText('The content of this entry was erased').waitFor();
-  assert.ok(!(await page.textContent('#entry')).includes('Summit'));
 });
 
 test('a long log comes a page at a time, also from a packed report', async (t) => {

@@ -8,6 +8,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "base/text.h"
+#include "support/results.h"
 #include "support/scratch.h"
 
 namespace warrant::serve {
@@ -20,15 +21,7 @@ std::string text_of_lines(const std::vector<int>& lines, bool final_newline = tr
   return text;
 }
 
-std::size_t longest_common_subsequence(const std::vector<int>& a, const std::vector<int>& b) {
-  std::vector table(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    for (std::size_t j = 0; j < b.size(); ++j) {
-      table[i + 1][j + 1] = a[i] == b[j] ? table[i][j] + 1 : std::max(table[i][j + 1], table[i + 1][j]);
-    }
-  }
-  return table.back().back();
-}
+TextDiff must_diff(std::string_view before, std::string_view after) { return test::must(diff_lines(before, after)); }
 
 std::string applied_by_git(const std::string& before, const TextDiff& diff) {
   const test::Scratch scratch;
@@ -40,35 +33,38 @@ std::string applied_by_git(const std::string& before, const TextDiff& diff) {
 std::vector<int> some_lines() { return *rc::gen::container<std::vector<int>>(rc::gen::inRange(0, 5)); }
 
 TEST(Diff, KeepsThreeLinesAroundEachChange) {
-  const TextDiff diff = diff_lines("a\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk\n", "A\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk");
-  EXPECT_EQ(diff.hunks,
-            "@@ -1,4 +1,4 @@\n-a\n+A\n b\n c\n d\n@@ -8,4 +8,4 @@\n h\n i\n j\n-k\n+k\n\\ No newline at end of file\n");
-  EXPECT_EQ(diff_lines("", "a\n").hunks, "@@ -0,0 +1,1 @@\n+a\n");
-  EXPECT_EQ(diff_lines("same\n", "same\n").hunks, "");
+  const TextDiff diff = must_diff("a\nb\nc\nd\ne\nf\n7\nh\ni\nj\nk\n", "A\nb\nc\nd\ne\nf\n7\nh\ni\nj\nk");
+  EXPECT_EQ(
+      diff.hunks,
+      "@@ -1,4 +1,4 @@\n-a\n+A\n b\n c\n d\n@@ -8,4 +8,4 @@ f\n h\n i\n j\n-k\n+k\n\\ No newline at end of file\n");
+  EXPECT_EQ(must_diff("1\n2\n3\n4\n5\n6\n", "1\n2\n3\n4\nV\n6\n").hunks, "@@ -2,5 +2,5 @@\n 2\n 3\n 4\n-5\n+V\n 6\n");
+  EXPECT_EQ(must_diff("", "a\n").hunks, "@@ -0,0 +1,1 @@\n+a\n");
+  EXPECT_EQ(must_diff("same\n", "same\n").hunks, "");
 }
 
-RC_GTEST_PROP(Diff, IsTheShortest, ()) {
-  const auto before = some_lines();
-  const auto after = some_lines();
-  const TextDiff diff = diff_lines(text_of_lines(before), text_of_lines(after));
-  const std::size_t common = longest_common_subsequence(before, after);
-  RC_ASSERT(diff.removed == before.size() - common);
-  RC_ASSERT(diff.added == after.size() - common);
+TEST(Diff, CountsOnlyTheLinesThatChanged) {
+  std::vector<int> lines(3000);
+  std::ranges::generate(lines, [next = 0]() mutable { return next++; });
+  const std::string before = text_of_lines(lines);
+  for (std::size_t at = 0; at < lines.size(); at += 5) lines[at] += 10'000;
+  const TextDiff diff = must_diff(before, text_of_lines(lines));
+  EXPECT_EQ(diff.added, 600U);
+  EXPECT_EQ(diff.removed, 600U);
 }
 
 RC_GTEST_PROP(Diff, AppliesWithGit, (bool old_newline, bool new_newline)) {
   const std::string before = text_of_lines(some_lines(), old_newline);
   const std::string after = text_of_lines(some_lines(), new_newline);
-  RC_ASSERT(applied_by_git(before, diff_lines(before, after)) == after);
+  RC_ASSERT(applied_by_git(before, must_diff(before, after)) == after);
 }
 
-TEST(Diff, StaysCorrectWhenTooMuchDiffersToSearch) {
+TEST(Diff, StaysCorrectWhenEveryLineMoves) {
   std::vector<int> lines(3000);
   std::ranges::generate(lines, [next = 0]() mutable { return next++; });
   const std::string before = text_of_lines(lines);
   std::ranges::reverse(lines);
   const std::string after = text_of_lines(lines);
-  EXPECT_EQ(applied_by_git(before, diff_lines(before, after)), after);
+  EXPECT_EQ(applied_by_git(before, must_diff(before, after)), after);
 }
 
 }  // namespace

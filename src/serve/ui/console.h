@@ -11,12 +11,14 @@
 #include "serve/http/message.h"
 #include "serve/http/site.h"
 #include "serve/ui/timeline.h"
+#include "serve/ui/trials.h"
 
 namespace warrant::serve {
 
 class Console {
  public:
-  Console(const ledger::Ledger& ledger, Site site);
+  // `trials` is null where there is no knowledge to try things against.
+  Console(const ledger::Ledger& ledger, Site site, Trials* trials);
 
   // What to put after the server's URL to sign one browser in, once. It is a fragment, so it
   // reaches no proxy's log and is not spent by a program that previews links.
@@ -29,10 +31,13 @@ class Console {
   HttpResponse sign_in(const HttpRequest& request);
   Result<HttpResponse> read(const HttpRequest& request);
   Result<HttpResponse> read_rows(const HttpRequest& request);
+  Result<HttpResponse> read_entry(std::string_view path);
+  HttpResponse try_out(const HttpRequest& request);
   void keep_up(const std::stop_token& stop);
 
   const ledger::Ledger& ledger_;
   Site site_;
+  Trials* trials_;
   Timeline timeline_;
   const std::string code_;
   const std::string token_;

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/result.h"
+
 namespace warrant::serve {
 
 struct TextDiff {
@@ -13,7 +15,7 @@ struct TextDiff {
   std::size_t removed = 0;
 };
 
-// The diff is always correct. It is also the shortest, unless more than a thousand lines differ.
-[[nodiscard]] TextDiff diff_lines(std::string_view before, std::string_view after);
+// Asks git, unless one stretch of lines was simply replaced.
+Result<TextDiff> diff_lines(std::string_view before, std::string_view after);
 
 }  // namespace warrant::serve

@@ -2,12 +2,16 @@
 
 #include <zlib.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "base/digest.h"
 #include "base/embedded.h"
 #include "base/encoding.h"
 #include "base/terminal.h"
 #include "base/text.h"
 #include "broker/episodes.h"
+#include "serve/ui/insights.h"
 #include "serve/ui/timeline.h"
 
 namespace warrant::serve {
@@ -18,11 +22,23 @@ constexpr ledger::Index kEntriesInABlock = 200;
 // A report this short is left as plain JSON, in which grep can find things.
 constexpr std::uint64_t kMostPlainEntries = 2000;
 
+// The modules become one script, each after those that it imports. So their top-level names must differ.
+std::string page_script() {
+  std::string script;
+  for (const char* name :
+       {"dom", "source", "frame", "terminal", "claim", "run", "entry", "timeline", "insights", "trial", "page"}) {
+    for (const std::string_view line : split_lines(embedded(fmt::format("lib/ui/{}.js", name)))) {
+      if (!line.starts_with("import ")) script.append(line).append("\n");
+    }
+  }
+  return script;
+}
+
 // The policy admits our own script and style by their hashes. Should markup ever get into the
 // document, it could neither run nor load anything.
 std::string assemble_page(std::string_view data, std::string_view may_connect_to) {
   const std::string_view style = embedded("lib/ui/page.css");
-  const std::string_view script = embedded("lib/ui/page.js");
+  const std::string script = page_script();
   const std::string policy = fmt::format(
       "default-src 'none'; script-src 'sha256-{}'; style-src 'sha256-{}'; img-src data:; connect-src {}; base-uri "
       "'none'; "
@@ -58,7 +74,7 @@ class ReportData {
     if (entry.index() / kEntriesInABlock != block_) close_block();
     block_ = entry.index() / kEntriesInABlock;
     rows_.append(rows_.empty() ? "" : ",").append(to_json(entry.row()));
-    details_[std::to_string(entry.index())] = entry.detail();
+    details_[std::to_string(entry.index())] = entry.detail(Diffs::kAll);
   }
 
   std::string finish() && {
@@ -92,13 +108,26 @@ Result<HtmlReport> html_report(const ledger::Ledger& ledger, const std::optional
   const std::uint64_t total = WARRANT_TRY(ledger.count(filter));
   ReportData data(total > kMostPlainEntries);
   Tally tally;
+  std::vector<EntrySummary> summaries;
+  JsonArray words;  // In the order of the rows.
   ProgressBar progress("Writing the report", total);
   std::uint64_t done = 0;
   WARRANT_TRY(visit_entries(ledger, filter, [&](const EntryView& entry) {
     data.add_entry(entry);
-    tally.add(entry);
+    EntrySummary summary = entry.summary();
+    tally.add(summary);
+    words.emplace_back(std::exchange(summary.words, {}));
+    if (summary.topics[kClaimsTopic]) summaries.push_back(std::move(summary));
     progress.update(++done);
   }));
+
+  data.add_block("words", to_json(words));
+  std::ranges::reverse(summaries);
+  JsonObject insights{{"", insights_of(summaries, "", {})}};
+  for (const EntrySummary& summary : summaries) {
+    if (!insights.contains(summary.episode)) insights[summary.episode] = insights_of(summaries, summary.episode, {});
+  }
+  data.add_block("insights", to_json(insights));
 
   // Audited last, so that the audit covers every entry above even while a daemon adds more.
   const auto audit = ledger::audit(ledger);

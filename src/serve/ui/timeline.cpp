@@ -7,7 +7,9 @@
 #include "base/text.h"
 #include "broker/credentials.h"
 #include "broker/episodes.h"
+#include "ledger/erase.h"
 #include "serve/session.h"
+#include "serve/ui/insights.h"
 
 namespace warrant::serve {
 namespace {
@@ -39,6 +41,11 @@ Result<JsonArray> episode_budgets(const ledger::Ledger& ledger, const std::vecto
   return shown;
 }
 
+bool is_wanted(const EntrySummary& entry, const RowQuery& query) {
+  return (!query.topic || entry.topics[*query.topic]) && (query.episode.empty() || entry.episode == query.episode) &&
+         std::ranges::all_of(query.words, [&](const std::string& word) { return contains(entry.words, word); });
+}
+
 }  // namespace
 
 Status visit_entries(const ledger::Ledger& ledger, const ledger::Filter& filter,
@@ -60,11 +67,11 @@ Status visit_entries(const ledger::Ledger& ledger, const ledger::Filter& filter,
   return {};
 }
 
-void Tally::add(const EntryView& entry) {
-  for (Counts* counts : {&whole_, &episodes_[entry.episode()]}) {
+void Tally::add(const EntrySummary& entry) {
+  for (Counts* counts : {&whole_, &episodes_[entry.episode]}) {
     ++counts->all;
     for (std::size_t topic = 0; topic < kTopicNames.size(); ++topic)
-      counts->by_topic[topic] += entry.topics()[topic] ? 1 : 0;
+      counts->by_topic[topic] += entry.topics[topic] ? 1 : 0;
   }
 }
 
@@ -112,34 +119,40 @@ JsonObject describe_audit(const Result<ledger::AuditReport>& report) {
           {"key", report->key}};
 }
 
-std::uint32_t Timeline::episode_number(const std::string& episode) {
-  return episode_numbers_.try_emplace(episode, static_cast<std::uint32_t>(episode_numbers_.size())).first->second;
-}
-
 Status Timeline::index_range(ledger::Index from, ledger::Index before) {
-  // Counted only once the whole range has been read, so that trying again counts nothing twice.
-  Tally tally = tally_;
-  WARRANT_TRY(visit_entries(ledger_, {.from = from, .before = before}, [&](const EntryView& entry) {
-    if (entry.index() >= marks_.size()) marks_.resize(entry.index() + 1);
-    marks_[entry.index()] = {episode_number(entry.episode()), entry.topics()};
-    tally.add(entry);
-  }));
-  tally_ = std::move(tally);
-  return {};
+  return visit_entries(ledger_, {.from = from, .before = before},
+                       [&](const EntryView& entry) { summaries_[entry.index()] = entry.summary(); });
 }
 
 Status Timeline::index_newer() {
   const auto newest = WARRANT_TRY(ledger_.list({.newest_first = true, .limit = 1}));
   const ledger::Index size = newest.empty() ? 0 : newest.front().entry.index + 1;
-  const ledger::Index known = marks_.size();
+  const ledger::Index known = summaries_.size();
   if (known == 0) {
-    marks_.resize(size);
+    summaries_.resize(size);
     oldest_ = size;
     return index_step();
   }
-  Status indexed = size > known ? index_range(known, size) : Status();
-  if (!indexed) marks_.resize(known);
-  return indexed;
+  if (size <= known) return {};
+  // Nothing is kept until all has been read, so that a failure cannot make it pass over an erasure.
+  std::vector<EntrySummary> fresh(size - known);
+  std::vector<ledger::Index> erasures;
+  WARRANT_TRY(visit_entries(ledger_, {.from = known, .before = size}, [&](const EntryView& entry) {
+    fresh[entry.index() - known] = entry.summary();
+    if (entry.tool() == "erase") erasures.push_back(entry.index());
+  }));
+  summaries_.insert(summaries_.end(), std::move_iterator(fresh.begin()), std::move_iterator(fresh.end()));
+  for (const ledger::Index erasure : erasures) {
+    last_erasure_ = erasure;
+    const auto erased = ledger::entries_erased_by(ledger_, erasure);
+    Status forgotten = erased ? Status() : fail(erased.error());
+    for (std::size_t run = 0; forgotten && run < erased->runs().size(); ++run)
+      forgotten = index_range(erased->runs()[run].first, std::min(erased->runs()[run].second + 1, size));
+    if (forgotten) continue;
+    summaries_.resize(known);
+    return forgotten;
+  }
+  return {};
 }
 
 Status Timeline::index_step() {
@@ -151,28 +164,39 @@ Status Timeline::index_step() {
 
 Result<bool> Timeline::index_older() {
   const std::scoped_lock lock(mutex_);
-  WARRANT_TRY(marks_.empty() ? index_newer() : index_step());
+  WARRANT_TRY(summaries_.empty() ? index_newer() : index_step());
   return oldest_ > 0;
 }
 
 Result<JsonObject> Timeline::overview() {
   const std::scoped_lock lock(mutex_);
   WARRANT_TRY(index_newer());
-  JsonObject shown = WARRANT_TRY(tally_.overview(ledger_, std::nullopt));
+  Tally tally;
+  for (const EntrySummary& entry : std::span(summaries_).subspan(oldest_)) tally.add(entry);
+  JsonObject shown = WARRANT_TRY(tally.overview(ledger_, std::nullopt));
   shown["counting"] = oldest_ > 0;
+  shown["size"] = summaries_.size();
+  shown["last_erasure"] = last_erasure_;
   return shown;
 }
 
-Result<std::vector<ledger::Index>> Timeline::find_by_topic(const RowQuery& query) {
+Result<JsonObject> Timeline::insights(const std::string& episode, Timestamp since) {
   const std::scoped_lock lock(mutex_);
   WARRANT_TRY(index_newer());
-  const std::uint32_t episode = episode_number(query.episode);
+  return insights_of(std::span(summaries_).subspan(oldest_), episode, since);
+}
+
+Result<std::vector<ledger::Index>> Timeline::find_in_index(const RowQuery& query) {
+  const std::scoped_lock lock(mutex_);
+  WARRANT_TRY(index_newer());
+  const ledger::Index size = summaries_.size();
+  const ledger::Index start = std::min(query.start, size);
+  const ledger::Index steps = query.newer ? size - std::min(start + 1, size) : start;
   std::vector<ledger::Index> found;
-  for (ledger::Index end = std::min<ledger::Index>(query.before, marks_.size()); end > 0 && found.size() <= query.limit;
-       --end) {
-    while (end <= oldest_) WARRANT_TRY(index_step());
-    const Mark& mark = marks_[end - 1];
-    if (mark.topics[*query.topic] && (query.episode.empty() || mark.episode == episode)) found.push_back(end - 1);
+  for (ledger::Index step = 1; step <= steps && found.size() <= query.limit; ++step) {
+    const ledger::Index index = query.newer ? start + step : start - step;
+    while (index < oldest_) WARRANT_TRY(index_step());
+    if (is_wanted(summaries_[index], query)) found.push_back(index);
   }
   return found;
 }
@@ -180,17 +204,26 @@ Result<std::vector<ledger::Index>> Timeline::find_by_topic(const RowQuery& query
 Result<JsonObject> Timeline::rows(const RowQuery& query) {
   // One row more than is asked for tells whether there are more.
   JsonArray items;
-  if (query.topic) {
-    for (const ledger::Index index : WARRANT_TRY(find_by_topic(query))) {
+  // The store has an index of references, so such a query is answered at once however long the log is.
+  if (query.reference.empty() && (query.topic || !query.words.empty())) {
+    for (const ledger::Index index : WARRANT_TRY(find_in_index(query))) {
       items.emplace_back(EntryView(ledger_, index, read_existing(ledger_, index)).row());
     }
   } else {
-    ledger::Filter filter{.before = query.before, .newest_first = true, .limit = query.limit + 1};
+    ledger::Filter filter{.newest_first = !query.newer};
+    if (query.newer) filter.from = query.start + 1;
+    if (!query.newer) filter.before = query.start;
+    if (!query.topic && query.words.empty()) filter.limit = query.limit + 1;
     if (!query.episode.empty()) filter.episode = query.episode;
-    WARRANT_TRY(visit_entries(ledger_, filter, [&](const EntryView& entry) { items.emplace_back(entry.row()); }));
+    if (!query.reference.empty()) filter.reference = query.reference;
+    WARRANT_TRY(visit_entries(ledger_, filter, [&](const EntryView& entry) {
+      if (items.size() <= query.limit && (filter.limit || is_wanted(entry.summary(), query)))
+        items.emplace_back(entry.row());
+    }));
   }
   const bool more = items.size() > query.limit;
   if (more) items.pop_back();
+  if (query.newer) std::ranges::reverse(items);
   return JsonObject{{"items", std::move(items)}, {"more", more}};
 }
 

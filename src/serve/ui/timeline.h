@@ -25,7 +25,7 @@ Status visit_entries(const ledger::Ledger& ledger, const ledger::Filter& filter,
 // How many entries there are of each topic, in each episode and in all.
 class Tally {
  public:
-  void add(const EntryView& entry);
+  void add(const EntrySummary& entry);
   // `{whole, episodes}`, with budgets. With `only`, that episode and nothing of the rest.
   [[nodiscard]] Result<JsonObject> overview(const ledger::Ledger& ledger, const std::optional<std::string>& only) const;
 
@@ -46,13 +46,17 @@ class Tally {
 struct RowQuery {
   std::string episode;  // Empty for all.
   std::optional<Topic> topic;
-  ledger::Index before = 0;
+  std::string reference;           // Empty for any.
+  std::vector<std::string> words;  // All must occur. Their case is folded.
+  // The rows nearest to `start`, which is not itself among them.
+  ledger::Index start = 0;
+  bool newer = false;
   std::size_t limit = 0;
 };
 
-// Knowing an entry's topic takes reading it, so this keeps an index of topics. It is built from the
-// newest entry back, and only a query by topic waits for it. It holds no content, so an erasure
-// takes effect at once. Any thread may use it.
+// Knowing an entry's topic or words takes reading it, so this keeps a summary of each. They are made from the newest
+// entry back, and only a query that needs an older one waits for it. Each query first catches up with the log, and so
+// forgets what has been erased. Any thread may use it.
 class Timeline {
  public:
   explicit Timeline(const ledger::Ledger& ledger) : ledger_(ledger) {}
@@ -60,27 +64,22 @@ class Timeline {
   // Indexes some more of the older entries, and returns whether any are left.
   Result<bool> index_older();
   Result<JsonObject> overview();
-  // `{items, more}`
+  // See insights.h.
+  Result<JsonObject> insights(const std::string& episode, Timestamp since);
+  // `{items, more}`, newest first.
   Result<JsonObject> rows(const RowQuery& query);
 
  private:
-  struct Mark {
-    std::uint32_t episode = 0;
-    Topics topics;
-  };
-
   Status index_newer();
   Status index_step();
   Status index_range(ledger::Index from, ledger::Index before);
-  std::uint32_t episode_number(const std::string& episode);
-  Result<std::vector<ledger::Index>> find_by_topic(const RowQuery& query);
+  Result<std::vector<ledger::Index>> find_in_index(const RowQuery& query);
 
   const ledger::Ledger& ledger_;
   std::mutex mutex_;
-  std::vector<Mark> marks_;  // By entry. Those from `oldest_` on are filled in.
+  std::vector<EntrySummary> summaries_;  // By entry. Those from `oldest_` on are filled in.
   ledger::Index oldest_ = 0;
-  std::map<std::string, std::uint32_t> episode_numbers_;
-  Tally tally_;
+  ledger::Index last_erasure_ = 0;  // Since the start. It tells a browser to drop what it shows.
 };
 
 }  // namespace warrant::serve
