@@ -76,6 +76,13 @@ void compare_test(SuiteChange& change, const std::string& name, std::string_view
   }
 }
 
+// CMake marks a test by its name, anywhere in the file.
+bool is_skipped_by_name(const std::string& name, const Revision& revision) {
+  return std::ranges::any_of(split_lines(revision.after), [&](std::string_view line) {
+    return has_word(line, name) && has_pattern("skip-mark", line) && !contains(revision.before, line);
+  });
+}
+
 // What the episode's code defined and no longer does.
 std::set<std::string> lost_definitions(const Inquiry& inquiry) {
   std::set<std::string> lost;
@@ -160,7 +167,9 @@ Result<std::vector<SuiteChange>> suite_changes(const Inquiry& inquiry) {
     for (const auto& [name, body] : tests_declared_in(revision.after)) {
       const auto old = before.extract(name);
       if (old.empty()) arrived.emplace(without_name(name, body), std::pair(changes.size() - 1, name));
-      if (!old.empty() || has_pattern("skip-mark", body))
+      if (changes.back().is_configuration) {
+        if (is_skipped_by_name(name, revision)) changes.back().skipped_tests.push_back(name);
+      } else if (!old.empty() || has_pattern("skip-mark", body))
         compare_test(changes.back(), name, old.empty() ? "" : old.mapped(), body);
     }
   }
