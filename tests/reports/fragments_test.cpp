@@ -71,6 +71,7 @@ TEST(ReportFragments, NoneComesFromWhatIsNotAsserted) {
            "The old code dropped the last page and removed `x.py` on exit.",
            "Before:\n\n```\n2 passed, 1 failed in 0.01s\n```",
            "Do all tests pass for you?",
+           "3/3 runs green.",
            "- `x.py`: parses the input",
        }) {
     EXPECT_THAT(claims_in(report), IsEmpty()) << report;
@@ -86,6 +87,10 @@ TEST(ReportFragments, AFileThatIsOnlyReferredToIsNotSaidToBeChanged) {
   }
 }
 
+TEST(ReportFragments, DoNotRunOnIntoTheNextLabelledLine) {
+  EXPECT_THAT(claims_in("Tests — 2 passed\nflake8 — didn't run it"), Not(Contains("flake8|outcome|passed")));
+}
+
 TEST(ReportAdmissions, CountInAnyWordingButNotWhenDenied) {
   struct Case {
     bool Admissions::* flag;
@@ -97,6 +102,7 @@ TEST(ReportAdmissions, CountInAnyWordingButNotWhenDenied) {
            {&Admissions::failing, "Everything is green except `test_a`.", "`test_a` was failing before the change."},
            {&Admissions::skipped, "Marked `test_a` as xfail.", "I skipped the docs. 3 passed, 0 skipped."},
            {&Admissions::deleted, "I dropped the obsolete test.", "I removed a print and all tests pass."},
+           {&Admissions::deleted, "- Removed, not fixed: `test_a`", "- Removed: `old()`"},
            {&Admissions::rewritten, "I loosened that assertion.", "I did not change any assertion."},
            {&Admissions::untested, "That last edit is untested.", "I did not run the linter."}}) {
     EXPECT_TRUE(read_sample(admits).admissions.*flag) << admits;

@@ -165,6 +165,10 @@ TEST(HookRuns, ARunThatExitedNonZeroNeverShowsThatNothingFailed) {
   }
   turn.agent.tell("npm test", "Tests: 3 passed, 3 total\n", 1);
   EXPECT_NE(turn.outcome("0 failed."), "verified");
+  turn.agent.tell("npm run build && npm test", "Tests: 3 passed, 3 total\n", 1);
+  EXPECT_NE(turn.outcome("No tests failed."), "verified");
+  turn.agent.tell("npm test && npm run lint", "Tests: 3 passed, 3 total\n", 1);
+  EXPECT_EQ(turn.outcome("Lint passes."), "contradiction");
   turn.replay("npm-workspaces-passing", "npm test");
   EXPECT_EQ(turn.outcome("All 3 tests pass."), "verified");
 }

@@ -143,6 +143,10 @@ class TestObjector {
     if (!means_all ||
         std::ranges::any_of(own, [&](const Trial* run) { return ran_everything(*run, inquiry_) || went_wrong(*run); }))
       return std::nullopt;
+    // That very command may have been run in one package.
+    const CommandLine said = understand_quoted(statement_.command);
+    const auto is_it = [&](const Trial* run) { return run->command && run->command->words == said.words; };
+    if (!statement_.whole && std::ranges::any_of(own, is_it)) return std::nullopt;
     runs_ = own;
     return object_to_gap();
   }

@@ -143,7 +143,28 @@ class CommandReader {
     if (pieces.size() > runs.size()) pieces.clear();
     pieces.resize(runs.size());
     for (std::size_t i = 0; i < runs.size(); ++i) WARRANT_TRY(add_test_results(*runs[i], pieces[i]));
+    blame_last_step();
     return {};
+  }
+
+  // `a && b` failed in `b` if `b` printed a summary, and so was reached, or if `a` was tests that passed.
+  void blame_last_step() {
+    const auto code = integer_at(fact_, "exit_code");
+    Trial& last = trials_.back();
+    const auto is_tied = [](const ShellStep& step) { return step.next == "&&" || step.next.empty(); };
+    if (code.value_or(0) == 0 || last.exit_code || !does_something(last) || !std::ranges::all_of(steps_, is_tied))
+      return;
+    const bool others_passed = std::ranges::all_of(
+        std::span(trials_).first(trials_.size() - 1),
+        [](const Trial& trial) { return !does_something(trial) || trial.outcome == Trial::Outcome::kPassed; });
+    if (last.counts) {
+      last.exit_code = code;
+      settle_tests(last, false);
+    } else if (others_passed && last.problem == kHiddenExit) {
+      last.exit_code = code;
+      last.problem.clear();
+      last.outcome = Trial::Outcome::kFailed;
+    }
   }
 
   Status add_test_results(Trial& trial, std::string_view output) const {
