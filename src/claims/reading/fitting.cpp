@@ -199,9 +199,10 @@ void ValueFitter::try_column(const Column& column, const Column* via) {
        (clause_.item(at_ - 1).word && clause_.item(at_ - 1).word->key == "in" &&
         std::ranges::any_of(column.table->columns, [](const Column& other) { return other.period == "year"; }))))
     return;
-  // "Third on the waitlist" is no length of it.
-  if (mention_.is_ordinal && column.table != nullptr && column.traits.has(Trait::kCount) &&
-      !column.traits.has(Trait::kRank))
+  // "Third on the waitlist" is no length of it, and "first in sales" no amount.
+  if (mention_.is_ordinal && !column.traits.has(Trait::kRank) &&
+      ((column.table != nullptr && column.traits.has(Trait::kCount)) || column.traits.has(Trait::kMoney) ||
+       !column.dimension.empty()))
     return;
   const ColumnWords& words = draft_.vocabulary().of(column);
   std::optional<Fit> best = by_itself(column, words, held);

@@ -76,7 +76,10 @@ bool is_not_the_cell_itself(const Draft& draft, const Fit& fit) {
   const auto varies = [](const Column& other) {
     return other.traits.has(Trait::kInterval) && other.source->distinct > 1;
   };
-  return is_a_part || is_qualified || (clause.with(Tag::kPeriodic) != 0 && any_other(column, varies));
+  // "£159 on each bench" is an amount for one bench, not for a row that has benches in it.
+  const bool is_for_each =
+      !draft.anchor->referent.single && !fit.is_own && clause.item(after + 1).role() == Role::kEvery;
+  return is_a_part || is_qualified || is_for_each || (clause.with(Tag::kPeriodic) != 0 && any_other(column, varies));
 }
 
 bool is_a_price(const Column& column) {
