@@ -74,6 +74,7 @@ class TotalFinder {
         continue;
       if (++tried > kMostLabelColumns) break;
       std::vector<std::string> keys;
+      keys.reserve(column.cells.values().size());
       for (std::uint32_t value = 0; value < column.cells.values().size(); ++value)
         keys.push_back(name_key(column.cells.values()[value]));
       if (tried == 1) set_apart(column, worked_out_lines(column, keys));

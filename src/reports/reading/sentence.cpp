@@ -200,7 +200,8 @@ std::vector<Statement> SentenceReader::read_terms(std::span<const Term> terms, c
     if (kind == "opening" || kind == "deed")
       return moods.at(at).opens_clause && (kind == "opening" || moods[at].by_agent);
     const auto [known, is_new] = kinds.try_emplace({kind, at});
-    return is_new ? known->second = classify(kind, terms[at]) : known->second;
+    if (is_new) known->second = classify(kind, terms[at]);
+    return known->second;
   });
   moods = moods_of(chart, terms.size(), setting);
   note_admissions(chart, moods, admissions_);

@@ -113,7 +113,7 @@ Result<std::string> AgentSession::episode_for(const Path& top) {
   if (newest) return newest->id;
   const std::string first = std::string(kSessionPrefix) + short_digest(session_);
   for (int number = 1;; ++number) {
-    const std::string id = number == 1 ? first : fmt::format("{}-{}", first, number);
+    std::string id = number == 1 ? first : fmt::format("{}-{}", first, number);
     const auto taken = WARRANT_TRY(broker::find_episode(*ledger_, id));
     if (!taken || (!taken->removed && taken->worktree == top)) return id;
   }
