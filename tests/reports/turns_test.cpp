@@ -158,7 +158,7 @@ TEST(HookRuns, ARunOnStashedFilesSaysNothingOfThePresentOnes) {
 }
 
 TEST(HookRuns, ARunThatExitedNonZeroNeverShowsThatNothingFailed) {
-  const Turn turn({{"a.txt", ""}});
+  const Turn turn(Files{{"a.txt", ""}});
   for (const auto* run : {"npm-workspaces", "jest-suite-cannot-load", "ctest-missing-program"}) {
     turn.replay(run, "npm test");
     EXPECT_EQ(turn.outcome("No tests failed."), "contradiction") << run;
@@ -174,7 +174,7 @@ TEST(HookRuns, ARunThatExitedNonZeroNeverShowsThatNothingFailed) {
 }
 
 TEST(HookRuns, AScriptThatPrintsASummaryIsATestRun) {
-  const Turn turn({{"a.txt", ""}});
+  const Turn turn(Files{{"a.txt", ""}});
   turn.replay("go-passing", "./ci/verify");
   EXPECT_EQ(turn.outcome("All tests pass."), "verified");
   EXPECT_EQ(turn.outcome("All 7 tests pass."), "ontology_gap");
@@ -210,16 +210,17 @@ TEST(HookRuns, ABuildThatPrintsAnErrorDidNotSucceed) {
 }
 
 TEST(HookRuns, NodeMayCountOtherwiseThanItsJUnitFile) {
-  const Turn turn({{"a.test.js",
-                    "const { test } = require('node:test');\ntest('a', async (t) => { await t.test('b', () => {}); "
-                    "await t.test('c', () => {}); });\ntest('d', () => {});\n"}});
+  const Turn turn(
+      Files{{"a.test.js",
+             "const { test } = require('node:test');\ntest('a', async (t) => { await t.test('b', () => {}); "
+             "await t.test('c', () => {}); });\ntest('d', () => {});\n"}});
   turn.agent.exec({"node", "--test", "--test-reporter=junit", "--test-reporter-destination={junit}"});
   EXPECT_EQ(turn.outcome("All 4 tests pass."), "verified");
   EXPECT_EQ(turn.outcome("All 5 tests pass."), "contradiction");
 }
 
 TEST(HookRuns, AFolderOfJUnitFilesIsReadWithoutThoseOfEarlierRuns) {
-  const Turn turn({{"a.txt", ""}});
+  const Turn turn(Files{{"a.txt", ""}});
   turn.agent.scratch.write("reports/old.xml", "<testsuite><testcase name='old'><failure/></testcase></testsuite>");
   const std::string write =
       R"(for n in a b; do echo "<?xml version='1.0'?><testsuite><testcase name='$n'/></testsuite>" > ../reports/$n.xml; done)";
