@@ -82,7 +82,8 @@ class CommandReader {
     for (std::size_t i = at; speaks && i < steps_.size(); ++i) {
       speaks = is_tied(i) && (code == 0 || i == at || !does_something(trials_[i]));
     }
-    for (std::size_t i = at; speaks && code != 0 && i-- > 0 && is_tied(i);) speaks = !does_something(trials_[i]);
+    for (std::size_t i = at; speaks && code != 0 && i > 0 && is_tied(i - 1); --i)
+      speaks = !does_something(trials_[i - 1]);
     if (!speaks) {
       trial.problem = kHiddenExit;
     } else if (code == kExitNotFound) {
