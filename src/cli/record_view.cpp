@@ -18,7 +18,8 @@ std::string subject_of(const ledger::Record& record) {
   const std::vector<std::string> words = strings_at(input, "command");
   const bool is_shell = words.size() == 3 && words[0] == "bash" && words[1] == "-c";
   if (!words.empty()) input["command"] = is_shell ? words[2] : join(words, " ");
-  for (const char* name : {"command", "claim", "path", "agent", "query", "op", "reason", "code", "report", "credential_id"}) {
+  for (const char* name :
+       {"command", "claim", "path", "agent", "query", "op", "reason", "code", "report", "credential_id"}) {
     auto text = string_at(input, name);
     if (!text) text = string_at(record.invocation.facts, name);
     if (!text) continue;

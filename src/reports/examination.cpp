@@ -87,6 +87,7 @@ std::optional<std::vector<claims::Part>> Examination::hear(std::string_view sent
       std::ranges::any_of(heard.statements, [](const auto& judged) { return judged.statement.act < Act::kBeyond; });
   if (heard.statements.empty() || (has_other_sources && !is_about_work)) return std::nullopt;
   std::vector<claims::Part> parts;
+  parts.reserve(heard.statements.size());
   for (const JudgedStatement& judged : heard.statements) parts.push_back(part_of(judged, sentence));
   if (is_about_work) witnessed_.push_back(std::move(heard));
   return parts;

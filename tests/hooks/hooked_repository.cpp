@@ -37,7 +37,8 @@ JsonObject HookedRepository::start(const std::string& source) const {
 void HookedRepository::run(const std::string& command) const {
   JsonObject call{{"tool_name", "Bash"}, {"tool_use_id", "call"}, {"tool_input", JsonObject{{"command", command}}}};
   EXPECT_EQ(hook("tool", "PreToolUse", call), JsonObject());
-  const os::Finished done = scratch.run({"env", "-C", folder, "PYTHONDONTWRITEBYTECODE=1", "bash", "-c", "exec 2>&1; " + command});
+  const os::Finished done =
+      scratch.run({"env", "-C", folder, "PYTHONDONTWRITEBYTECODE=1", "bash", "-c", "exec 2>&1; " + command});
   if (done.succeeded()) {
     call["tool_response"] = JsonObject{{"stdout", done.out}, {"stderr", ""}, {"interrupted", false}};
   } else {

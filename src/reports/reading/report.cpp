@@ -97,6 +97,7 @@ ReadReport read_report(std::string_view text, const SentenceReader::PathTest& is
       lead_in = {};
     } else if (segment.kind == Segment::Kind::kTableRow) {
       std::vector<std::string_view> headers;
+      headers.reserve(segment.headers.size());
       for (const claims::TextSpan header : segment.headers) headers.push_back(claims::slice(text, header));
       passage.statements = reader.read_row(words, headers, setting);
     } else {

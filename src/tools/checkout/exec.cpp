@@ -64,7 +64,7 @@ class JunitWatch {
       JunitWatch watch = known != within_.end() ? *known : JunitWatch(file);
       if (known == within_.end()) watch.before_.reset();
       watch.started_ = started_;
-      const Result<std::string> xml = watch.read();
+      Result<std::string> xml = watch.read();
       if (!xml && xml.error().code == "stale") continue;
       if (!xml) return xml;
       if (const std::size_t root = xml->find("<testsuite"); root != std::string::npos) suites += xml->substr(root);
