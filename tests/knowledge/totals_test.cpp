@@ -38,8 +38,10 @@ TEST(Totals, ASumIsFoundBeforeOrAmongItsParts) {
 TEST(Totals, RegionsAreFoundNestedOrListedApart) {
   const std::string east = "East,3504818,3525540\n";
   const std::string west = "West,4012912,4032137\n";
-  for (const std::string& rows : {east + replace_all(kStates, "Corve", west + "Corve"), east + west + kStates})
-    EXPECT_THAT(totals_in(known("t.csv", "Area,2022,2023\n" + kNation + rows)), ElementsAre("East", "Norland", "West"));
+  const std::string top = "Area,2022,2023\n" + kNation + east;
+  const std::vector<std::string> files{top + replace_all(kStates, "Corve", west + "Corve"), top + west + kStates};
+  for (const std::string& file : files)
+    EXPECT_THAT(totals_in(known("t.csv", file)), ElementsAre("East", "Norland", "West"));
 }
 
 TEST(Totals, ALongTableHasThemInEachPeriodAndDimension) {
