@@ -126,11 +126,8 @@ Result<bool> TextReader::read(const Segment& segment, Decomposed& into) {
     if (parts.empty() && (kind_ == Kind::kReply || !trim(text_.substr(span.end)).empty() || span.begin > 0))
       return false;
     if (parts.empty()) parts.push_back(unjudged(text_, span, PartStatus::kNotUnderstood, "These words state no fact."));
-    if (!is_work && !all_grounded(parts)) {
-      Parts other = WARRANT_TRY(read_otherwise(span, parts));
-      if (!any_has(other, PartStatus::kContradicted) || !segment.in_list || !is_a_bare_phrase(items))
-        parts = std::move(other);
-    }
+    if (!is_work && !all_grounded(parts))
+      parts = WARRANT_TRY(read_otherwise(span, std::move(parts), segment.in_list && is_a_bare_phrase(items)));
     const bool is_lost = !any_has(parts, PartStatus::kContradicted) && !any_has(parts, PartStatus::kGrounded) &&
                          !any_has(parts, PartStatus::kUnknown);
     if (std::string foreign = is_lost ? foreignness(tokens, items) : ""; !foreign.empty()) {
@@ -230,9 +227,11 @@ std::optional<Part> TextReader::find_in_prose(TextSpan span, const ReferentPtr& 
   return in_cells ? in_cells : part;
 }
 
-// A sentence that the tables do not bear out may be a document's, a formula's or the record's.
-Result<TextReader::Parts> TextReader::read_otherwise(TextSpan span, Parts parts) {
-  if (std::optional<Part> prose = find_in_prose(span, nullptr)) {
+// A sentence that the tables do not bear out may be a document's, a formula's or the record's. A list's bare item
+// says too little for a document to contradict it.
+Result<TextReader::Parts> TextReader::read_otherwise(TextSpan span, Parts parts, bool is_a_bare_item) {
+  std::optional<Part> prose = find_in_prose(span, nullptr);
+  if (prose && !(is_a_bare_item && prose->status == PartStatus::kContradicted)) {
     const bool is_false = any_has(parts, PartStatus::kContradicted);
     if (prose->status == PartStatus::kGrounded ||
         (!is_false && (prose->status == PartStatus::kContradicted || !any_has(parts, PartStatus::kGrounded)))) {

@@ -35,7 +35,7 @@ class TextReader {
   Result<Parts> read_row(const Segment& row);
   Result<Parts> judge_sentence(const Segment& segment, const std::vector<Item>& items);
   Result<Parts> judge_clauses(const ReadSentence& sentence);
-  Result<Parts> read_otherwise(TextSpan span, Parts parts);
+  Result<Parts> read_otherwise(TextSpan span, Parts parts, bool is_a_bare_item);
   [[nodiscard]] std::optional<Part> find_in_prose(TextSpan span, const ReferentPtr& about) const;
   [[nodiscard]] std::vector<Item> items_at(TextSpan span) const;
   void refuse(TextSpan span, std::string why, Decomposed& into) const;

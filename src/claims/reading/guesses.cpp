@@ -153,8 +153,8 @@ bool is_named_firmly(const Draft& draft, const Fit& fit) {
   // In "has the shortest waitlist, with four students" the number is of what went before.
   if (draft.item(0).is_carried && !fit.is_own) return false;
   const bool says_little =
-      head.has(Tag::kHead) || head.has(Tag::kExpected) ||
-      (!fit.is_own && (head.has(Tag::kLight) || head.has(Tag::kYield) || head.has(Tag::kInception)));
+      head.has(Tag::kHead) || (!fit.is_own && (head.has(Tag::kExpected) || head.has(Tag::kLight) ||
+                                               head.has(Tag::kYield) || head.has(Tag::kInception)));
   return !(says_little && std::popcount(fit.cue.items) == 1) &&
          (fit.is_own || !fit.column->traits.has(Trait::kMoney) || !fit.column->traits.has(Trait::kMain));
 }
