@@ -50,6 +50,10 @@ TEST(HookEvents, Codex) {
   JsonObject event{{"tool_use_id", "call_1"}, {"tool_response", "late\n"}, {"transcript_path", transcript.native()}};
   EXPECT_EQ(ending_of(event), "exited 4: early\nlate\n");
   EXPECT_TRUE(is_codex_exec(event));
+  EXPECT_EQ(ending_of({{"tool_use_id", "call_2"},
+                       {"tool_response", "touch: a: Read-only file system"},
+                       {"transcript_path", transcript.native()}}),
+            "interrupted: touch: a: Read-only file system");
   event["transcript_path"] = nullptr;
   EXPECT_EQ(ending_of(event), "unknown: late\n");
   EXPECT_FALSE(is_codex_exec(event));

@@ -1,5 +1,9 @@
 #include "tools/hooks/command_result.h"
 
+#include <algorithm>
+#include <array>
+#include <chrono>
+
 #include "base/text.h"
 #include "tools/hooks/transcript.h"
 
@@ -43,10 +47,20 @@ CommandResult claude_success(const JsonObject& response) {
   return result;
 }
 
+bool tells_of_a_refusal(std::string_view output) {
+  constexpr std::array kRefusals{"read-only file system", "permission denied", "operation not permitted"};
+  const std::string lower = to_lower(output);
+  return std::ranges::any_of(kRefusals, [&](const char* words) { return contains(lower, words); });
+}
+
 // The event has only the last of the output, and comes for success and failure alike.
 CommandResult codex_result(const JsonObject& input) {
   CommandResult result{.out = std::string(string_at(input, "tool_response").value_or(""))};
-  if (const std::optional<JsonObject> execution = codex_execution(input)) {
+  // Codex writes no item for a command that its sandbox refused at once, so there is little use in waiting for one.
+  const bool may_be_refused = tells_of_a_refusal(result.out);
+  if (may_be_refused) result.ending = "interrupted";
+  const std::chrono::milliseconds patience(may_be_refused ? 250 : 2000);
+  if (const std::optional<JsonObject> execution = codex_execution(input, patience)) {
     result.ending = "exited";
     result.exit_code = integer_at(*execution, "exit_code");
     if (const auto whole = string_at(*execution, "aggregated_output")) result.out = *whole;

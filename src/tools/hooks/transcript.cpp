@@ -40,7 +40,7 @@ std::optional<JsonObject> last_in_transcript(const JsonObject& event, std::strin
 
 }  // namespace
 
-std::optional<JsonObject> codex_execution(const JsonObject& event) {
+std::optional<JsonObject> codex_execution(const JsonObject& event, std::chrono::milliseconds patience) {
   using namespace std::chrono_literals;
   const std::string_view call = string_at(event, "tool_use_id").value_or("");
   const auto pick = [&](const JsonObject& line) -> const JsonObject* {
@@ -50,7 +50,7 @@ std::optional<JsonObject> codex_execution(const JsonObject& event) {
   };
   if (!open_transcript(event)) return std::nullopt;
   // Codex writes it on another thread, which may be behind.
-  for (auto pause = 1ms; pause < 2s; pause *= 2) {
+  for (auto pause = 1ms; pause < patience; pause *= 2) {
     if (auto item = last_in_transcript(event, call, pick)) return item;
     std::this_thread::sleep_for(pause);
   }

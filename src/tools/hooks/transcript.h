@@ -1,6 +1,7 @@
 // What a client leaves out of its events and writes only to its transcript, a file of JSON lines.
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 
@@ -9,7 +10,7 @@
 namespace warrant::tools {
 
 // Codex's `CommandExecution` item for the event's call, with its exit code and all of its output.
-std::optional<JsonObject> codex_execution(const JsonObject& event);
+std::optional<JsonObject> codex_execution(const JsonObject& event, std::chrono::milliseconds patience);
 
 // Whether this is `codex exec`, which shows the user nothing that a hook says.
 bool is_codex_exec(const JsonObject& event);
