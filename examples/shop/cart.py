@@ -1,0 +1,2 @@
+def total(prices: list[int], discount: int) -> int:
+    return sum(prices) + discount
