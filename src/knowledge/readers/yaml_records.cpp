@@ -1,8 +1,5 @@
-#include <yaml.h>
-
 #include <algorithm>
 #include <map>
-#include <memory>
 #include <utility>
 
 #include "base/text.h"
@@ -10,31 +7,10 @@
 #include "knowledge/readers/readers.h"
 #include "knowledge/readers/record_tree.h"
 #include "knowledge/sources/inflater.h"
-#include "os/shared_library.h"
+#include "knowledge/sources/yaml_parser.h"
 
 namespace warrant::knowledge {
 namespace {
-
-struct Libyaml {
-  decltype(&yaml_parser_initialize) initialize;
-  decltype(&yaml_parser_delete) delete_parser;
-  decltype(&yaml_parser_set_input_string) set_input;
-  decltype(&yaml_parser_parse) parse;
-  decltype(&yaml_event_delete) delete_event;
-};
-
-Result<Libyaml> load_libyaml() {
-  const auto library = WARRANT_TRY(os::SharedLibrary::open({"libyaml-0.so.2"}, "libyaml-0-2"));
-  Libyaml api{};
-  WARRANT_TRY(library.bind(api.initialize, "yaml_parser_initialize"));
-  WARRANT_TRY(library.bind(api.delete_parser, "yaml_parser_delete"));
-  WARRANT_TRY(library.bind(api.set_input, "yaml_parser_set_input_string"));
-  WARRANT_TRY(library.bind(api.parse, "yaml_parser_parse"));
-  WARRANT_TRY(library.bind(api.delete_event, "yaml_event_delete"));
-  return api;
-}
-
-std::string yaml_text(const yaml_char_t* text) { return text == nullptr ? "" : reinterpret_cast<const char*>(text); }
 
 // Scalars stay as written and are typed by their column, so that Norway's NO is not false.
 class YamlTree {
@@ -140,21 +116,10 @@ class YamlTree {
 }  // namespace
 
 Status read_yaml(std::string_view text, Sink& sink) {
-  static const Result<Libyaml> kYaml = load_libyaml();
-  if (!kYaml) return fail(kYaml.error());
-  yaml_parser_t parser;
-  kYaml->initialize(&parser);
-  const std::unique_ptr<yaml_parser_t, decltype(&yaml_parser_delete)> parser_owner(&parser, kYaml->delete_parser);
-  kYaml->set_input(&parser, reinterpret_cast<const unsigned char*>(text.data()), text.size());
+  WARRANT_TRY(load_libyaml());
+  YamlParser parser(text);
   YamlTree tree(text.size());
-  for (bool is_last = false; !is_last;) {
-    yaml_event_t event;
-    if (kYaml->parse(&parser, &event) == 0)
-      return fail("line {}: this is not YAML: {}", parser.problem_mark.line + 1, parser.problem);
-    const std::unique_ptr<yaml_event_t, decltype(&yaml_event_delete)> event_owner(&event, kYaml->delete_event);
-    is_last = event.type == YAML_STREAM_END_EVENT;
-    WARRANT_TRY(tree.take(event));
-  }
+  while (WARRANT_TRY(parser.advance()) != YAML_STREAM_END_EVENT) WARRANT_TRY(tree.take(parser.event()));
   std::vector<RecordTree>& documents = tree.documents().children;
   std::erase_if(documents,
                 [](const RecordTree& each) { return each.kind == RecordTree::Kind::kText && each.text.empty(); });

@@ -1,5 +1,4 @@
 // The builtins of std/zip and std/gzip, on libzip and zlib. They work on bytes in memory, and never open a file.
-#include <zip.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -12,9 +11,9 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "knowledge/sources/inflater.h"
+#include "knowledge/sources/libzip.h"
 #include "lang/ail/library/library.h"
 #include "lang/ail/runtime/runtime.h"
-#include "os/shared_library.h"
 
 namespace warrant::lang::ail {
 namespace {
@@ -28,68 +27,11 @@ constexpr std::string_view kEmptyZip("PK\5\6\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0
 constexpr zip_uint16_t kEntryDate = (1U << 5U) | 2U;
 constexpr zip_uint16_t kEntryTime = 12U << 11U;
 
-// Each member has the name of its function without "zip_".
-struct ZipApi {
-  decltype(&zip_source_buffer_create) source_buffer_create;
-  decltype(&zip_source_keep) source_keep;
-  decltype(&zip_source_free) source_free;
-  decltype(&zip_source_open) source_open;
-  decltype(&zip_source_read) source_read;
-  decltype(&zip_open_from_source) open_from_source;
-  decltype(&zip_close) close;
-  decltype(&zip_discard) discard;
-  decltype(&zip_strerror) strerror;
-  decltype(&zip_get_name) get_name;
-  decltype(&zip_fopen_index) fopen_index;
-  decltype(&zip_fread) fread;
-  decltype(&zip_fclose) fclose;
-  decltype(&zip_file_add) file_add;
-  decltype(&zip_file_set_dostime) file_set_dostime;
-  decltype(&zip_set_file_compression) set_file_compression;
-};
-
-const Result<ZipApi>& zip_api() {
-  static const auto kLoaded = []() -> Result<ZipApi> {
-    const auto library = WARRANT_TRY(os::SharedLibrary::open({"libzip.so.4", "libzip.so.5"}, "libzip4 or libzip5"));
-    ZipApi api{};
-    WARRANT_TRY(library.bind(api.source_buffer_create, "zip_source_buffer_create"));
-    WARRANT_TRY(library.bind(api.source_keep, "zip_source_keep"));
-    WARRANT_TRY(library.bind(api.source_free, "zip_source_free"));
-    WARRANT_TRY(library.bind(api.source_open, "zip_source_open"));
-    WARRANT_TRY(library.bind(api.source_read, "zip_source_read"));
-    WARRANT_TRY(library.bind(api.open_from_source, "zip_open_from_source"));
-    WARRANT_TRY(library.bind(api.close, "zip_close"));
-    WARRANT_TRY(library.bind(api.discard, "zip_discard"));
-    WARRANT_TRY(library.bind(api.strerror, "zip_strerror"));
-    WARRANT_TRY(library.bind(api.get_name, "zip_get_name"));
-    WARRANT_TRY(library.bind(api.fopen_index, "zip_fopen_index"));
-    WARRANT_TRY(library.bind(api.fread, "zip_fread"));
-    WARRANT_TRY(library.bind(api.fclose, "zip_fclose"));
-    WARRANT_TRY(library.bind(api.file_add, "zip_file_add"));
-    WARRANT_TRY(library.bind(api.file_set_dostime, "zip_file_set_dostime"));
-    WARRANT_TRY(library.bind(api.set_file_compression, "zip_set_file_compression"));
-    return api;
-  }();
-  return kLoaded;
-}
-
-using ZipSource = std::unique_ptr<zip_source_t, decltype(&zip_source_free)>;
-using OpenZip = std::unique_ptr<zip_t, decltype(&zip_discard)>;
-
-// `bytes` must outlive it.
-Result<ZipSource> zip_source_of(std::string_view bytes) {
-  if (!zip_api()) return fail(zip_api().error());
-  ZipSource source(zip_api()->source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_api()->source_free);
-  if (!source) return fail("there is no memory left for the archive");
-  return source;
-}
-
-Result<OpenZip> open_zip(const ZipSource& source, int flags) {
-  OpenZip archive(zip_api()->open_from_source(source.get(), flags, nullptr), zip_api()->discard);
-  if (!archive) return fail("this is not a zip archive, or it is damaged");
-  zip_api()->source_keep(source.get());  // The archive frees it too.
-  return archive;
-}
+using knowledge::libzip;
+using knowledge::open_zip;
+using knowledge::OpenZip;
+using knowledge::zip_source_of;
+using knowledge::ZipSource;
 
 Result<OpenZip> zip_to_read(Machine& m, std::string_view bytes) {
   m.heap().require_room(kDirectoryGrowth * bytes.size());
@@ -106,7 +48,7 @@ void append_metered(Machine& m, std::string& out, std::string_view piece) {
 Result<Value> zip_names(Machine& m, Args a) {
   const OpenZip archive = WARRANT_TRY(zip_to_read(m, a[0].text()));
   ListBuilder names(m);
-  for (zip_uint64_t index = 0; const char* name = zip_api()->get_name(archive.get(), index, 0); ++index)
+  for (zip_uint64_t index = 0; const char* name = libzip()->get_name(archive.get(), index, 0); ++index)
     names.add(make_string(m, repair_utf8(name)));
   return names.list();
 }
@@ -116,16 +58,15 @@ Result<Value> zip_unpack(Machine& m, Args a) {
   const std::string_view wanted = a[1].text();
   zip_uint64_t index = 0;
   for (;; ++index) {
-    const char* name = zip_api()->get_name(archive.get(), index, 0);
+    const char* name = libzip()->get_name(archive.get(), index, 0);
     if (name == nullptr) return fail("there is no entry {}", wanted);
     if (name == wanted) break;
   }
-  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> entry(zip_api()->fopen_index(archive.get(), index, 0),
-                                                                 zip_api()->fclose);
-  if (!entry) return fail("{} cannot be read: {}", wanted, zip_api()->strerror(archive.get()));
+  const knowledge::ZipEntry entry = knowledge::open_zip_entry(archive.get(), index);
+  if (!entry) return fail("{} cannot be read: {}", wanted, libzip()->strerror(archive.get()));
   std::string content;
   std::string piece(kArchivePiece, '\0');
-  while (const zip_int64_t size = zip_api()->fread(entry.get(), piece.data(), piece.size())) {
+  while (const zip_int64_t size = libzip()->fread(entry.get(), piece.data(), piece.size())) {
     if (size < 0) return fail("{} is damaged", wanted);
     append_metered(m, content, {piece.data(), static_cast<std::size_t>(size)});
     WARRANT_TRY(knowledge::check_inflation(a[0].text().size(), content.size()));
@@ -145,12 +86,12 @@ Status check_entry_name(std::string_view name) {
 Status add_zip_entry(zip_t* archive, const std::string& name, std::string_view content) {
   WARRANT_TRY(check_entry_name(name));
   ZipSource source = WARRANT_TRY(zip_source_of(content));
-  const zip_int64_t index = zip_api()->file_add(archive, name.c_str(), source.get(), ZIP_FL_ENC_UTF_8);
-  if (index < 0) return fail("{} cannot be added: {}", name, zip_api()->strerror(archive));
+  const zip_int64_t index = libzip()->file_add(archive, name.c_str(), source.get(), ZIP_FL_ENC_UTF_8);
+  if (index < 0) return fail("{} cannot be added: {}", name, libzip()->strerror(archive));
   std::ignore = source.release();  // The archive has it now.
-  zip_api()->file_set_dostime(archive, static_cast<zip_uint64_t>(index), kEntryTime, kEntryDate, 0);
+  libzip()->file_set_dostime(archive, static_cast<zip_uint64_t>(index), kEntryTime, kEntryDate, 0);
   // Readers of epub and OpenDocument files look for this entry's content at a fixed place.
-  if (index == 0 && name == "mimetype") zip_api()->set_file_compression(archive, 0, ZIP_CM_STORE, 0);
+  if (index == 0 && name == "mimetype") libzip()->set_file_compression(archive, 0, ZIP_CM_STORE, 0);
   return {};
 }
 
@@ -166,12 +107,12 @@ Result<Value> zip_pack(Machine& m, Args a) {
     charge_bytes(m, content.size() + kKiB);
     WARRANT_TRY(add_zip_entry(archive.get(), std::string(name), content));
   }
-  if (zip_api()->close(archive.get()) != 0) return fail("{}", zip_api()->strerror(archive.get()));
+  if (libzip()->close(archive.get()) != 0) return fail("{}", libzip()->strerror(archive.get()));
   std::ignore = archive.release();  // Closing freed it.
   std::string packed;
   std::string piece(kArchivePiece, '\0');
-  zip_api()->source_open(target.get());
-  while (const zip_int64_t size = zip_api()->source_read(target.get(), piece.data(), piece.size())) {
+  libzip()->source_open(target.get());
+  while (const zip_int64_t size = libzip()->source_read(target.get(), piece.data(), piece.size())) {
     if (size < 0) return fail("the archive could not be read back");
     append_metered(m, packed, {piece.data(), static_cast<std::size_t>(size)});
   }
@@ -237,6 +178,6 @@ constexpr std::array kArchiveBuiltins = {
 }  // namespace
 
 std::span<const machine::Builtin> archive_builtins() { return kArchiveBuiltins; }
-void preload_libzip() { std::ignore = zip_api(); }
+void preload_libzip() { std::ignore = libzip(); }
 
 }  // namespace warrant::lang::ail

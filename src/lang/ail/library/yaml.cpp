@@ -1,6 +1,4 @@
 // The builtin of std/yaml, on libyaml. Scalars are typed by the core schema of YAML 1.2.
-#include <yaml.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -12,35 +10,15 @@
 #include <tuple>
 
 #include "base/text.h"
+#include "knowledge/sources/yaml_parser.h"
 #include "lang/ail/library/library.h"
 #include "lang/ail/limits.h"
 #include "lang/ail/runtime/runtime.h"
-#include "os/shared_library.h"
 
 namespace warrant::lang::ail {
 namespace {
 
-struct YamlApi {
-  decltype(&yaml_parser_initialize) start;
-  decltype(&yaml_parser_set_input_string) feed;
-  decltype(&yaml_parser_parse) next;
-  decltype(&yaml_event_delete) drop_event;
-  decltype(&yaml_parser_delete) finish;
-};
-
-const Result<YamlApi>& yaml_api() {
-  static const auto kLoaded = []() -> Result<YamlApi> {
-    const auto library = WARRANT_TRY(os::SharedLibrary::open({"libyaml-0.so.2"}, "libyaml-0-2"));
-    YamlApi api{};
-    WARRANT_TRY(library.bind(api.start, "yaml_parser_initialize"));
-    WARRANT_TRY(library.bind(api.feed, "yaml_parser_set_input_string"));
-    WARRANT_TRY(library.bind(api.next, "yaml_parser_parse"));
-    WARRANT_TRY(library.bind(api.drop_event, "yaml_event_delete"));
-    WARRANT_TRY(library.bind(api.finish, "yaml_parser_delete"));
-    return api;
-  }();
-  return kLoaded;
-}
+using knowledge::yaml_text;
 
 bool is_among(std::string_view text, std::initializer_list<std::string_view> spellings) {
   return std::ranges::find(spellings, text) != spellings.end();
@@ -69,16 +47,7 @@ std::optional<double> yaml_float(std::string_view text) {
 // An alias shares its anchor's value, so aliases of aliases take no room. It must be a local variable.
 class YamlReader {
  public:
-  YamlReader(Machine& m, std::string_view text) : m_(m), anchored_(m.heap()) {
-    yaml_api()->start(&parser_);
-    yaml_api()->feed(&parser_, reinterpret_cast<const unsigned char*>(text.data()), text.size());
-  }
-  YamlReader(const YamlReader&) = delete;
-  YamlReader& operator=(const YamlReader&) = delete;
-  ~YamlReader() {
-    yaml_api()->drop_event(&event_);
-    yaml_api()->finish(&parser_);
-  }
+  YamlReader(Machine& m, std::string_view text) : m_(m), parser_(text), anchored_(m.heap()) {}
 
   // A negative bound is none.
   Result<Value> documents(std::int64_t at_most) {
@@ -95,34 +64,30 @@ class YamlReader {
   }
 
  private:
-  static std::string text_of(const yaml_char_t* text) {
-    return text == nullptr ? "" : reinterpret_cast<const char*>(text);
-  }
+  [[nodiscard]] const yaml_event_t& event() const { return parser_.event(); }
 
   [[nodiscard]] Failure mistake(std::string_view what) const {
-    return fail("line {}: {}", event_.start_mark.line + 1, what);
+    return fail("line {}: {}", event().start_mark.line + 1, what);
   }
 
   Result<yaml_event_type_t> advance() {
     m_.poll();
-    yaml_api()->drop_event(&event_);
-    if (yaml_api()->next(&parser_, &event_) != 0) return event_.type;
-    return fail("line {}: {}", parser_.problem_mark.line + 1,
-                parser_.problem == nullptr ? "out of memory" : parser_.problem);
+    return parser_.advance();
   }
 
   // The value that starts at the current event.
   Result<Value> node(std::size_t depth) {
     m_.check_native_stack();
-    if (event_.type == YAML_ALIAS_EVENT) {
-      const auto known = anchors_.find(text_of(event_.data.alias.anchor));
+    if (event().type == YAML_ALIAS_EVENT) {
+      const auto known = anchors_.find(yaml_text(event().data.alias.anchor));
       if (known == anchors_.end()) return mistake("the alias names no anchor that is complete");
       return anchored_[known->second];
     }
-    if (event_.type == YAML_SCALAR_EVENT) return anchor(text_of(event_.data.scalar.anchor), WARRANT_TRY(scalar()));
+    if (event().type == YAML_SCALAR_EVENT) return anchor(yaml_text(event().data.scalar.anchor), WARRANT_TRY(scalar()));
     WARRANT_TRY(kDocumentDepth.check(depth + 1));
-    const bool is_list = event_.type == YAML_SEQUENCE_START_EVENT;
-    const std::string name = text_of(is_list ? event_.data.sequence_start.anchor : event_.data.mapping_start.anchor);
+    const bool is_list = event().type == YAML_SEQUENCE_START_EVENT;
+    const std::string name =
+        yaml_text(is_list ? event().data.sequence_start.anchor : event().data.mapping_start.anchor);
     return anchor(name, WARRANT_TRY(is_list ? sequence(depth + 1) : mapping(depth + 1)));
   }
 
@@ -134,9 +99,9 @@ class YamlReader {
   }
 
   Result<Value> scalar() {
-    const std::string_view text(reinterpret_cast<const char*>(event_.data.scalar.value), event_.data.scalar.length);
-    const std::string tag = text_of(event_.data.scalar.tag);
-    const bool is_typed = tag.empty() ? event_.data.scalar.style == YAML_PLAIN_SCALAR_STYLE
+    const std::string_view text(reinterpret_cast<const char*>(event().data.scalar.value), event().data.scalar.length);
+    const std::string tag = yaml_text(event().data.scalar.tag);
+    const bool is_typed = tag.empty() ? event().data.scalar.style == YAML_PLAIN_SCALAR_STYLE
                                       : is_among(tag, {YAML_NULL_TAG, YAML_BOOL_TAG, YAML_INT_TAG, YAML_FLOAT_TAG});
     if (is_typed) {
       if (is_among(text, {"", "~", "null", "Null", "NULL"})) return make(m_, Known::kJNull);
@@ -163,7 +128,7 @@ class YamlReader {
     std::set<std::string_view> keys;  // The members keep them alive.
     ValueList defaults(m_.heap());
     while (WARRANT_TRY(advance()) != YAML_MAPPING_END_EVENT) {
-      const bool is_plain = event_.type == YAML_SCALAR_EVENT && event_.data.scalar.plain_implicit != 0;
+      const bool is_plain = event().type == YAML_SCALAR_EVENT && event().data.scalar.plain_implicit != 0;
       const Value key = WARRANT_TRY(node(depth));
       if (!has_shape(key, Known::kJString)) return mistake("a key must be a string; put it in quotation marks");
       const std::string_view name = key.slot(0).text();
@@ -189,14 +154,13 @@ class YamlReader {
   }
 
   Machine& m_;
-  yaml_parser_t parser_{};
-  yaml_event_t event_{};
+  knowledge::YamlParser parser_;
   ValueList anchored_;
   std::map<std::string, std::size_t> anchors_;  // Places in `anchored_`.
 };
 
 Value yaml_documents(Machine& m, Args a) {
-  if (!yaml_api()) return err(m, yaml_api().error().message);
+  if (const Status loaded = knowledge::load_libyaml(); !loaded) return err(m, loaded.error().message);
   m.heap().require_room(2 * a[0].text().size());
   charge_bytes(m, a[0].text().size());
   YamlReader reader(m, a[0].text());
@@ -211,6 +175,6 @@ constexpr std::array kYamlBuiltins = {
 }  // namespace
 
 std::span<const machine::Builtin> yaml_builtins() { return kYamlBuiltins; }
-void preload_libyaml() { std::ignore = yaml_api(); }
+void preload_libyaml() { std::ignore = knowledge::load_libyaml(); }
 
 }  // namespace warrant::lang::ail
