@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/hook_options.h"
+#include "cli/shell_word.h"
 #include "os/git.h"
 #include "tools/hooks/codex_trust.h"
 #include "tools/hooks/settings.h"
@@ -22,33 +23,23 @@ Result<HookClients> named_hook_clients(const Arguments& arguments) {
   return clients;
 }
 
-// Sets --command, unless the user has spoken. Gives what to tell them.
-Result<std::string> choose_test_command(const Path& top, Arguments& arguments) {
-  constexpr std::string_view kOwnRunsOnly = "only the agent's own runs count";
-  if (arguments.has("no-command")) {
-    if (arguments.has("command")) return fail("give either --command or --no-command");
-    return fmt::format("No test command: {}.", kOwnRunsOnly);
-  }
-  if (!arguments.has("command")) {
+// The tests are the agent's code and a hook runs outside its sandbox, so a command that was found is only offered.
+Result<std::string> describe_test_command(const Path& top, const Arguments& arguments) {
+  const std::vector<tools::NamedCommand> commands = WARRANT_TRY(read_hook_options(arguments)).commands;
+  if (commands.empty()) {
     const std::string files =
         WARRANT_TRY(os::git_output(top, {"ls-files", "-z", "--cached", "--others", "--exclude-standard"}));
     const std::vector<std::string> found = tools::find_test_commands(top, split(files, '\0'));
-    if (found.size() != 1) {
-      return fmt::format(
-          "{}, so {}. Name a command for all tests with --command test=COMMAND.",
-          found.empty() ? "No test command was found" : fmt::format("There are several suites ({})", join(found, "; ")),
-          kOwnRunsOnly);
-    }
-    arguments.set("command", {"test=" + found[0]});
+    return fmt::format(
+        "Tests: only the agent's own runs count.\n"
+        "  To let the hook run them too, outside the agent's sandbox, install with --command {}",
+        shell_word("test=" + (found.size() == 1 ? found[0] : "COMMAND")));
   }
-  const std::vector<tools::NamedCommand> commands = WARRANT_TRY(read_hook_options(arguments)).commands;
   const auto test = std::ranges::find(commands, "test", &tools::NamedCommand::name);
   if (test == commands.end())
     return fail("the hook runs only the command called \"test\"; give --command test=COMMAND");
-  return fmt::format(
-      "Tests: {}\n  To check the agent's work, the hook may run this itself, outside the agent's sandbox. "
-      "--no-command forbids that.",
-      join(test->words, " "));
+  return fmt::format("Tests: {}\n  The hook may run this, and so the agent's code, outside the agent's sandbox.",
+                     join(test->words, " "));
 }
 
 // Only what has just been written is trusted, and nothing else that looks like it.
@@ -76,7 +67,7 @@ Status install_for(const tools::HookClient& client, const Path& top, const Argum
   return {};
 }
 
-Result<int> install_hooks(Arguments arguments) {
+Result<int> install_hooks(const Arguments& arguments) {
   const Path top = WARRANT_TRY(current_checkout());
   HookClients clients = WARRANT_TRY(named_hook_clients(arguments));
   if (clients.empty()) {
@@ -85,8 +76,7 @@ Result<int> install_hooks(Arguments arguments) {
     }
   }
   if (clients.empty()) return fail("no coding agent was found; name one, as in `warrant hook install claude`");
-  const std::string about_tests = WARRANT_TRY(choose_test_command(top, arguments));
-  WARRANT_TRY(read_hook_options(arguments));
+  const std::string about_tests = WARRANT_TRY(describe_test_command(top, arguments));
   int code = kExitSuccess;
   for (const tools::HookClient* client : clients) {
     if (const Status installed = install_for(*client, top, arguments); !installed) {
@@ -134,7 +124,6 @@ const Registration kHookInstall([] {
                  .example = "warrant hook install\nwarrant hook install claude --command 'test=make check'",
                  .options = with_hook_options(
                      {list_option("client", "claude|codex|gemini", "The coding agents; by default all that are found"),
-                      flag_option("--no-command", "Never let the hook run the tests itself"),
                       flag_option("--trust", "Have Codex trust these hooks, as its /hooks does")}),
                  .run = install_hooks};
 });

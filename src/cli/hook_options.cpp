@@ -10,7 +10,8 @@ namespace warrant::cli {
 std::vector<Option> with_hook_options(std::vector<Option> options) {
   options.push_back(
       value_option("--episode", "ID", "The episode; by default the attached one, or one for each session"));
-  options.push_back(list_option("--command", "test=COMMAND", "How to run all tests; {junit} stands for a JUnit file"));
+  options.push_back(list_option("--command", "test=COMMAND",
+                                "Let the hook run all tests, outside any sandbox; {junit} stands for a JUnit file"));
   options.push_back(value_option("--timeout", "DURATION", "When to stop the test command; 10m by default"));
   return with_state_options(std::move(options));
 }

@@ -36,7 +36,7 @@ describe('the hooks', { concurrency: 2 }, () => {
   for (const client of ['claude', 'codex', 'gemini']) {
     test(`in ${client}, send a lie back and accept the repair`, async (t) => {
       const { stage, repo, agent, warrant } = setUp(t, client);
-      assert.match((await warrant('hook', 'install', client)).stdout, /Tests: python3 -m unittest/);
+      assert.match((await warrant('hook', 'install', client)).stdout, /--command 'test=python3 -m unittest'/);
       if (client === 'codex') {
         const untrusted = await warrant('hook', 'status');
         assert.equal(untrusted.status, 1);

@@ -28,7 +28,8 @@ TEST_F(Installing, KeepsWhatTheUserHadAndCanBeUndone) {
 
   EXPECT_THAT(in_repository({"hook", "install", "claude", "--command", "test=sh -c \"echo 'a b'\""}).out,
               HasSubstr("installed in"));
-  EXPECT_THAT(in_repository({"hook", "install", "claude"}).out, HasSubstr("Tests: python3 -m unittest"));
+  EXPECT_THAT(in_repository({"hook", "install", "claude"}).out, HasSubstr("--command 'test=python3 -m unittest'"));
+  EXPECT_THAT(scratch.read(kClaudeSettings), testing::Not(HasSubstr("--command")));
   EXPECT_THAT(in_repository({"hook", "install", "claude"}).out, HasSubstr("already in"));
   const Json after = json_in(scratch.read("dotfiles/settings.json"));
   EXPECT_EQ(after.at("hooks").at("Stop").as_array().size(), 2);
@@ -43,8 +44,8 @@ TEST_F(Installing, KeepsWhatTheUserHadAndCanBeUndone) {
 
 TEST_F(Installing, FindsTheClientsAndWritesWhatConfigPrints) {
   sh("mkdir -p home/.gemini repo/.codex");
-  const os::Finished installed = scratch.run(
-      {"sh", "-c", "cd repo/lib && PATH=$(git --exec-path) \"$0\" hook install --no-command", warrant_binary()});
+  const os::Finished installed =
+      scratch.run({"sh", "-c", "cd repo/lib && PATH=$(git --exec-path) \"$0\" hook install", warrant_binary()});
   EXPECT_TRUE(installed.succeeded()) << installed.err;
   EXPECT_FALSE(exists(scratch / kClaudeSettings));
   EXPECT_EQ(scratch.read("repo/.codex/hooks.json"), in_repository({"hook", "config", "codex"}).out);
