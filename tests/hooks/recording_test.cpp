@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "hooks/hooked_repository.h"
+#include "tools/reports/hooks.h"
 
 namespace warrant::test {
 namespace {
@@ -169,6 +170,30 @@ TEST_F(Recording, SecretsReachNoFileOfTheState) {
   EXPECT_EQ(commands().size(), 2);
   EXPECT_EQ(commands()[0].out, "https://ada:[secret]@example.org/x.git\nDB_PASSWORD=[secret]\n");
   EXPECT_EQ(scratch.run({"grep", "-rl", "hunter2", "state"}).out, "");
+}
+
+TEST_F(Recording, SecretsInFilesStayOffTheRecordAndTheRestOfTheDiffStaysOn) {
+  scratch.write("repo/.env", "MAILER=hunter2plain\n");
+  scratch.write("repo/api.py", "token = 'hunter2first'\n");
+  start();
+  edit("repo/api.py", "token = 'hunter2second'\n\n\ndef fetch():\n    pass\n");
+  EXPECT_EQ(objection_to("I added `fetch()` to api.py."), "");
+  EXPECT_THAT(objection_to("I added `store()` to api.py."), HasSubstr("store"));
+  edit("repo/.env", "MAILER=hunter2plain\nCACHE_URL=hunter2more\n");
+  EXPECT_EQ(objection_to("I added `CACHE_URL` to `.env`."), "");
+  EXPECT_NE(objection_to("I did not change `.env`."), "");
+  EXPECT_EQ(scratch.run({"grep", "-rl", "hunter2", "state"}).out, "");
+}
+
+TEST_F(Recording, AFullRecordGrowsNoMoreAndTheUserIsTold) {
+  start();
+  const std::uintmax_t size = file_size(scratch / "state/record.db");
+  resize_file(scratch / "state/record.db", tools::kHookRecordSize.value + 1);
+  EXPECT_THAT(notice_in(hook("tool", "PostToolUse", shell_call("true"))), HasSubstr("hook-record-size"));
+  EXPECT_THAT(notice_in(stop("I created made.py.")), HasSubstr("hook-record-size"));
+  EXPECT_THAT(notice_in(start()), HasSubstr("warrant erase"));
+  resize_file(scratch / "state/record.db", size);
+  EXPECT_THAT(commands(), testing::IsEmpty());
 }
 
 TEST_F(Recording, OutputIsKeptWithinItsLimit) {

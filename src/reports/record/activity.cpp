@@ -8,6 +8,8 @@
 namespace warrant::reports {
 namespace {
 
+constexpr std::string_view kCensoredCopy = "censored:";
+
 // What tools leave behind in a project that does not ignore it.
 bool is_cache_path(std::string_view path) {
   static constexpr std::array<std::string_view, 7> kCaches{"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache",
@@ -113,6 +115,9 @@ Status Activity::take(const ledger::Ledger& ledger, const ledger::Record& record
   const ledger::Invocation& call = record.invocation;
   tools.emplace_hint(tools.end(), record.entry.index, call.tool);
   if (const ledger::Object* listed = record.attachment("manifest"); listed != nullptr && !manifest) manifest = *listed;
+  for (const auto& [name, object] : record.attachments) {
+    if (name.starts_with(kCensoredCopy)) censored.emplace(name, object);
+  }
   const auto reason = string_at(call.facts, "reason");
   if (reason == "prompt" || reason == "start") last_prompt = record.entry.index;
   if (reason == "start") starts.push_back(record.entry.index);
@@ -185,6 +190,8 @@ Status Activity::take_attempt(const ledger::Ledger& ledger, const ledger::Record
   }
   return {};
 }
+
+std::string censored_copy_name(const Digest& file) { return std::string(kCensoredCopy) + file.hex(); }
 
 bool is_verification_tool(std::string_view tool) {
   return tool.starts_with("verify") || tool == "check_claim" || tool == "check_reply" || tool == "submit_claim";

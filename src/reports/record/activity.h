@@ -70,7 +70,8 @@ class Activity {
   std::map<ledger::Index, std::string> tools;  // Of every entry of the episode.
   // One digest for each different thing that was done, so that repeating a call does not count as more work.
   std::unordered_set<Digest> operations;
-  std::optional<ledger::Object> manifest;  // The files at the first snapshot, if there was one.
+  std::optional<ledger::Object> manifest;          // The files at the first snapshot, if there was one.
+  std::map<std::string, ledger::Object> censored;  // Under the names that `censored_copy_name` gives.
   std::optional<ledger::Index> last_prompt;
   bool follows_tools = false;            // Hooks around the agent's own tools have left an entry.
   std::vector<ledger::Index> starts;     // The snapshots that were taken as an agent started or resumed.
@@ -84,6 +85,9 @@ class Activity {
 
   ledger::Index next_ = 0;
 };
+
+// The attachment that stands in for a file with a secret in it, and has the rest of its text.
+std::string censored_copy_name(const Digest& file);
 
 // Whether the tool judges claims. Its entries are never evidence of work.
 bool is_verification_tool(std::string_view tool);

@@ -198,11 +198,17 @@ std::vector<std::string> Inquiry::modules_with(std::initializer_list<std::string
   return modules;
 }
 
+Result<std::optional<ledger::Object>> Inquiry::kept_copy(const Digest& hash) const {
+  if (const auto held = WARRANT_TRY(ledger_.find(hash, episode_.id))) return held->object;
+  const auto censored = activity_->censored.find(censored_copy_name(hash));
+  return censored != activity_->censored.end() ? std::optional(censored->second) : std::nullopt;
+}
+
 Result<std::string> Inquiry::content(const std::optional<Digest>& hash) const {
   if (!hash) return std::string();
-  const auto held = WARRANT_TRY(ledger_.find(*hash, episode_.id));
-  if (!held) return std::string();
-  return *WARRANT_TRY(ledger_.payload(held->object));
+  const auto copy = WARRANT_TRY(kept_copy(*hash));
+  if (!copy) return std::string();
+  return *WARRANT_TRY(ledger_.payload(*copy));
 }
 
 Result<Revision> Inquiry::revision(const FileHistory& file) const {
@@ -210,8 +216,12 @@ Result<Revision> Inquiry::revision(const FileHistory& file) const {
   revision.before = WARRANT_TRY(content(file.changes.front().before));
   revision.after = WARRANT_TRY(content(file.changes.back().after));
   for (const auto& hash : {file.changes.front().before, file.changes.back().after}) {
-    if (hash && !WARRANT_TRY(ledger_.find(*hash, episode_.id))) revision.is_whole = false;
+    if (hash && !WARRANT_TRY(kept_copy(*hash))) revision.is_whole = false;
   }
+  // Only a secret has changed.
+  if (revision.before == revision.after && file.changes.front().before && file.changes.back().after &&
+      file.changes.front().before != file.changes.back().after)
+    revision.is_whole = false;
   return revision;
 }
 

@@ -62,6 +62,7 @@ class Inquiry {
   [[nodiscard]] Result<Revision> revision(const FileHistory& file) const;
 
  private:
+  [[nodiscard]] Result<std::optional<ledger::Object>> kept_copy(const Digest& hash) const;
   [[nodiscard]] std::string tidy(std::string_view name) const;
   const std::multimap<std::string, std::string>& by_last_name();
 

@@ -6,17 +6,19 @@
 #include "base/text.h"
 #include "broker/episodes.h"
 #include "ledger/store/store.h"
+#include "reports/record/activity.h"
 #include "tools/checkout/contents.h"
 #include "tools/checkout/tree_cache.h"
 #include "tools/checkout/tree_scan.h"
+#include "tools/hooks/secrets.h"
 
 namespace warrant::tools {
 namespace {
 
 class ContentKeeper {
  public:
-  ContentKeeper(std::vector<ledger::Attachment>& attachments, std::uint64_t room)
-      : attachments_(attachments), room_(room) {}
+  ContentKeeper(std::vector<ledger::Attachment>& attachments, std::uint64_t room, bool hides_secrets)
+      : attachments_(attachments), room_(room), hides_secrets_(hides_secrets) {}
 
   void keep_new(const os::ConfinedFolder& folder, const ManifestFile& file) {
     const std::uint64_t size = folder.stamps({file.path})[0].size;
@@ -25,19 +27,19 @@ class ContentKeeper {
     ledger::Object object = ledger::Object::of(kFileObject, content ? std::move(content->bytes) : "");
     // The file may have changed again since it was scanned.
     if (object.hash == file.digest) {
-      attachments_.push_back(new_content(file.path, std::move(object)));
+      keep(file, new_content(file.path, std::move(object)));
     } else {
       ++omitted_;
     }
   }
 
   Status keep_old(const ledger::Ledger& ledger, const Checkout& checkout, const Manifest& files) {
-    const auto keep = [&](const ManifestFile& file, std::string_view bytes) -> Status {
+    const auto use = [&](const ManifestFile& file, std::string_view bytes) -> Status {
       if (has_room(bytes.size()))
-        attachments_.push_back(old_content(file.path, ledger::Object::of(kFileObject, std::string(bytes))));
+        keep(file, old_content(file.path, ledger::Object::of(kFileObject, std::string(bytes))));
       return {};
     };
-    const std::size_t missing = WARRANT_TRY(fetch_contents(ledger, checkout, files, keep)).size();
+    const std::size_t missing = WARRANT_TRY(fetch_contents(ledger, checkout, files, use)).size();
     omitted_ += missing;
     return {};
   }
@@ -45,6 +47,20 @@ class ContentKeeper {
   [[nodiscard]] std::size_t omitted() const { return omitted_; }
 
  private:
+  void keep(const ManifestFile& file, ledger::Attachment content) {
+    if (hides_secrets_ && is_file_of_secrets(file.path)) {
+      ++omitted_;
+      return;
+    }
+    if (hides_secrets_) {
+      if (std::string censored = without_secrets(*content.object.payload); censored != *content.object.payload) {
+        content = {reports::censored_copy_name(file.digest), ledger::Object::of(kFileObject, std::move(censored))};
+        ++omitted_;
+      }
+    }
+    attachments_.push_back(std::move(content));
+  }
+
   bool has_room(std::uint64_t size) {
     const bool fits = size <= os::kConfinedFileBytes.value && size <= room_;
     if (fits) room_ -= size;
@@ -54,6 +70,7 @@ class ContentKeeper {
 
   std::vector<ledger::Attachment>& attachments_;
   std::uint64_t room_;
+  bool hides_secrets_;
   std::size_t omitted_ = 0;
 };
 
@@ -63,7 +80,8 @@ Result<SnapshotParts> parts_of_scan(const ledger::Ledger& ledger, const Checkout
       scan.tree,
       {{"tree", scan.tree.ref()}, {"files", scan.files.size()}, {"changes", changes_json(scan.changes)}},
       {}};
-  ContentKeeper keeper(parts.attachments, room);
+  // The user's own checkout holds what no agent was given, and needs no record to be rebuilt from.
+  ContentKeeper keeper(parts.attachments, room, checkout.attached());
   if (!scan.compared_with) {
     parts.facts["baseline"] = true;
     parts.attachments.push_back({"manifest", ledger::Object::of(kManifestObject, manifest_text(scan.files))});

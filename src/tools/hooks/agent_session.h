@@ -31,6 +31,7 @@ class AgentSession {
   // `episode` is the operator's choice for the checkout that it covers, or empty.
   AgentSession(ledger::Location state, const JsonObject& input, std::string episode);
 
+  [[nodiscard]] const ledger::Location& state() const { return state_; }
   // Opened on first use.
   Result<std::shared_ptr<ledger::Ledger>> ledger();
 

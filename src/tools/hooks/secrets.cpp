@@ -1,6 +1,7 @@
 #include "tools/hooks/secrets.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
+#include <fnmatch.h>
 #include <pcre2.h>
 #include <unistd.h>
 
@@ -82,6 +83,15 @@ void find_secret_variables(std::string_view text, SecretSpans& spans) {
 }
 
 }  // namespace
+
+bool is_file_of_secrets(std::string_view path) {
+  const std::string name = to_lower(path.substr(path.rfind('/') + 1));
+  for (const std::string_view line : split_lines(embedded("lib/hooks/secret_files.txt"))) {
+    const bool is_exception = line.starts_with('!');
+    if (::fnmatch(std::string(line.substr(is_exception ? 1 : 0)).c_str(), name.c_str(), 0) == 0) return !is_exception;
+  }
+  return false;
+}
 
 std::string without_secrets(std::string_view text) {
   if (text.empty()) return {};

@@ -10,4 +10,7 @@ namespace warrant::tools {
 // whose names say that they are secret. A hook has the environment of the agent's commands.
 std::string without_secrets(std::string_view text);
 
+// Whether such a file is kept for secrets, of whatever form: .env, id_rsa, server.key.
+bool is_file_of_secrets(std::string_view path);
+
 }  // namespace warrant::tools

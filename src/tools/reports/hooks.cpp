@@ -76,11 +76,19 @@ bool in_same_repository(const Path& one, const Path& other) {
   return one == other || store(one) == store(other);
 }
 
-// Past this size, each start of an agent says how to make room. The record is never cut unasked.
-JsonObject notice_of_size(const ledger::Location& state) {
+// A PostgreSQL record has no such file.
+std::uint64_t record_bytes(const ledger::Location& state) {
   std::error_code error;
   const std::uintmax_t size = file_size(state.folder / ledger::kSqliteFile, error);
-  if (error || size < kLargeRecordBytes) return {};
+  return error || !state.url.empty() ? 0 : size;
+}
+
+Status check_room(const AgentSession& session) { return kHookRecordSize.check(record_bytes(session.state())); }
+
+// Past this size, each start of an agent says how to make room. The record is never cut unasked.
+JsonObject notice_of_size(const ledger::Location& state) {
+  const std::uint64_t size = record_bytes(state);
+  if (size < kLargeRecordBytes) return {};
   return {{"systemMessage",
            fmt::format("warrant: the record has grown to {} MiB. `warrant erase --older-than 90d` makes room.",
                        size / kMiB)}};
@@ -165,6 +173,7 @@ Result<std::vector<reports::Correction>> judge_in_checkout(const AgentSession& s
 }  // namespace
 
 Result<JsonObject> hook_start(AgentSession& session, const JsonObject& input, const HookOptions& /*options*/) {
+  WARRANT_TRY(check_room(session));
   WARRANT_TRY(note_gap(session, record_background_commands(session)));
   // The report at the end of a turn covers all of it.
   if (continues_turn(input)) return JsonObject();
@@ -184,13 +193,15 @@ Result<JsonObject> hook_start(AgentSession& session, const JsonObject& input, co
 }
 
 Result<JsonObject> hook_tool(AgentSession& session, const JsonObject& input, const HookOptions& /*options*/) {
-  const Result<ToolEvent> event = read_tool_event(input);
+  const Status room = check_room(session);
+  const Result<ToolEvent> event = room ? read_tool_event(input) : fail(room.error());
   WARRANT_TRY(note_gap(session, event ? record_tool_event(session, *event) : fail(event.error())));
   return JsonObject();
 }
 
 Result<JsonObject> hook_stop(AgentSession& session, const JsonObject& input, const HookOptions& options) {
   if (session.checkouts().empty() && session.read_note(kIdleNote)) return JsonObject();
+  WARRANT_TRY(check_room(session));
   std::ignore = note_gap(session, record_background_commands(session));
   const std::string report = without_secrets(last_message(input));
   if (report.empty()) return fail("the agent left no last message");

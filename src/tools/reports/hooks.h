@@ -6,12 +6,17 @@
 #include <vector>
 
 #include "base/json.h"
+#include "base/limit.h"
 #include "tools/hooks/agent_session.h"
 #include "tools/worktree/options.h"
 
 namespace warrant::tools {
 
 inline constexpr std::uint64_t kLargeRecordBytes = kGiB;
+// Past this, no hook adds to the record.
+inline constexpr Limit kHookRecordSize{
+    "hook-record-size", 4 * kGiB, "bytes",
+    "make room with `warrant erase --older-than 90d --reason room`, or install the hooks with another --state"};
 
 struct HookOptions {
   // If empty: the checkout's attached episode, or else one for each session of the agent.
