@@ -78,15 +78,18 @@ install_node_modules() {
   fi
 }
 
-# configure [CMAKE_ARGUMENT...]
-configure() {
+# configure_project SOURCE BUILD TOP [CMAKE_ARGUMENT...]: paths under TOP are made relative, so that every checkout
+# shares one compiler cache.
+configure_project() {
   local launcher=()
   if command -v ccache >/dev/null; then
-    # Relative paths let every checkout share one cache.
-    launcher=("-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_BASEDIR=$root;CCACHE_NOHASHDIR=1;ccache")
+    launcher=("-DCMAKE_CXX_COMPILER_LAUNCHER=env;CCACHE_BASEDIR=$3;CCACHE_NOHASHDIR=1;ccache")
   fi
-  quietly cmake -S "$root" -B "$build" -G Ninja "${launcher[@]}" "$@"
+  quietly cmake -S "$1" -B "$2" -G Ninja "${launcher[@]}" "${@:4}"
 }
+
+# configure [CMAKE_ARGUMENT...]
+configure() { configure_project "$root" "$build" "$root" "$@"; }
 
 # compile [TARGET...]: silent when there is nothing to do.
 compile() {
@@ -96,7 +99,24 @@ compile() {
   ninja -C "$build" -j "$(nproc)" "$@" | sed -u -e '/^ninja: Entering/d' -e '/^ninja: no work/d' -e '/Re-checking globbed/d' >&2
 }
 
-# configure_sanitized address|thread: from here on, `build` is that sanitizer's own folder.
+# run_tests [CTEST_ARGUMENT...]
+run_tests() { ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"; }
+
+# A pattern for the tests that an unoptimised build leaves out.
+slow_tests() { grep -v '^#' "$root/tests/too_slow_for_sanitizers.txt" | paste --serial --delimiters='|'; }
+
+# From here on, `build` is the folder of the unoptimised build.
+configure_quick() {
+  build=$build-quick
+  # Unoptimised frames are many times the size for which the limits on depth are set.
+  ulimit -s 65536
+  [ ! -f "$build/build.ninja" ] || return 0
+  install_lists build test sanitize
+  install_packages ccache
+  configure -DCMAKE_BUILD_TYPE=Quick -DWARRANT_TESTS=ON -DWARRANT_WERROR=ON -DCMAKE_CXX_COMPILER=clang++-19
+}
+
+# configure_sanitized address|fuzz|thread: from here on, `build` is that sanitizer's own folder.
 configure_sanitized() {
   install_lists build test sanitize
   build=$build-$1

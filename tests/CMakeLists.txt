@@ -16,7 +16,7 @@ warrant_configure(test_support)
 if(WARRANT_SANITIZE STREQUAL "thread")
   include(concurrent.cmake)
   return()
-elseif(WARRANT_SANITIZE STREQUAL "address")
+elseif(WARRANT_SANITIZE)
   add_subdirectory(fuzz)
 endif()
 
