@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on the C++ in the given folders, or on all of it.
+"""Runs clang-tidy on the C++ in the given files and folders, or on all of it.
 
 A layer is checked as one translation unit, because nearly all of clang-tidy's time goes into headers. A clean result
 is remembered under a digest of the settings and of every file of ours that the unit includes.
@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -35,15 +36,28 @@ def compiler_flags() -> list[str]:
     ]
 
 
-def translation_units(folders: list[str]) -> list[list[Path]]:
+def sources_for(path: Path) -> list[Path]:
+    """A header is checked through the source of its name, or else through one that includes it."""
+    if path.is_dir():
+        return sorted(path.rglob("*.cpp"))
+    if path.suffix not in (".cpp", ".h") or not path.exists():
+        return []
+    if path.with_suffix(".cpp").exists():
+        return [path.with_suffix(".cpp")]
+    candidates = chain(
+        sorted(path.parent.glob("*.cpp")), *(sorted((ROOT / top).rglob("*.cpp")) for top in INCLUDE_ROOTS)
+    )
+    return list(islice((source for source in candidates if path in with_includes([source])), 1))
+
+
+def translation_units(paths: list[str]) -> list[list[Path]]:
     """Groups sources by layer or language, as the build does. A file that is a whole program stands alone."""
     units: dict[Path, list[Path]] = {}
-    for folder in folders:
-        for source in sorted((ROOT / folder).rglob("*.cpp")):
-            is_program = re.search(r"\bint main\(|BENCHMARK_MAIN|void try_input\(", source.read_text())
-            parts = source.relative_to(ROOT).parts
-            layer = Path(*parts[: 3 if parts[1] == "lang" else 2])
-            units.setdefault(source if is_program else layer, []).append(source)
+    for source in sorted({source for path in paths for source in sources_for(ROOT / path)}):
+        is_program = re.search(r"\bint main\(|BENCHMARK_MAIN|void try_input\(", source.read_text())
+        parts = source.relative_to(ROOT).parts
+        layer = Path(*parts[: 3 if parts[1] == "lang" else 2])
+        units.setdefault(source if is_program else layer, []).append(source)
     return sorted(units.values(), key=lambda unit: -sum(source.stat().st_size for source in unit))
 
 
