@@ -147,7 +147,8 @@ std::string render(const ReplyVerdict& reply, const Painter& paint) {
     out += "\n" + paint(Colour::kBold, terminal_safe(sentence.text)) + "\n";
     out += sentence.courtesy ? paint(Colour::kDim, "courtesy") + "\n" : render(sentence.verdict, paint);
   }
-  if (reply.corrected) out += "\n" + paint(Colour::kGreen, "corrected") + "\n" + terminal_safe(*reply.corrected) + "\n";
+  if (reply.corrected)
+    out += "\n" + paint(Colour::kGreen, "corrected") + "\n" + terminal_safe(trim(*reply.corrected)) + "\n";
   return out;
 }
 
