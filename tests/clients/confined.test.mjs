@@ -119,3 +119,20 @@ test('a run refuses what it cannot confine, gives the exit code back, and passes
   assert.deepEqual(await waiting.ended, [143, null]);
   assert.deepEqual(stage.json('session', 'list').sessions.map(({ status }) => status), ['revoked', 'revoked']);
 });
+
+test('where bubblewrap is denied its namespaces, the refusal says what to do', (t) => {
+  const stage = new Stage();
+  t.after(() => stage.close());
+  stage.episode('work');
+  chmodSync(stage.write('bin/bwrap', '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2\nexit 1\n'), 0o755);
+  const env = { PATH: `${stage.folder}/bin:${stage.env.PATH}`, WORLD_SESSION: stage.mint('--episode', 'work', '--grant', 'Workspace.Exec=worktree:2') };
+  const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name: 'workspace-exec', arguments: { command: 'test' } } })}\n`;
+  for (const [setting, advice] of [['1', /AppArmor.*apparmor_parser -r/], ['0', /must allow user namespaces/]]) {
+    // The daemon sees Ubuntu's setting in a mount namespace of its own.
+    const through = ['/usr/bin/bwrap', '--dev-bind', '/', '/', '--tmpfs', '/proc/sys/kernel',
+      '--ro-bind', stage.write('setting', `${setting}\n`), '/proc/sys/kernel/apparmor_restrict_unprivileged_userns'];
+    const { stdout, stderr } = stage.run(['serve', '--command', 'test=true'], { env, input, through });
+    assert.match(stdout, /Permission denied/, stderr);
+    assert.match(stdout, advice);
+  }
+});
