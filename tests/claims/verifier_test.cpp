@@ -27,7 +27,7 @@ using testing::HasSubstr;
 
 Path case_file(std::string_view name) { return test::source_path("tests/claims/cases") / name; }
 
-const Verifier& verifier_for(const std::string& name) {
+const Verifier& verifier_for(const char* name) {
   static std::map<std::string, Verifier> made;
   if (!made.contains(name)) made.emplace(name, Verifier(must(knowledge::load({case_file(name).string()}))));
   return made.at(name);
@@ -48,7 +48,7 @@ bool is_as_labelled(const Verdict& verdict, std::string_view label) {
 }
 
 void expect_label(const std::string& knowledge, std::string_view claim, std::string_view label) {
-  const Verdict verdict = must(verifier_for(knowledge).verify(claim));
+  const Verdict verdict = must(verifier_for(knowledge.c_str()).verify(claim));
   EXPECT_TRUE(is_as_labelled(verdict, label)) << claim << "\nshould be " << label << ", but is " << render(verdict);
 }
 
