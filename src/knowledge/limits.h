@@ -26,6 +26,7 @@ inline constexpr Limit kShortenedFileWait{"shortened-file-wait", 30, "seconds",
 inline constexpr Limit kNesting{"knowledge-nesting", 256, "levels", "flatten the structure"};
 inline constexpr Limit kColumnCount{"table-columns", 16'384, "columns",
                                     "put things in rows and their properties in columns"};
+inline constexpr Limit kTableCount{"stacked-tables", 200, "tables in one file or sheet", "give them one header"};
 inline constexpr Limit kCellCount{"table-cells", 50'000'000, "cells",
                                   "split the table, or delete stray cells far outside it"};
 inline constexpr Limit kDatabaseSteps{"database-steps", 50'000'000, "steps beyond those that read cells",

@@ -9,28 +9,13 @@
 #include "base/text.h"
 #include "claims/english/lexicon.h"
 #include "claims/spans/value_parser.h"
+#include "knowledge/values/zones.h"
 
 namespace warrant::claims::values {
 namespace {
 
 constexpr auto kWeekdays =
     std::to_array<std::string_view>({"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"});
-// Hours east of UTC.
-constexpr auto kZones = std::to_array<std::pair<std::string_view, int>>({{"utc", 0},
-                                                                         {"gmt", 0},
-                                                                         {"bst", 1},
-                                                                         {"cet", 1},
-                                                                         {"cest", 2},
-                                                                         {"est", -5},
-                                                                         {"edt", -4},
-                                                                         {"cst", -6},
-                                                                         {"cdt", -5},
-                                                                         {"mst", -7},
-                                                                         {"mdt", -6},
-                                                                         {"pst", -8},
-                                                                         {"pdt", -7},
-                                                                         {"jst", 9},
-                                                                         {"aest", 10}});
 
 }  // namespace
 
@@ -54,16 +39,16 @@ StatedValue ValueReader::with_zone(StatedValue value) {
   for (bool more = true; more;) {
     const std::size_t end = at_;
     const bool bracketed = take('(');
-    const auto* const zone = std::ranges::find(kZones, peek().key, &std::pair<std::string_view, int>::first);
+    const std::optional<int> zone = knowledge::zone_hours(peek().key);
     const std::size_t article = peek().is("the") ? 1 : 0;
     const bool next_day = peek(article).is("next") && peek(article + 1).is("day");
     const bool plus_one = peek().is_mark('+') && peek(1).text == "1";
-    more = zone != kZones.end() || next_day || plus_one;
+    more = zone || next_day || plus_one;
     at_ += next_day ? article + 2 : plus_one ? (peek(2).is("day") ? 3 : 2) : 1;
     more = more && (!bracketed || take(')'));
     if (!more) at_ = end;
-    if (more && zone != kZones.end()) value.zone = zone->second * 60;
-    if (more && zone == kZones.end()) value.days_later = 1;
+    if (more && zone) value.zone = *zone * 60;
+    if (more && !zone) value.days_later = 1;
   }
   return value;
 }

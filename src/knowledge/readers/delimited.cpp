@@ -29,7 +29,7 @@ class RecordReader {
       rest_.remove_prefix(1);
     }
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
-    ++line_;
+    row.breaks = line_++ - row.line;
     width_ = row.cells.size();
     return row;
   }
@@ -97,7 +97,7 @@ DelimiterFit fit_of(std::string_view text, char delimiter) {
   for (RecordReader reader(text, delimiter); !reader.at_end() && fit.sampled < kSample;) {
     const Result<Row> row = reader.next();
     if (!row) break;
-    if (row->cells.empty()) continue;
+    if (row->cells.empty() || row->is_comment()) continue;
     ++fit.sampled;
     if (row->fields == 1) continue;
     const std::size_t agreeing = ++records_by_width[row->fields];
@@ -143,6 +143,16 @@ Status read_delimited(std::string_view text, Sink& sink) {
 }
 
 bool looks_tab_separated(std::string_view text) {
+  // Any number of notes may follow some rows of several fields.
+  constexpr std::size_t kTellingRows = 5;
+  std::size_t rows = 0;
+  std::uint32_t fields = 0;
+  for (RecordReader reader(text, '\t'); rows < kTellingRows && !reader.at_end(); ++rows) {
+    const Result<Row> row = reader.next();
+    if (!row || row->cells.size() < 3 || (rows != 0 && row->fields != fields)) break;
+    fields = row->fields;
+  }
+  if (rows == kTellingRows) return true;
   const DelimiterFit fit = fit_of(text, '\t');
   return fit.agreeing >= 2 && fit.agreeing * 4 >= fit.sampled * 3 && !text.starts_with('\t');
 }

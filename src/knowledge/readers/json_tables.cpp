@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "knowledge/readers/json_stat.h"
 #include "knowledge/readers/readers.h"
 #include "knowledge/readers/records.h"
 
@@ -70,7 +71,7 @@ class JsonLines {
   std::unordered_map<const Json*, std::uint32_t> lines_;
 };
 
-Status add_json(RecordTables& tables, std::string_view text, std::uint32_t first_line, bool is_one_row) {
+Status add_json(RecordTables& tables, Sink& sink, std::string_view text, std::uint32_t first_line, bool is_one_row) {
   const Result<Json> root = parse_json(text);
   if (!root) {
     return is_one_row ? fail("line {}: {}", first_line, replace_all(root.error().message, "line 1, ", ""))
@@ -80,6 +81,7 @@ Status add_json(RecordTables& tables, std::string_view text, std::uint32_t first
   if (root->is_object() && root->get_object().contains("@context")) {
     return fail("this is JSON-LD, whose contexts are links and are not followed; convert it to Turtle");
   }
+  if (const JsonObject* dataset = json_stat_in(*root)) return add_json_stat(*dataset, std::cref(lines), sink);
   return is_one_row ? tables.add_row(*root, std::cref(lines)) : tables.add_document(*root, std::cref(lines));
 }
 
@@ -90,7 +92,7 @@ Status read_json(std::string_view text, Sink& sink) {
   const std::string_view first_line = text.substr(0, text.find('\n'));
   if (trim(text).size() > trim(first_line).size() && parse_json(first_line)) return read_json_lines(text, sink);
   RecordTables tables(sink);
-  WARRANT_TRY(add_json(tables, text, 1, false));
+  WARRANT_TRY(add_json(tables, sink, text, 1, false));
   return tables.finish();
 }
 
@@ -99,7 +101,7 @@ Status read_json_lines(std::string_view text, Sink& sink) {
   std::uint32_t number = 0;
   for (const std::string_view line : split_lines(text)) {
     ++number;
-    if (!trim(line).empty()) WARRANT_TRY(add_json(tables, line, number, true));
+    if (!trim(line).empty()) WARRANT_TRY(add_json(tables, sink, line, number, true));
   }
   return tables.finish();
 }

@@ -47,6 +47,30 @@ bool is_keyed_records(const Json& value, bool by_any_key) {
          });
 }
 
+std::size_t length_of_columns(const Json& value) {
+  // A shirt may come in as many sizes as colours.
+  constexpr std::size_t kFewestRows = 5;
+  if (!value.is_object() || value.get_object().size() < 2) return 0;
+  const auto length_of = [](const Json& column) -> std::size_t {
+    if (column.is_array()) return holds_records(column) ? 0 : column.get_array().size();
+    if (!column.is_object()) return 0;
+    std::int64_t place = 0;
+    const auto is_next = [&](const auto& cell) {
+      return parse_integer(cell.key()) == place++ && !cell.value().is_structured();
+    };
+    return std::ranges::all_of(column.get_object(), is_next) ? column.get_object().size() : 0;
+  };
+  const JsonObject& columns = value.get_object();
+  const std::size_t length = length_of(columns.begin()->value());
+  if (length == 0 || !std::ranges::all_of(columns, [&](auto& each) { return length_of(each.value()) == length; }))
+    return 0;
+  const auto holds_numbers = [](const auto& each) {
+    return each.value().is_object() || std::ranges::any_of(each.value().get_array(), &Json::is_number);
+  };
+  const bool is_telling = length >= kFewestRows || columns.begin()->value().is_object();
+  return is_telling && std::ranges::any_of(columns, holds_numbers) ? length : 0;
+}
+
 bool has_own_key(const JsonObject& object) {
   return std::ranges::any_of(object, [](const auto& member) {
     const std::string key = header_key(member.key());

@@ -14,6 +14,9 @@ namespace warrant::knowledge {
 bool holds_records(const Json& value);
 // An object whose keys are ids. With `by_any_key`, names do too, if the records are alike.
 bool is_keyed_records(const Json& value, bool by_any_key);
+// The length of its columns, if the object is a table by columns: {"time": [...], "rain": [...]}, or with
+// {"0": ..., "1": ...} for each. Otherwise 0.
+std::size_t length_of_columns(const Json& value);
 // Whether the object has an id or a name, and is thus about one thing.
 bool has_own_key(const JsonObject& object);
 

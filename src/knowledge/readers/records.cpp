@@ -79,6 +79,17 @@ Status RecordTables::add_row(const Json& record, LineOf line_of) {
 }
 
 Status RecordTables::add_answer(const Json& value, Place place) {
+  if (length_of_columns(value) != 0) return add_columns(value, place);
+  // [{"page": 1, "pages": 3}, [...]]
+  if (const JsonArray* pair = value.if_array();
+      pair != nullptr && pair->size() == 2 && pair->front().is_object() && holds_records(pair->back())) {
+    const JsonObject& envelope = pair->front().get_object();
+    if (const Paging paging = paging_of(envelope, false); paging.total != 0) {
+      place.complete = !paging.has_more;
+      place.total = paging.total;
+      return add_collection(pair->back(), place);
+    }
+  }
   if (value.is_array() || is_keyed_records(value, true)) return add_collection(value, place);
   return value.is_object() ? add_object(value, std::move(place)) : add_record(value, place);
 }
@@ -89,8 +100,8 @@ Status RecordTables::add_object(const Json& value, Place place) {
   // {"user": {...}} or {"products": {"a": {...}, "b": {...}}}, but not {"Tent": {"price": 310}}.
   if (parts.collections.empty() && parts.fields.size() == 1 && parts.fields[0]->value().is_object()) {
     const Json& inner = parts.fields[0]->value();
-    const bool is_named = has_own_key(inner.get_object()) || is_keyed_records(inner, true) ||
-                          !AnswerParts(inner.get_object()).collections.empty();
+    const bool is_named = has_own_key(inner.get_object()) || length_of_columns(inner) != 0 ||
+                          is_keyed_records(inner, true) || !AnswerParts(inner.get_object()).collections.empty();
     if (!is_named && object.size() == 1) return add_record(inner, place, parts.fields[0]->key());
     std::swap(parts.collections, parts.fields);
   }
@@ -206,6 +217,18 @@ Status RecordTables::add_grid(const Json* header, const JsonArray& rows, const P
   return {};
 }
 
+Status RecordTables::add_columns(const Json& columns, const Place& place) {
+  const auto cell_at = [](const Json& column, std::size_t row) -> const Json& {
+    return column.is_array() ? column.get_array()[row] : column.get_object().begin()[row].value();
+  };
+  for (std::size_t row = 0, length = length_of_columns(columns); row < length; ++row) {
+    const RowAt at = WARRANT_TRY(new_row(place, cell_at(columns.get_object().begin()->value(), row)));
+    for (const auto& column : columns.get_object())
+      WARRANT_TRY(add_cells(at, column.key(), cell_at(column.value(), row)));
+  }
+  return {};
+}
+
 Status RecordTables::add_record(const Json& record, const Place& place, std::string_view key) {
   if (!record.is_object())
     return fail("line {}: expected a row, such as {{\"name\": \"Tent\", \"price\": 310}}", line_of_(record));
@@ -246,6 +269,7 @@ Status RecordTables::add_member(const RowAt& at, const std::string& prefix, std:
     }
     return {};
   }
+  if (length_of_columns(value) != 0) return add_columns(value, place_within(at, key, name));
   if (holds_records(value) || is_keyed_records(value, false)) return add_collection(value, place_within(at, key, name));
   if (!value.is_object()) return add_cells(at, key, value);
   const JsonObject& object = value.get_object();

@@ -56,6 +56,7 @@ class RecordTables {
   Status add_collection(const Json& value, const Place& place);
   Status add_groups(const JsonArray& groups, const Place& place);
   Status add_grid(const Json* header, const JsonArray& rows, const Place& place);
+  Status add_columns(const Json& columns, const Place& place);
   Status add_record(const Json& record, const Place& place, std::string_view key = {});
   Status add_member(const RowAt& at, const std::string& prefix, std::string_view name, const Json& value);
   Status add_cells(const RowAt& at, std::string_view header, const Json& value, bool is_inherited = false);

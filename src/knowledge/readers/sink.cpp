@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "knowledge/readers/sentences.h"
 #include "knowledge/tables/amounts.h"
+#include "knowledge/tables/heading.h"
 #include "knowledge/tables/layout.h"
 #include "knowledge/tables/series.h"
 #include "knowledge/tables/shapes.h"
@@ -46,16 +47,26 @@ void Sink::add_sentence(const Sentence& sentence) {
 void Sink::add_table(Grid grid) {
   if (diverted_ != nullptr) return diverted_->push_back(std::move(grid));
   const std::string part = grid.part;
-  Result<Layout> layout = take_layout(std::move(grid), file().options);
-  if (!layout) {
+  Result<std::vector<Layout>> layouts = take_layouts(std::move(grid), file().options);
+  if (!layouts) {
+    // A cover, a list of contents or a page of notes must not keep the other sheets from loading.
+    if (layouts.error().code == kNoHeader && file().format == "xlsx" && file().options.table.empty())
+      return warn(fmt::format("the sheet {} is not read: {}", part, layouts.error().message));
     if (table_status_)
-      table_status_ = failure_in(file().name + (part.empty() ? "" : " (" + part + ")"), layout.error());
+      table_status_ = failure_in(file().name + (part.empty() ? "" : " (" + part + ")"), layouts.error());
     return;
   }
-  for (const std::string& warning : layout->warnings) warn(warning);
   const bool part_says_nothing = part.empty() || to_lower(part).starts_with("sheet") || to_lower(part) == "data";
-  layout->sheet.title = part_says_nothing ? stem_of(file().name) : part;
-  if (layout->sheet.size() != 0) add_sheet(std::move(layout->sheet));
+  const std::string title = part_says_nothing ? stem_of(file().name) : part;
+  std::size_t number = 0;
+  for (Layout& layout : *layouts) {
+    for (const std::string& warning : layout.warnings) warn(warning);
+    if (layout.sheet.size() == 0) continue;
+    layout.sheet.title = ++number == 1          ? title
+                         : layout.title.empty() ? fmt::format("{} {}", title, number)
+                                                : layout.title;
+    add_sheet(std::move(layout.sheet));
+  }
 }
 
 void Sink::add_sheet(Sheet sheet) {

@@ -10,8 +10,8 @@
 #include "base/unicode.h"
 #include "knowledge/names.h"
 #include "knowledge/tables/grid.h"
-#include "knowledge/tables/heading.h"
 #include "knowledge/tables/short_years.h"
+#include "knowledge/tables/spellings.h"
 #include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
@@ -45,6 +45,7 @@ struct Survey {
   std::size_t booleans = 0;
   std::size_t bits = 0;
   std::size_t without_value = 0;
+  std::size_t withheld = 0;
   bool has_codes = false;  // 00420 is no number.
   bool has_bare_integer = false;
   bool is_continental = false;  // It has "30.06.2024" or "5 €", as where the comma is the decimal mark.
@@ -57,7 +58,11 @@ void survey_value(Survey& found, const Cells& cells, std::uint32_t value, std::s
   found.filled += uses;
   if (std::ranges::none_of(text, is_digit)) {
     found.booleans += parse_boolean(text) ? uses : 0;
-    found.without_value += says_no_value(text) ? uses : 0;
+    if (says_no_value(text)) {
+      found.without_value += uses;
+    } else if (withholds_figure(text)) {
+      found.withheld += uses;
+    }
     return;
   }
   found.bits += text == "0" || text == "1" ? uses : 0;
@@ -95,8 +100,8 @@ Survey survey(const Cells& cells) {
   for (std::uint32_t value = 0; value < uses.size(); ++value) {
     if (uses[value] != 0) survey_value(found, cells, value, uses[value]);
     // Once most are text, the rest cannot change that.
-    if (found.filled >
-        found.numbers.readable + found.dates.readable + found.booleans + found.without_value + filled / 2)
+    if (found.filled > found.numbers.readable + found.dates.readable + found.booleans + found.without_value +
+                           found.withheld + filled / 2)
       break;
   }
   return found;
@@ -160,7 +165,8 @@ Value::Kind kind_of(const Survey& found, std::string_view header) {
   }
   if (found.dates.readable * 2 >= values) return Value::Kind::kDate;
   const bool are_labels = found.has_codes || to_lower(header).ends_with("version");  // 1.10 is not 1.1.
-  return found.numbers.readable * 2 >= values && !are_labels && !is_listed("labels", header_key(header))
+  return found.numbers.readable != 0 && found.numbers.readable * 2 >= values - found.withheld && !are_labels &&
+                 !is_listed("labels", header_key(header))
              ? Value::Kind::kNumber
              : Value::Kind::kText;
 }
@@ -169,6 +175,22 @@ Value::Kind kind_of(const Survey& found, std::string_view header) {
 bool may_group_by_points(const SheetColumn& column) {
   return !is_listed("decimal point", to_lower(column.header.unit)) && column.header.unit != "%" &&
          !has_listed_word("below a thousand", header_key(column.written));
+}
+
+// The first of each month over several years, and not the first twelve days of each January.
+std::optional<DateOrder> order_of_monthly_series(const Cells& cells) {
+  constexpr std::size_t kFewestDates = 6;
+  for (const DateOrder order : {DateOrder::kDayFirst, DateOrder::kMonthFirst}) {
+    std::set<int> years;
+    std::uint32_t value = 0;
+    for (; value < cells.values().size(); ++value) {
+      const std::optional<Date> date = parse_date(cells.values()[value], order);
+      if (date && date->day != 1) break;
+      if (date) years.insert(date->year);
+    }
+    if (value == cells.values().size() && value >= kFewestDates && years.size() > 1) return order;
+  }
+  return std::nullopt;
 }
 
 class ColumnTyper {
@@ -256,6 +278,7 @@ class ColumnTyper {
     if (!order) order = votes.winner<DateOrder>();
     if (!order && !votes.is_split()) order = table_dates_.winner<DateOrder>();
     if (!order && !votes.is_split() && !table_dates_.is_split()) order = caption_dates_.winner<DateOrder>();
+    if (!order && votes.either != kAbsent) order = order_of_monthly_series(column.cells);
     // Nobody who puts the month first writes dots.
     if (!order && votes.either != kAbsent && !contains(column.cells.values()[votes.either].substr(0, 3), "."))
       return ambiguous(column, votes.either, "the day or the month first; add ?dates=dmy or ?dates=mdy");
@@ -311,27 +334,6 @@ std::vector<std::string> path_items(std::string_view text, std::string_view mark
     }
   }
   return contains(text, ">") ? items : std::vector<std::string>();
-}
-
-// "12.5 [p]" and "1,204*" are numbers with a footnote mark.
-void remove_footnote_marks(Cells& cells) {
-  const auto is_marked = [](std::string_view text) {
-    if (is_alnum(text.back())) return false;
-    const std::string_view bare = without_footnote_mark(text);
-    if (!is_digit(text[0]))  // "Tasmania(b)", but not "section 5(b)" or a grade of A*.
-      return bare.size() > 3 && is_lower(bare.back()) && text.substr(bare.size()).starts_with('(') &&
-             is_lower(text[text.size() - 2]);
-    // "3 (2)" is rather two numbers.
-    const bool has_second_number = text.ends_with(')') && is_digit(text[text.size() - 2]);
-    return bare != text && !has_second_number && (parse_number(bare) || parse_number(bare, DecimalMark::kComma));
-  };
-  std::vector<bool> marked(cells.values().size());
-  for (std::uint32_t value = 0; value < marked.size(); ++value) marked[value] = is_marked(cells.values()[value]);
-  if (std::ranges::count(marked, true) == 0) return;
-  for (std::uint32_t row = 0; row < cells.rows(); ++row) {
-    if (cells.value(row) != kAbsent && marked[cells.value(row)])
-      cells.set(row, std::string(without_footnote_mark(cells.text(row))));
-  }
 }
 
 void split_lists(SheetColumn& column) {
@@ -419,7 +421,7 @@ Status type_columns(Sheet& sheet, const SourceOptions& options, bool is_recorded
   for (SheetColumn& column : sheet.columns) {
     split_lists(column);
     remove_values(column.cells, says_unknown);
-    remove_footnote_marks(column.cells);
+    std::ranges::move(respell_cells(column), std::back_inserter(sheet.notes));
     if (spell_out_dates(column))
       sheet.notes.push_back(fmt::format("the numbers under {} are read as dates", column.written));
     surveys.push_back(survey(column.cells));
@@ -430,6 +432,7 @@ Status type_columns(Sheet& sheet, const SourceOptions& options, bool is_recorded
     SheetColumn& column = sheet.columns[i];
     WARRANT_TRY(typer.settle(column, surveys[i]));
     if (column.kind != Value::Kind::kText) remove_values(column.cells, says_no_value);
+    if (column.kind == Value::Kind::kNumber && surveys[i].withheld != 0) remove_values(column.cells, withholds_figure);
     if (column.has_lists()) column.inferred += ", several in a cell";
     join_spellings(column);
     count_values(column);

@@ -6,6 +6,9 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "knowledge/names.h"
+#include "knowledge/tables/words.h"
+#include "knowledge/values/value.h"
 
 namespace warrant::knowledge {
 
@@ -39,6 +42,15 @@ std::string_view Row::text(std::uint32_t column) const {
   return cell == cells.end() ? std::string_view() : cell->text;
 }
 
+// "# of items" is a header.
+bool Row::is_comment() const {
+  const std::string& text = cells[0].text;
+  if (cells[0].column != 0 || (text[0] != '#' && text[0] != '/')) return false;
+  if (text.starts_with("# ")) return !opens_with("after a number sign", to_lower(text.substr(2)));
+  return text.starts_with("##") || text.starts_with("// ") ||
+         (text[0] == '#' && cells.size() == 1 && fields == 1 && !is_digit(text.back()));
+}
+
 bool says_unknown(std::string_view text) {
   if (text.empty()) return false;
   static constexpr auto kWords = std::to_array<std::string_view>(
@@ -54,6 +66,13 @@ bool says_no_value(std::string_view text) {
                          std::ranges::all_of(text.substr(1, text.size() - 2), is_upper);
   return is_symbol || equals_ignoring_case(text, "na") || equals_ignoring_case(text, "nan") || text == "None" ||
          text == ".";
+}
+
+bool withholds_figure(std::string_view text) {
+  constexpr std::size_t kLongest = 24;
+  if (text.size() > kLongest) return false;
+  const std::string key = name_key(text);
+  return key.empty() ? !parse_boolean(text) : is_listed("no figure", key);
 }
 
 }  // namespace warrant::knowledge

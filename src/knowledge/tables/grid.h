@@ -25,18 +25,21 @@ struct Cell {
 struct Row {
   std::uint32_t line = 0;
   std::uint32_t fields = 0;  // In a delimited file, empty ones included. Otherwise 0.
+  std::uint32_t breaks = 0;  // The line breaks within its fields.
   std::vector<Cell> cells;   // The filled ones.
 
   // Adds nothing if nothing is left of the tidied text.
   void add(std::uint32_t column, std::string_view text, bool is_typed = false);
   [[nodiscard]] std::string_view text(std::uint32_t column) const;
-  [[nodiscard]] bool is_comment() const { return cells[0].column == 0 && cells[0].text.starts_with("# "); }
+  [[nodiscard]] bool is_comment() const;
 };
 
 // "N/A", "TBD" and the like.
 bool says_unknown(std::string_view text);
 // The same, but only among numbers or dates. Among text, NA is Namibia and None an answer.
 bool says_no_value(std::string_view text);
+// The same, but only among numbers: "x", "***", "suppressed".
+bool withholds_figure(std::string_view text);
 
 struct Grid {
   std::string part;

@@ -18,6 +18,12 @@ struct Header {
 // "Price (net)" and "Price (gross)" remain two relations.
 Header read_header(std::string_view text, bool holds_numbers);
 
+// "USD millions", "1000 tonnes", "thousand barrels a day": the scale, the unit if it is known, and as `name` the
+// words that are neither.
+Header read_scaled_unit(std::string_view text);
+// Whether it has no such other words.
+bool is_unit_note(std::string_view text);
+
 // The header as a name_key() without its words for an identifier: "customer" for "Customer ID",
 // and "" for "SKU".
 std::string without_identifier_words(std::string_view header);

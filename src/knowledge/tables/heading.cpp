@@ -8,6 +8,10 @@
 #include "base/unicode.h"
 #include "knowledge/limits.h"
 #include "knowledge/tables/header.h"
+#include "knowledge/tables/header_lines.h"
+#include "knowledge/tables/header_search.h"
+#include "knowledge/tables/lines.h"
+#include "knowledge/tables/spellings.h"
 #include "knowledge/tables/words.h"
 #include "knowledge/values/value.h"
 
@@ -20,53 +24,28 @@ bool looks_like_data(const Cell& cell) {
   return parse_number(cell.text) || parse_number(cell.text, DecimalMark::kComma);
 }
 
-// "Details" and "Values" above a fuller line of words, which has the numbers below it.
-bool groups_headers(const Row& row, const Row& below, const Row& figures) {
-  const auto is_heading = [](const Cell& cell) {
-    return std::ranges::none_of(cell.text, is_digit) && !says_unknown(cell.text) && !says_no_value(cell.text);
-  };
-  return row.cells[0].column == 0 && below.cells[0].column == 0 && row.cells[0].text != below.cells[0].text &&
-         row.cells.size() < below.cells.size() && std::ranges::all_of(below.cells, is_heading) &&
-         std::ranges::any_of(
-             figures.cells,
-             [&](const Cell& cell) { return parse_quantity(cell.text) && !below.text(cell.column).empty(); });
-}
-
-// A title fills few cells, or in a delimited file has fewer fields than the rows below it.
-Result<std::size_t> find_header(const Grid& grid, const SourceOptions& options) {
+Result<std::size_t> place_of_header(const Grid& grid, const SourceOptions& options) {
   if (grid.header_first) return 0;
   if (options.header != 0) {
     const auto row = std::ranges::find(grid.rows, options.header, &Row::line);
     if (row == grid.rows.end()) return fail("line {}: there is no header on this line", options.header);
     return static_cast<std::size_t>(row - grid.rows.begin());
   }
-  const auto top = std::span(grid.rows).first(std::min(grid.rows.size(), kHeadingRows));
-  std::vector<std::size_t> widths;
-  for (const Row& row : top) widths.push_back(row.cells.size());
-  std::ranges::sort(widths);
-  const std::size_t usual = widths[widths.size() * 3 / 4];
-  for (std::size_t i = 0; i < top.size(); ++i) {
-    const bool is_caption = top[i].cells[0].text.ends_with(':') && top[i].cells.size() < usual;
-    const bool stands_apart =
-        i + 2 < top.size() && top[i + 1].line > top[i].line + 1 && top[i].cells.size() < top[i + 1].cells.size();
-    if (i + 2 < top.size() && groups_headers(top[i], top[i + 1], top[i + 2])) continue;
-    if (top[i].cells.size() * 2 > usual && !top[i].is_comment() && !is_caption && !stands_apart) return i;
-  }
-  return 0;
+  return find_header(std::span(grid.rows).first(std::min(grid.rows.size(), kHeadingRows)));
 }
 
-Result<std::vector<std::string>> read_headers(const Row& header, bool is_certain) {
+Result<std::vector<std::string>> read_headers(std::span<const Row> rows, bool is_certain) {
+  const Row& header = rows[0];
   std::vector<std::string> headers(std::max(header.fields, header.cells.back().column + 1));
   WARRANT_TRY(kColumnCount.check(headers.size()));
-  for (const Cell& cell : header.cells) {
-    if (!is_certain && looks_like_data(cell)) {
-      return fail(
-          "line {}: \"{}\" looks like data, and a table needs a header; add one, or name its "
-          "line with ?header=N",
-          header.line, cell.text);
-    }
-    headers[cell.column] = without_footnote_mark(cell.text);
+  if (const Cell* data = is_certain ? nullptr : data_in_header(header, rows.size() > 1 ? &rows[1] : nullptr)) {
+    return fail_with(
+        std::string(kNoHeader),
+        "line {}: \"{}\" looks like data, and a table needs a header; add one, or name its line with ?header=N",
+        header.line, data->text);
   }
+  for (const Cell& cell : header.cells) headers[cell.column] = without_footnote_mark(cell.text);
+  if (header.is_comment() && headers[0].starts_with("# ")) headers[0].erase(0, 2);
   return headers;
 }
 
@@ -88,43 +67,6 @@ void tell_repeats_apart(std::vector<std::string>& headers) {
                                        : fmt::format("{} ({})", written[column], i + 1);
     }
   }
-}
-
-std::string_view unbracketed(std::string_view text) {
-  const bool is_bracketed = text.size() > 2 && (text.starts_with('(') || text.starts_with('['));
-  return is_bracketed ? text.substr(1, text.size() - 2) : text;
-}
-
-// A second line of the header, such as "kg" under "Weight", with numbers below it.
-bool holds_units(const Row& row, const Row& next) {
-  const auto is_unit = [](const Cell& cell) { return find_unit(unbracketed(cell.text)) != nullptr; };
-  const auto is_over_number = [&](const Cell& cell) {
-    return parse_number(next.text(cell.column)) || parse_number(next.text(cell.column), DecimalMark::kComma);
-  };
-  const auto fits = [&](const Cell& cell) {
-    return says_unknown(cell.text) || (is_unit(cell) && (is_over_number(cell) || next.text(cell.column).empty()));
-  };
-  return row.cells[0].column != 0 && std::ranges::all_of(row.cells, fits) &&
-         (std::ranges::any_of(row.cells, [&](const Cell& cell) { return is_unit(cell) && is_over_number(cell); }) ||
-          std::ranges::all_of(row.cells, [](const Cell& cell) { return cell.text == "-"; }));
-}
-
-void take_units(Grid& grid, std::vector<std::string>& headers) {
-  if (grid.rows.size() < 2 || !holds_units(grid.rows[0], grid.rows[1])) return;
-  for (const Cell& cell : grid.rows[0].cells) {
-    if (cell.column >= headers.size() || says_unknown(cell.text) ||
-        !read_header(headers[cell.column], true).unit.empty())
-      continue;
-    headers[cell.column] += fmt::format(" ({})", unbracketed(cell.text));
-  }
-  grid.notes.push_back(fmt::format("line {} gives the units", grid.rows[0].line));
-  grid.rows.erase(grid.rows.begin());
-}
-
-// "Sales 2024" from both lines. "No." under "Yes" adds nothing.
-std::string header_under(std::string_view above, std::string_view below) {
-  if (above.empty() || below.empty() || above == below) return std::string(above.empty() ? below : above);
-  return is_listed("count subheader", to_lower(below)) ? std::string(above) : fmt::format("{} {}", above, below);
 }
 
 // A further line of the header, such as "2023" and "2024" under a "Sales" that spans or repeats over both.
@@ -165,19 +107,30 @@ bool take_subheaders(Grid& grid, Heading& heading) {
 // Between the header of a time series and its first date, lines such as "Unit" and "Frequency" describe the columns.
 void take_series_notes(Grid& grid, std::vector<std::string>& headers) {
   constexpr std::ptrdiff_t kDates = 5;
-  const auto is_dated = [](const Row& row) { return parse_date(row.text(0), DateOrder::kDayFirst).has_value(); };
+  const auto is_dated = [](const Row& row) {
+    const std::string_view text = row.text(0);
+    return is_year(text.substr(0, 4)) || (is_figure(text) && !is_amount(text));
+  };
   const auto first = std::ranges::find_if(
       grid.rows, [](const Row& row) { return row.text(0).empty() || std::ranges::any_of(row.text(0), is_digit); });
-  if (grid.rows.end() - first < std::max(kDates, first - grid.rows.begin()) ||
-      !std::all_of(first, grid.rows.end(), is_dated))
+  const auto describes = [](const Row& row) {
+    return is_listed("about a series", header_key(row.text(0))) ||
+           std::ranges::none_of(row.cells, is_amount, &Cell::text);
+  };
+  const std::ptrdiff_t dates = std::max(kDates, first - grid.rows.begin());
+  if (grid.rows.end() - first < dates || !std::all_of(first, first + dates, is_dated) ||
+      (!headers[0].empty() && (first - grid.rows.begin() < 2 || std::none_of(grid.rows.begin(), first, describes))))
     return;
   for (const Row& row : std::span(grid.rows.begin(), first)) {
     grid.notes.push_back(fmt::format("line {} describes the columns: {}", row.line, row.text(0)));
-    if (!is_listed("unit column", header_key(row.text(0)))) continue;
+    if (!is_listed("unit column", last_word(header_key(row.text(0))))) continue;
     for (const Cell& cell : std::span(row.cells).subspan(1)) {
       if (cell.column < headers.size()) headers[cell.column] += fmt::format(" ({})", cell.text);
     }
   }
+  // The header's first cell says what its own line holds, as the others do.
+  if (first - grid.rows.begin() > 1 && !has_listed_word("period", header_key(headers[0])) && !headers[0].empty())
+    headers[0] = "Period";
   grid.rows.erase(grid.rows.begin(), first);
 }
 
@@ -206,6 +159,11 @@ void put_above(const Row& row, std::vector<std::string>& headers) {
 
 }  // namespace
 
+std::string header_under(std::string_view above, std::string_view below) {
+  if (above.empty() || below.empty() || above == below) return std::string(above.empty() ? below : above);
+  return is_listed("count subheader", to_lower(below)) ? std::string(above) : fmt::format("{} {}", above, below);
+}
+
 std::string_view without_footnote_mark(std::string_view text) {
   const auto is_mark = [](std::string_view inside) {
     const std::vector<std::string_view> words = split_words(inside);
@@ -229,9 +187,10 @@ std::string_view without_footnote_mark(std::string_view text) {
 }
 
 Result<Heading> take_heading(Grid& grid, const SourceOptions& options) {
-  const std::size_t first = WARRANT_TRY(find_header(grid, options));
+  const std::size_t first = WARRANT_TRY(place_of_header(grid, options));
   const bool is_certain = grid.header_first || options.header != 0;
-  Heading heading{.lines = {grid.rows[first]}, .headers = WARRANT_TRY(read_headers(grid.rows[first], is_certain))};
+  Heading heading{.lines = {grid.rows[first]},
+                  .headers = WARRANT_TRY(read_headers(std::span(grid.rows).subspan(first), is_certain))};
   std::size_t top = first;
   for (; top > 0 && !is_certain && spans_columns(grid.rows[top - 1], grid.rows[top], top == first); --top) {
     put_above(grid.rows[top - 1], heading.headers);
@@ -245,9 +204,10 @@ Result<Heading> take_heading(Grid& grid, const SourceOptions& options) {
   }
   grid.rows.erase(grid.rows.begin(), grid.rows.begin() + static_cast<std::ptrdiff_t>(first) + 1);
   for (bool goes_on = !grid.header_first; goes_on;) goes_on = take_subheaders(grid, heading);
+  if (!grid.header_first) take_series_notes(grid, heading.headers);
+  take_column_descriptions(grid, heading);
+  spell_out_months(heading.headers);
   tell_repeats_apart(heading.headers);
-  take_units(grid, heading.headers);
-  if (!grid.header_first && heading.headers[0].empty()) take_series_notes(grid, heading.headers);
   return heading;
 }
 

@@ -11,7 +11,10 @@
 namespace warrant::knowledge {
 
 // The header is looked for among so many rows.
-inline constexpr std::size_t kHeadingRows = 50;
+inline constexpr std::size_t kHeadingRows = 150;
+
+// The code of the failure where the first line is data.
+inline constexpr std::string_view kNoHeader = "no-header";
 
 struct Heading {
   std::vector<std::string> captions;
@@ -21,6 +24,9 @@ struct Heading {
 
 // Removes these lines from `grid`, and notes there what they were.
 Result<Heading> take_heading(Grid& grid, const SourceOptions& options);
+
+// "Sales 2024" from both lines. "No." under "Yes" adds nothing.
+std::string header_under(std::string_view above, std::string_view below);
 
 // "Population" for "Population¹", and "12.5" for "12.5 [p]".
 std::string_view without_footnote_mark(std::string_view text);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "knowledge/tables/lines.h"
 #include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
@@ -143,8 +144,11 @@ class KeyFinder {
           return is_text(column) && holds_codes(column) && !ends_in("category", column) && !ends_in("name", column);
         return !has_events_ || !is_somebody_elses(column);
       }
+      const auto is_about_it = [&](std::uint32_t other) { return headers_[other].starts_with(things_[column] + " "); };
+      // "Issue key", "Issue id" and "Issue type" after a summary.
+      const bool is_subject = !is_identifier(usable_[0]) && std::ranges::count_if(usable_, is_about_it) > 2;
       return column < kLeading && is_identifier(column) && !is_somebody_elses(column) &&
-             headers_[usable_[0]].starts_with(things_[column] + " ");
+             (is_about_it(usable_[0]) || is_subject);
     });
   }
 
@@ -195,6 +199,13 @@ class KeyFinder {
     return title && !leading_name() ? ColumnNumbers{*title} : ColumnNumbers{};
   }
 
+  // The only words of a table that has a column for each period.
+  [[nodiscard]] bool labels_figures(std::uint32_t column) const {
+    return !is_somebody_elses(column) && usable_.size() > 3 && std::ranges::all_of(usable_, [&](std::uint32_t each) {
+      return each <= column || is_year(std::string_view(columns_[each].header.name).substr(0, 4));
+    });
+  }
+
   // The first column but for ids and ranks, if no two rows share its text.
   [[nodiscard]] std::optional<std::uint32_t> leading_name() const {
     const auto column = first_where([&](std::uint32_t each) {
@@ -205,7 +216,8 @@ class KeyFinder {
     if (has_events_ && (!keys_.ids.empty() || is_somebody_elses(*column))) return std::nullopt;
     // Beside an id, only goods are known by what comes next: a ticket's customer is no name for it.
     const bool is_goods = is_listed("goods", things_[*column]) && !has_events_;
-    if (*column != usable_[0] && !keys_.ids.empty() && !is_listed("ordinal", headers_[keys_.ids[0]]) && !is_goods)
+    if (*column != usable_[0] && !keys_.ids.empty() && !is_listed("ordinal", headers_[keys_.ids[0]]) && !is_goods &&
+        !labels_figures(*column))
       return std::nullopt;
     return is_unique(*column) || (is_goods && is_about_goods()) ? column : std::nullopt;
   }

@@ -13,10 +13,11 @@ namespace warrant::knowledge {
 
 struct Layout {
   Sheet sheet;
+  std::string title;                  // The last line above the header, if it is brief.
   std::vector<std::string> warnings;  // One for each line below the header that is no row.
 };
 
-// The sheet has only the data rows, and notes what was passed over.
-Result<Layout> take_layout(Grid grid, const SourceOptions& options);
+// One for each table of the grid, which mostly has one. A sheet has only the data rows, and notes what was passed over.
+Result<std::vector<Layout>> take_layouts(Grid grid, const SourceOptions& options);
 
 }  // namespace warrant::knowledge

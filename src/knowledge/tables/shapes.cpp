@@ -259,11 +259,13 @@ std::vector<std::string> reshape(Sheet& sheet, const SourceOptions& options) {
   if (sheet.is_records || sheet.columns.empty()) return warnings;
   if (!sheet.is_stored) {
     split_dimensions(sheet);
+    head_names_beside_codes(sheet);
     remove_indenting_dots(sheet);
+    if (options.finds_totals) warnings = remove_unlabelled_total(sheet);
     take_section_lines(sheet);
     carry_down_labels(sheet);
     carry_down_to_variants(sheet);
-    if (options.finds_totals) warnings = remove_change_lines(sheet);
+    if (options.finds_totals) std::ranges::move(remove_change_lines(sheet), std::back_inserter(warnings));
   }
   spread_attribute_rows(sheet);
   spread_attribute_pairs(sheet);

@@ -1,12 +1,15 @@
 #include "knowledge/tables/statistics.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <span>
 
 #include <fmt/format.h>
 
 #include "base/text.h"
 #include "knowledge/names.h"
+#include "knowledge/tables/lines.h"
 #include "knowledge/tables/shapes.h"
 #include "knowledge/tables/totals.h"
 #include "knowledge/tables/words.h"
@@ -48,6 +51,41 @@ std::vector<bool> changes_among_periods(const Cells& cells) {
   return changes != 0 && std::ssize(is_change) - changes > 1 && !is_change[0] ? is_change : std::vector<bool>();
 }
 
+bool sums_column(const Cells& cells, std::uint32_t row, DecimalMark mark) {
+  constexpr double kRounding = 1e-3;
+  const auto number = [&](std::string_view text) {
+    return parse_quantity(text, mark).value_or(Quantity{}).number.to_double();
+  };
+  const double total = number(cells.text(row));
+  if (total == 0) return false;
+  const std::vector<std::uint32_t> uses = cells.uses();
+  double sum = -total;
+  for (std::uint32_t value = 0; value < uses.size(); ++value) sum += uses[value] * number(cells.values()[value]);
+  return std::abs(sum - total) <= std::abs(total) * kRounding;
+}
+
+bool is_unlabelled_total(const Sheet& sheet, std::uint32_t row) {
+  constexpr std::size_t kMostSummed = 8;
+  const Cells& labels = sheet.columns[0].cells;
+  const auto is_blank = [](std::string_view text) { return text.empty() || says_unknown(text); };
+  if (!is_blank(labels.text(row))) return false;
+  for (std::uint32_t other = 0; other < sheet.size(); ++other) {
+    if (other != row && labels.value(other) == kAbsent) return false;
+  }
+  std::size_t figures = 0;
+  std::size_t sums = 0;
+  for (const SheetColumn& column : sheet.columns) {
+    const std::string_view text = column.cells.text(row);
+    if (!is_amount(text) || text.find_first_of("123456789") == std::string_view::npos || figures == kMostSummed)
+      continue;
+    ++figures;
+    sums += sums_column(column.cells, row, DecimalMark::kPoint) || sums_column(column.cells, row, DecimalMark::kComma)
+                ? 1
+                : 0;
+  }
+  return sums != 0 && sums * 4 >= figures;
+}
+
 }  // namespace
 
 void split_dimensions(Sheet& sheet) {
@@ -74,6 +112,20 @@ void split_dimensions(Sheet& sheet) {
   }
   sheet.columns = std::move(parts);
   sheet.named_totals.clear();
+}
+
+void head_names_beside_codes(Sheet& sheet) {
+  if (sheet.columns.size() < 3 || sheet.columns[1].written != "column 2") return;
+  SheetColumn& codes = sheet.columns[0];
+  SheetColumn& names = sheet.columns[1];
+  if (codes.written == "column 1" || has_identifier_word(codes.written) ||
+      has_listed_word("period", header_key(codes.written)) || codes.cells.values().size() < names.cells.values().size())
+    return;
+  for (std::uint32_t row = 0; row < sheet.size(); ++row) {
+    if (!parse_integer(codes.cells.text(row)) || std::ranges::none_of(names.cells.text(row), is_alpha)) return;
+  }
+  names.written = codes.written;
+  codes.written += " code";
 }
 
 void remove_indenting_dots(Sheet& sheet) {
@@ -103,6 +155,19 @@ std::vector<std::string> remove_change_lines(Sheet& sheet) {
         fmt::format("line {}: \"{}\" is read as a comparison of periods, not as a row{}", sheet.lines[changes[0]],
                     column.cells.text(changes[0]),
                     changes.size() == 1 ? "" : fmt::format(", like {} below it", count_of(changes.size() - 1, "line")));
+    keep_rows(sheet, kept);
+    return {std::move(warning)};
+  }
+  return {};
+}
+
+std::vector<std::string> remove_unlabelled_total(Sheet& sheet) {
+  for (const std::uint32_t row : {sheet.size() - 1, 0U}) {
+    if (sheet.size() < 3 || !is_unlabelled_total(sheet, row)) continue;
+    std::string warning =
+        fmt::format("line {}: it has no label, and is read as a total, not as a row", sheet.lines[row]);
+    std::vector<std::uint32_t> kept(sheet.size() - 1);
+    std::iota(kept.begin(), kept.end(), row == 0 ? 1U : 0U);
     keep_rows(sheet, kept);
     return {std::move(warning)};
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <numeric>
+#include <set>
 #include <span>
 
 namespace warrant::knowledge {
@@ -16,6 +17,11 @@ double roundness(double figure) {
   double unit = 1;
   while (unit < std::abs(figure) && std::fmod(std::round(figure), unit * 10) == 0) unit *= 10;
   return unit;
+}
+
+bool varies(const Summand& entry) {
+  constexpr std::size_t kFewest = 6;
+  return std::set(entry.figures.begin(), entry.figures.end()).size() >= kFewest;
 }
 
 // Parts that are added up one by one, and held against a supposed total.
@@ -42,6 +48,7 @@ class RunningSum {
     constexpr double kMostFurtherDigits = 3;
     constexpr double kTellingDigits = 4;
     constexpr double kCloseDigits = 2;
+    constexpr double kShortList = 40;
     const auto misses_by = [&](std::size_t i) { return std::abs(sums_[i] - total_.figures[i]); };
     if (parts_ == 0 || !has_enough([&](std::size_t i) { return misses_by(i) <= slack(); })) return false;
     double best = 0;
@@ -57,11 +64,26 @@ class RunningSum {
       is_exact = is_exact && misses_by(i) < 0.5;
       ++met;
     }
-    if (total_.says_total && parts_ > 1) return is_exact || best >= kCloseDigits;
+    // Among hundreds of titles, one that begins with "All" will meet some small sum.
+    if (total_.says_total && parts_ > 1) {
+      const double chances = std::max(0.0, std::log10(static_cast<double>(entries) / kShortList));
+      return (is_exact && chances == 0) || best >= kCloseDigits + chances;
+    }
     // Two winners from one country get what two others do, and are no total.
     if (parts_ > 1 && total_.rows * 1.25 > rows_ - total_.rows) return false;
     return (parts_ > 2 || met > 1) && best + std::min(further, kMostFurtherDigits) >=
                                           kTellingDigits + std::log10(static_cast<double>(entries * parts_));
+  }
+
+  [[nodiscard]] bool is_met_in_each(double steps) const {
+    bool is_telling = false;
+    for (std::size_t i = 0; i < sums_.size(); ++i) {
+      const double figure = total_.figures[i];
+      const double miss = std::abs(sums_[i] - figure);
+      if (miss > slack() / 2) return false;
+      is_telling = is_telling || std::abs(figure) / std::max(roundness(figure) / 10, std::max(1.0, 2 * miss)) >= steps;
+    }
+    return is_telling;
   }
 
  private:
@@ -103,11 +125,11 @@ class SumNester {
   }
 
   // One payment may be the sum of two others. A table that has totals has them for most of its rows.
-  std::vector<bool> finish() {
+  std::vector<bool> finish(bool are_periods) {
     std::size_t alone = 0;
     for (const Branch& branch : open_) alone += is_sum_[branch.entry] ? 0 : branch.leaves.size();
     for (std::size_t i = 0; alone * 3 > entries_.size() && i < entries_.size(); ++i)
-      is_sum_[i] = is_sum_[i] && entries_[i].says_total;
+      is_sum_[i] = is_sum_[i] && (entries_[i].says_total || (are_periods && varies(entries_[i])));
     return std::move(is_sum_);
   }
 
@@ -169,16 +191,25 @@ std::vector<bool> sum_among_parts(const std::vector<Summand>& entries) {
 
 }  // namespace
 
-std::vector<bool> find_sums(const std::vector<Summand>& entries) {
+std::vector<bool> find_sums(const std::vector<Summand>& entries, bool are_periods) {
   if (entries.empty()) return {};
   std::vector<bool> most = sum_among_parts(entries);
   for (const bool is_forward : {true, false}) {
     SumNester nester(entries);
     for (std::size_t i = 0; i < entries.size(); ++i) nester.take(is_forward ? i : entries.size() - 1 - i);
-    std::vector<bool> found = nester.finish();
+    std::vector<bool> found = nester.finish(are_periods);
     if (std::ranges::count(found, true) > std::ranges::count(most, true)) most = std::move(found);
   }
   return most;
+}
+
+bool may_sum_the_others(const std::vector<Summand>& entries, std::size_t entry) {
+  constexpr double kFewestSteps = 100;
+  RunningSum sum(entries[entry]);
+  for (const Summand& other : entries) {
+    if (&other != &entries[entry]) sum.add(other);
+  }
+  return sum.parts() > 2 && entries[entry].rows <= 1 && sum.is_met_in_each(kFewestSteps);
 }
 
 }  // namespace warrant::knowledge

@@ -14,6 +14,11 @@ struct Summand {
 
 // Finds sums that stand before their parts or after them, to any depth, and one that stands anywhere among them. Where
 // a sum is broken down twice, as a country into regions and into states, the coarser parts count as sums too.
-std::vector<bool> find_sums(const std::vector<Summand>& entries);
+// With `are_periods`, each figure of an entry is for another period, so that even a few sums in a long list are no
+// chance.
+std::vector<bool> find_sums(const std::vector<Summand>& entries, bool are_periods);
+
+// Whether this entry is the sum of all the others, in digits that chance gives in about one list of some hundred.
+bool may_sum_the_others(const std::vector<Summand>& entries, std::size_t entry);
 
 }  // namespace warrant::knowledge

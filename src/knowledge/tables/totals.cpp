@@ -12,7 +12,9 @@
 #include "knowledge/names.h"
 #include "knowledge/tables/columns.h"
 #include "knowledge/tables/keys.h"
+#include "knowledge/tables/lines.h"
 #include "knowledge/tables/sums.h"
+#include "knowledge/tables/wholes.h"
 #include "knowledge/tables/words.h"
 
 namespace warrant::knowledge {
@@ -34,6 +36,8 @@ bool is_summable(const SheetColumn& column) {
   return column.kind == Value::Kind::kNumber && column.filled != 0 && !has_identifier_word(column.written) &&
          !holds_periods(column) && !is_listed("ordinal", key) && !has_listed_word("not summed", key);
 }
+
+bool is_for_a_period(const SheetColumn* column) { return is_year(std::string_view(column->header.name).substr(0, 4)); }
 
 // "Total employment", "All ages".
 bool opens_as_total(std::string_view key) {
@@ -67,19 +71,31 @@ class TotalFinder {
   }
 
   std::vector<std::string> run() {
+    const auto is_measured = [](const SheetColumn& column) {
+      return column.kind == Value::Kind::kNumber && !holds_periods(column) && !has_identifier_word(column.written);
+    };
+    if (std::ranges::none_of(sheet_.columns, is_measured)) return {};
     std::size_t tried = 0;
     for (const SheetColumn& column : sheet_.columns) {
-      if (column.kind != Value::Kind::kText || column.has_lists() || &column == periods_ || column.distinct < 3 ||
-          column.filled * 2 < sheet_.size() || column.cells.values().size() > kMostLabels || summed_.empty())
+      if (column.has_lists() || column.distinct < 3 || column.filled * 2 < sheet_.size() ||
+          column.cells.values().size() > kMostLabels || (column.kind != Value::Kind::kText && !holds_periods(column)))
         continue;
-      if (++tried > kMostLabelColumns) break;
       std::vector<std::string> keys;
       keys.reserve(column.cells.values().size());
       for (std::uint32_t value = 0; value < column.cells.values().size(); ++value)
         keys.push_back(name_key(column.cells.values()[value]));
-      if (tried == 1) set_apart(column, worked_out_lines(column, keys));
-      set_apart(column, groups_of_countries(column, keys));
-      set_apart(column, sums_under(column, keys));
+      if (has_listed_word("period", header_key(column.written)) || &column == sheet_.columns.data())
+        set_apart(column, longer_periods(column, keys));
+      if (column.kind != Value::Kind::kText || &column == periods_) continue;
+      const bool has_sums = !summed_.empty() && ++tried <= kMostLabelColumns;
+      if (has_sums && tried == 1) set_apart(column, worked_out_lines(column, keys));
+      set_apart(column, groups_of_countries(sheet_, column, keys));
+      if (has_sums) set_apart(column, sums_under(column, keys));
+      set_apart(column, named_wholes(sheet_, column, keys));
+    }
+    if (sheet_.is_total.empty() && !doubt_.empty()) {
+      sheet_.repeats_whole = true;
+      warnings_.push_back(doubt_);
     }
     return std::move(warnings_);
   }
@@ -111,24 +127,6 @@ class TotalFinder {
       if (is_summable(column) && value != kAbsent && is_digit(column.cells.text(row).back()))
         column.cells.set(row, text, column.cells.is_typed(value));
     }
-  }
-
-  // They overlap, and stand in alphabetical order among the countries, so no sum gives them away.
-  static Values groups_of_countries(const SheetColumn& labels, const std::vector<std::string>& keys) {
-    Values found;
-    if (!has_listed_word("of countries", header_key(labels.written))) return found;
-    bool has_sure_one = false;
-    for (std::uint32_t value = 0; value < keys.size(); ++value) {
-      std::string letters = keys[value];
-      std::erase_if(letters, is_digit);
-      const bool is_sure = is_listed("surely countries", trim(letters));
-      has_sure_one = has_sure_one || is_sure;
-      if (is_sure || is_listed("group of countries", trim(letters)) ||
-          has_listed_word("in a group of countries", letters))
-        found.push_back(value);
-    }
-    constexpr std::size_t kFewestCountries = 20;
-    return has_sure_one && keys.size() >= found.size() * 2 + kFewestCountries ? found : Values();
   }
 
   // A series may start later than its total does, so only the fullest periods are compared, the latest first.
@@ -185,7 +183,7 @@ class TotalFinder {
     std::vector<Summand> entries = summands(labels, values);
     for (std::size_t i = 0; i < entries.size(); ++i)
       entries[i].says_total = opens_as_total(keys[values[i]]) || has_listed_word("total word", keys[values[i]]);
-    const std::vector<bool> is_sum = find_sums(entries);
+    const std::vector<bool> is_sum = find_sums(entries, std::ranges::all_of(summed_, is_for_a_period));
     // Total is also a company.
     const bool may_list_parts = labels.distinct * 2 <= labels.filled && entries.size() <= kMostLabels / 20 &&
                                 !has_listed_word("party", header_key(labels.written));
@@ -193,6 +191,17 @@ class TotalFinder {
     for (std::size_t i = 0; i < entries.size(); ++i) {
       if (is_sum[i] || (may_list_parts && opens_as_total(keys[values[i]]) && exceeds_some_parts(entries[i], entries)))
         found.push_back(values[i]);
+    }
+    if (!found.empty() || !labels.is_unique() || entries.empty()) return found;
+    // A small sum may be chance. That is ruled out by the name of a country, and else left open.
+    const std::uint32_t country = lone_country(keys);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      if ((i != 0 && i + 1 != entries.size() && values[i] != country) || !may_sum_the_others(entries, i)) continue;
+      if (values[i] == country) return {country};
+      doubt_ = fmt::format(
+          "line {}: \"{}\" may be the total of the other rows, so the table settles no sum or rank; call it Total, or "
+          "add ?totals=rows",
+          sheet_.lines[labels.cells.first_row_with(values[i])], labels.cells.values()[values[i]]);
     }
     return found;
   }
@@ -231,6 +240,7 @@ class TotalFinder {
   const SheetColumn* periods_ = nullptr;
   Values chosen_;  // Of the periods.
   std::vector<std::string> warnings_;
+  std::string doubt_;
 };
 
 // "Total revenue" can be asked about, if the other rows are named in the same place.
@@ -255,17 +265,25 @@ void append_named_totals(Sheet& sheet) {
 }  // namespace
 
 std::vector<std::string> set_totals_apart(Sheet& sheet) {
+  if (sheet.is_records || sheet.is_stored || sheet.has_keys || !sheet.updates.empty()) return {};
+  std::vector<std::string> warnings;
+  for (const std::uint32_t row : summary_rows(sheet)) {
+    sheet.is_total.resize(sheet.size());
+    sheet.is_total[row] = true;
+    warnings.push_back(
+        fmt::format("line {}: it has none of the cells that all rows have, and so is no part of counts and sums; if it "
+                    "is a row, add ?totals=rows",
+                    sheet.lines[row]));
+  }
   // An order that has an id is no sum of others.
-  if (sheet.is_records || sheet.is_stored || sheet.has_keys || !sheet.updates.empty() ||
-      (holds_events(sheet) && !sheet.keys.ids.empty()))
-    return {};
-  std::vector<std::string> warnings = TotalFinder(sheet).run();
+  if (holds_events(sheet) && !sheet.keys.ids.empty()) return warnings;
+  std::ranges::move(TotalFinder(sheet).run(), std::back_inserter(warnings));
   append_named_totals(sheet);
   return warnings;
 }
 
 bool labels_percentages(std::string_view label) {
-  const std::string spaced = replace_all(to_lower(label), "%", " % ");
+  const std::string spaced = replace_all(replace_all(to_lower(label), "per cent", "percent"), "%", " % ");
   std::string_view before = " ";
   return std::ranges::any_of(split_words(spaced), [&](std::string_view word) {
     return !is_digit(std::exchange(before, word).back()) && (word == "%" || is_listed("percent", name_key(word)));

@@ -10,6 +10,7 @@
 
 #include "base/text.h"
 #include "knowledge/tables/grid.h"
+#include "knowledge/tables/lines.h"
 #include "knowledge/tables/memo.h"
 #include "knowledge/tables/words.h"
 
@@ -54,7 +55,7 @@ bool is_unit_of(const UnitColumn& units, std::uint32_t column, const std::string
            (units.is_currency && key.starts_with(units.subject + " ") && names_money(key));
   }
   if (units.is_currency) return read.is_minor || names_money(key);
-  if (column > units.number && is_listed("bare value", key)) return true;
+  if (is_listed("bare value", key) || (column > units.number && is_year(key.substr(0, 4)))) return true;
   // After a price, a unit is what the price is for.
   return column + 1 == units.number && !contains(key, "year") &&
          (!names_money(key) || key == "amount" || key == "value");
@@ -62,9 +63,13 @@ bool is_unit_of(const UnitColumn& units, std::uint32_t column, const std::string
 
 bool join_units(Cells& numbers, const Cells& units, bool is_currency) {
   bool joined = false;
+  std::vector<bool> has_scale;  // It is applied once the numbers are read.
+  for (std::uint32_t value = 0; !is_currency && value < units.values().size(); ++value)
+    has_scale.push_back(read_scaled_unit(units.values()[value]).exponent != 0);
   for (std::uint32_t row = 0; row < numbers.rows(); ++row) {
     const std::string_view unit = units.text(row);
     if (numbers.text(row).empty() || unit.empty() || says_unknown(unit) || contains(numbers.text(row), " (")) continue;
+    if (!is_currency && has_scale[units.value(row)]) continue;
     // In brackets, a unit that we do not know is still kept apart from all others.
     const std::string both =
         fmt::format("{} ({})", numbers.text(row), is_currency && unit.size() == 3 ? to_upper(unit) : unit);

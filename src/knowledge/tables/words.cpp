@@ -12,7 +12,7 @@
 
 namespace warrant::knowledge {
 
-bool is_listed(std::string_view list, std::string_view words) {
+const std::set<std::string_view>& entries_of(std::string_view list) {
   static const auto kLists = [] {
     std::map<std::string_view, std::set<std::string_view>> lists;
     for (const std::string_view line : split_lines(embedded("lib/knowledge/table-words.txt"))) {
@@ -23,7 +23,17 @@ bool is_listed(std::string_view list, std::string_view words) {
     }
     return lists;
   }();
-  return kLists.at(list).contains(words);
+  return kLists.at(list);
+}
+
+bool is_listed(std::string_view list, std::string_view words) { return entries_of(list).contains(words); }
+
+bool opens_with(std::string_view list, std::string_view key) {
+  const std::set<std::string_view>& entries = entries_of(list);
+  for (std::size_t gap = key.find(' '); gap != std::string_view::npos; gap = key.find(' ', gap + 1)) {
+    if (entries.contains(key.substr(0, gap))) return true;
+  }
+  return entries.contains(key);
 }
 
 namespace {

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "knowledge/values/zones.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -34,6 +35,23 @@ int position_among(std::span<const std::string_view> names, std::string_view wor
   return 0;
 }
 
+// Hours east of UTC.
+constexpr auto kZones = std::to_array<std::pair<std::string_view, int>>({{"utc", 0},
+                                                                         {"gmt", 0},
+                                                                         {"bst", 1},
+                                                                         {"cet", 1},
+                                                                         {"cest", 2},
+                                                                         {"est", -5},
+                                                                         {"edt", -4},
+                                                                         {"cst", -6},
+                                                                         {"cdt", -5},
+                                                                         {"mst", -7},
+                                                                         {"mdt", -6},
+                                                                         {"pst", -8},
+                                                                         {"pdt", -7},
+                                                                         {"jst", 9},
+                                                                         {"aest", 10}});
+
 struct DateField {
   int number = 0;
   std::size_t width = 0;  // 0 for the name of a month.
@@ -53,6 +71,9 @@ DateField take_date_number(std::string_view& text) {
 // Minutes east of UTC, from "z", "+01:00", "-0500" or "utc+2".
 std::optional<int> parse_time_zone(std::string_view text) {
   if (text.empty()) return Date::kNoZone;
+  if (const std::optional<int> hours = zone_hours(text)) return *hours * 60;
+  // The offset of "+0100 CET" says it all.
+  if (contains(text, " ") && zone_hours(text.substr(text.find(' ') + 1))) text = text.substr(0, text.find(' '));
   if (text.starts_with("utc") || text.starts_with("gmt")) text.remove_prefix(3);
   if (text.empty() || text == "z") return 0;
   if (text[0] != '+' && text[0] != '-') return std::nullopt;
@@ -199,6 +220,16 @@ std::string Date::to_string() const {
 
 std::optional<Date> parse_date(std::string_view text, DateOrder order, int first_year) {
   if (text.size() < 6 || text.size() > kLongestDate) return std::nullopt;
+  // "Mon Jan 2 15:04:05 UTC 2006" has its year last.
+  if (const std::size_t colon = text.find(':'), gap = text.rfind(' '); colon < gap && gap != std::string_view::npos &&
+                                                                       gap + 5 == text.size() && is_alpha(text[0]) &&
+                                                                       parse_integer(text.substr(gap + 1))) {
+    const std::size_t time = text.rfind(' ', colon);
+    if (time == std::string_view::npos || std::ranges::count_if(text.substr(0, time), is_digit) > 2)
+      return std::nullopt;
+    return parse_date(fmt::format("{}{}{}", text.substr(0, time), text.substr(gap), text.substr(time, gap - time)),
+                      order);
+  }
   std::optional<int> second = -1;
   int zone = Date::kNoZone;
   if (std::size_t start = text.find(':'); start != std::string_view::npos) {
@@ -216,6 +247,11 @@ std::optional<Date> parse_date(std::string_view text, DateOrder order, int first
   date->second = *second;
   date->zone = zone;
   return date->is_valid() ? date : std::nullopt;
+}
+
+std::optional<int> zone_hours(std::string_view name) {
+  const auto* const zone = std::ranges::find(kZones, name, &std::pair<std::string_view, int>::first);
+  return zone == kZones.end() ? std::nullopt : std::optional(zone->second);
 }
 
 int month_number(std::string_view word) { return position_among(kMonths, word); }

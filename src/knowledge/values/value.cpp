@@ -42,14 +42,16 @@ int take_scale_word(std::string_view& text, bool is_money) {
     int exponent;
     bool money_only;
   };
-  static constexpr std::array<Scale, 8> kScales = {{{"thousand", 3, false},
-                                                    {"million", 6, false},
-                                                    {"billion", 9, false},
-                                                    {"trillion", 12, false},
-                                                    {"bn", 9, false},
-                                                    {"k", 3, true},
-                                                    {"m", 6, true},
-                                                    {"b", 9, true}}};
+  static constexpr std::array<Scale, 10> kScales = {{{"thousand", 3, false},
+                                                     {"million", 6, false},
+                                                     {"billion", 9, false},
+                                                     {"trillion", 12, false},
+                                                     {"bn", 9, false},
+                                                     {"k", 3, true},
+                                                     {"m", 6, true},
+                                                     {"mn", 6, true},
+                                                     {"b", 9, true},
+                                                     {"t", 12, true}}};
   const std::string word = to_lower(text.substr(0, text.find(' ')));
   for (const Scale& scale : kScales) {
     if (word != scale.word || (scale.money_only && !is_money)) continue;
@@ -103,17 +105,31 @@ std::string number_for_people(Decimal number) {
 std::optional<Quantity> parse_quantity(std::string_view text, DecimalMark mark) {
   text = trim_with_hard_spaces(text);
   if (text.size() > kLongestQuantity) return std::nullopt;
+  // "$(12.00)" and "(12.5)%" are "($12.00)" and "(12.5%)".
+  if (const std::size_t open = text.find('('), close = text.find(')');
+      open < close && close != std::string_view::npos && (open == 0) != (close + 1 == text.size()) &&
+      (open == 0 ? trim(text.substr(close + 1)) == "%" : std::ranges::none_of(text.substr(0, open), is_digit))) {
+    std::string inside(text);
+    inside.erase(close, 1).erase(open, 1);
+    return contains(inside, "(") ? std::nullopt : parse_quantity("(" + inside + ")", mark);
+  }
   bool negative = text.size() > 2 && text.front() == '(' && text.back() == ')';
   if (negative) text = text.substr(1, text.size() - 2);
+  // Ledgers write "12.50-". "1990-" is a span of years.
+  if (text.ends_with('-') && text.size() > 1 && is_digit(text[text.size() - 2]) &&
+      text.find_first_of(".,") != std::string_view::npos) {
+    text.remove_suffix(1);
+    negative = true;
+  }
   negative = take_minus(text) || negative;
 
   std::size_t start = text.find_first_of("0123456789");
   if (start == std::string_view::npos) return std::nullopt;
   if (start > 0 && text[start - 1] == (mark == DecimalMark::kPoint ? '.' : ',')) --start;
   std::string_view before = trim_with_hard_spaces(text.substr(0, start));
-  if (before == "+") before = {};
+  if (before.starts_with('+')) before = trim(before.substr(1));
   if (before.size() > 1 && before.ends_with('-') && !is_alpha(before[before.size() - 2])) {
-    before.remove_suffix(1);
+    before = trim(before.substr(0, before.size() - 1));
     negative = true;
   }
   if (!before.empty()) {

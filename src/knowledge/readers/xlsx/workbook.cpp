@@ -248,8 +248,9 @@ Status read_xlsx(std::string_view bytes, Sink& sink) {
     }
     const bool has_cells = !grid.rows.empty();
     const std::size_t before = sink.sheets().size();
+    const std::size_t warnings = sink.index().catalog.warnings.size();
     if (grid.rows.size() > 1) sink.add_table(std::move(grid));
-    if (has_cells && sink.sheets().size() == before)
+    if (has_cells && sink.sheets().size() == before && sink.index().catalog.warnings.size() == warnings)
       sink.warn(fmt::format("the sheet {} holds no table: there is no header with rows below it", name));
   }
   if (sink.sheets().size() == tables_before && sink.table_status() && !sink.file().may_be_empty)
