@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default [
-  { ignores: ['build*/', '**/dist/'] },
+  { ignores: ['build*/', 'venv/', '**/dist/'] },
   js.configs.recommended,
   ...typescript.configs.strict.map((config) => ({ ...config, files: ['**/*.ts'] })),
   { rules: { eqeqeq: 'error', 'no-shadow': 'error', 'no-var': 'error', 'prefer-const': 'error' } },

@@ -76,6 +76,8 @@ install_node_modules() {
     note "Installing the Node.js packages"
     (cd "$root" && quietly npm ci --no-audit --no-fund)
   fi
+  # Debian's npm 9 removes this link along with the package for the other processor.
+  [ -e "$root/node_modules/.bin/node" ] || (cd "$root/node_modules/.bin" && ln -sf ../node-linux-*/bin/node node)
 }
 
 # configure_project SOURCE BUILD TOP [CMAKE_ARGUMENT...]: paths under TOP are made relative, so that every checkout
