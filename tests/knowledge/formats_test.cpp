@@ -129,6 +129,27 @@ TEST(Workbooks, APasswordAndASheetWithNoTableAreNamed) {
   EXPECT_THAT(refusal("t.xlsx", "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"), HasSubstr("encrypted with a password"));
   EXPECT_THAT(refusal("t.xlsx", workbook("<row>" + text_cell("A1", "See the chart") + "</row>")),
               HasSubstr("no sheet that was read holds a table"));
+  const std::string cover = "<row r='1'>" + text_cell("A1", "Prices") + "</row><row r='4'>" +
+                            text_cell("A4", "For more about these figures, write to the office") + "</row>";
+  EXPECT_THAT(refusal("t.xlsx", workbook(cover)), HasSubstr("no sheet that was read holds a table"));
+}
+
+TEST(Workbooks, ASheetWithNoHeaderDoesNotStopTheOthers) {
+  const auto sheet = [](std::string_view corner) {
+    return fmt::format("<worksheet><sheetData><row>{}{}</row><row>{}{}</row></sheetData></worksheet>",
+                       text_cell("A1", "Name"), text_cell("B1", corner), text_cell("A2", "Tent"), text_cell("B2", "3"));
+  };
+  const std::string bytes =
+      zipped({{"xl/workbook.xml", R"(<workbook xmlns:r="r"><sheets><sheet name="About" r:id="a"/>)"
+                                  R"(<sheet name="Stock" r:id="b"/></sheets></workbook>)"},
+              {"xl/_rels/workbook.xml.rels", R"(<Relationships><Relationship Id="a" Target="a.xml"/>)"
+                                             R"(<Relationship Id="b" Target="b.xml"/></Relationships>)"},
+              {"xl/a.xml", sheet("12")},
+              {"xl/b.xml", sheet("Count")}});
+  const KnowledgePtr stock = known("t.xlsx", bytes);
+  EXPECT_THAT(facts_of(stock), ElementsAre("Tent, Count, 3"));
+  EXPECT_THAT(stock->warnings(), ElementsAre(HasSubstr("the sheet About is not read: line 1")));
+  EXPECT_THAT(refusal("t.xlsx?sheet=About", bytes), HasSubstr("a table needs a header"));
 }
 
 TEST(Workbooks, DamageAndEntitiesAreRefused) {

@@ -1,7 +1,9 @@
 // What programs write above, between and below their rows, and how they spell figures. All figures are made up.
 #include "base/text.h"
+#include "knowledge/contents.h"
 #include "knowledge/known.h"
 #include "knowledge/limits.h"
+#include "knowledge/stored/pack.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -145,6 +147,39 @@ TEST(Spellings, TheLabelOfARowMayGiveItsUnit) {
 TEST(Layouts, AKeyMayComeSecondAndAHeaderInBrackets) {
   EXPECT_THAT(facts_from("Summary,Issue key,Issue id,Issue type,Custom field (Points)\nA,T-1,7,Bug,3\nA,T-2,8,Bug,5\n"),
               Contains("T-2, Points, 5"));
+}
+
+TEST(Layouts, TheLinesOfAnOrderAreItsItems) {
+  const std::string table =
+      "Order,Status,Currency,Total,Day,Item name,Item price\n#1001,paid,EUR,30,2024-06-01,Tent,20\n"
+      "#1001,,,,2024-06-01,Lamp,10\n#1002,open,EUR,5,2024-06-02,Peg,5\n";
+  const KnowledgePtr orders = known("orders.csv", table);
+  EXPECT_THAT(outline_of(orders),
+              ElementsAre(testing::StartsWith("orders (2):"), testing::StartsWith("line items (3):")));
+  EXPECT_THAT(facts_of(orders),
+              IsSupersetOf({"order #1001, Total, 30 EUR", "Lamp, Item price, 10 EUR", "Lamp, order, order #1001"}));
+  EXPECT_EQ(known("orders.csv", replace_all(table, "Order,", "Customer,"))->tables().size(), 1U);
+
+  Sources sources;
+  ASSERT_TRUE(sources.add_from_memory("orders.csv", table));
+  const LoadOptions options{.column_rules = {{.table = "orders", .header = "Item name", .is_private = true}}};
+  const KnowledgePtr guarded = must(load_sources(sources, options));
+  const Packed packed = must(pack(*guarded));
+  EXPECT_THAT(packed.pieces, testing::Each(Not(HasSubstr("Lamp"))));
+  EXPECT_EQ(facts_of(must(unpack(packed))), facts_of(guarded));
+}
+
+TEST(Spellings, APaddedWeekIsANumberAndACountTakesNoUnit) {
+  EXPECT_THAT(facts_from("Name,Nth week,No. obs,Unit\nA,0024,300,Percent\n"),
+              IsSupersetOf({"A, Nth week, 24", "A, No. obs, 300"}));
+}
+
+TEST(Wholes, OneMeasureAmongOthersMayBeCalledTotal) {
+  std::string table = "Land,Topic,2023\n";
+  for (const char* land : {"Alden", "Brill", "Corve"})
+    table += fmt::format("{0},Total investment,21\n{0},Prices,130\n{0},Debt,64\n", land);
+  EXPECT_THAT(known("t.csv", table)->warnings(), IsEmpty());
+  EXPECT_EQ(known("t.csv", replace_all(table, "Total investment", "Total - all"))->tables()[0].rows.size(), 6U);
 }
 
 TEST(Wholes, ATitleThatBeginsWithAllIsNone) {

@@ -5,6 +5,7 @@
 #include "knowledge/tables/amounts.h"
 #include "knowledge/tables/heading.h"
 #include "knowledge/tables/layout.h"
+#include "knowledge/tables/line_items.h"
 #include "knowledge/tables/series.h"
 #include "knowledge/tables/shapes.h"
 
@@ -73,10 +74,17 @@ void Sink::add_sheet(Sheet sheet) {
   if (diverted_ != nullptr) return sheets_.push_back(std::move(sheet));
   sheet.files = {{0, file_}};
   // At once, while these rows are not yet mixed with those of another file.
-  for (const std::string& warning : reshape(sheet, file().options)) warn(warning);
+  std::optional<Sheet> items = file().options.key.empty() ? take_line_items(sheet) : std::nullopt;
+  if (!items) {
+    for (const std::string& warning : reshape(sheet, file().options)) warn(warning);
+  }
   const Sheet* const parent = sheet.parent < sheets_.size() ? &sheets_[sheet.parent] : nullptr;
   for (const std::string& warning : spell_out_minor_units(sheet, parent, file().options)) warn(warning);
   sheets_.push_back(std::move(sheet));
+  if (!items) return;
+  items->parent = static_cast<std::uint32_t>(sheets_.size() - 1);
+  for (const std::string& warning : spell_out_minor_units(*items, &sheets_.back(), file().options)) warn(warning);
+  sheets_.push_back(std::move(*items));
 }
 
 void Sink::warn(std::string_view message) {

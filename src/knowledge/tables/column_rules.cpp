@@ -14,7 +14,8 @@ bool is_about(const ColumnRule& rule, const Sheet& sheet, const Sources& sources
   if (rule.table.empty() || names_sheet(rule.table, sheet) || names_sheet(without_serial_number(rule.table), sheet))
     return true;
   const std::string name = singular_noun(rule.table);
-  if (sheet.parent != kAbsent) return name.ends_with(" " + singular_noun(sheet.title));
+  if (sheet.parent != kAbsent && name.ends_with(" " + singular_noun(sheet.title))) return true;
+  if (sheet.parent != kAbsent && sheet.is_records) return false;
   return name == singular_noun(stem_of(sources.files[sheet.files[0].file].name));
 }
 

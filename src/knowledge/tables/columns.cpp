@@ -47,11 +47,20 @@ struct Survey {
   std::size_t without_value = 0;
   std::size_t withheld = 0;
   bool has_codes = false;  // 00420 is no number.
-  bool has_bare_integer = false;
+  bool has_bare_number = false;
   bool is_continental = false;  // It has "30.06.2024" or "5 €", as where the comma is the decimal mark.
   ShortYears short_years;
   std::set<std::string> units;
 };
+
+// "310.50", which is no date and has no thousands mark. Most amounts are so, and need not be tried in four ways.
+bool is_plain_fraction(std::string_view text) {
+  constexpr std::size_t kLongest = 18;
+  const std::size_t point = text.find('.');
+  return point != std::string_view::npos && text.size() <= kLongest && text.size() - point > 1 &&
+         text.size() - point != 4 && std::ranges::all_of(text.substr(0, point), is_digit) &&
+         std::ranges::all_of(text.substr(point + 1), is_digit);
+}
 
 void survey_value(Survey& found, const Cells& cells, std::uint32_t value, std::size_t uses) {
   const std::string_view text = cells.values()[value];
@@ -71,7 +80,12 @@ void survey_value(Survey& found, const Cells& cells, std::uint32_t value, std::s
     constexpr std::size_t kLongestNumber = 18;
     found.has_codes = found.has_codes || (text.size() > 2 && text[0] == '0') || text.size() > kLongestNumber;
     found.numbers.count(value, uses, true, true, true);
-    if (!std::exchange(found.has_bare_integer, true)) found.units.emplace();
+    if (!std::exchange(found.has_bare_number, true)) found.units.emplace();
+    return;
+  }
+  if (is_plain_fraction(text)) {
+    found.numbers.count(value, uses, true, cells.is_typed(value), true);
+    if (!std::exchange(found.has_bare_number, true)) found.units.emplace();
     return;
   }
   if (!cells.is_typed(value)) {
@@ -164,7 +178,9 @@ Value::Kind kind_of(const Survey& found, std::string_view header) {
     return Value::Kind::kBoolean;
   }
   if (found.dates.readable * 2 >= values) return Value::Kind::kDate;
-  const bool are_labels = found.has_codes || to_lower(header).ends_with("version");  // 1.10 is not 1.1.
+  const bool counts_periods = is_listed("calendar", last_word(header_key(header)));
+  const bool are_labels =
+      (found.has_codes && !counts_periods) || to_lower(header).ends_with("version");  // 1.10 is not 1.1.
   return found.numbers.readable != 0 && found.numbers.readable * 2 >= values - found.withheld && !are_labels &&
                  !is_listed("labels", header_key(header))
              ? Value::Kind::kNumber

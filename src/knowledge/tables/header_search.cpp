@@ -30,7 +30,8 @@ std::size_t usual_width(std::span<const Row> top) {
   for (const Row& row : top) {
     if (row.is_comment()) continue;
     if (all.size() < kFewRows) all.push_back(row.cells.size());
-    if (with_figures.size() < kFewRows && row.cells.size() > 1 && count_over_figures(row, row) != 0)
+    if (with_figures.size() < kFewRows && row.cells.size() > 1 &&
+        std::ranges::any_of(row.cells, is_figure, &Cell::text))
       with_figures.push_back(row.cells.size());
   }
   const auto upper_quartile = [](std::vector<std::size_t>& widths) {
@@ -44,13 +45,14 @@ std::size_t usual_width(std::span<const Row> top) {
 // However narrow, a header with some rows of figures and then a gap is a table. A few pairs only describe a report.
 bool heads_table_of_its_own(std::span<const Row> rows) {
   constexpr std::size_t kMostPairs = 7;
-  if (!could_be_header(rows[0]) || rows[0].is_comment() || rows[0].cells[0].text.ends_with(':')) return false;
-  std::size_t count = 1;
-  for (; count < rows.size() && !follows_gap(rows[count - 1], rows[count]); ++count) {
-    if (count_over_figures(rows[0], rows[count]) == 0 || rows[count].cells.back().column > rows[0].cells.back().column)
-      return false;
-  }
-  return count < rows.size() && count > (rows[0].cells.size() > 2 ? 2 : kMostPairs + 1);
+  const Row& header = rows[0];
+  const auto last = std::ranges::adjacent_find(rows, follows_gap);
+  if (last == rows.end() || !could_be_header(header) || header.is_comment() || header.cells[0].text.ends_with(':'))
+    return false;
+  const std::span<const Row> body(rows.begin() + 1, last + 1);
+  return body.size() > (header.cells.size() > 2 ? 1 : kMostPairs) && std::ranges::all_of(body, [&](const Row& row) {
+           return row.cells.back().column <= header.cells.back().column && count_over_figures(header, row) != 0;
+         });
 }
 
 // "Account,1234" and the like, above a header that is wider, or that is set off from lines which can be no header.

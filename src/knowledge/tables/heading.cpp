@@ -125,7 +125,8 @@ void take_series_notes(Grid& grid, std::vector<std::string>& headers) {
     grid.notes.push_back(fmt::format("line {} describes the columns: {}", row.line, row.text(0)));
     if (!is_listed("unit column", last_word(header_key(row.text(0))))) continue;
     for (const Cell& cell : std::span(row.cells).subspan(1)) {
-      if (cell.column < headers.size()) headers[cell.column] += fmt::format(" ({})", cell.text);
+      if (cell.column < headers.size() && !contains(headers[cell.column], cell.text))
+        headers[cell.column] += fmt::format(" ({})", cell.text);
     }
   }
   // The header's first cell says what its own line holds, as the others do.

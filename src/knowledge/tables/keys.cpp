@@ -144,11 +144,11 @@ class KeyFinder {
           return is_text(column) && holds_codes(column) && !ends_in("category", column) && !ends_in("name", column);
         return !has_events_ || !is_somebody_elses(column);
       }
+      if (!is_identifier(column) || is_somebody_elses(column)) return false;
       const auto is_about_it = [&](std::uint32_t other) { return headers_[other].starts_with(things_[column] + " "); };
       // "Issue key", "Issue id" and "Issue type" after a summary.
       const bool is_subject = !is_identifier(usable_[0]) && std::ranges::count_if(usable_, is_about_it) > 2;
-      return column < kLeading && is_identifier(column) && !is_somebody_elses(column) &&
-             (is_about_it(usable_[0]) || is_subject);
+      return column < kLeading ? is_about_it(usable_[0]) || is_subject : is_subject && !has_events_;
     });
   }
 

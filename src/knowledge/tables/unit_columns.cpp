@@ -57,7 +57,7 @@ bool is_unit_of(const UnitColumn& units, std::uint32_t column, const std::string
   if (units.is_currency) return read.is_minor || names_money(key);
   if (is_listed("bare value", key) || (column > units.number && is_year(key.substr(0, 4)))) return true;
   // After a price, a unit is what the price is for.
-  return column + 1 == units.number && !contains(key, "year") &&
+  return column + 1 == units.number && !contains(key, "year") && !has_listed_word("in no unit", key) &&
          (!names_money(key) || key == "amount" || key == "value");
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "knowledge/names.h"
 #include "knowledge/tables/lines.h"
 #include "knowledge/tables/words.h"
 
@@ -64,12 +65,18 @@ std::vector<std::uint32_t> named_wholes(const Sheet& sheet, const SheetColumn& l
   // Total is also a company.
   if (has_listed_word("party", header_key(labels.written)) || has_listed_word("of firms", header_key(labels.written)))
     return found;
+  const bool names_measures = has_listed_word("says what is measured", header_key(labels.written));
   const auto is_outermost = [&](std::uint32_t value) {
     return labels.cells.value(0) == value || labels.cells.value(sheet.size() - 1) == value;
   };
   for (std::uint32_t value = 0; value < keys.size(); ++value) {
     const std::string& key = keys[value];
-    const bool says_whole = is_listed("whole label", key) || (!labels.is_unique() && opens_with("whole label", key));
+    // "Total - All ages", but not "Total investment".
+    const std::string_view text = labels.cells.values()[value];
+    const std::size_t mark = std::min(text.find_first_of(",:("), text.find(" - "));
+    const bool says_whole =
+        is_listed("whole label", key) || (mark != std::string_view::npos && !labels.is_unique() && !names_measures &&
+                                          is_listed("whole label", name_key(text.substr(0, mark))));
     const bool is_whole = (says_whole && (!labels.is_unique() || is_outermost(value))) ||
                           (is_listed("whole land", key) && stands_among_its_parts(key, keys));
     if (is_whole && is_dimension(sheet, labels, value)) found.push_back(value);

@@ -7,6 +7,7 @@
 #include "knowledge/readers/readers.h"
 #include "knowledge/readers/xlsx/number_format.h"
 #include "knowledge/readers/xlsx/xml.h"
+#include "knowledge/tables/lines.h"
 
 namespace warrant::knowledge {
 namespace {
@@ -217,6 +218,15 @@ class SheetReader {
   std::uint64_t bytes_ = 0;
 };
 
+// A cover has a cell to a line, with gaps and sentences. A list has neither.
+bool is_page_of_text(const std::vector<Row>& rows) {
+  return std::ranges::all_of(rows, [](const Row& row) { return row.cells.size() == 1; }) &&
+         std::ranges::adjacent_find(rows, follows_gap) != rows.end() && std::ranges::any_of(rows, [](const Row& row) {
+           constexpr std::size_t kSentence = 8;
+           return split_words(row.cells[0].text).size() >= kSentence;
+         });
+}
+
 }  // namespace
 
 Status read_xlsx(std::string_view bytes, Sink& sink) {
@@ -249,7 +259,7 @@ Status read_xlsx(std::string_view bytes, Sink& sink) {
     const bool has_cells = !grid.rows.empty();
     const std::size_t before = sink.sheets().size();
     const std::size_t warnings = sink.index().catalog.warnings.size();
-    if (grid.rows.size() > 1) sink.add_table(std::move(grid));
+    if (grid.rows.size() > 1 && !is_page_of_text(grid.rows)) sink.add_table(std::move(grid));
     if (has_cells && sink.sheets().size() == before && sink.index().catalog.warnings.size() == warnings)
       sink.warn(fmt::format("the sheet {} holds no table: there is no header with rows below it", name));
   }
