@@ -62,13 +62,17 @@ TEST(Amounts, ANumberThatReadsTwoWaysStopsTheLoad) {
 }
 
 TEST(Amounts, RecordedKnowledgeOpensAsItDid) {
-  const std::string file = "Name,Price (EUR)\nTent,1.250\n";
-  const std::string packed = fmt::format(
-      "warrant-knowledge-1\n"
-      R"({{"files":[{{"source":"t","name":"t.csv","options":"","size":{}}}],"remotes":[]}})"
-      "\n{}",
-      file.size(), file);
-  EXPECT_THAT(facts_of(must(unpack(packed, {}))), ElementsAre("Tent, Price, 1.250 EUR"));
+  const auto recorded = [](const std::string& file) {
+    const std::string packed = fmt::format(
+        "warrant-knowledge-1\n"
+        R"({{"files":[{{"source":"t","name":"t.csv","options":"","size":{}}}],"remotes":[]}})"
+        "\n{}",
+        file.size(), file);
+    return facts_of(must(unpack(packed, {})));
+  };
+  EXPECT_THAT(recorded("Name,Price (EUR)\nTent,1.250\n"), ElementsAre("Tent, Price, 1.250 EUR"));
+  EXPECT_THAT(recorded("Name,Sent\nTent,01/02/2024 10:00 PST\n"), ElementsAre("Tent, Sent, 01/02/2024 10:00 PST"));
+  EXPECT_THAT(recorded("2024-06-01,Rent\n2024-06-02,Tea\n"), Contains(HasSubstr("Rent, Tea")));
 }
 
 TEST(Shapes, VariantRowsShareWhatOnlyTheFirstSays) {

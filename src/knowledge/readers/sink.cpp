@@ -48,10 +48,12 @@ void Sink::add_sentence(const Sentence& sentence) {
 void Sink::add_table(Grid grid) {
   if (diverted_ != nullptr) return diverted_->push_back(std::move(grid));
   const std::string part = grid.part;
+  // A cover, a list of contents or a page of notes must not keep the other sheets from loading.
+  const bool may_be_passed_over = file().format == "xlsx" && file().options.table.empty();
+  grid.has_header = is_recorded() && !may_be_passed_over;
   Result<std::vector<Layout>> layouts = take_layouts(std::move(grid), file().options);
   if (!layouts) {
-    // A cover, a list of contents or a page of notes must not keep the other sheets from loading.
-    if (layouts.error().code == kNoHeader && file().format == "xlsx" && file().options.table.empty())
+    if (layouts.error().code == kNoHeader && may_be_passed_over)
       return warn(fmt::format("the sheet {} is not read: {}", part, layouts.error().message));
     if (table_status_)
       table_status_ = failure_in(file().name + (part.empty() ? "" : " (" + part + ")"), layouts.error());

@@ -54,6 +54,9 @@ class Sink {
   void add_rules(std::string text) { rule_files_.push_back({file_, std::move(text)}); }
   void warn(std::string_view message);
 
+  // Recorded knowledge has loaded before, and must not be refused now. But a replay must set aside the same tool
+  // results as the call did.
+  [[nodiscard]] bool is_recorded() const { return sources_.offline && !sources_.files.back().is_supplied; }
   [[nodiscard]] Terms& terms() { return index_.graph.terms; }
   [[nodiscard]] const Sources& sources() const { return sources_; }
   [[nodiscard]] Index& index() { return index_; }

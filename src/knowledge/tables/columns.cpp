@@ -248,9 +248,10 @@ class ColumnTyper {
 
   // In English, 1,250 is what it seems. Semicolons are what spreadsheets write where the comma is the decimal mark.
   [[nodiscard]] bool reads_two_ways(const SheetColumn& column, const Votes& votes) const {
+    if (is_recorded_) return false;
     if (sheet_.delimiter == ';' || votes.is_split()) return true;
     const bool has_point = contains(column.cells.values()[votes.either], ".");
-    return !is_recorded_ && (is_continental_ || (has_point && may_group_by_points(column)));
+    return is_continental_ || (has_point && may_group_by_points(column));
   }
 
   // The option is for the columns that need it, or for all if none does.
@@ -296,8 +297,14 @@ class ColumnTyper {
     if (!order && !votes.is_split() && !table_dates_.is_split()) order = caption_dates_.winner<DateOrder>();
     if (!order && votes.either != kAbsent) order = order_of_monthly_series(column.cells);
     // Nobody who puts the month first writes dots.
-    if (!order && votes.either != kAbsent && !contains(column.cells.values()[votes.either].substr(0, 3), "."))
-      return ambiguous(column, votes.either, "the day or the month first; add ?dates=dmy or ?dates=mdy");
+    if (!order && votes.either != kAbsent && !contains(column.cells.values()[votes.either].substr(0, 3), ".")) {
+      if (!is_recorded_)
+        return ambiguous(column, votes.either, "the day or the month first; add ?dates=dmy or ?dates=mdy");
+      // It loaded when such a spelling was still text.
+      column.kind = Value::Kind::kText;
+      column.inferred = "text";
+      return {};
+    }
     column.order = order.value_or(DateOrder::kDayFirst);
     column.inferred = "date";
     if (votes.either != kAbsent || votes.winner<DateOrder>()) {

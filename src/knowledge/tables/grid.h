@@ -46,6 +46,7 @@ struct Grid {
   std::vector<Row> rows;      // None is empty.
   bool header_first = false;  // Otherwise titles may come before it.
   bool is_stored = false;     // In a database, where an empty cell is never left so for the eye.
+  bool has_header = false;    // It is known to have one, however much that looks like data.
   char delimiter = 0;
   std::map<std::uint32_t, std::string> foreign_keys;  // The table that a column refers to.
   std::vector<std::string> notes;

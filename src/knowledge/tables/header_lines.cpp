@@ -142,7 +142,8 @@ void take_column_descriptions(Grid& grid, Heading& heading) {
     } else if (!grid.header_first && !repeats(row, heading.lines[0]) &&
                holds_labels(row, body.first(std::min(body.size(), kRowsCompared)), headers)) {
       add_labels(row, headers);
-      grid.notes.push_back(fmt::format("line {} is part of the header", row.line));
+      heading.warnings.push_back(
+          fmt::format("line {}: \"{}\" is read as part of the header, not as a row", row.line, row.cells[0].text));
     } else {
       return;
     }

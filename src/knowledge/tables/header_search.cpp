@@ -58,7 +58,9 @@ bool heads_table_of_its_own(std::span<const Row> rows) {
 // "Account,1234" and the like, above a header that is wider, or that is set off from lines which can be no header.
 bool opens_preamble(std::span<const Row> rows) {
   constexpr std::size_t kLongest = 30;
-  const bool is_no_header = data_in_header(rows[0], nullptr) != nullptr || count_over_figures(rows[0], rows[0]) == 1;
+  const auto is_value = [](const Cell& cell) { return is_figure(cell.text) && !is_year(cell.text); };
+  const bool is_no_header =
+      data_in_header(rows[0], nullptr) != nullptr || std::ranges::count_if(rows[0].cells, is_value) == 1;
   std::uint32_t reach = 0;
   for (std::size_t i = 1; i + 1 < rows.size() && i < kLongest; ++i) {
     reach = std::max(reach, rows[i - 1].cells.back().column);

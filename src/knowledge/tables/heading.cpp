@@ -40,7 +40,7 @@ Result<std::vector<std::string>> read_headers(std::span<const Row> rows, bool is
   WARRANT_TRY(kColumnCount.check(headers.size()));
   if (const Cell* data = is_certain ? nullptr : data_in_header(header, rows.size() > 1 ? &rows[1] : nullptr)) {
     return fail_with(
-        std::string(kNoHeader),
+        kNoHeader,
         "line {}: \"{}\" looks like data, and a table needs a header; add one, or name its line with ?header=N",
         header.line, data->text);
   }
@@ -190,8 +190,9 @@ std::string_view without_footnote_mark(std::string_view text) {
 Result<Heading> take_heading(Grid& grid, const SourceOptions& options) {
   const std::size_t first = WARRANT_TRY(place_of_header(grid, options));
   const bool is_certain = grid.header_first || options.header != 0;
-  Heading heading{.lines = {grid.rows[first]},
-                  .headers = WARRANT_TRY(read_headers(std::span(grid.rows).subspan(first), is_certain))};
+  Heading heading{
+      .lines = {grid.rows[first]},
+      .headers = WARRANT_TRY(read_headers(std::span(grid.rows).subspan(first), is_certain || grid.has_header))};
   std::size_t top = first;
   for (; top > 0 && !is_certain && spans_columns(grid.rows[top - 1], grid.rows[top], top == first); --top) {
     put_above(grid.rows[top - 1], heading.headers);

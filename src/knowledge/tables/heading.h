@@ -18,8 +18,9 @@ inline constexpr std::string_view kNoHeader = "no-header";
 
 struct Heading {
   std::vector<std::string> captions;
-  std::vector<Row> lines;            // Of the header, as they stand. The first sets the number of fields.
-  std::vector<std::string> headers;  // Empty for a column that has none. Neighbours with one header hold a list.
+  std::vector<std::string> warnings;  // About lines that might have been rows.
+  std::vector<Row> lines;             // Of the header, as they stand. The first sets the number of fields.
+  std::vector<std::string> headers;   // Empty for a column that has none. Neighbours with one header hold a list.
 };
 
 // Removes these lines from `grid`, and notes there what they were.

@@ -118,9 +118,7 @@ class TableImporter {
   Status analyse(Sheet& sheet) {
     const SourceOptions& options = sink_.file().options;
     join_unit_columns(sheet);
-    // A replay must set aside the same tool results as the call did.
-    const bool is_lenient = sink_.sources().offline && !sink_.sources().files.back().is_supplied;
-    WARRANT_TRY(type_columns(sheet, options, is_lenient));
+    WARRANT_TRY(type_columns(sheet, options, sink_.is_recorded()));
     if (!sheet.has_keys) sheet.keys = WARRANT_TRY(find_keys(sheet, options));
     if (options.finds_totals) {
       for (const std::string& warning : set_totals_apart(sheet)) sink_.warn(warning);

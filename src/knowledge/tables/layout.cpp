@@ -53,6 +53,7 @@ class BodyReader {
                .delimiter = grid.delimiter,
                .notes = grid.notes,
                .is_stored = grid.is_stored};
+    layout_.warnings = heading_.warnings;
     if (!grid.part.empty()) sheet().captions.push_back(grid.part);
     const std::vector<std::string>& headers = heading_.headers;
     for (std::uint32_t i = 0; i < headers.size(); ++i) {
