@@ -79,6 +79,19 @@ TEST(Layouts, ALineThatDescribesTheColumnsIsNoRow) {
               Contains("Firm, Price, Custom"));
 }
 
+TEST(Layouts, AnOddRowIsStillARow) {
+  std::string features = "Feature,Basic,Pro,Max\nSupport,Email,Chat,Phone\n";
+  for (int i = 0; i < 9; ++i) features += fmt::format("Limit {0},{0},2{0},7{0}\n", i);
+  for (const std::string& table :
+       {features, std::string("Name,Team,Role,Age,City,Desk\nAnn,A,Dev,30,Oslo,1\n\nCy,B,,,,\n"),
+        std::string("Question,Answer\nReturns?,Yes\n\nI want to know where my order is now.,Use the link\n"),
+        std::string("Date,Name,Score\n1990,Ann,3\n1991-05,Bo,4\n1992-06,Cy,5\n1993-07,Di,9\n")}) {
+    const KnowledgePtr knowledge = known("t.csv", table);
+    EXPECT_EQ(knowledge->tables()[0].rows.size() + 1, split_lines(replace_all(table, "\n\n", "\n")).size()) << table;
+    EXPECT_THAT(knowledge->warnings(), IsEmpty()) << table;
+  }
+}
+
 TEST(Layouts, RowsMayAllEndAtTheirLastFilledCell) {
   const KnowledgePtr items = known("t.csv", "Item,Count,Note\nTent,3,dry\nLamp,4\nPeg,90\nCup,2\n");
   EXPECT_THAT(facts_of(items), Contains("Peg, Count, 90"));

@@ -89,20 +89,23 @@ Result<std::optional<std::size_t>> start_of_next_table(const Heading& heading, c
 
 std::size_t start_of_notes(const Heading& heading, const std::deque<Row>& waiting) {
   const Row& header = heading.lines[0];
-  const auto is_slight = [&](const Row& row) {
-    return row.cells.size() == 1 || heads_notes(row) || row.cells[0].text.ends_with(':') ||
-           row.cells.size() * 3 <= count_named(heading) || (row.fields != 0 && row.fields < header.cells.size());
+  const std::size_t named = count_named(heading);
+  const auto is_opening = [&](const Row& row) { return row.cells.size() < named && heads_notes(row); };
+  const auto is_no_row = [&](const Row& row) {
+    return row.cells.size() == 1 || is_opening(row) || row.cells[0].text.ends_with(':') ||
+           (row.fields != 0 && row.fields < header.cells.size());
   };
   std::size_t start = waiting.size();
   bool are_slight = true;
   for (std::size_t i = waiting.size(); i > 1; --i) {
     const Row& row = waiting[i - 1];
-    are_slight = are_slight && is_slight(row);
+    are_slight = are_slight && (is_no_row(row) || row.cells.size() * 3 <= named);
     const std::uint32_t column = row.cells[0].column;
     const bool is_in_margin = row.cells.size() == 1 && column < heading.headers.size() &&
                               heading.headers[column].empty() && waiting[0].text(column).empty();
     const bool is_set_off = follows_gap(waiting[i - 2], row) || is_in_margin;
-    if (heads_notes(row) ? are_slight || (is_set_off && row.cells.size() == 1) : are_slight && is_set_off) {
+    if (is_opening(row) ? are_slight || (is_set_off && row.cells.size() == 1)
+                        : are_slight && is_set_off && is_no_row(row)) {
       start = i - 1;
       are_slight = true;
     }

@@ -60,11 +60,15 @@ bool holds_only(std::span<const Row> rows, std::uint32_t column, bool (*suits)(s
   return count * 2 > rows.size();
 }
 
-// A plan whose prices are "Custom" has words over figures too. So the line must also lack what names the rows, echo
-// the header, or have different words over many columns.
+// "B01003_001E" or "Q12"
+bool is_terse_code(std::string_view text) {
+  return std::ranges::any_of(text, is_digit) && std::ranges::any_of(text, is_alpha) && !contains(text, " ");
+}
+
+// A plan whose prices are "Custom" has words over figures too. So the line must also echo the header, lack what all
+// rows have first, or stand under headers that span columns or are only codes.
 bool holds_labels(const Row& row, std::span<const Row> body, const std::vector<std::string>& headers) {
   constexpr std::size_t kMany = 3;
-  constexpr std::size_t kManyRows = 8;
   constexpr std::size_t kMostColumns = 40;
   const auto is_blank = [&](const Cell& cell) { return cell.column >= headers.size() || headers[cell.column].empty(); };
   const bool is_under_spans = std::ranges::any_of(std::span(row.cells).subspan(1), is_blank);
@@ -76,13 +80,16 @@ bool holds_labels(const Row& row, std::span<const Row> body, const std::vector<s
     if (holds_only(body, cell.column, is_figure)) over_figures.insert(cell.text);
     echoes = echoes || (!is_blank(cell) && header_key(cell.text) == header_key(headers[cell.column]));
   }
+  const auto is_day = [](std::string_view text) { return is_figure(text) && !is_amount(text); };
   const auto has_digit = [](std::string_view text) { return std::ranges::any_of(text, is_digit); };
-  const bool lacks_name = row.text(0).empty() ? std::ranges::none_of(body, &std::string_view::empty,
-                                                                     [](const Row& each) { return each.text(0); })
-                                              : !has_digit(row.text(0)) && holds_only(body, 0, has_digit);
-  return !over_figures.empty() &&
-         (echoes || (lacks_name && (over_figures.size() > 1 || row.text(0).empty() || body.size() >= kManyRows)) ||
-          (over_figures.size() >= kMany && (is_under_spans || body.size() >= kManyRows)));
+  const auto lacks_first = [](const Row& each) { return each.text(0).empty(); };
+  const bool has_codes = std::ranges::any_of(headers, is_terse_code);
+  const bool lacks_key = lacks_first(row)
+                             ? std::ranges::none_of(body, lacks_first)
+                             : !has_digit(row.text(0)) && holds_only(body, 0, has_codes ? +has_digit : +is_day);
+  if (over_figures.empty()) return false;
+  return echoes || (lacks_key && (over_figures.size() > 1 || lacks_first(row) || has_codes)) ||
+         (over_figures.size() >= kMany && is_under_spans);
 }
 
 void add_unit(std::string& header, const Cell& cell) {
@@ -91,9 +98,6 @@ void add_unit(std::string& header, const Cell& cell) {
 
 void add_labels(const Row& row, std::vector<std::string>& headers) {
   const auto is_spaced = [](std::string_view text) { return contains(text, " "); };
-  const auto is_code = [](std::string_view text) {
-    return std::ranges::any_of(text, is_digit) && std::ranges::any_of(text, is_alpha) && !contains(text, " ");
-  };
   // Of names for a program and names for people, the latter are kept.
   const bool header_is_spaced = std::ranges::any_of(headers, is_spaced);
   const bool row_is_spaced = std::ranges::any_of(row.cells, is_spaced, &Cell::text);
@@ -116,7 +120,7 @@ void add_labels(const Row& row, std::vector<std::string>& headers) {
     } else if (has_units && !header.empty()) {
       if (column != 0) header += fmt::format(" ({})", unbracketed(label));
     } else if (header.empty() || !is_for_programs) {
-      const bool replaces = !has_spans && (is_code(header) || (!header_is_spaced && row_is_spaced));
+      const bool replaces = !has_spans && (is_terse_code(header) || (!header_is_spaced && row_is_spaced));
       header = replaces || (has_spans && column == 0) ? std::string(label) : header_under(above, label);
     }
   }

@@ -84,8 +84,9 @@ class TotalFinder {
       keys.reserve(column.cells.values().size());
       for (std::uint32_t value = 0; value < column.cells.values().size(); ++value)
         keys.push_back(name_key(column.cells.values()[value]));
-      if (has_listed_word("period", header_key(column.written)) || &column == sheet_.columns.data())
-        set_apart(column, longer_periods(column, keys));
+      if (const std::string header = header_key(column.written);
+          has_listed_word("period", header) || header == "column 1")
+        set_apart(column, longer_periods(sheet_, column, keys));
       if (column.kind != Value::Kind::kText || &column == periods_) continue;
       const bool has_sums = !summed_.empty() && ++tried <= kMostLabelColumns;
       if (has_sums && tried == 1) set_apart(column, worked_out_lines(column, keys));

@@ -17,12 +17,11 @@ std::size_t count_listed(std::string_view list, const std::vector<std::string>& 
   return static_cast<std::size_t>(std::ranges::count_if(keys, [&](const auto& key) { return is_listed(list, key); }));
 }
 
+bool names_rows_beside(const SheetColumn& key, const SheetColumn& other) { return &key != &other && key.is_unique(); }
+
 // It names the rows, or is crossed with other columns. The "Location" of a list of people is neither.
 bool is_dimension(const Sheet& sheet, const SheetColumn& labels, std::uint32_t value) {
-  const auto names_rows = [&](std::uint32_t column) {
-    const SheetColumn& other = sheet.columns[column];
-    return &other != &labels && other.is_unique();
-  };
+  const auto names_rows = [&](std::uint32_t column) { return names_rows_beside(sheet.columns[column], labels); };
   if (labels.is_unique()) return sheet.keys.name.empty() || !std::ranges::all_of(sheet.keys.name, names_rows);
   if (std::ranges::any_of(sheet.keys.name, names_rows) || std::ranges::any_of(sheet.keys.ids, names_rows)) return false;
   const auto is_crossed = [&](const SheetColumn& other) {
@@ -108,7 +107,12 @@ std::vector<std::uint32_t> groups_of_countries(const Sheet& sheet, const SheetCo
   return found;
 }
 
-std::vector<std::uint32_t> longer_periods(const SheetColumn& periods, const std::vector<std::string>& keys) {
+std::vector<std::uint32_t> longer_periods(const Sheet& sheet, const SheetColumn& periods,
+                                          const std::vector<std::string>& keys) {
+  // Dates of birth may be known to the year or the month, and do not overlap for that.
+  const auto is_other_key = [&](std::uint32_t column) { return names_rows_beside(sheet.columns[column], periods); };
+  if (std::ranges::any_of(sheet.keys.name, is_other_key) || std::ranges::any_of(sheet.keys.ids, is_other_key))
+    return {};
   const std::vector<std::uint32_t> uses = periods.cells.uses();
   std::map<int, std::vector<std::uint32_t>> by_length;
   for (std::uint32_t value = 0; value < keys.size(); ++value) {
@@ -121,7 +125,6 @@ std::vector<std::uint32_t> longer_periods(const SheetColumn& periods, const std:
   }
   std::vector<std::uint32_t> found;
   if (by_length.size() < 2) return found;
-  // Dates of birth may be known to the year or the month, and do not overlap for that.
   const std::size_t shortest = by_length.begin()->second.size();
   by_length.erase(by_length.begin());
   for (const auto& [months, values] : by_length) found.insert(found.end(), values.begin(), values.end());

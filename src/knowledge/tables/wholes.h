@@ -18,7 +18,8 @@ std::vector<std::uint32_t> named_wholes(const Sheet& sheet, const SheetColumn& l
 std::vector<std::uint32_t> groups_of_countries(const Sheet& sheet, const SheetColumn& labels,
                                                const std::vector<std::string>& keys);
 // Years among their quarters or months, and quarters among their months.
-std::vector<std::uint32_t> longer_periods(const SheetColumn& periods, const std::vector<std::string>& keys);
+std::vector<std::uint32_t> longer_periods(const Sheet& sheet, const SheetColumn& periods,
+                                          const std::vector<std::string>& keys);
 // First or last rows that fill none of the columns which all others fill, as the balances of a statement do.
 std::vector<std::uint32_t> summary_rows(const Sheet& sheet);
 // The only country among other places, or kAbsent.
