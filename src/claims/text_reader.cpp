@@ -58,6 +58,23 @@ void doubt_bare_names(ReadSentence& sentence) {
   for (ReadClause& clause : sentence.clauses) clause.readings.front().doubt = kOnlyAName;
 }
 
+// Whether the words have figures, and the sentences that are cited for them have each one.
+bool has_its_figures(const Part& prose) {
+  const auto figures_in = [](std::string_view text) {
+    std::vector<std::string> figures;
+    for (const Token& token : tokenise(text, {0, text.size()}, kSentenceLength.value)) {
+      if (token.kind == Token::Kind::kNumber) figures.push_back(token.key);
+    }
+    return figures;
+  };
+  std::vector<std::string> claimed = figures_in(prose.text);
+  if (claimed.empty()) return false;
+  for (const Evidence& evidence : prose.evidence) {
+    for (const std::string& figure : figures_in(evidence.triple[2])) std::erase(claimed, figure);
+  }
+  return claimed.empty();
+}
+
 }  // namespace
 
 Circumstances circumstances_of(const VerifyOptions& options) {
@@ -232,7 +249,11 @@ std::optional<Part> TextReader::find_in_prose(TextSpan span, const ReferentPtr& 
 Result<TextReader::Parts> TextReader::read_otherwise(TextSpan span, Parts parts, bool is_a_bare_item) {
   std::optional<Part> prose = find_in_prose(span, nullptr);
   if (prose && !(is_a_bare_item && prose->status == PartStatus::kContradicted)) {
-    const bool is_false = any_has(parts, PartStatus::kContradicted);
+    // That no row of some table has a figure says nothing against the sentence that has it.
+    const bool is_its_figure = prose->status != PartStatus::kContradicted && has_its_figures(*prose);
+    const bool is_false = std::ranges::any_of(parts, [&](const Judged& each) {
+      return each.part.status == PartStatus::kContradicted && (each.about.subject != kAny || !is_its_figure);
+    });
     if (prose->status == PartStatus::kGrounded ||
         (!is_false && (prose->status == PartStatus::kContradicted || !any_has(parts, PartStatus::kGrounded)))) {
       if (prose->status == PartStatus::kGrounded && is_false)

@@ -1,4 +1,4 @@
-// Pairs the terms of a claimed statement with those of a stated one, and checks that they keep their places.
+// Pairs the terms of a claimed statement with those of a stated one.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,8 @@ struct Pair {
 struct Alignment {
   const Statement& claim;
   const Statement& source;
-  std::vector<Pair> pairs;  // In the order of the claim.
+  std::vector<Pair> pairs;   // In the order of the claim.
+  bool covers_days = false;  // The claim's days of the week are among the source's, and are not paired.
 
   // The other side's term, or null.
   [[nodiscard]] const Term* twin(const Term& term) const;
@@ -28,13 +29,5 @@ struct Alignment {
 // kByOrder pairs the amounts as they come, which finds two that have been swapped.
 enum class Pairing : std::uint8_t { kByValue, kByOrder };
 Alignment align(const Statement& claim, const Statement& source, Pairing pairing);
-
-// "To get a refund you must cancel", for "It is refunded only if you cancel".
-bool demands_the_condition(const Statement& demand, const Statement& grant, const Alignment& alignment);
-
-// Whether who does what, what each word and amount belongs to, and what is a condition are the same on both sides.
-bool keeps_structure(const Alignment& alignment);
-// Only whether each word is denied alike, and each figure that differs has the same place.
-bool keeps_figures(const Alignment& alignment);
 
 }  // namespace warrant::claims::prose

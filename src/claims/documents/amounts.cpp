@@ -4,12 +4,15 @@
 #include <cmath>
 #include <optional>
 
+#include "claims/documents/vocabulary.h"
+
 namespace warrant::claims::prose {
 namespace {
 
 constexpr double kSameNumber = 1e-9;
 // "A month" is neither 30 days nor another number, and 20 kg is roughly 44 lb.
 constexpr double kNearNumber = 0.08;
+constexpr double kRoughNumber = 0.3;  // "About two weeks" may be 12 days.
 constexpr int kHalfDay = 12 * 3600;
 
 Agreement compare_dates(const Amount& claimed, const Amount& stated) {
@@ -46,6 +49,8 @@ Agreement compare_dates(const Amount& claimed, const Amount& stated) {
     const bool is_one_of_many = theirs.weekday >= 0 && theirs.date == knowledge::Date() && stated.side == Side::kPoint;
     return !differs ? Agreement::kSame : is_one_of_many ? Agreement::kApart : Agreement::kOther;
   }
+  // A Wednesday is not at odds with "from Monday".
+  if (differs && theirs.weekday >= 0 && theirs.date == knowledge::Date()) return Agreement::kApart;
   if (side(claimed).second != Bound::kExact || side(stated).second != Bound::kExact) return Agreement::kApart;
   // "Check-in is at 3" and "from 3"; "by Friday" and "until Friday".
   const auto [low, high] = std::minmax({side(claimed).first, side(stated).first});
@@ -83,9 +88,9 @@ bool bounds_agree(const Amount& claimed, const Amount& stated) {
       return (claimed.last_call || ours == Bound::kAtLeast) && (stated.last_call || theirs == Bound::kAtLeast);
     return ours == theirs;
   }
-  if (ours == theirs) return true;
+  if (ours == theirs || (ours == Bound::kAbout && theirs == Bound::kExact)) return true;
   // "Up to 5 days" is "within 5 days", and not "5 days".
-  return (ours == Bound::kAtMost && theirs == Bound::kExact && stated.within) ||
+  return (ours == Bound::kAtMost && theirs == Bound::kExact && (stated.within || stated.is_allowance)) ||
          (theirs == Bound::kAtMost && ours == Bound::kExact && claimed.within);
 }
 
@@ -121,8 +126,77 @@ Agreement compare_amounts(const Amount& claimed, const Amount& stated) {
       std::max(gap(number, theirs.number.to_double()), gap(ours.upper.to_double() * *factor, theirs.upper.to_double()));
   if (*factor == 1 ? ours.number == theirs.number && ours.upper == theirs.upper : widest < kSameNumber)
     return Agreement::kSame;
+  if (ours.bound == Bound::kAbout && theirs.bound != Bound::kAbout && widest < kRoughNumber) return Agreement::kApart;
   return (*factor != 1 || theirs.bound == Bound::kAbout) && widest < kNearNumber ? Agreement::kApart
                                                                                  : Agreement::kOther;
+}
+
+bool falls_within(const Amount& instance, const Amount& rule) {
+  const StatedValue& ours = instance.value;
+  const StatedValue& theirs = rule.value;
+  if (ours.is_date || theirs.is_date || instance.is_free || rule.is_free || instance.is_ordinal || rule.is_ordinal ||
+      instance.ahead != rule.ahead || instance.within || instance.last_call || ours.bound != Bound::kExact)
+    return false;
+  const std::optional<double> factor = conversion(ours, theirs);
+  if (!factor) return false;
+  const double number = ours.number.to_double() * *factor;
+  const double edge = theirs.number.to_double();
+  // A month is not so many days that a figure near the edge could be placed.
+  if (*factor != 1 && std::abs(number - edge) < kNearNumber * edge) return false;
+  switch (rule.last_call ? Bound::kAtLeast : theirs.bound) {
+    case Bound::kBelow:
+      return number < edge;
+    case Bound::kAtMost:
+      return number <= edge;
+    case Bound::kAbove:
+      return number > edge;
+    case Bound::kAtLeast:
+      return number >= edge;
+    case Bound::kBetween:
+      return number >= edge && number <= theirs.upper.to_double();
+    default:
+      return false;
+  }
+}
+
+bool is_narrower(const Amount& one, const Amount& other) {
+  const Bound bound = one.value.bound;
+  if (one.value.ceiling || other.value.ceiling || bound == Bound::kExact || bound == Bound::kAbout ||
+      bound == Bound::kBetween)
+    return false;
+  Amount edge = one;
+  edge.value.bound = Bound::kExact;
+  return falls_within(edge, other);
+}
+
+bool names_days(const Term& term) {
+  if (!term.amount) return term.has(Trait::kDays) && term.is_head;
+  return term.is_date() && term.amount->value.weekday >= 0 && term.amount->value.date == knowledge::Date();
+}
+
+Days days_of(TermSpan terms) {
+  static const Days kWorkingDays(0b0011111);
+  Days days;
+  int from = -1;
+  for (const Term& term : terms) {
+    if (!names_days(term)) continue;
+    if (term.negated || term.zone == Zone::kUnless || term.link == Link::kMarked ||
+        (term.in_subject && term.slot != Slot::kAdjunct))
+      return {};
+    if (!term.amount) {
+      days |= same_word(term, term_of_class(Trait::kDays)) ? kWorkingDays : ~kWorkingDays;
+      continue;
+    }
+    const int day = term.amount->value.weekday;
+    const Side side = term.amount->side;
+    if (term.amount->value.bound != Bound::kExact || side == Side::kBy || (side == Side::kUntil) != (from >= 0))
+      return {};
+    days.set(static_cast<std::size_t>(day));
+    for (int each = from; each >= 0 && each != day; each = (each + 1) % static_cast<int>(days.size()))
+      days.set(static_cast<std::size_t>(each));
+    from = side == Side::kFrom ? day : -1;
+  }
+  return from < 0 ? days : Days();
 }
 
 bool is_same_figure(const Amount& claimed, const Amount& stated) {

@@ -73,7 +73,16 @@ Claim::Claim(const ClaimText& text, const Voice& voice) {
   // A question asserts nothing.
   if (std::ranges::count(terms, '?', &Term::mark) == 0)
     statements_ = statements_of(terms, previous_ ? &*previous_ : nullptr);
-  for (Statement& statement : statements_) statement.asked = asked;
+  for (Statement& statement : statements_) {
+    statement.asked = asked;
+    // "Studio is $14 a month, and you get ten sites" goes on about Studio.
+    const auto is_subject = [](const Term& term) {
+      return term.in_subject && term.is_word() && term.party == Party::kNone;
+    };
+    if (&statement == statements_.data() || std::ranges::any_of(statement.terms, is_subject)) continue;
+    if (const Statement& before = *(&statement - 1); !before.negated && !statement.clause.contrasts)
+      std::ranges::copy_if(before.terms, std::back_inserter(statement.asked), is_subject);
+  }
   for (const std::string_view sentence : sentences_in(utf8_prefix(text.text.substr(text.span.end), kAroundBytes))) {
     if (later_.size() < kLaterSentences) later_.push_back(terms_of(sentence, voice));
   }
@@ -94,7 +103,12 @@ Terms Claim::with_conditions(std::size_t index, Condition::Kind kind) const {
   const auto add = [&](TermSpan other) {
     append(terms, limit_set_by(other, true, Reach::kNext, statement).value_or(Terms()));
   };
-  for (const Statement& later : std::span(statements_).subspan(index + 1)) add(later.clause.main);
+  for (const Statement& other : statements_) {
+    const bool demands =
+        other.stance == Stance::kMust || other.stance == Stance::kOrder || other.stance == Stance::kShould;
+    if (&other > &statement) add(other.clause.main);
+    if (&other != &statement && demands && !other.negated) append(terms, other.terms);
+  }
   for (const Terms& sentence : later_) {
     const auto start = std::ranges::find(sentence, '\0', &Term::mark);
     add({start, sentence.end()});

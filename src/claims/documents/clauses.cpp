@@ -5,6 +5,7 @@
 #include <iterator>
 #include <optional>
 
+#include "claims/documents/orders.h"
 #include "claims/documents/verbs.h"
 #include "claims/documents/vocabulary.h"
 
@@ -24,12 +25,6 @@ std::size_t index_where(TermSpan terms, std::size_t from, auto wanted) {
   return from;
 }
 
-// A bare past form may as well be a participle: "items bought online".
-bool is_clause(TermSpan terms) {
-  const std::optional<VerbGroup> verb = find_verb(terms);
-  return verb && (verb->tense != Tense::kOpen || verb->negated || (verb->begin > 0 && verb->end == terms.size()));
-}
-
 bool are_alike(const Term& a, const Term& b) {
   return a.amount && b.amount && a.is_money() == b.is_money() && a.is_duration() == b.is_duration() &&
          a.is_date() == b.is_date();
@@ -41,7 +36,8 @@ TermSpan take_fronted(TermSpan terms, std::vector<Terms>& attached) {
   while (!terms.empty()) {
     const Term& first = terms[terms.front().has(kOnly) && terms.size() > 1 ? 1 : 0];
     if (!opens_condition(first) && !first.is_preposition() &&
-        !(first.is_date() && first.amount->value.bound != Bound::kExact))
+        !(first.is_date() &&
+          (first.amount->value.bound != Bound::kExact || (first.amount->side != Side::kPoint && is_clause(terms)))))
       break;
     const auto is_comma = [](const Term& term) { return term.mark == ',' && !term.bracketed; };
     std::size_t cut = index_where(terms, 0, is_comma);
@@ -139,6 +135,8 @@ class ClauseSplitter {
       // "$45 each, or $400 for ten"
       const bool offers_price =
           terms[at].mark == ',' && at + 2 < terms.size() && terms[at + 1].has(Trait::kOr) && terms[at + 2].is_money();
+      if (auto prefix = in_condition ? std::nullopt : words_of_ban(terms.first(at), terms.subspan(at)))
+        return {at, at + 1, std::move(*prefix), {}};
       if (!is_joint(terms[at])) continue;
       if (auto prefix = in_condition ? std::nullopt : words_of_choice(terms.first(at), terms.subspan(at)))
         return {at, at + 2, std::move(*prefix), {}};
@@ -180,6 +178,19 @@ class ClauseSplitter {
       return std::nullopt;
     const std::optional<VerbGroup> verb = find_verb(left);
     if (!verb || !verb->head || verb->stance != Stance::kMay || verb->negated || verb->passive) return std::nullopt;
+    return copy_of(left.first(*verb->head));
+  }
+
+  // "You may not tow a trailer or take the van abroad" forbids each.
+  static std::optional<Terms> words_of_ban(TermSpan left, TermSpan rest) {
+    using enum Trait;
+    if (rest.size() < 3 || !rest[0].has(kOr) || !rest[1].is_word() || rest[1].word->entry.verb == 0 ||
+        rest[1].word->inflection != Inflection::kBase ||
+        !(rest[2].has(kDeterminer, kPronoun, kUniversal) ||
+          (rest[2].is_word() && rest[1].word->entry.verb > rest[1].word->entry.noun + 1)))
+      return std::nullopt;
+    const std::optional<VerbGroup> verb = find_verb(left);
+    if (!verb || !verb->head || !verb->negated || verb->passive || verb->end == left.size()) return std::nullopt;
     return copy_of(left.first(*verb->head));
   }
 
@@ -227,6 +238,10 @@ class ClauseSplitter {
       if (auto subject = shared_subject(left, *verb, joint, right))
         return in_condition && !is_but ? std::nullopt : subject;
     }
+    // "We accept cards and bank transfers"
+    if (verb && joint.front().mark == 0 && !is_but && right.size() == 2 && std::ranges::all_of(right, &Term::is_word) &&
+        right[1].is_plural() && !right[0].is_plural() && left.back().is_plural())
+      return std::nullopt;
     if (const auto own = find_verb(right);
         own && own->begin > 0 && is_clause(right) && (verb || joint.front().mark != 0 || is_but))
       return verb && verb->tense == Tense::kOpen && verb->begin > 0 && !is_but && joint.front().mark == 0
@@ -269,6 +284,12 @@ class ClauseSplitter {
     if (start == right.size()) return std::nullopt;
     const Term& first = right[start];
     const TermSpan subject = left.first(verb.begin);
+    // "must be 17 and hold a licence"
+    const bool has_modal = left[verb.begin].has(kMust, kNeed, kShould) && !verb.negated && !has_trait(joint, kBut);
+    if (has_modal && verb.copula && first.word && first.word->inflection == Inflection::kBase &&
+        right.size() > start + 1 &&
+        (first.has(kHave) || (first.is_word() && first.word->entry.verb > 0 && right[start + 1].has(kDeterminer))))
+      return copy_of(left.first(verb.begin + 1));
     if (first.is_auxiliary() && !first.has(kNonfinite))
       return verb.tense == Tense::kOpen && verb.begin > 0 && !has_trait(joint, kBut) && subject.size() > 3
                  ? std::nullopt
@@ -355,31 +376,6 @@ class ClauseSplitter {
   std::size_t sharing_;
 };
 
-// "Cancel by Monday and you will get a refund" is no order.
-void spell_order_as_condition(Terms& terms) {
-  using enum Trait;
-  if (terms.size() < 5 || !terms[0].is_word() || terms[0].word->inflection != Inflection::kBase ||
-      (terms[0].word->entry.verb == 0 && !terms[0].has(kVerb)))
-    return;
-  for (std::size_t at = 2; at + 2 < terms.size(); ++at) {
-    if (!terms[at].has(kAnd) ||
-        !(terms[at + 1].has(kWe, kYou, kPronoun, kThere, kDeterminer) || terms[1].has(kDeterminer)))
-      continue;
-    const TermSpan left = trimmed(TermSpan(terms).first(at));
-    const TermSpan right = TermSpan(terms).subspan(at + 1);
-    const std::optional<VerbGroup> order = find_verb(left);
-    const bool has_subject = order && order->begin != 0 && (order->tense != Tense::kOpen);
-    if (has_subject || !is_clause(right) || find_verb(right)->begin == 0 || (!order && !terms[0].has(kVerb))) continue;
-    Terms spelled{term_of_class(kIf), term_of_class(kYou)};
-    spelled.back().party = Party::kYou;
-    append(spelled, left);
-    spelled.push_back({.mark = ','});
-    append(spelled, right);
-    terms = std::move(spelled);
-    return;
-  }
-}
-
 // "Members: shipping is free" has a label, and "Holiday: 24 days" a subject.
 TermSpan take_label(Terms& terms, std::vector<Terms>& attached) {
   const std::size_t colon = index_where(terms, 0, [](const Term& term) { return term.mark == ':' && !term.bracketed; });
@@ -398,7 +394,8 @@ TermSpan take_label(Terms& terms, std::vector<Terms>& attached) {
     append(attached.emplace_back(1, term_of_class(Trait::kIf)), left);
     return right;
   }
-  if ((left.size() > 1 && is_clause(left)) || (verb && right.front().is_auxiliary())) {
+  if ((left.size() > 1 && is_clause(left) && !(right.size() == 1 && find_verb(left)->begin == 0)) ||
+      (verb && right.front().is_auxiliary())) {
     terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(colon));
   } else {
     terms[colon] = term_of_class(Trait::kBe);
@@ -432,7 +429,9 @@ std::vector<Clause> clauses_of(TermSpan sentence) {
     // What stands before the first stretch holds for the next, unless that has its own.
     if (!own.empty() && !clauses.empty()) attached.clear();
     attached.insert(attached.end(), own.begin(), own.end());
-    ClauseSplitter(attached, clauses).split(copy_of(rest), contrasts);
+    Terms main = copy_of(rest);
+    if (!own.empty()) spell_order_as_condition(main);
+    ClauseSplitter(attached, clauses).split(std::move(main), contrasts);
   }
   return clauses;
 }

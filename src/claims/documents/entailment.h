@@ -21,7 +21,8 @@ struct Comparison {
   std::size_t shared = 0;          // Words and amounts that both have.
   std::vector<const Term*> words;  // Those words, in the claim.
   bool has_other_figure = false;
-  bool is_loose = false;  // kConflicts, though some words are on one side alone.
+  bool is_loose = false;  // The wording is free, so another sentence may be the one that is meant.
+  bool is_aside = false;  // kPartial: its force is not the claim's, so it can only fill in for another statement.
 };
 
 Comparison compare(const Statement& claim, const Statement& source, const Surroundings& around);

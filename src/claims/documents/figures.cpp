@@ -3,13 +3,13 @@
 #include <vector>
 
 #include "claims/documents/force.h"
+#include "claims/documents/structure.h"
 
 namespace warrant::claims::prose {
 namespace {
 
 // What is left of one side.
 struct Remainder {
-  const Statement& statement;
   std::vector<const Term*> terms;
 
   [[nodiscard]] bool any(auto wanted) const {
@@ -28,40 +28,44 @@ bool sets_apart(const Term& term) {
 
 class FigureCheck {
  public:
-  FigureCheck(const Alignment& alignment, const Surroundings& around)
-      : alignment_(alignment), left_(alignment, around), added_{alignment.claim, {}}, dropped_{alignment.source, {}} {
-    for (const Term& term : alignment.claim.terms) {
-      if (left_.is_paired(term)) continue;
-      if (!left_.may_add(term) && !(left_.narrows(term) && has_word(around.nearby, term))) {
-        added_.terms.push_back(&term);
-      } else if (is_telling(term) && (has_word(around.topics, term) || has_word(around.conditions, term))) {
-        ++telling_;
-      }
+  FigureCheck(const Alignment& alignment, const Gist& gist)
+      : alignment_(alignment), added_{gist.unexplained}, dropped_{gist.dropped}, telling_(gist.evidence - gist.loose) {
+    // A case that the claim picks out may be an exception, unless much else is shared.
+    for (const Term& term : gist.added) {
+      if (term.amount || (telling_ < 2 && !term.is_verb && term.is_theme)) picks_a_case_ = true;
     }
-    for (const Term& term : alignment.source.terms) {
-      if (!left_.is_paired(term) && !left_.may_drop(term)) dropped_.terms.push_back(&term);
-    }
-    for (const Pair& pair : alignment.pairs) telling_ += !pair.changed && is_telling(*pair.claimed) ? 1U : 0U;
   }
 
   [[nodiscard]] bool run() const {
-    if (telling_ == 0 || added_.terms.size() > telling_ || dropped_.terms.size() > telling_ + 2) return false;
+    if (telling_ == 0 || picks_a_case_ || added_.terms.size() > telling_ || dropped_.terms.size() > telling_ + 3)
+      return false;
+    // "The 120-night trial" is no figure for anything but the trial.
+    const auto measures_another = [&](const Pair& pair) {
+      return pair.changed && !pair.claimed->is_head && added_.any([&](const Term& noun) {
+        return noun.phrase == pair.claimed->phrase && noun.is_head && !pair.claimed->is_money();
+      });
+    };
+    if (std::ranges::any_of(alignment_.pairs, measures_another)) return false;
     if (added_.any([&](const Term& term) { return may_be_another_case(term); }) ||
-        dropped_.any([&](const Term& term) { return may_be_a_condition(term); }) || replaces_a_noun())
+        (telling_ < kSureEvidence && dropped_.any([&](const Term& term) { return may_be_a_condition(term); })) ||
+        replaces_a_noun())
       return false;
     const auto is_verb = [](const Term& term) { return term.is_verb; };
-    if (telling_ < 2 && added_.any(is_verb) && dropped_.any(is_verb)) return false;
+    if (telling_ < kSureEvidence && added_.any(is_verb) && dropped_.any(is_verb)) return false;
     return keeps_figures(alignment_);
   }
 
  private:
-  static bool is_telling(const Term& term) {
-    using enum Trait;
-    return term.amount || (term.is_word() && term.party == Party::kNone && !term.has(kLight, kFrame, kRate, kPrice));
+  // With so many words in common, a condition that is left out does not make it another statement.
+  static constexpr std::size_t kSureEvidence = 3;
+
+  [[nodiscard]] bool any_paired(const Statement& statement, auto wanted) const {
+    return std::ranges::any_of(statement.terms,
+                               [&](const Term& term) { return alignment_.twin(term) != nullptr && wanted(term); });
   }
 
   [[nodiscard]] bool zone_is_paired(const Statement& statement, const Term& term) const {
-    return left_.any_paired(statement, [&](const Term& each) { return each.zone == term.zone; });
+    return any_paired(statement, [&](const Term& each) { return each.zone == term.zone; });
   }
 
   [[nodiscard]] bool may_be_another_case(const Term& term) const {
@@ -73,20 +77,24 @@ class FigureCheck {
     if (term.word->entry.adverb > term.word->entry.noun) return false;
     // Another name for the figure itself: "a $20 levy".
     const bool names_figure =
-        left_.any_paired(claim, [&](const Term& each) { return each.amount && each.phrase == term.phrase; });
+        any_paired(claim, [&](const Term& each) { return each.amount && each.phrase == term.phrase; });
     if (term.has(Trait::kBenefit)) return true;
     return !names_figure && (term.in_subject || term.slot == Slot::kAdjunct || !term.is_head);
   }
 
   [[nodiscard]] bool may_be_a_condition(const Term& term) const {
     const Statement& source = alignment_.source;
+    if (telling_ > 1 && !term.negated && term.zone == Zone::kMain &&
+        (term.amount ? term.amount->value.bound == Bound::kExact : !term.is_word() || !sets_apart(term)) &&
+        !(term.in_subject && !term.bracketed) && term.link != Link::kFor)
+      return false;
     if (term.zone != Zone::kMain) return !zone_is_paired(source, term) || sets_apart(term);
     // Where, when and how it is done does not change how much.
     const bool is_circumstance =
         !term.in_subject && !term.fronted && term.link != Link::kFor && term.link != Link::kPer;
     // Nor does the price of a thing change how long it lasts.
     const bool is_of_price = term.is_money() || (term.has(Trait::kRate) && &term != source.terms.data() &&
-                                                 (&term - 1)->is_money() && !left_.is_paired(*(&term - 1)));
+                                                 (&term - 1)->is_money() && alignment_.twin(*(&term - 1)) == nullptr);
     if (is_of_price && !term.in_subject && !alignment_.claim.has_money() &&
         (!term.amount || term.amount->value.bound == Bound::kExact))
       return false;
@@ -94,7 +102,8 @@ class FigureCheck {
     if (term.has(Trait::kAble) || term.has(Trait::kContract)) return false;
     if (sets_apart(term)) return true;
     if (term.is_verb || is_circumstance) return false;
-    return !left_.phrase_is_paired(source, term.phrase) || (term.is_past_form() && !term.is_head);
+    return !any_paired(source, [&](const Term& each) { return each.phrase == term.phrase; }) ||
+           (term.is_past_form() && !term.is_head);
   }
 
   // "The cleaning fee" for "the booking fee".
@@ -108,19 +117,18 @@ class FigureCheck {
   }
 
   const Alignment& alignment_;
-  Leftovers left_;
   Remainder added_;
   Remainder dropped_;
-  std::size_t telling_ = 0;  // Words and figures of the claim that pick the statement out.
+  std::size_t telling_;  // Words and figures of the claim that pick the statement out.
+  bool picks_a_case_ = false;
 };
 
 }  // namespace
 
-bool gives_other_figure(const Alignment& alignment, const Surroundings& around) {
+bool gives_other_figure(const Alignment& alignment, const Gist& gist) {
   const Statement& claim = alignment.claim;
   const Statement& source = alignment.source;
-  if (alignment.changes() == 0 || around.is_note || claim.negated != source.negated ||
-      !tenses_agree(claim.tense, source.tense, false) ||
+  if (alignment.changes() == 0 || claim.negated != source.negated || !tenses_agree(claim.tense, source.tense, false) ||
       (claim.stance == Stance::kMight) != (source.stance == Stance::kMight))
     return false;
   // What is paid is not what is gained, and "free" is a figure only for the very thing that has the price.
@@ -131,13 +139,15 @@ bool gives_other_figure(const Alignment& alignment, const Surroundings& around) 
   const auto is_there = [&](const Pair& pair) {
     return pair.changed && std::ranges::any_of(source.terms, [&](const Term& term) {
              return term.amount && alignment.twin(term) == nullptr &&
-                    is_same_figure(*pair.claimed->amount, *term.amount);
+                    (is_same_figure(*pair.claimed->amount, *term.amount) ||
+                     (!term.is_date() && term.amount->value.number == pair.claimed->amount->value.number));
            });
   };
   if (std::ranges::any_of(alignment.pairs, is_of_free) || std::ranges::any_of(alignment.pairs, is_there)) return false;
-  if (claim.family != Family::kNone && source.family != Family::kNone && !families_agree(claim, source, false))
+  if (claim.family != Family::kNone && source.family != Family::kNone && !families_agree(claim, source, false) &&
+      !forces_fit(alignment))
     return false;
-  return FigureCheck(alignment, around).run();
+  return FigureCheck(alignment, gist).run();
 }
 
 }  // namespace warrant::claims::prose

@@ -16,10 +16,15 @@ namespace {
 
 using Kind = Comparison::Kind;
 
-const Condition* unmet_condition(const Passage& passage, const Claim& claim, std::size_t index, bool skips_limits) {
+const Condition* unmet_condition(const Passage& passage, const Claim& claim, std::size_t index,
+                                 const Comparison& comparison) {
+  // A rule has its figure, whatever else is asked of those who use it, and whatever section its many words are in.
+  const auto is_waived = [&](const Condition& condition) {
+    return !comparison.changes.empty() &&
+           (condition.kind == Condition::Kind::kLimit || (condition.is_faint && comparison.shared > 1));
+  };
   const auto found = std::ranges::find_if(passage.conditions, [&](const Condition& condition) {
-    return !(skips_limits && condition.kind == Condition::Kind::kLimit) &&
-           !condition.is_met(claim.with_conditions(index, condition.kind));
+    return !is_waived(condition) && !condition.is_met(claim.with_conditions(index, condition.kind));
   });
   return found == passage.conditions.end() ? nullptr : &*found;
 }
@@ -71,9 +76,7 @@ class Hearing {
       Finding& finding = findings.emplace_back(
           Finding{&source, &passage, &claimed, compare(claimed, passage.statement, passage.around)});
       if (finding.comparison.kind == Kind::kUnrelated) continue;
-      // A rule has its figure, whatever else is asked of those who use it.
-      finding.unmet = unmet_condition(passage, claim, index, !finding.comparison.changes.empty());
-
+      finding.unmet = unmet_condition(passage, claim, index, finding.comparison);
       if (passage.is_partial || !follows_alike(passage, claim.before(index)))
         finding.comparison.kind = Kind::kUnrelated;
     }

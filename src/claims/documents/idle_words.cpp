@@ -1,42 +1,8 @@
 // The words of Leftovers that say nothing, on whichever side they stand.
 #include "claims/documents/leftovers.h"
+#include "claims/documents/structure.h"
 
 namespace warrant::claims::prose {
-
-// A noun that only says what kind of figure or thing its neighbours are: "travel time", "at a rate of 2%".
-bool Leftovers::is_frame(const Term& term, const Statement& own, const Statement& other) const {
-  using enum Trait;
-  if (!term.has(kFrame) || term.is_verb || term.is_name || term.link == Link::kPer || !term.is_head) return false;
-  // "On time" and "by day" say something.
-  const bool has_company = std::ranges::any_of(own.terms, [&](const Term& each) {
-    return &each != &term && each.is_content() && !each.has(kFrame) &&
-           (each.phrase == term.phrase ||
-            (each.phrase == term.phrase + 1 && term.definite && each.link == Link::kNone));
-  });
-  if (!has_company && !(term.in_subject && term.slot != Slot::kAdjunct)) return false;
-  // "The start time" is not "the start date".
-  return std::ranges::none_of(other.terms, [&](const Term& each) {
-    return each.has(kFrame) && !each.is_verb && !is_paired(each) &&
-           std::ranges::none_of(alignment_.pairs, [](const Pair& pair) { return pair.claimed->amount != nullptr; });
-  });
-}
-
-// "If you show a receipt" is "with a receipt", so long as the receipt stays a condition.
-bool Leftovers::is_colourless(const Term& term, const Statement& own) const {
-  using enum Trait;
-  const bool follows_verb = &term != own.terms.data() && (&term - 1)->is_verb;
-  if (term.has(kParticle)) return follows_verb && (&term - 1)->has(kRoutine, kColourless) && !(&term - 1)->has(kLight);
-  if (!term.has(kColourless) || term.anchor || (!term.is_verb && term.zone == Zone::kMain)) return false;
-  const auto object = std::ranges::find_if(&term + 1, std::to_address(own.terms.end()),
-                                           [](const Term& each) { return each.party == Party::kNone; });
-  return object != std::to_address(own.terms.end()) && object->zone == term.zone &&
-         any_paired(own, [&](const Term& each) {
-           const Term& twin = *alignment_.twin(each);
-           return each.phrase == object->phrase &&
-                  (twin.zone == each.zone || twin.slot == Slot::kAdjunct || !twin.is_head) &&
-                  (term.zone != Zone::kMain || twin.slot == Slot::kAdjunct || twin.zone != Zone::kMain);
-         });
-}
 
 // "You can rent a locker for an extra $5" and "A locker is $5".
 bool Leftovers::is_said_by_price(const Term& term, const Statement& own, const Statement& other) const {
@@ -80,8 +46,7 @@ bool Leftovers::only_gives_notice(const Term& term, const Statement& own, const 
 bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement& other) const {
   using enum Trait;
   if (term.amount || term.negated) return false;
-  if (term.list >= 0 && term.zone == Zone::kIf && (term.has(kWe, kYou) || is_colourless(term, own)))
-    return !term.exclusive || &own == &source_;
+  if (term.list >= 0 && term.zone == Zone::kIf && term.has(kWe, kYou)) return !term.exclusive || &own == &source_;
   if (term.list >= 0) return term.has(kGeneric) && term.is_head && phrase_is_paired(own, term.phrase);
   if (term.has(kAfter)) {
     return any_paired(own,
@@ -91,7 +56,7 @@ bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement&
                       }) ||
            any_paired(other, [](const Term& each) { return each.anchor; });
   }
-  if (is_frame(term, own, other) || only_gives_notice(term, own, other)) return true;
+  if (only_gives_notice(term, own, other)) return true;
   if (term.has(kWe, kYou)) return !term.exclusive;
   if (term.party != Party::kNone) return term.link != Link::kPer && term.link != Link::kMarked && !term.exclusive;
   if (term.has(kAnybody) && term.link != Link::kPer && !term.exclusive && &own == &source_ &&
@@ -104,13 +69,7 @@ bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement&
              return each.has(kAnybody, kHeadcount) && each.phrase == alignment_.twin(*(&term - 1))->phrase;
            });
   if (is_said_by_price(term, own, other)) return true;
-  if (term.slot == Slot::kVerb)
-    return term.has(kLight) ||
-           (term.has(kMild) &&
-            (other.main_verb() == nullptr ||
-             (is_paired(*other.main_verb()) && &own == &source_ && !term.has(kAcquiring))) &&
-            alignment_.pairs.size() >= 2 && !around_.is_note && (&own == &source_ || !own.has_money()));
-  if (is_colourless(term, own)) return true;
+  if (term.slot == Slot::kVerb) return term.has(kLight);
   if (term.is_verb && term.has(kLight, kGain) && !term.anchor && term.link != Link::kMarked) return true;
   if (term.has(kIntent) && term.zone == Zone::kIf && (&term == &own.terms.back() || (&term + 1)->is_verb)) return true;
   // "60% of the price"
@@ -135,9 +94,6 @@ bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement&
     return std::ranges::none_of(other.terms, [&](const Term& each) {
       return each.has(kContract, kGeneric) && each.is_word() && !is_paired(each);
     });
-  // A noun may be said twice on one side.
-  if (term.is_head && any_paired(own, [&](const Term& each) { return same_word(each, term) && !each.negated; }))
-    return term.zone != Zone::kUnless;
   if (!term.has(kGeneric) || term.is_verb || (term.anchor && !phrase_is_paired(own, term.phrase)) ||
       term.link == Link::kPer || term.link == Link::kMarked)
     return false;
@@ -145,6 +101,63 @@ bool Leftovers::is_idle(const Term& term, const Statement& own, const Statement&
   return std::ranges::none_of(other.terms, [&](const Term& each) {
     return each.has(kGeneric) && each.is_word() && term.is_word() && !each.is_verb && !each.anchor && !is_paired(each);
   });
+}
+
+// A word that a figure beside it, or on the other side, already says.
+bool Leftovers::is_said_by_figure(const Term& term, const Statement& own, const Statement& other) const {
+  using enum Trait;
+  if (!term.is_word() || term.negated) return false;
+  // "$27 per item" is "$27 for each".
+  if (term.link == Link::kPer) {
+    return term.has(kGeneric) && term.is_head &&
+           any_paired(other, [](const Term& each) { return each.universal && each.is_head && !each.is_plural(); });
+  }
+  return any_paired(own, [&](const Term& figure) {
+    if (!figure.amount) return false;
+    // "A 1% fee" is "charged 1%", and "in its first 90 days" is "within 90 days".
+    if (term.has(kPrice)) return other.family == Family::kPrice && figure.phrase == term.phrase;
+    if (term.has(kOrdering)) return &own == &claim_ && &figure == &term + 1 && alignment_.twin(figure)->amount->within;
+    // "Hours included: 6 hours"
+    return figure.is_duration() && knowledge::find_unit(term.key) == figure.amount->value.units.front();
+  });
+}
+
+// "After five years of service" is "with five years of service", and "after passing" is "once you have passed".
+bool Leftovers::is_a_mere_sequence(const Term& after, const Statement& own) const {
+  bool is_stated = false;
+  for (const Term& term : own.terms) {
+    if (term.marker != after.key || !term.is_content()) continue;
+    const Term* const twin = alignment_.twin(term);
+    if (twin != nullptr ? !is_a_precondition(*twin) : term.amount != nullptr) return false;
+    is_stated = is_stated || twin != nullptr || has_word(around_.conditions, term);
+  }
+  return is_stated;
+}
+
+bool Leftovers::is_empty(const Term& term, const Statement& own, const Statement& other) const {
+  using enum Trait;
+  if (term.amount) return false;
+  if (is_said_by_figure(term, own, other)) return true;
+  if (term.has(kParticle) && &term != own.terms.data() && (&term - 1)->is_verb &&
+      (&term - 1)->has(kRoutine, kColourless) && !(&term - 1)->has(kLight))
+    return true;
+  if (term.has(kAfter) && !term.negated) return is_a_mere_sequence(term, own);
+  if (term.has(kWe, kYou)) return !term.exclusive || term.zone == Zone::kIf;
+  // What an inner clause has of grammar, where its verb was not made out.
+  if (term.has(kCan, kWill, kRelative) && !term.has(kPointer)) return !term.negated;
+  if (term.link == Link::kPer || (term.negated && !phrase_is_paired(own, term.phrase))) return false;
+  if (term.has(kEmpty) && !term.is_name) return true;
+  // "Our crew" is "we".
+  const bool is_staff = std::ranges::any_of(
+      own.terms, [&](const Term& each) { return each.phrase == term.phrase && each.is_head && each.has(kStaff); });
+  if (is_staff && (term.is_head || term.has(kVague)) && (term.slot == Slot::kAgent || term.slot == Slot::kSubject) &&
+      term.list < 0 && (own.main_verb() != nullptr || own.family != Family::kPrice))
+    return std::ranges::none_of(other.terms, [&](const Term& each) {
+      return each.in_subject && each.is_person() && each.party != Party::kWe && !is_paired(each);
+    });
+  // A word may be said twice on one side.
+  return term.is_word() && !term.negated && !is_lone_member(term, own) &&
+         any_paired(own, [&](const Term& each) { return same_word(each, term) && !each.negated; });
 }
 
 }  // namespace warrant::claims::prose

@@ -1,11 +1,13 @@
 #include "claims/documents/leftovers.h"
 
 #include "claims/documents/amounts.h"
+#include "claims/documents/structure.h"
 
 namespace warrant::claims::prose {
 
 bool Leftovers::may_add(const Term& term) const {
   using enum Trait;
+  if (alignment_.covers_days && names_days(term)) return true;
   if (term.has(kPronoun) && term.in_subject && !source_.has_subject) return !around_.is_note;
   // "It" is what was asked about.
   if (term.has(kPronoun)) {
@@ -41,7 +43,7 @@ bool Leftovers::may_add(const Term& term) const {
     return std::ranges::none_of(source_.terms, [&](const Term& each) {
       return each.is_person() && each.party == Party::kNone && !is_paired(each);
     });
-  return narrows_as_before(term);
+  return false;
 }
 
 // A duty or a ban holds for some as it does for all. To say that a grant or a price covers a case promises something,
@@ -77,19 +79,6 @@ bool Leftovers::narrows(const Term& term) const {
   return restricts && claim_.negated == source_.negated && (modifies || term.slot == Slot::kAdjunct);
 }
 
-// "The fee" may be called "the late fee" after a sentence about that.
-bool Leftovers::narrows_as_before(const Term& term) const {
-  return any_paired(claim_, [&](const Term& head) {
-    if (head.phrase != term.phrase || !alignment_.twin(head)->definite) return false;
-    return std::ranges::any_of(around_.previous, [&](const Term& earlier) {
-      return same_word(earlier, term) && !earlier.negated &&
-             std::ranges::any_of(around_.previous, [&](const Term& noun) {
-               return noun.phrase == earlier.phrase && same_word(noun, head);
-             });
-    });
-  });
-}
-
 // Whether what is said of a list is said of each member.
 bool Leftovers::distributes(const Term& member) const {
   if (member.zone == Zone::kUnless || member.link == Link::kMarked || member.negated) return false;
@@ -107,10 +96,13 @@ bool Leftovers::distributes(const Term& member) const {
   if (!member.alternative && !is_asserted && std::ranges::any_of(source_.terms, is_quality)) return false;
   if (member.zone == Zone::kIf || member.link == Link::kWith || member.anchor) return member.alternative;
   if (member.in_subject)
-    return member.slot != Slot::kAdjunct || member.alternative || member.link == Link::kFor || member.link == Link::kTo;
+    return member.slot != Slot::kAdjunct || member.alternative || member.link == Link::kFor ||
+           member.link == Link::kTo || (member.is_name && member.link == Link::kPlace);
+  if (member.link == Link::kFrom && member.alternative && source_.stance != Stance::kMust) return true;
   if (source_.negated) return member.alternative || member.slot == Slot::kAdjunct || member.slot == Slot::kPatient;
   return !member.alternative || source_.stance == Stance::kMay || source_.stance == Stance::kEither ||
-         member.link == Link::kFor;
+         member.link == Link::kFor ||
+         (member.slot == Slot::kAdjunct && member.link == Link::kTo && source_.has_money());
 }
 
 bool Leftovers::drops_member(const Term& term) const {
@@ -135,7 +127,7 @@ bool Leftovers::is_detail(const Term& term) const {
       std::ranges::any_of(source_.terms, [](const Term& each) { return each.amount && each.amount->is_free; });
   const bool is_limited = std::ranges::any_of(source_.terms, &Term::exclusive);
   if (claim_.negated || source_.negated || term.zone != Zone::kMain || term.negated || term.fronted) return false;
-  if (term.has(kManner)) return true;
+  if (term.has(kManner)) return term.span.begin != 0 || !term.in_subject;  // "Fixed" may be the name of a plan.
   if (term.in_subject || term.slot != Slot::kAdjunct || term.link == Link::kMarked || is_limited ||
       phrase_is_paired(source_, term.phrase))
     return false;
@@ -218,6 +210,7 @@ bool Leftovers::only_describes(const Term& term) const {
 
 bool Leftovers::may_drop(const Term& term) const {
   using enum Trait;
+  if (alignment_.covers_days && names_days(term)) return true;
   if (term.has(kPronoun)) return term.in_subject && !around_.topics.empty() && around_.previous.empty();
   if (term.zone == Zone::kAside || is_idle(term, source_, claim_) || drops_member(term) || is_detail(term) ||
       names_the_fee(term) || only_describes(term))
@@ -225,17 +218,6 @@ bool Leftovers::may_drop(const Term& term) const {
   // A label that only names the topic: "Pickup: Orders are held for 10 days."
   if (term.fronted && term.zone == Zone::kMain && term.link == Link::kNone && term.is_word() &&
       has_word(around_.topics, term))
-    return true;
-  // What was asked about need not be named again in the answer.
-  const bool names_subject =
-      term.in_subject && term.zone == Zone::kMain && term.slot != Slot::kAdjunct && term.list < 0;
-  if (names_subject && term.is_word() && !term.negated && !term.exclusive && !term.has(kRestrictive) &&
-      !term.is_person() &&
-      std::ranges::any_of(claim_.asked,
-                          [&](const Term& each) { return same_word(each, term) && !each.negated && each.list < 0; }) &&
-      std::ranges::none_of(claim_.terms, [&](const Term& each) {
-        return each.in_subject && each.is_word() && !is_paired(each) && each.party == Party::kNone;
-      }))
     return true;
   if (term.anchor) {
     const auto is_anchor = [](const Term& each) { return each.anchor; };
@@ -252,7 +234,7 @@ bool Leftovers::may_drop(const Term& term) const {
                                (!twin.in_subject || !twin.is_head || twin.is_verb || twin.slot == Slot::kAdjunct);
                       }) &&
            std::ranges::none_of(claim_.terms, [&](const Term& each) {
-             return each.is_person() && each.party == Party::kNone && !is_paired(each);
+             return each.is_person() && each.party == Party::kNone && !is_paired(each) && !each.has(kAnybody);
            });
   // What opens at nine every day opens at nine.
   const auto is_figure = [](const Term& each) { return each.amount && !each.is_date(); };
@@ -275,9 +257,7 @@ bool Leftovers::may_drop(const Term& term) const {
       !source_.negated)
     return source_.family == Family::kPrice && claim_.family != Family::kGain && term.zone == Zone::kMain &&
            term.link == Link::kNone && (claim_.family == Family::kPrice || has_trait(claim_.terms, kPrice));
-  // "Valet" is "valet parking" under the heading "Parking".
-  return term.is_word() && !term.negated && term.list < 0 && term.is_head && has_word(around_.topics, term) &&
-         !term.has(kBenefit) && phrase_is_paired(source_, term.phrase);
+  return false;
 }
 
 // What is granted only if something holds is granted if it does. That we ship to Canada only does mean that we ship

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "claims/documents/cell_sentences.h"
 #include "claims/documents/vocabulary.h"
 #include "claims/documents/voice.h"
 #include "knowledge/names.h"
@@ -27,8 +28,16 @@ std::vector<std::string> all_stems_of(const Term& term) {
 }  // namespace
 
 Library::Library(const knowledge::Knowledge& knowledge) : sentences_(knowledge.sentences()) {
-  std::unordered_map<std::string, std::vector<std::string>, StringHash, std::equal_to<>> stems;
   std::uint32_t first = 0;
+  for (const knowledge::Sentence& sentence : sentences_) {
+    const std::uint32_t end = sentence.number + 1;
+    if (end == sentences_.size() || sentences_[end].origin.source != sentence.origin.source ||
+        sentences_[end].paragraph < sentence.paragraph)
+      add_page(std::exchange(first, end), end);
+  }
+  for (const knowledge::Table& table : knowledge.tables()) add_table(knowledge, table);
+
+  std::unordered_map<std::string, std::vector<std::string>, StringHash, std::equal_to<>> stems;
   for (const knowledge::Sentence& sentence : sentences_) {
     const std::string_view heading = sentence.headings.substr(sentence.headings.rfind('\n') + 1);
     const std::string key = knowledge::name_key(fmt::format("{} {} {}", heading, sentence.after, sentence.text));
@@ -40,11 +49,36 @@ Library::Library(const knowledge::Knowledge& knowledge) : sentences_(knowledge.s
         if (numbers.empty() || numbers.back() != sentence.number) numbers.push_back(sentence.number);
       }
     }
-    const std::uint32_t end = sentence.number + 1;
-    if (end == sentences_.size() || sentences_[end].origin.source != sentence.origin.source ||
-        sentences_[end].paragraph < sentence.paragraph)
-      add_page(std::exchange(first, end), end);
   }
+}
+
+// A table knows only its nearest heading, so it is read as prose only where a sentence shows those above that.
+void Library::add_table(const knowledge::Knowledge& knowledge, const knowledge::Table& table) {
+  const auto page =
+      std::ranges::find(pages_, table.source, [&](const Page& each) { return sentences_[each.first].origin.source; });
+  if (page == pages_.end()) return;
+  Page cells{.first = static_cast<std::uint32_t>(sentences_.size()),
+             .title = page->title,
+             .voice = page->voice,
+             .table = &table};
+  const auto own = std::span(sentences_).first(page->end).subspan(page->first);
+  const auto beside =
+      std::ranges::find_if(own, [&](const knowledge::Sentence& each) { return each.origin.part == table.part; });
+  if (beside == own.end() || std::ranges::any_of(own, [&](const knowledge::Sentence& each) {
+        return each.origin.part == table.part && each.headings != beside->headings;
+      }))
+    return;
+  const std::string_view headings = beside->headings;
+  const std::uint32_t last_paragraph = sentences_.back().paragraph + own.back().paragraph;
+  for (CellSentence& cell : cell_sentences(knowledge, table)) {
+    sentences_.push_back({.text = cell_texts_.emplace_back(std::move(cell.text)),
+                          .headings = headings,
+                          .origin = cell.origin,
+                          .paragraph = last_paragraph + cell.row,
+                          .number = static_cast<std::uint32_t>(sentences_.size())});
+  }
+  cells.end = static_cast<std::uint32_t>(sentences_.size());
+  if (cells.end > cells.first) pages_.push_back(std::move(cells));
 }
 
 void Library::add_page(std::uint32_t first, std::uint32_t end) {
@@ -61,7 +95,17 @@ void Library::add_page(std::uint32_t first, std::uint32_t end) {
   titles.erase("");
   if (titles.size() == 1 && !titles.begin()->ends_with('?')) page.title = *titles.begin();
 
-  page.voice = voice_of(std::span(sentences_).first(end).subspan(first), page.title);
+  page.voice = std::make_shared<const Voice>(voice_of(std::span(sentences_).first(end).subspan(first), page.title));
+}
+
+std::vector<Passage> Library::read(const Page& page, std::uint32_t number) const {
+  if (page.table == nullptr)
+    return passages_of(std::span(sentences_).first(page.end).subspan(page.first), number - page.first, page.title,
+                       *page.voice);
+  std::vector<Passage> passages = passages_of(std::span(sentences_).subspan(number, 1), 0, page.title, *page.voice);
+  for (Passage& passage : passages)
+    append(passage.around.topics, phrases_of(terms_of(page.table->columns.front().header, *page.voice)));
+  return passages;
 }
 
 SourcePtr Library::source(std::uint32_t number) const {
@@ -70,12 +114,10 @@ SourcePtr Library::source(std::uint32_t number) const {
     if (const auto known = read_.find(number); known != read_.end()) return known->second;
   }
   const Page& page = *std::ranges::upper_bound(pages_, number, {}, &Page::end);
-  const auto sentences = std::span(sentences_).first(page.end).subspan(page.first);
-  auto read = std::make_shared<const Source>(
-      Source{sentences_[number], &page.voice, passages_of(sentences, number - page.first, page.title, page.voice)});
+  auto fresh = std::make_shared<const Source>(Source{sentences_[number], page.voice.get(), read(page, number)});
   const std::scoped_lock lock(mutex_);
   if (read_.size() >= kRememberedSentences) read_.clear();
-  return read_[number] = std::move(read);
+  return read_[number] = std::move(fresh);
 }
 
 std::vector<SourcePtr> Library::near(TermSpan terms) const {

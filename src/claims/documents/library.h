@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -35,12 +36,16 @@ class Library {
     std::uint32_t first = 0;
     std::uint32_t end = 0;
     std::string_view title;
-    Voice voice;
+    std::shared_ptr<const Voice> voice;
+    const knowledge::Table* table = nullptr;  // If the sentences are its cells.
   };
 
   void add_page(std::uint32_t first, std::uint32_t end);
+  void add_table(const knowledge::Knowledge& knowledge, const knowledge::Table& table);
+  [[nodiscard]] std::vector<Passage> read(const Page& page, std::uint32_t number) const;
 
   std::vector<knowledge::Sentence> sentences_;
+  std::deque<std::string> cell_texts_;
   std::vector<Page> pages_;
   std::unordered_map<std::string, std::vector<std::uint32_t>> by_stem_;
 

@@ -1,6 +1,7 @@
 #include "claims/documents/passage.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -12,6 +13,22 @@ namespace {
 
 constexpr std::size_t kNeighbours = 2;       // Sentences either side that "it" or "this" can reach.
 constexpr std::size_t kLongestSection = 60;  // Sentences searched for one that speaks of the whole section.
+
+// "2.1 Local moves"
+std::string_view without_number(std::string_view heading) {
+  const std::size_t end = heading.find_first_not_of("0123456789.)");
+  const bool is_numbered = end != std::string_view::npos && heading[end] == ' ' &&
+                           heading.substr(0, end).find_first_of(".)") != std::string_view::npos &&
+                           end + 1 < heading.size() && heading[end + 1] >= 'A' && heading[end + 1] <= 'Z';
+  return is_numbered ? heading.substr(end + 1) : heading;
+}
+
+// Any one of the cases that are listed for a duty is enough, unlike those for a right.
+bool is_a_duty(const Statement& statement) {
+  return !statement.negated && (statement.stance == Stance::kMust || statement.stance == Stance::kShould) &&
+         std::ranges::none_of(statement.terms,
+                              [](const Term& term) { return term.zone == Zone::kUnless || term.party == Party::kWe; });
+}
 
 Terms affirmed_of(const Statement& statement) {
   Terms words;
@@ -52,15 +69,24 @@ class PassageReader {
     if (previous && page_[index_ - 1].paragraph != own_.paragraph && own_.after.empty())
       previous->clause.attached.clear();
     const Terms lead_in = terms_of(own_.text, {0, own_.lead_in}, voice_);
-    const std::optional<Terms> joined = joined_with_lead_in(lead_in, own_terms(index_));
+    const std::optional<Terms> headed =
+        own_.lead_in == 0 && !headings_.empty()
+            ? joined_with_heading(terms_of(without_number(headings_.back()), voice_), own_terms(index_))
+            : std::nullopt;
+    const std::optional<Terms> joined = headed ? headed : joined_with_lead_in(lead_in, own_terms(index_));
+    const std::optional<Statement> introduction =
+        joined && !lead_in.empty() && lead_in.front().has(Trait::kPronoun) ? statement_before_list() : std::nullopt;
     const Terms answer = answer_terms();
-    const std::vector<Statement> statements = statements_of(
-        !answer.empty() ? answer : joined.value_or(own_terms(index_)), previous && !joined ? &*previous : nullptr);
+    const std::vector<Statement> statements =
+        statements_of(!answer.empty() ? answer : joined.value_or(own_terms(index_)),
+                      joined     ? (introduction ? &*introduction : nullptr)
+                      : previous ? &*previous
+                                 : nullptr);
 
     std::vector<Passage> passages;
     for (std::size_t at = 0; at < statements.size(); ++at) {
-      Passage& passage =
-          passages.emplace_back(Passage{.statement = statements[at], .is_partial = lists_conditions(lead_in)});
+      Passage& passage = passages.emplace_back(
+          Passage{.statement = statements[at], .is_partial = lists_conditions(lead_in) && !is_a_duty(statements[at])});
       const Statement* const before = at > 0 ? &statements[at - 1] : previous ? &*previous : nullptr;
       if (before != nullptr) passage.around.previous = before->terms;
       passage.around.nearby = nearby;
@@ -69,9 +95,9 @@ class PassageReader {
       }
       if (before != nullptr && leans(passage.statement)) passage.leans_on = *before;
       std::size_t depth = 0;
-      for (const std::string_view heading : headings_) {
+      for (const std::string_view heading : std::span(headings_).first(headings_.size() - (headed ? 1 : 0))) {
         const Over kind = heading == title_ ? Over::kTitle : depth++ == 0 ? Over::kHeading : Over::kSubheading;
-        add_heading(passage, heading, terms_of(heading, voice_), kind);
+        add_heading(passage, heading, terms_of(without_number(heading), voice_), kind);
         // Under "Returns policy" and then "Delivery", "shipping" is not "return shipping".
         if (kind == Over::kTitle && headings_.size() > 1) passage.around.topics.clear();
       }
@@ -93,13 +119,22 @@ class PassageReader {
   }
 
  private:
-  [[nodiscard]] Terms own_terms(std::size_t at) const {
-    return terms_of(page_[at].text, {page_[at].lead_in, page_[at].text.size()}, voice_);
+  [[nodiscard]] const Terms& own_terms(std::size_t at) const {
+    const auto [known, is_new] = read_.try_emplace(at);
+    if (is_new) known->second = terms_of(page_[at].text, {page_[at].lead_in, page_[at].text.size()}, voice_);
+    return known->second;
+  }
+
+  [[nodiscard]] std::optional<Statement> statement_before_list() const {
+    std::size_t at = index_;
+    while (at > first_ && page_[at - 1].lead_in != 0) --at;
+    std::vector<Statement> read = at > first_ ? statements_of(own_terms(at - 1), nullptr) : std::vector<Statement>();
+    return read.empty() ? std::nullopt : std::optional(std::move(read.back()));
   }
 
   // "Yes." and "No, unless it is faulty." say what their question asks.
   [[nodiscard]] Terms answer_terms() const {
-    const Terms terms = own_terms(index_);
+    const Terms& terms = own_terms(index_);
     if (index_ != first_ || !own_.headings.ends_with('?') || terms.empty() || !terms[0].has(Trait::kYes, Trait::kNo))
       return {};
     if (terms.size() > 1 && terms[1].mark == 0) return {};
@@ -122,10 +157,15 @@ class PassageReader {
   static void add_heading(Passage& passage, std::string_view text, TermSpan heading, Over kind) {
     HeadingWords read = read_heading(heading, kind, passage.statement);
     append(passage.around.topics, read.topics);
+    if (kind != Over::kTitle) append(passage.around.siblings, read.siblings);
     passage.has_doubtful_heading = passage.has_doubtful_heading || read.has_doubtful;
+    const bool is_faint = kind == Over::kHeading && std::ranges::none_of(read.required, [](const Term& term) {
+                            return !term.is_word() || term.negated || term.is_person() ||
+                                   term.has(Trait::kRestrictive, Trait::kWithdrawn);
+                          });
     if (!read.required.empty())
       passage.conditions.push_back(
-          {Condition::Kind::kHeading, fmt::format("under \"{}\"", text), std::move(read.required)});
+          {Condition::Kind::kHeading, fmt::format("under \"{}\"", text), std::move(read.required), is_faint});
   }
 
   // A claim that states a limit may use all the words of its sentence.
@@ -180,7 +220,13 @@ class PassageReader {
       if (opens_answer && !terms.empty() && terms.front().has(Trait::kYes)) terms.erase(terms.begin());
       const bool sets_terms = opens_answer && !trimmed(terms).empty() &&
                               trimmed(terms).front().has(Trait::kOnly, Trait::kIf) && !find_verb(trimmed(terms));
-      const Reach reach = !follows && !sets_terms ? Reach::kSection : is_beside ? Reach::kNext : Reach::kNextParagraph;
+      // "This guarantee is for new customers" is about what stands before it.
+      const bool is_spent = at < index_ && at > first_ && page_[at - 1].paragraph == page_[at].paragraph &&
+                            !terms.empty() && terms.front().has(Trait::kPointer) && !terms.front().is_plural() &&
+                            !has_word(passage.statement.terms, terms[terms.size() > 1 ? 1 : 0]) && own_.after.empty();
+      if (is_spent) continue;
+      Reach reach = is_beside ? Reach::kNext : Reach::kNextParagraph;
+      if (!follows && !sets_terms) reach = is_beside && at > index_ ? Reach::kParagraph : Reach::kSection;
       std::optional<Terms> words = limit_set_by(terms, false, reach, passage.statement);
       // After a bare "Yes." the next sentence tells on what terms.
       if (!words && is_answer && at == index_ + 1 && page_[at].paragraph == own_.paragraph &&
@@ -201,6 +247,7 @@ class PassageReader {
   std::string_view title_;
   const Voice& voice_;
   std::vector<std::string_view> headings_;
+  mutable std::map<std::size_t, Terms> read_;
   std::size_t first_ = 0;  // Of the sentences under the same headings,
   std::size_t end_ = 0;    // and one past the last.
 };

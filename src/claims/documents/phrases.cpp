@@ -330,7 +330,7 @@ class PhraseReader {
       if (!is_first || term.is_head || !term.is_word() || is_demanded) continue;
       const bool others_are_bare = std::ranges::all_of(out_, [&](const Term& other) {
         return other.list != term.list || other.member == term.member ||
-               (other.is_head && !other.has(Trait::kRestrictive));
+               (other.is_head && !other.has(Trait::kRestrictive) && !other.is_name);
       });
       const auto members =
           std::ranges::count_if(out_, [&](const Term& other) { return other.list == term.list && other.is_head; });

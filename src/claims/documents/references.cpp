@@ -1,7 +1,11 @@
 #include "claims/documents/references.h"
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
 #include <optional>
+
+#include "claims/documents/vocabulary.h"
 
 namespace warrant::claims::prose {
 namespace {
@@ -31,6 +35,13 @@ TermSpan antecedent(const Statement& previous, const Term& pronoun) {
   const std::optional<VerbGroup> verb = find_verb(terms);
   if (!verb) return {};
   const TermSpan subject = terms.first(verb->begin);
+  // "There is a $20 fee"
+  if (has_trait(subject, Trait::kThere) && !verb->negated) {
+    const TermSpan rest = terms.subspan(verb->end);
+    const auto first = std::ranges::find_if(rest, &Term::is_word);
+    const TermSpan nouns = first - rest.begin() <= 2 ? leading_nouns({first, rest.end()}) : TermSpan();
+    return !has_trait({rest.begin(), first}, Trait::kNo) && agrees(nouns, pronoun) ? nouns : TermSpan();
+  }
   const TermSpan object = verb->copula || verb->passive ? TermSpan() : leading_nouns(terms.subspan(verb->end));
   const bool is_subject =
       !has_trait(subject, Trait::kNo) && std::ranges::any_of(subject, &Term::is_word) && agrees(subject, pronoun);
@@ -43,6 +54,10 @@ void inherit_conditions(const Statement& previous, Clause& clause) {
   const Terms& main = previous.clause.main;
   const auto condition = std::ranges::find_if(main, [](const Term& term) { return term.has(Trait::kIf); });
   if (condition != main.end()) clause.attached.emplace_back(condition, main.end());
+  // "Not unless we cancel. In that case"
+  const auto exception = std::ranges::find_if(main, [](const Term& term) { return term.has(Trait::kUnless); });
+  if (exception != main.end() && has_trait(clause.main, Trait::kThen))
+    clause.attached.emplace_back(exception, main.end()).front() = term_of_class(Trait::kIf);
 }
 
 // The words of "the late fee", for "this fee".
@@ -73,13 +88,21 @@ bool is_empty_subject(TermSpan terms, std::size_t at) {
 
 // It names several things, and none that the statement before has named.
 bool has_subject_of_its_own(const Clause& clause, const Statement& previous) {
+  // "We give no refunds on services" says for itself where it holds.
+  const auto names_case = [&](const Term& link, const Term& noun) {
+    return link.has(Trait::kFor, Trait::kPreposition) && noun.is_word() && noun.is_plural() &&
+           !has_word(previous.terms, noun);
+  };
+  if (has_trait(clause.main, Trait::kNot) && std::ranges::adjacent_find(clause.main, names_case) != clause.main.end())
+    return true;
   const auto is_thing = [](const Term& term) {
     return term.is_word() && term.party == Party::kNone &&
            !term.has(Trait::kVerb, Trait::kGain, Trait::kBenefit, Trait::kPrice, Trait::kGeneric, Trait::kTopic,
                      Trait::kMeans, Trait::kManner, Trait::kRate);
   };
   return !has_trait(clause.main, Trait::kPronoun) && !has_trait(clause.main, Trait::kDefinite) &&
-         !has_trait(clause.main, Trait::kBenefit) && std::ranges::count_if(clause.main, is_thing) > 1 &&
+         !has_trait(clause.main, Trait::kBenefit) &&
+         std::ranges::count_if(clause.main, is_thing) > (has_trait(clause.main, Trait::kNot) ? 0 : 1) &&
          std::ranges::none_of(clause.main,
                               [&](const Term& term) { return is_thing(term) && has_word(previous.terms, term); });
 }
@@ -91,7 +114,8 @@ void resolve(Clause& clause, const Statement* previous) {
   // "If it is damaged, tell us. We will replace it."
   const auto is_condition = [](const Terms& terms) { return !terms.empty() && terms.front().has(kIf); };
   const bool follows_condition = previous != nullptr && std::ranges::any_of(previous->clause.attached, is_condition);
-  inherits = inherits || (follows_condition && !has_trait(clause.main, kIf) && !clause.main.empty() &&
+  inherits = inherits || (follows_condition && !has_trait(clause.main, kIf) &&
+                          !(has_trait(clause.main, kUnless) && has_trait(clause.main, kNot)) && !clause.main.empty() &&
                           (has_trait(clause.main, kWill) ||
                            (clause.main.front().party != Party::kNone && !has_subject_of_its_own(clause, *previous))));
   bool has_noun = std::ranges::any_of(clause.attached, [](const Terms& terms) { return names_thing(terms); });
@@ -188,6 +212,42 @@ void resolve_otherwise(Clause& clause, const Statement& previous) {
   clause.main = std::move(own);
 }
 
+// "Free if you have a socket; otherwise it costs $60", and "Return it by May, or we charge $55".
+void resolve_other_case(Clause& clause, const Statement& previous) {
+  using enum Trait;
+  if (clause.main.size() < 2 || !clause.main.front().has(kOtherwise) || previous.negated) return;
+  const Terms& main = previous.clause.main;
+  const auto is_if = [](const Terms& terms) { return !terms.empty() && terms.front().has(kIf); };
+  const auto condition = std::ranges::find_if(main, [](const Term& term) { return term.has(kIf); });
+  const bool is_demand =
+      previous.stance == Stance::kMust || previous.stance == Stance::kOrder || previous.stance == Stance::kShould;
+  Terms exception{term_of_class(kUnless)};
+  std::vector<Terms> attached;
+  if (is_demand) {
+    std::ranges::copy_if(main, std::back_inserter(exception),
+                         [](const Term& term) { return !term.has(kPlease, kMust, kNeed, kShould); });
+    attached = previous.clause.attached;
+  } else if (condition != main.end() && previous.clause.attached.empty()) {
+    exception.insert(exception.end(), condition + 1, main.end());
+  } else if (condition == main.end() && previous.clause.attached.size() == 1 && is_if(previous.clause.attached[0])) {
+    append(exception, TermSpan(previous.clause.attached[0]).subspan(1));
+  } else {
+    return;
+  }
+  for (Term& term : exception)
+    term.written = term.amount ? "" : term.written;  // No figure of this sentence to correct.
+  const TermSpan own = trimmed(TermSpan(clause.main).subspan(1));
+  Terms rest(own.begin(), own.end());
+  if (const std::optional<VerbGroup> verb = find_verb(main);
+      verb && !is_demand && !rest.empty() && rest[0].has(kPronoun)) {
+    rest.erase(rest.begin());
+    rest.insert(rest.begin(), main.begin(), main.begin() + static_cast<std::ptrdiff_t>(verb->begin));
+  }
+  clause.main = std::move(rest);
+  clause.attached = std::move(attached);
+  clause.attached.push_back(std::move(exception));
+}
+
 void resolve_time(Clause& clause, const Statement& previous) {
   using enum Trait;
   const Terms limit = time_limit_of(previous);
@@ -209,6 +269,35 @@ void resolve_time(Clause& clause, const Statement& previous) {
   }
 }
 
+// "A non-refundable fee of $50 is due" says two things: that it is due, and that it is not refundable.
+std::optional<Clause> take_quality(Clause& clause) {
+  using enum Trait;
+  Terms& main = clause.main;
+  const auto denial =
+      std::ranges::adjacent_find(main, [](const Term& a, const Term& b) { return a.has(kNon) && b.has(kAble); });
+  if (denial == main.end() || has_trait(main, kNot) || has_trait(main, kIf) || has_trait(main, kUnless))
+    return std::nullopt;
+  const auto end = std::find_if_not(denial + 2, main.end(), std::mem_fn(&Term::is_content));
+  const auto head =
+      std::find_if(std::make_reverse_iterator(end), std::make_reverse_iterator(denial + 2), [](const Term& term) {
+        return term.has(kPrice, kStake);
+      }).base();
+  if (head == denial + 2) return std::nullopt;
+  const std::optional<VerbGroup> verb = find_verb(main);
+  Clause quality{.attached = clause.attached, .span = clause.span};
+  std::erase_if(quality.attached, [](const Terms& terms) { return terms.empty() || terms.front().has(kTo); });
+  std::copy_if(denial + 2, head, std::back_inserter(quality.main), std::mem_fn(&Term::is_word));
+  append(quality.main, Terms{term_of_class(kBe), term_of_class(kNot), *(denial + 1)});
+  // It is the fee of whatever the sentence is about.
+  const bool is_subject = verb && head - main.begin() <= static_cast<std::ptrdiff_t>(verb->begin);
+  const auto owner = std::find_if(head, main.end(), [](const Term& term) { return term.has(kFor); });
+  if (owner != main.end()) quality.attached.emplace_back(owner, main.end());
+  if (verb && !is_subject && verb->begin > 0)
+    quality.attached.emplace_back(main.begin(), main.begin() + static_cast<std::ptrdiff_t>(verb->begin));
+  main.erase(denial, denial + 2);
+  return quality;
+}
+
 }  // namespace
 
 std::vector<Statement> statements_of(TermSpan sentence, const Statement* previous) {
@@ -222,9 +311,12 @@ std::vector<Statement> statements_of(TermSpan sentence, const Statement* previou
       borrow_predicate(clause, *before);
       resolve_time(clause, *before);
       resolve_otherwise(clause, *before);
+      resolve_other_case(clause, *before);
     }
     resolve(clause, before);
+    std::optional<Clause> quality = take_quality(clause);
     statements.push_back(statement_of(std::move(clause)));
+    if (quality) statements.insert(statements.end() - 1, statement_of(std::move(*quality)));
   }
   return statements;
 }

@@ -59,8 +59,42 @@ bool competes(const Finding& other, const Finding& conflict) {
 // Whether `other` may make an exception of the case that the claim has narrowed its support to.
 bool may_except(const Finding& other, const Finding& support) {
   const Passage& passage = *other.passage;
-  const bool differs = passage.statement.negated != support.claimed->negated || other.comparison.has_other_figure;
+  // Another tier may take in the figure that the claim applies the rule to.
+  const auto is_in_its_tier = [&](const Term& figure) {
+    return figure.amount && std::ranges::any_of(passage.statement.terms, [&](const Term& each) {
+             return each.amount && falls_within(*figure.amount, *each.amount);
+           });
+  };
+  if (other.source->sentence.headings == support.source->sentence.headings || !other.comparison.words.empty()) {
+    if (std::ranges::any_of(support.comparison.added, is_in_its_tier) &&
+        other.comparison.kind != Comparison::Kind::kSupports)
+      return true;
+  }
+  // What a free rewording fits may be a sibling of the sentence that it fits better, and conflicts with.
+  if (support.comparison.is_loose && other.is(Comparison::Kind::kConflicts) &&
+      other.comparison.shared >= support.comparison.shared)
+    return true;
+  const auto is_free = [](const Statement& statement) {
+    return std::ranges::any_of(statement.terms, [](const Term& term) { return term.amount && term.amount->is_free; });
+  };
+  const bool differs =
+      passage.statement.negated != support.claimed->negated || other.comparison.has_other_figure ||
+      (is_free(passage.statement) && !is_free(*support.claimed) && support.claimed->family == Family::kPrice);
   if (!differs && !has_trait(passage.statement.terms, Trait::kExcepting)) return false;
+  // A ban on one thing has no exception in a sentence that does not name that thing, nor has a special case in the
+  // general rule.
+  const auto is_unnamed = [&](const Term* word) {
+    return !word->is_verb && !word->is_theme && !has_word(passage.statement.terms, *word) &&
+           !has_word(support.comparison.added, *word);
+  };
+  const auto is_special = [](const Statement& statement) {
+    return std::ranges::any_of(statement.terms, [](const Term& term) { return term.zone == Zone::kIf; });
+  };
+  if (!has_trait(passage.statement.terms, Trait::kExcepting) &&
+      (support.claimed->negated ||
+       (is_special(support.passage->statement) && !is_special(passage.statement) && !passage.statement.negated)) &&
+      std::ranges::any_of(support.comparison.words, is_unnamed))
+    return false;
   return std::ranges::any_of(support.comparison.added, [&](const Term& word) {
     if (has_word(passage.statement.terms, word) || has_word(passage.around.conditions, word))
       return other.comparison.words.size() > 1 || !differs ||
@@ -88,8 +122,16 @@ void drop_contested(std::vector<Finding>& findings) {
 }
 
 const Finding* conflict_in(std::span<const Finding> findings) {
-  const auto conflict =
-      std::ranges::find_if(findings, [](const Finding& each) { return each.is(Comparison::Kind::kConflicts); });
+  // The figure may be the heading's: "The 120-night trial".
+  const auto is_its_headings = [](const Finding& finding) {
+    return std::ranges::any_of(finding.comparison.changes, [&](const Pair& change) {
+      return std::ranges::any_of(finding.passage->around.topics, [&](const Term& term) {
+        return term.amount && is_same_figure(*change.claimed->amount, *term.amount);
+      });
+    });
+  };
+  const auto conflict = std::ranges::find_if(
+      findings, [&](const Finding& each) { return each.is(Comparison::Kind::kConflicts) && !is_its_headings(each); });
   if (conflict == findings.end()) return nullptr;
   const bool may_be_meant = std::ranges::any_of(findings, [&](const Finding& other) {
     const bool is_aside = other.unmet != nullptr && other.unmet->kind == Condition::Kind::kHeading &&
@@ -129,10 +171,20 @@ std::vector<const Finding*> joint_support(std::span<const Finding> findings) {
   };
   for (const Finding& one : findings) {
     for (const Finding& other : is_separable(one) ? findings : std::span<const Finding>()) {
-      const bool are_beside = one.source->sentence.headings == other.source->sentence.headings &&
-                              one.source->voice == other.source->voice &&
-                              one.source->sentence.paragraph == other.source->sentence.paragraph;
-      if (are_beside && is_separable(other) &&
+      const bool are_beside =
+          one.source->sentence.headings == other.source->sentence.headings &&
+          one.source->voice == other.source->voice &&
+          (one.source->sentence.paragraph == other.source->sentence.paragraph ||
+           std::ranges::find_first_of(one.comparison.words, other.comparison.words) != one.comparison.words.end());
+      // A neighbour that only mentions a thing does not make the statement hold for it.
+      const auto lacks_a_fact = [](const Finding& each) {
+        return std::ranges::any_of(each.comparison.unexplained, [](const Term* term) {
+          return term->amount || (!term->in_subject && term->slot != Slot::kAdjunct);
+        });
+      };
+      const bool is_filled =
+          (!one.comparison.is_loose && !other.comparison.is_loose) || (lacks_a_fact(one) && lacks_a_fact(other));
+      if (are_beside && is_filled && !one.comparison.is_aside && is_separable(other) &&
           std::ranges::find_first_of(one.comparison.unexplained, other.comparison.unexplained) ==
               one.comparison.unexplained.end())
         return {&one, &other};

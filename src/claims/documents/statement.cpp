@@ -72,7 +72,12 @@ void take_light_verb(Statement& statement, bool passive) {
   if (verb == statement.terms.end() || verb->list >= 0) return;
   const bool is_paid_for =
       std::ranges::any_of(statement.terms, [](const Term& term) { return term.is_money() || term.has(kPrice); });
-  const bool pays_a_price = verb->has(kPay) && (is_paid_for || verb->doer == Party::kYou) && verb->doer != Party::kWe &&
+  const bool is_spared =
+      statement.negated && !passive && statement.stance != Stance::kMay && verb->has(kPay) &&
+      verb->doer != Party::kWe &&
+      std::ranges::none_of(statement.terms, [](const Term& term) { return term.slot == Slot::kPatient; });
+  const bool pays_a_price = verb->has(kPay) && (is_paid_for || is_spared || verb->doer == Party::kYou) &&
+                            verb->doer != Party::kWe &&
                             (!passive || verb->doer == Party::kYou || statement.stance == Stance::kMust);
   const bool exacts_a_fee =
       verb->has(kExacting) && verb->doer != Party::kYou &&
@@ -81,7 +86,7 @@ void take_light_verb(Statement& statement, bool passive) {
           [](const Term& term) { return term.has(kPrice) && term.is_head && term.slot == Slot::kPatient; }) &&
       std::ranges::any_of(statement.terms, [](const Term& term) { return term.amount && term.slot == Slot::kPatient; });
   if ((pays_a_price || exacts_a_fee || (verb->has(kBilling) && statement.has_money())) &&
-      !has_trait(statement.terms, kBenefit)) {
+      (is_spared || !has_trait(statement.terms, kBenefit))) {
     statement.family = Family::kPrice;
     verb->set(kLight);
     return;
@@ -94,21 +99,31 @@ void take_light_verb(Statement& statement, bool passive) {
   verb->set(kLight);
 }
 
-// "There is no fee" and "We do not charge" say that it is free.
+// "There is no fee", "We do not charge" and "You do not pay the $10 fee" say that it is free.
 void spell_free(Statement& statement) {
-  const auto is_price = [](const Term& term) {
+  const auto is_price = [&](const Term& term) {
+    if (term.slot == Slot::kVerb && statement.family == Family::kPrice) return true;
     return term.has(Trait::kPrice) && term.zone == Zone::kMain && term.link == Link::kNone &&
            (term.is_head || term.is_verb);
   };
+  // Not "We do not charge more than $5".
+  const auto is_other_money = [&](const Term& term) {
+    return term.is_money() && term.zone == Zone::kMain && term.slot != Slot::kAdjunct &&
+           (term.is_head || term.amount->is_free || term.amount->value.bound != Bound::kExact);
+  };
   const auto price = std::ranges::find_if(statement.terms, is_price);
-  if (!statement.negated || price == statement.terms.end() || statement.has_money() ||
+  if (!statement.negated || price == statement.terms.end() || std::ranges::any_of(statement.terms, is_other_money) ||
       statement.main_verb() != nullptr || statement.family == Family::kInclude ||
-      (statement.stance != Stance::kPlain && statement.family != Family::kPrice) || statement.stance == Stance::kMay)
+      (statement.stance != Stance::kPlain && statement.family != Family::kPrice) ||
+      (statement.stance == Stance::kMay && !price->has(Trait::kPay)))
     return;
   const bool denies_price =
       price->is_verb || price->slot != Slot::kSubject ||
       !std::ranges::any_of(statement.terms, [](const Term& term) { return term.slot == Slot::kComplement; });
-  if (!denies_price) return;
+  // "You cannot pay in cash" is about the means.
+  const bool has_fee = std::ranges::any_of(statement.terms, [](const Term& term) { return term.has(Trait::kPrice); });
+  const bool pays_for = std::ranges::any_of(statement.terms, [](const Term& term) { return term.link == Link::kFor; });
+  if (!denies_price || (!has_fee && (!pays_for || statement.stance == Stance::kMay))) return;
   statement.negated = false;
   statement.stance = Stance::kPlain;
   Term free = *price;
@@ -173,12 +188,13 @@ void spell_double_denial(Statement& statement) {
 // "Not unless", "not until" and "not without" are "only if".
 void spell_proviso(Statement& statement) {
   Terms& terms = statement.terms;
-  const auto proviso = std::ranges::find_if(terms, [](const Term& term) {
-    return term.has(Trait::kProviso) && term.zone == Zone::kMain && !term.in_subject;
+  const auto proviso = std::ranges::find_if(terms, [&](const Term& term) {
+    const bool waits = term.has(Trait::kBefore) && &term != &terms.back() &&
+                       (&term + 1)->has(Trait::kWe, Trait::kYou) && statement.stance == Stance::kPlain &&
+                       !has_trait(statement.terms, Trait::kPrice);
+    return (term.has(Trait::kProviso) || waits) && term.zone == Zone::kMain && !term.in_subject;
   });
-  const bool has_exception = std::ranges::any_of(statement.clause.main, [](const Term& term) {
-    return term.has(Trait::kUnless) && term.key == term_of_class(Trait::kUnless).key;
-  });
+  const bool has_exception = std::ranges::any_of(terms, [](const Term& term) { return term.zone == Zone::kUnless; });
   if (!statement.negated || (proviso != terms.end()) == has_exception ||
       std::ranges::any_of(terms, [](const Term& term) { return term.exclusive || term.zone == Zone::kIf; }))
     return;
@@ -208,12 +224,31 @@ void spell_lack(Statement& statement) {
   terms.erase(lack);
 }
 
+// "Cash is the only method that we accept" is about cash alone.
+void spell_cleft(Statement& statement) {
+  Terms& terms = statement.terms;
+  const auto focus = std::ranges::find_if(terms, &Term::exclusive);
+  if (focus == terms.end() || focus->slot != Slot::kComplement || !focus->definite || !statement.has_subject ||
+      statement.negated)
+    return;
+  for (Term& term : terms) {
+    term.exclusive = term.in_subject;
+    if (term.zone == Zone::kIf && !term.fronted) term.zone = Zone::kMain;
+    if (term.has(Trait::kAllow)) term.set(Trait::kLight);
+  }
+  if (statement.stance == Stance::kPlain) statement.stance = Stance::kEither;
+}
+
 // Who is asked for 30 days' notice or a score of 60 may give more.
 void mark_demands(Statement& statement) {
   const bool demands = !statement.negated && (statement.stance == Stance::kMust || statement.stance == Stance::kOrder ||
                                               statement.stance == Stance::kShould);
   for (Term& term : statement.terms) {
     if (!term.amount || term.is_money() || term.is_date() || term.amount->within || term.negated) continue;
+    // Who may bring two may bring up to two.
+    if (statement.stance == Stance::kMay && !statement.negated && term.slot == Slot::kPatient &&
+        term.zone == Zone::kMain && term.amount->value.units.empty() && !term.is_head)
+      change_amount(term, [](Amount& amount) { amount.is_allowance = true; });
     const bool is_notice = term.amount->ahead || std::ranges::any_of(statement.terms, [&](const Term& each) {
                              return each.phrase == term.phrase && each.has(Trait::kWarning);
                            });
@@ -293,9 +328,35 @@ Statement statement_of(Clause clause) {
   spell_double_denial(statement);
   spell_proviso(statement);
   spell_lack(statement);
+  spell_cleft(statement);
   mark_demands(statement);
   mark_times(statement);
   return statement;
+}
+
+bool is_included(const Statement& statement) {
+  return statement.family == Family::kInclude && !statement.negated && statement.stance == Stance::kPlain &&
+         std::ranges::none_of(statement.terms, [](const Term& term) { return term.amount && !term.is_duration(); }) &&
+         std::ranges::any_of(statement.terms, [](const Term& term) {
+           return term.slot == Slot::kVerb && same_word(term, term_of_class(Trait::kInclude));
+         });
+}
+
+bool limits_the_case(const Term& figure, const Statement& statement) {
+  if (figure.zone == Zone::kIf) return true;
+  if (figure.zone != Zone::kMain) return false;
+  const auto is_beside = [&](Trait trait) {
+    return std::ranges::any_of(statement.terms,
+                               [&](const Term& term) { return term.phrase == figure.phrase && term.has(trait); });
+  };
+  if (is_beside(Trait::kPrice) || is_beside(Trait::kBenefit) || is_beside(Trait::kStake)) return false;
+  return figure.in_subject || figure.fronted ||
+         (figure.slot == Slot::kAdjunct && !figure.is_duration() && statement.stance != Stance::kMust &&
+          (figure.link == Link::kFor || figure.link == Link::kPlace) && &figure != statement.terms.data() &&
+          std::ranges::any_of(statement.terms, [&](const Term& term) {
+            return term.is_word() && term.phrase >= figure.phrase - 1 && term.phrase <= figure.phrase &&
+                   term.link == figure.link;
+          }));
 }
 
 bool leans(const Statement& statement) {

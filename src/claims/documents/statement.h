@@ -26,7 +26,7 @@ struct Statement {
   bool is_offer = false;        // It has "can", and not "may".
   bool is_request = false;      // It has "please".
   bool has_pronoun = false;     // In the main clause, for a thing that a condition names.
-  Terms asked;                  // Of a claim: the question that it directly answers.
+  Terms asked;                  // Of a claim: the question that it answers, and the subject that it goes on about.
   Clause clause;                // As it was read, with pronouns replaced.
 
   [[nodiscard]] const Term* main_verb() const;  // Null where it says little.
@@ -34,6 +34,10 @@ struct Statement {
 };
 
 Statement statement_of(Clause clause);
+// "Fuel is included", with no word of what it is included in, or with the price as that.
+bool is_included(const Statement& statement);
+// Whether a figure says to which cases the statement applies, rather than what holds of them.
+bool limits_the_case(const Term& figure, const Statement& statement);
 // Whether it has a word that points back.
 bool leans(const Statement& statement);
 // Words that are no clause, such as a heading, with their phrases, lists and conditions marked.

@@ -5,6 +5,22 @@
 #include "base/text.h"
 
 namespace warrant::claims::prose {
+namespace {
+
+// The dictionary knows no forms of a new word: "vape" and "vaping", "reconnected" and "reconnection".
+bool are_new_forms(const Term& a, const Term& b) {
+  constexpr std::size_t kLongStem = 7;
+  constexpr std::size_t kLongestEnding = 4;
+  if ((a.word->entry.common && b.word->entry.common) || !std::ranges::all_of(a.key + b.key, is_alpha)) return false;
+  const auto stem = static_cast<std::size_t>(std::ranges::mismatch(a.key, b.key).in1 - a.key.begin());
+  const std::size_t shorter = std::min(a.key.size(), b.key.size());
+  if (std::max(a.key.size(), b.key.size()) > stem + kLongestEnding) return false;
+  if (stem >= kLongStem) return true;
+  const bool loses_an_e = stem + 1 == shorter && (a.key.size() == shorter ? a.key : b.key).back() == 'e';
+  return !a.word->entry.common && !b.word->entry.common && shorter > 3 && (stem == shorter || loses_an_e);
+}
+
+}  // namespace
 
 bool Amount::is_money() const { return is_free || (!value.units.empty() && value.units.front()->is_money()); }
 
@@ -37,10 +53,17 @@ bool Term::is_past_form() const {
 bool are_near(const Term& a, const Term& b) {
   if (!a.is_word() || !b.is_word() || a.is_name || b.is_name) return false;
   if (std::ranges::find_first_of(a.near_sets, b.near_sets) != a.near_sets.end()) return true;
+  if (are_new_forms(a, b)) return true;
   if (a.is_person() || b.is_person() || a.has(Trait::kRestrictive, Trait::kBenefit) ||
-      b.has(Trait::kRestrictive, Trait::kBenefit) || a.is_verb != b.is_verb)
+      b.has(Trait::kRestrictive, Trait::kBenefit) || (a.has(Trait::kAct) && b.has(Trait::kAct)))
     return false;
-  return likeness(*a.word, *b.word, a.is_verb) == Likeness::kSynonym;
+  if (likeness(*a.word, *b.word, a.is_verb || b.is_verb) == Likeness::kSynonym) return true;
+  // The commonest sense of one noun is among the common ones of the other.
+  const auto has_first_sense = [](const Term& one, const Term& other) {
+    const std::string_view senses = one.word->entry.noun_senses;
+    return !senses.empty() && is_kind_of(senses.substr(0, senses.find(' ')), *other.word);
+  };
+  return !a.is_verb && !b.is_verb && (has_first_sense(a, b) || has_first_sense(b, a));
 }
 
 bool same_word(const Term& a, const Term& b) {

@@ -21,7 +21,7 @@ enum class Trait : std::uint8_t {
   kDeterminer, kDefinite, kPointer, kUniversal, kWe, kYou, kAsker, kPronoun, kPlural, kThere, kBe, kHave, kDo, kWill,
   kPast, kNonfinite, kCan, kMight, kMust, kNeed, kShould, kPlease, kNot, kNo, kNon, kAnd, kOr, kBut, kIf, kUnless,
   kRelative, kYes, kOnly, kContinuing, kFiller, kAside, kPreposition, kOf, kTo, kFrom, kBy, kFor, kPer, kWith, kWithin,
-  kUntil, kBefore, kAfter, kMarked, kAtMost, kAtLeast, kMoreThan, kLessThan,
+  kUntil, kBefore, kAfter, kMarked, kPlus, kAtMost, kAtLeast, kMoreThan, kLessThan,
   // A word that has none of the above is content.
   kQuestion, kPresent, kFree, kRate, kParticiple,
   // These hold for every form of a word.
@@ -30,7 +30,7 @@ enum class Trait : std::uint8_t {
   kRemark, kGiving, kMilestone, kVenue, kContract, kKind, kMinimum, kBusiness, kMaximum, kFrame, kReckoning, kPatron,
   kIntent, kWarning, kExacting, kDays, kPayable, kThen, kColourless, kParticle, kGreeting, kWithout, kOtherwise, kMild,
   kAcquiring, kAnybody, kProviso, kSupplementary, kSurcharge, kOrdering, kPossessive, kServing, kHeadcount, kSupposing,
-  kTelling, kBilling, kTopic, kRestrictive, kPlace, kSeason, kWithdrawn,
+  kTelling, kBilling, kEmpty, kSlight, kVague, kUsing, kAct, kStaff, kStake, kSanction, kCents, kPence, kTaking, kHanding, kNight, kPassing, kAged, kCase, kHinging, kAsking, kBoilerplate, kHeadline, kTopic, kRestrictive, kPlace, kSeason, kWithdrawn,
   kCount,
 };
 // clang-format on
@@ -44,10 +44,11 @@ struct Amount {
   bool is_free = false;  // "free", which is no money in any currency.
   bool is_ordinal = false;
   Side side = Side::kPoint;
-  bool within = false;     // A time by which something is done.
-  bool ahead = false;      // A time before something.
-  bool last_call = false;  // "until a day before", which is both "up to" and "at least".
-  bool demanded = false;   // More would do as well: "give 30 days' notice".
+  bool within = false;        // A time by which something is done.
+  bool ahead = false;         // A time before something.
+  bool last_call = false;     // "until a day before", which is both "up to" and "at least".
+  bool is_allowance = false;  // Less would do as well: "you may bring two".
+  bool demanded = false;      // More would do as well: "give 30 days' notice".
 
   [[nodiscard]] bool is_money() const;
   [[nodiscard]] bool is_duration() const;
@@ -76,6 +77,7 @@ struct Term {
   bool hyphenated = false;  // To the word before it.
   bool bracketed = false;
   bool is_theme = false;       // The page is about it.
+  bool is_pervasive = false;   // Most of the page is.
   bool on_page = false;        // The page has this word somewhere, in some form.
   Party party = Party::kNone;  // Of "we" and "you", and of nouns that mean them on this page.
 
@@ -126,6 +128,8 @@ using TermSpan = std::span<const Term>;
 bool same_word(const Term& a, const Term& b);
 // Whether they may in some of their senses.
 bool are_near(const Term& a, const Term& b);
+// By "not" or by "unless", but not by both.
+inline bool is_denied(const Term& term) { return term.negated != (term.zone == Zone::kUnless); }
 bool has_word(TermSpan terms, const Term& word);
 bool has_trait(TermSpan terms, Trait trait);
 // The words as they were written, for a message.

@@ -20,7 +20,8 @@ Term word_term(const Token& token, bool opens) {
   // "US" and "IT" are no pronouns.
   if (token.is_acronym() && term.has(Trait::kWe, Trait::kPronoun))
     term.traits = Traits().set(static_cast<std::size_t>(Trait::kRestrictive));
-  term.is_name = token.is_capitalised() && (!opens || token.is_acronym() || !token.word->is_english());
+  term.is_name =
+      token.is_capitalised() && (!opens || token.is_acronym() || (!token.word->is_english() && term.traits.none()));
   if (const auto number =
           parse_integer(term.key.substr(0, term.key.size() - std::min<std::size_t>(2, term.key.size())));
       number && is_digit(term.key.front())) {
@@ -88,9 +89,64 @@ Terms plain_terms(std::string_view text, TextSpan span) {
 
     term.hyphenated = std::exchange(hyphenated, false) || (term.mark == '.' && is_inner_dot(tokens, at, terms));
     term.bracketed = brackets > 0;
+    if (std::optional<Term> denied = denied_by_prefix(term)) {
+      Term& prefix = terms.emplace_back(term_of_class(Trait::kNon));
+      for (Term* const half : {&prefix, &*denied})
+        std::tie(half->span, half->written, half->bracketed) = std::tie(term.span, term.written, term.bracketed);
+      term = std::move(*denied);
+    }
     terms.push_back(std::move(term));
   }
   return terms;
+}
+
+// "Interest-free" is "with no interest".
+void spell_lacks(Terms& terms) {
+  for (std::size_t at = 1; at < terms.size(); ++at) {
+    if (!terms[at].has(Trait::kFree) || !terms[at].hyphenated || !terms[at - 1].is_word() ||
+        terms[at - 1].has(Trait::kPrice))
+      continue;
+    Term denial = term_of_class(Trait::kNon);
+    std::tie(denial.span, denial.written, denial.bracketed) =
+        std::tie(terms[at].span, terms[at].written, terms[at].bracketed);
+    terms[at] = std::exchange(terms[at - 1], std::move(denial));
+  }
+}
+
+// "Under-5s" are no seconds.
+void spell_ages(Terms& terms) {
+  for (std::size_t at = 1; at < terms.size(); ++at) {
+    Term& term = terms[at];
+    if (term.is_duration() && term.hyphenated && terms[at - 1].has(Trait::kMarked) && !contains(term.written, " ") &&
+        term.amount->value.units.front() == knowledge::find_unit("s"))
+      change_amount(term, [](Amount& amount) { amount.value.units = {}; });
+  }
+}
+
+// "60 cents" is $0.60 or €0.60, and "50p" is £0.50.
+void join_cents(Terms& terms) {
+  static const std::vector<const knowledge::Unit*> kWithCents = [] {
+    const auto dollars = knowledge::units_named("$");
+    std::vector<const knowledge::Unit*> all(dollars.begin(), dollars.end());
+    all.push_back(knowledge::find_unit("€"));
+    return all;
+  }();
+  for (std::size_t at = 0; at + 1 < terms.size(); ++at) {
+    const Term& coin = terms[at + 1];
+    const Amount* const figure = terms[at].amount.get();
+    if (figure == nullptr || !figure->value.units.empty() || figure->value.is_date || figure->is_ordinal ||
+        !coin.has(Trait::kCents, Trait::kPence))
+      continue;
+    change_amount(terms[at], [&](Amount& amount) {
+      amount.value.units = coin.has(Trait::kCents) ? std::span(kWithCents) : knowledge::units_named("£");
+      amount.value.number.exponent -= 2;
+      amount.value.upper.exponent -= amount.value.bound == Bound::kBetween ? 2 : 0;
+      amount.value.scaled = true;
+    });
+    terms[at].written += (terms[at].span.end == coin.span.begin ? "" : " ") + coin.written;
+    terms[at].span.end = coin.span.end;
+    terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(at) + 1);
+  }
 }
 
 // "5 unused days" is "5 days", and unused.
@@ -101,7 +157,7 @@ void join_units(Terms& terms) {
     for (std::size_t next = at + 1; next < terms.size() && next <= at + kWordsBeforeUnit + 1 && terms[next].is_word();
          ++next) {
       Amount joined = *amount;
-      joined.value.units = knowledge::units_named(terms[next].key);
+      joined.value.units = knowledge::units_named(terms[next].has(Trait::kNight) ? "day" : terms[next].key);
       if (!joined.is_duration() || terms[next].key.size() < 3) continue;
       terms[at].amount = std::make_shared<const Amount>(joined);
       terms.erase(terms.begin() + static_cast<std::ptrdiff_t>(next));
@@ -111,6 +167,12 @@ void join_units(Terms& terms) {
   std::erase_if(terms, [](const Term& term) { return term.has(Trait::kCalendar); });
 }
 
+std::optional<StatedValue> last_value_in(std::string_view text) {
+  const std::vector<Token> tokens = prepared_tokens(text, {0, text.size()});
+  const auto match = tokens.empty() ? std::nullopt : read_value(tokens, tokens.size() - 1);
+  return match ? std::optional(match->value) : std::nullopt;
+}
+
 // "9am-5pm", "between 9am and 5pm" and "May 6-12" run from one date to another.
 void spell_ranges(Terms& terms) {
   for (std::size_t at = 0; at < terms.size(); ++at) {
@@ -118,6 +180,9 @@ void spell_ranges(Terms& terms) {
     if (terms[at].amount->value.bound == Bound::kBetween) {
       change_amount(terms[at], [](Amount& amount) { amount.value.bound = Bound::kExact; });
       Term end = terms[at];
+      // The far end of a range of weekdays is not kept in the value.
+      if (const auto last = terms[at].amount->value.weekday < 0 ? std::nullopt : last_value_in(terms[at].written))
+        change_amount(end, [&](Amount& amount) { amount.value.weekday = last->weekday; });
       change_amount(end, [](Amount& amount) { amount.value.date = std::exchange(amount.value.upper_date, {}); });
       change_amount(terms[at], [](Amount& amount) { amount.value.upper_date = {}; });
       end.written.clear();  // Neither end has words of its own to correct.
@@ -142,6 +207,29 @@ void spell_ranges(Terms& terms) {
   }
 }
 
+// "Aged 3 to 12" and "from one to six days" are each one figure.
+void join_spans(Terms& terms) {
+  const auto is_number = [](const Term& term) {
+    return term.amount && !term.is_date() && !term.amount->is_ordinal && term.amount->value.bound == Bound::kExact;
+  };
+  for (std::size_t at = 0; at + 2 < terms.size(); ++at) {
+    if (!is_number(terms[at]) || !terms[at].amount->value.units.empty() || !terms[at + 1].has(Trait::kTo) ||
+        !is_number(terms[at + 2]) || terms[at + 2].is_money() ||
+        terms[at + 2].amount->value.number <= terms[at].amount->value.number)
+      continue;
+    change_amount(terms[at], [&](Amount& amount) {
+      amount.value.bound = Bound::kBetween;
+      amount.value.upper = terms[at + 2].amount->value.number;
+      amount.value.units = terms[at + 2].amount->value.units;
+    });
+    terms[at].written = written(TermSpan(terms).subspan(at, 3));
+    terms[at].span.end = terms[at + 2].span.end;
+    const auto place = terms.begin() + static_cast<std::ptrdiff_t>(at);
+    terms.erase(place + 1, place + 3);
+    if (at > 0 && terms[at - 1].has(Trait::kFrom)) terms.erase(place - 1);
+  }
+}
+
 std::optional<Bound> bound_of(const Term& term) {
   if (term.has(Trait::kAtMost)) return Bound::kAtMost;
   if (term.has(Trait::kAtLeast)) return Bound::kAtLeast;
@@ -156,6 +244,12 @@ bool qualify(Amount& amount, const Term& before, TermSpan after) {
   amount.ahead = amount.is_duration() && next != after.end() && next->has(kBefore);
   if (const auto bound = bound_of(before); bound && amount.value.bound == Bound::kExact) {
     amount.value.bound = *bound;
+    return true;
+  }
+  // "From $6" is a floor, unless a range or another sum follows.
+  if (before.has(kFrom) && amount.is_money() && amount.value.bound == Bound::kExact &&
+      (after.empty() || !after[0].has(kTo, kStake, kBenefit))) {
+    amount.value.bound = Bound::kAtLeast;
     return true;
   }
   if (amount.value.is_date) {
@@ -221,15 +315,18 @@ std::vector<std::string> stems_of(const Term& term) {
   std::vector<std::string> stems;
   if (!term.is_word()) return stems;
   for (const std::string& lemma : term.word->lemmas) stems.push_back(lemma.substr(0, kStemLength));
-  for (const int set : term.synonym_sets) stems.push_back("=" + std::to_string(set));
   for (const int set : term.near_sets) stems.push_back("=" + std::to_string(set));
   return stems;
 }
 
 Terms terms_of(std::string_view text, TextSpan span, const Voice& voice) {
   Terms terms = plain_terms(text, span);
+  spell_lacks(terms);
+  spell_ages(terms);
+  join_cents(terms);
   join_units(terms);
   spell_ranges(terms);
+  join_spans(terms);
   std::erase_if(terms, [](const Term& term) { return term.mark == '.' && term.hyphenated; });
   // "You are welcome to pay by card" takes two steps.
   terms = with_amounts_qualified(with_phrases_rewritten(with_phrases_rewritten(terms)));
@@ -244,6 +341,7 @@ Terms terms_of(std::string_view text, TextSpan span, const Voice& voice) {
                                            : std::ranges::any_of(term.word->lemmas, [&](const std::string& lemma) {
                                                return voice.words.contains(lemma);
                                              });
+    term.is_pervasive = voice.subject == term.word->base;
     term.is_theme = voice.themes.contains(term.word->base);
     if (term.has(Trait::kYou) || std::ranges::count(voice.readers, term.word->base) != 0) term.party = Party::kYou;
     if (term.has(Trait::kWe) || std::ranges::count(voice.names, term.key) != 0) term.party = Party::kWe;

@@ -113,7 +113,7 @@ bool take_auxiliary(TermSpan terms, std::size_t at, VerbGroup& group) {
   while (term_at(terms, next).has(kNot) || is_adverb(term_at(terms, next))) ++next;
   const bool is_perfect =
       term_at(terms, next).has(kBe) || (term_at(terms, next).is_past_form() && !is_noun(term_at(terms, next + 1)));
-  if (is_perfect) group.tense = Tense::kPast;
+  if (is_perfect && group.stance != Stance::kMust) group.tense = Tense::kPast;
   return is_perfect;
 }
 
@@ -229,6 +229,12 @@ std::optional<VerbGroup> find_verb(TermSpan terms) {
   if (group.begin == 0 && is_bare && group.stance == Stance::kPlain && group.tense == Tense::kPresent)
     group.stance = Stance::kOrder;
   return group;
+}
+
+// A bare past form may as well be a participle: "items bought online".
+bool is_clause(TermSpan terms) {
+  const std::optional<VerbGroup> verb = find_verb(terms);
+  return verb && (verb->tense != Tense::kOpen || verb->negated || (verb->begin > 0 && verb->end == terms.size()));
 }
 
 bool is_inner_verb(TermSpan terms, std::size_t at) {

@@ -29,6 +29,8 @@ struct VerbGroup {
 // The main verb, passing over relative clauses and conditions.
 std::optional<VerbGroup> find_verb(TermSpan terms);
 
+bool is_clause(TermSpan terms);
+
 // Whether the word at `at` is the verb of a condition, an infinitive or a participle that follows its noun.
 bool is_inner_verb(TermSpan terms, std::size_t at);
 

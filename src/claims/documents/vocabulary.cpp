@@ -18,12 +18,15 @@ namespace {
 constexpr std::string_view kTraitNames =
     "determiner definite pointer universal we you asker pronoun plural there be have do will past nonfinite can might "
     "must need should please not no non and or but if unless relative yes only continuing filler aside preposition of "
-    "to from by for per with within until before after marked at-most at-least more-than less-than question present "
+    "to from by for per with within until before after marked plus at-most at-least more-than less-than question "
+    "present "
     "free rate participle weekday light gain include price pay allow require either window able routine notice verb "
     "generic benefit means manner person restricting excepting section governing following calendar remark giving "
     "milestone venue contract kind minimum business maximum frame reckoning patron intent warning exacting days "
     "payable then colourless particle greeting without otherwise mild acquiring anybody proviso supplementary "
-    "surcharge ordering possessive serving headcount supposing telling billing topic restrictive place season "
+    "surcharge ordering possessive serving headcount supposing telling billing empty slight vague using act staff "
+    "stake sanction cents pence taking handing night passing aged case hinging asking boilerplate headline topic "
+    "restrictive place season "
     "withdrawn";
 
 Trait trait_named(std::string_view name) {
@@ -44,6 +47,7 @@ struct PatternWord {
   std::vector<std::string_view> words;
   Traits traits;
   bool (*fits_amount)(const Term&) = nullptr;
+  std::optional<std::int64_t> number;
   bool any_word = false;
   bool optional = false;
 
@@ -59,6 +63,8 @@ struct PatternWord {
         fits_amount = [](const Term& term) { return term.is_duration(); };
       } else if (choice == "#date") {
         fits_amount = [](const Term& term) { return term.is_date(); };
+      } else if (is_digit(choice.front())) {
+        number = parse_integer(choice);
       } else if (choice.starts_with('@')) {
         traits.set(static_cast<std::size_t>(trait_named(choice.substr(1))));
       } else {
@@ -68,6 +74,9 @@ struct PatternWord {
   }
 
   [[nodiscard]] bool fits(const Term& term) const {
+    if (term.amount && number)
+      return !term.is_money() && !term.is_date() && term.amount->value.bound == Bound::kExact &&
+             term.amount->value.number == knowledge::Decimal{*number, 0};
     if (term.amount) return fits_amount != nullptr && fits_amount(term);
     const auto is_listed = [&](std::string_view word) { return std::ranges::find(words, word) != words.end(); };
     if (!term.word) return is_listed({&term.mark, 1});
@@ -83,6 +92,7 @@ struct Rewrite {
   // What each word of the pattern takes from the start of `terms`, or null. Empty if the pattern does not fit.
   [[nodiscard]] std::vector<const Term*> match(TermSpan terms) const {
     std::vector<const Term*> taken;
+    taken.reserve(pattern.size());
     std::size_t at = 0;
     for (const PatternWord& slot : pattern) {
       const bool gives_way = slot.any_word && slot.optional && at < terms.size() && pattern.back().fits(terms[at]);
@@ -93,6 +103,8 @@ struct Rewrite {
     return taken;
   }
 };
+
+constexpr std::string_view kAmountKey = "#";
 
 struct Readers {
   std::vector<std::string_view> nouns;
@@ -105,11 +117,13 @@ struct Vocabulary {
   std::unordered_map<std::string_view, std::vector<int>> synonym_sets;
   std::unordered_map<std::string_view, std::vector<int>> near_sets;
   std::vector<Rewrite> rewrites;
-  // Those that can start with a word, or under "" with a class, a mark or an amount.
+  // Those that can start with a word or a mark, under kAmountKey with an amount, and under "" with any word.
   std::unordered_map<std::string_view, std::vector<std::size_t>> rewrites_by_word;
+  std::vector<std::string_view> negative_prefixes;
   std::vector<Readers> readers;
   std::vector<std::string_view> action_endings;
   std::vector<std::string_view> concrete_kinds;
+  std::vector<std::string_view> abstract_kinds;
 
   Vocabulary() {
     for (const std::string_view file : {"classes.txt", "headings.txt"}) {
@@ -132,6 +146,8 @@ struct Vocabulary {
     const std::string_view words = line.substr(name.size() + 1);
     if (const std::size_t hints = words.find('<'); hints != std::string_view::npos)
       return readers.push_back({split_words(words.substr(0, hints)), split_words(words.substr(hints + 1))});
+    if (name == "negative-prefix") return void(negative_prefixes = split_words(words));
+    if (name == "abstract") return void(abstract_kinds = split_words(words));
     if (name == "concrete") return void(concrete_kinds = split_words(words));
     if (name == "action-ending") return void(action_endings = split_words(words));
     const auto index = static_cast<std::size_t>(trait_named(name));
@@ -147,10 +163,15 @@ struct Vocabulary {
     Rewrite& rewrite = rewrites.emplace_back(Rewrite{.result = split_words(line.substr(arrow + 2))});
     for (const std::string_view word : split_words(line.substr(0, arrow))) rewrite.pattern.emplace_back(word);
     for (const PatternWord& slot : rewrite.pattern) {
-      for (const std::string_view word : slot.words)
-        rewrites_by_word[is_alpha(word.front()) ? word : ""].push_back(rewrites.size() - 1);
-      if (slot.traits.any() || slot.any_word || slot.fits_amount != nullptr)
-        rewrites_by_word[""].push_back(rewrites.size() - 1);
+      std::vector<std::string_view> keys = slot.words;
+      if (slot.any_word) keys.emplace_back();
+      if (slot.fits_amount != nullptr || slot.number) keys.push_back(kAmountKey);
+      if (slot.traits.any()) {
+        for (const auto& [word, classes] : traits) {
+          if ((classes & slot.traits).any()) keys.push_back(word);
+        }
+      }
+      for (const std::string_view key : keys) rewrites_by_word[key].push_back(rewrites.size() - 1);
       if (!slot.optional) break;
     }
   }
@@ -164,10 +185,15 @@ const Vocabulary& vocabulary() {
 // The longest that fits, and of those the first that has the word in this very form.
 const Rewrite* rewrite_at(TermSpan terms, std::size_t& length) {
   const Vocabulary& all = vocabulary();
-  std::vector<std::string_view> keys{"", terms.front().key};
-  if (terms.front().word) keys.insert(keys.end(), terms.front().word->lemmas.begin(), terms.front().word->lemmas.end());
+  std::vector<std::string_view> keys{terms.front().key, ""};
+  if (!terms.front().word || terms.front().amount)
+    keys = {terms.front().amount ? kAmountKey : std::string_view(&terms.front().mark, 1)};
+  if (terms.front().word && !terms.front().amount) {
+    std::ranges::copy_if(terms.front().word->lemmas, std::back_inserter(keys),
+                         [&](const std::string& lemma) { return lemma != terms.front().key; });
+  }
   const Rewrite* best = nullptr;
-  std::string_view best_key;
+  bool was_exact = false;
   length = 0;
   for (const std::string_view key : keys) {
     const auto found = all.rewrites_by_word.find(key);
@@ -176,10 +202,12 @@ const Rewrite* rewrite_at(TermSpan terms, std::size_t& length) {
       const Rewrite& rewrite = all.rewrites[index];
       const std::vector<const Term*> taken = rewrite.match(terms);
       const std::size_t count = taken.size() - static_cast<std::size_t>(std::ranges::count(taken, nullptr));
-      if (count == 0 || count < length ||
-          (count == length && (key != terms.front().key || !best_key.empty()) && (key != best_key || &rewrite > best)))
+      const auto& own = rewrite.pattern.front().words;
+      const bool is_exact = std::ranges::find(own, terms.front().key) != own.end();
+      if (count == 0 ||
+          (best != nullptr && std::tuple(count, is_exact, best) <= std::tuple(length, was_exact, &rewrite)))
         continue;
-      best_key = key;
+      was_exact = is_exact;
       best = &rewrite;
       length = count;
     }
@@ -222,14 +250,15 @@ void add_result(const Rewrite& rewrite, TermSpan matched, Terms& to) {
       made.span = {matched.front().span.begin, matched.back().span.end};
       made.written = written(words);
       made.bracketed = matched.front().bracketed;
-      made.is_name = matched.back().is_name && made.has(Trait::kWe);
+      made.is_name = matched.back().is_name && made.has(Trait::kWe) && rewrite.result.size() == 1;
       if (made.is_word() && has_trait(matched, Trait::kExcepting)) made.set(Trait::kExcepting);
       if (made.is_word() && std::ranges::any_of(matched, [](const Term& term) {
             return term.has(Trait::kRestricting) && term.is_word();
           }))
         made.set(Trait::kRestricting);
       // The country, which is written as the pronoun is.
-      if (made.has(Trait::kWe)) made.traits = Traits().set(static_cast<std::size_t>(Trait::kRestrictive));
+      if (made.has(Trait::kWe) && rewrite.result.size() == 1)
+        made.traits = Traits().set(static_cast<std::size_t>(Trait::kRestrictive));
       if (made.is_word()) keep_form(made, matched, word.data() == rewrite.result.front().data());
     }
   }
@@ -250,7 +279,16 @@ Term term_for(std::string_view key) {
   take(key, ~Traits());
   if (!term.is_word()) return term;
   for (const std::string& lemma : term.word->lemmas) {
-    if (lemma != key) take(lemma, ~Traits() << static_cast<std::size_t>(Trait::kWeekday));
+    if (lemma != key && !term.has(Trait::kPresent)) take(lemma, ~Traits() << static_cast<std::size_t>(Trait::kWeekday));
+  }
+  // A word is near to its synonyms, and to those of what it is derived from: "collection" to "fetch".
+  term.near_sets.insert(term.near_sets.end(), term.synonym_sets.begin(), term.synonym_sets.end());
+  if (term.word->agent || term.has(Trait::kPerson) || !term.near_sets.empty()) return term;
+  for (const std::string_view relative : term.word->kin) {
+    for (const auto* const sets : {&all.synonym_sets, &all.near_sets}) {
+      if (const auto found = sets->find(relative); found != sets->end() && !word_for(relative)->agent)
+        term.near_sets.insert(term.near_sets.end(), found->second.begin(), found->second.end());
+    }
   }
   return term;
 }
@@ -267,9 +305,28 @@ bool is_noun_of_action(const Term& term) {
          (word.inflection == Inflection::kIng || std::ranges::any_of(word.kin, is_verb));
 }
 
+std::optional<Term> denied_by_prefix(const Term& term) {
+  // "Unlocked" is a verb of its own, and a listed word has its own synonyms.
+  if (!term.is_word() || term.is_name || term.traits.any() || !term.synonym_sets.empty() || term.word->entry.verb > 0)
+    return std::nullopt;
+  for (const std::string_view prefix : vocabulary().negative_prefixes) {
+    if (!term.key.starts_with(prefix) || term.key.size() == prefix.size()) continue;
+    Term rest = term_for(std::string_view(term.key).substr(prefix.size()));
+    if (rest.is_word() && (rest.has(Trait::kAble) || (rest.is_past_form() && rest.word->entry.verb > 0))) return rest;
+  }
+  return std::nullopt;
+}
+
 bool is_concrete(const Term& term) {
   const DictionaryEntry entry = word_for(term.word->base)->entry;
   return entry.noun == 0 || std::ranges::any_of(vocabulary().concrete_kinds, [&](std::string_view kind) {
+           return is_kind_of(entry.above, *word_for(kind));
+         });
+}
+
+bool is_abstract(const Term& term) {
+  const DictionaryEntry entry = word_for(term.word->base)->entry;
+  return entry.noun > 0 && std::ranges::any_of(vocabulary().abstract_kinds, [&](std::string_view kind) {
            return is_kind_of(entry.above, *word_for(kind));
          });
 }
@@ -281,8 +338,10 @@ Terms with_phrases_rewritten(TermSpan terms) {
     const Rewrite* const rewrite = rewrite_at(terms, length);
     // "A day pass" has no rate.
     const bool is_no_rate = rewrite != nullptr && terms.front().has(Trait::kDeterminer) && length == 2 &&
-                            (result.empty() || !result.back().is_content()) && rewrite->result.size() == 1 &&
-                            term_for(rewrite->result.front()).has(Trait::kRate);
+                            (result.empty() || !result.back().is_content() ||
+                             (terms.size() > 2 && terms[2].is_word() && terms[2].word->entry.noun > 0 &&
+                              std::ranges::none_of(result, [](const Term& term) { return term.amount != nullptr; }))) &&
+                            rewrite->result.size() == 1 && term_for(rewrite->result.front()).has(Trait::kRate);
     if (is_no_rate) length = 1;
     if (rewrite != nullptr && !is_no_rate) {
       add_result(*rewrite, terms.first(length), result);

@@ -1,6 +1,7 @@
 // The words of policies, as lib/english/policies/ lists them.
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -16,8 +17,13 @@ Term term_of_class(Trait trait);
 // "Booking", "cancellation": a noun that is made from a verb by one of the listed endings.
 bool is_noun_of_action(const Term& term);
 
+// "Insured", for "uninsured".
+std::optional<Term> denied_by_prefix(const Term& term);
+
 // Whether its first sense is something that can be touched, or an occasion that one may attend.
 bool is_concrete(const Term& term);
+// Whether it is a quality, a measure or an idea: "freshness", "minimum".
+bool is_abstract(const Term& term);
 
 // Puts the common form in the place of each phrase that phrases.txt lists.
 Terms with_phrases_rewritten(TermSpan terms);

@@ -12,10 +12,11 @@
 namespace warrant::claims::prose {
 
 struct Voice {
-  std::span<const std::string_view> readers;
+  std::vector<std::string> readers;        // The nouns that mean "you".
   std::vector<std::string> names;          // Words of the title that can only be the name of the business.
   std::vector<std::string> title;          // Its first words, which are that name where they are written with capitals.
   std::unordered_set<std::string> themes;  // Words of its title, and nouns that run through it.
+  std::string subject;                     // The one thing that it names in more sections than any other, if in many.
   std::unordered_set<std::string> words;   // All that it uses, as lemmas.
 };
 

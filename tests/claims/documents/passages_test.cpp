@@ -15,6 +15,7 @@
 #include "base/text.h"
 #include "claims/documents/references.h"
 #include "claims/documents/terms.h"
+#include "claims/verifier.h"
 #include "knowledge/load.h"
 #include "knowledge/names.h"
 #include "knowledge/readers/sentences.h"
@@ -131,6 +132,17 @@ TEST(Passages, ASentenceIsReadAsStatements) {
   ASSERT_EQ(read.size(), 2U);
   EXPECT_EQ(to_string(read[0]), "may not: [patient bags] [verb stored] [adjunct members]");
   EXPECT_EQ(to_string(read[1]), "plain: [subject tea] [verb costs] [patient <$2>] [adjunct members]");
+}
+
+TEST(Passages, ASentencesFigureIsNotHeldAgainstAnUnrelatedTable) {
+  const Verifier verifier(must(knowledge::load_from_memory(
+      {{"terms.md",
+        "# Terms\n\n## Plans\n\n| Plan | Monthly price |\n|---|---|\n| Everyday | £26 |\n| Gig | £47 |\n\n## Visits\n\n"
+        "Missed appointments are charged at £40.\n"}})));
+  EXPECT_TRUE(must(verifier.verify("If you miss your appointment, there's a £40 charge.")).verified());
+  EXPECT_NE(must(verifier.verify("If you sleep through your appointment, there's a £40 charge.")).reason,
+            Reason::kContradiction);
+  EXPECT_EQ(must(verifier.verify("The Gig plan is £40 a month.")).reason, Reason::kContradiction);
 }
 
 TEST(Passages, ThreadsShareOneIndex) {

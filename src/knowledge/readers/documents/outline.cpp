@@ -114,6 +114,7 @@ void Outline::end_paragraph() {
   if (is_labelled) labels_.emplace_back(bold.substr(0, bold.size() - 1));
 
   bool struck_out = false;
+  bool asks_in_passing = false;  // A question amid a paragraph stands over no other.
   for (const std::string_view sentence : sentences) {
     const bool opens = sentence.data() == all.data();
     const bool is_answer = previous_.ends_with('?');
@@ -126,6 +127,8 @@ void Outline::end_paragraph() {
       add_sentence(sentence);
       label_is_used_ = label_is_used_ || !is_heading || is_answer;
     }
+    asks_in_passing = asks_in_passing || (!opens && sentence.ends_with('?') && !is_answer &&
+                                          ends_like_sentence(sentences.front()) && !sentences.front().ends_with('?'));
     if (is_heading && !(is_label && is_answer)) {
       set_label(sentence);
       label_is_bold_ = is_label && bold_ >= all.size() && !all.ends_with('?');
@@ -134,7 +137,7 @@ void Outline::end_paragraph() {
       struck_out = !struck_out;
     previous_ = sentence;
   }
-  if (is_labelled && lead_in_.empty() && !previous_.ends_with('?')) labels_ = outer;
+  if ((is_labelled || asks_in_passing) && lead_in_.empty() && !previous_.ends_with('?')) labels_ = outer;
   take_text();
 }
 
