@@ -238,12 +238,11 @@ HeadingWords read_heading(TermSpan heading, Over kind, const Statement& statemen
     read.has_doubtful = read.has_doubtful || weight == Weight::kDoubtful;
     if (weight == Weight::kCondition) {
       read.required.push_back(term);
-    } else if (term.amount) {
-      read.topics.push_back(term);
-    } else if (term.list >= 0 && statement.has_subject && !has_word(statement.terms, term)) {
+    } else if (!term.amount && term.list >= 0 && statement.has_subject && !has_word(statement.terms, term)) {
       read.siblings.push_back(term);  // Under "Shipping and returns", "shipping" is not "return shipping".
-    } else if (term.is_word() && !term.negated &&
-               (!asks_whether || !statement.has_subject || term.has(kGeneric) || !term.has(kBenefit))) {
+    } else if (term.amount ||
+               (term.is_word() && !term.negated &&
+                (!asks_whether || !statement.has_subject || term.has(kGeneric) || !term.has(kBenefit)))) {
       read.topics.push_back(term);
     }
   }

@@ -75,9 +75,9 @@ void ValueReader::read_remainder(StatedValue& value) {
   const std::size_t end = at_;
   const knowledge::Unit& unit = *value.units.front();
   const bool joined = take("and");
-  if (joined && peek().is("a") && peek(1).is("half") && value.number.exponent == 0) {
+  if (joined && peek().is("a") && peek(1).is("half") && value.number.exponent <= 0 && value.number.is_integer()) {
     at_ += 2;
-    value.number = {(value.number.digits * 10) + 5, -1};
+    value.number = {(static_cast<std::int64_t>(value.number.to_double()) * 10) + 5, -1};
     return;
   }
   const auto smaller = peek().kind == Token::Kind::kNumber ? read_figures() : read_number_words();
