@@ -1,5 +1,7 @@
 #include "machine/heap.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -31,6 +33,14 @@ constexpr std::size_t kLeastGrowth = std::size_t{1} << 20;
 constexpr std::size_t kHeadroom = std::size_t{16} << 20;
 
 std::uintptr_t address_of(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+
+// A large map or array is read at random. In small pages nearly every read would also miss the cache of addresses.
+void prefer_huge_pages(Object* object, std::size_t bytes) {
+  constexpr std::size_t kHugePage = std::size_t{2} << 20;
+  const std::size_t before = -address_of(object) % kHugePage;
+  if (bytes < before + kHugePage) return;
+  ::madvise(reinterpret_cast<std::byte*>(object) + before, (bytes - before) / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
 
 }  // namespace
 
@@ -141,6 +151,7 @@ Object* Heap::allocate_large(std::size_t bytes) {
   charge(bytes);
   auto* object = static_cast<Object*>(::operator new(bytes, std::nothrow));
   if (object == nullptr) refuse();
+  prefer_huge_pages(object, bytes);
   large_.push_back({object, bytes});
   return object;
 }

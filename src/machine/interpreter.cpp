@@ -22,6 +22,9 @@ namespace {
   return *reinterpret_cast<Value*>(reinterpret_cast<std::uint64_t*>(base) + doubled);
 }
 
+// A plain copy loads the kind as a whole word, and so stalls on the byte that the last instruction stored there.
+[[gnu::always_inline]] inline Value read_fields(const Value& value) { return {value.kind(), value.bits()}; }
+
 // Division of 32-bit numbers is several times faster on many processors.
 [[gnu::always_inline]] inline bool both_small(std::int64_t x, std::int64_t y) {
   return static_cast<std::uint64_t>(x | y) >> 32U == 0;
@@ -57,23 +60,23 @@ namespace {
 #define SLOW_ARITHMETIC(op, x, y) SAVE(); RA = dialect_.arithmetic(*this, Op::op, x, y); NEXT()
 
 #define CHECKED(op, overflows, symbol, right) { \
-  const Value x = RB; \
-  const Value y = right; \
+  const Value x = read_fields(RB); \
+  const Value y = read_fields(right); \
   std::int64_t n; \
   if (x.is_int() && y.is_int() && !overflows(x.as_int(), y.as_int(), &n)) [[likely]] { RA = Value::integer(n); NEXT(); } \
   if (x.is_float() && y.is_float()) { RA = Value::real(x.as_float() symbol y.as_float()); NEXT(); } \
   SLOW_ARITHMETIC(op, x, y); }
 
 #define ON_INTEGERS(op, right, condition, result) { \
-  const Value x = RB; \
-  const Value y = right; \
+  const Value x = read_fields(RB); \
+  const Value y = read_fields(right); \
   if (x.is_int() && y.is_int() && (condition)) [[likely]] { RA = Value::integer(result); NEXT(); } \
   SLOW_ARITHMETIC(op, x, y); }
 
 // Runs `then(truth)`, which must end in a dispatch, on the outcome of a comparison.
 #define COMPARE(left, symbol, right, slow, then) { \
-  const Value x = left; \
-  const Value y = right; \
+  const Value x = read_fields(left); \
+  const Value y = read_fields(right); \
   if (x.is_int() && y.is_int()) [[likely]] { then(x.as_int() symbol y.as_int()); } \
   if (x.is_float() && y.is_float()) { then(x.as_float() symbol y.as_float()); } \
   SAVE(); \
@@ -88,7 +91,7 @@ namespace {
 
 #define LOAD_GLOBAL() \
   if (globals_[INDEX].is(Kind::kUnbound)) [[unlikely]] { SAVE(); dialect_.bind_global(*this, C); } \
-  RA = globals_[INDEX]
+  RA.assign(globals_[INDEX])
 
 #define START(function) \
   pc = function->code.data(); \
@@ -99,7 +102,7 @@ namespace {
   Value* const callee = &RA; \
   const std::size_t count = pc[-1].b; \
   SAVE(); \
-  if (!callee->is(Kind::kClosure)) { *callee = call_native(*callee, {callee + 1, count}); NEXT(); } \
+  if (!callee->is(Kind::kClosure)) { *callee = call_native(read_fields(*callee), {callee + 1, count}); NEXT(); } \
   const Function* function = callee->as<Closure>()->function; \
   base = callee + 1; \
   if (function->arity != count) [[unlikely]] function = &adapt_arguments(base, count); \
@@ -121,7 +124,7 @@ namespace {
   Value* const callee = &RA; \
   std::size_t count = pc[-1].b; \
   SAVE(); \
-  if (!callee->is(Kind::kClosure)) { RETURN(call_native(*callee, {callee + 1, count})); } \
+  if (!callee->is(Kind::kClosure)) { RETURN(call_native(read_fields(*callee), {callee + 1, count})); } \
   const Function* function = callee->as<Closure>()->function; \
   if (function->arity != count) [[unlikely]] { \
     function = &adapt_arguments(callee + 1, count); \

@@ -118,8 +118,14 @@ std::uint64_t mix_hash(std::uint64_t seed, std::uint64_t bits) {
   return product ^ (product >> 32U);
 }
 
+std::uint64_t hash_other_key(Machine& machine, Value key);
+
+// A number is its own hash, so that neighbours lie in neighbouring buckets and seldom collide.
 std::uint64_t hash_key(Machine& machine, Value key) {
-  if (key.kind() <= Kind::kInt) return mix_hash(0, key.bits());
+  return key.kind() <= Kind::kInt ? key.bits() : hash_other_key(machine, key);
+}
+
+[[gnu::noinline]] std::uint64_t hash_other_key(Machine& machine, Value key) {
   if (key.is_float()) return mix_hash(0, mix_hash(0, key.as_float() == 0 ? 0 : std::rotr(key.bits(), 32)));
   if (key.is(Kind::kString) || key.is(Kind::kBytes)) {
     std::uint32_t& cached = key.as<machine::String>()->hash;
@@ -130,7 +136,7 @@ std::uint64_t hash_key(Machine& machine, Value key) {
   std::uint64_t hash = 1;
   const auto add = [&](Value part) {
     machine.poll();
-    hash = mix_hash(hash, hash_key(machine, part));
+    hash = mix_hash(hash, mix_hash(0, hash_key(machine, part)));
   };
   if (key.is(Kind::kRecord)) {
     hash += key.as<machine::Object>()->tag;
@@ -150,16 +156,26 @@ struct Probe {
   bool found;
 };
 
-Probe probe(Machine& machine, std::span<const Value> cells, Value key, std::uint64_t hash) {
+// Keys that collide part ways at once, so a run of neighbours slows no search. It is an odd number of buckets, and so
+// reaches them all.
+std::size_t stride_for(std::uint64_t hash) { return 2 * (mix_hash(0, mix_hash(0, hash)) | 1U); }
+
+[[gnu::always_inline]] inline bool is_same_key(Machine& machine, Value key, Value other) {
+  if (key.kind() <= Kind::kInt) return key.bits() == other.bits();
+  if (!key.is(Kind::kString) || !other.is(Kind::kString)) return Runtime::of(machine).equal(machine, key, other);
+  return key.as<machine::String>()->hash == other.as<machine::String>()->hash && key.text() == other.text();
+}
+
+[[gnu::always_inline]] inline Probe probe(Machine& machine, std::span<const Value> cells, Value key,
+                                          std::uint64_t hash) {
   const std::size_t mask = cells.size() - 1;
   std::size_t vacated = SIZE_MAX;
-  for (std::size_t place = (hash * 2) & mask;; place = (place + 2) & mask) {
+  for (std::size_t place = (hash * 2) & mask;; place = (place + stride_for(hash)) & mask) {
     const Value other = cells[place];
     if (other.identical(kEmptyBucket)) return {vacated == SIZE_MAX ? place : vacated, false};
     if (other.is(Kind::kUnbound)) {
       vacated = vacated == SIZE_MAX ? place : vacated;
-    } else if (key.kind() <= Kind::kInt ? key.bits() == other.bits()
-                                        : Runtime::of(machine).equal(machine, key, other)) {
+    } else if (is_same_key(machine, key, other)) {
       return {place, true};
     }
     machine.poll();
@@ -174,8 +190,10 @@ Value rehashed(Machine& machine, Value map) {
   const std::span<const Value> old = cells_of(store_of(machine, map));
   for (std::size_t from = 0; from < old.size(); from += 2) {
     if (old[from].is(Kind::kUnbound)) continue;
-    std::size_t place = (hash_key(machine, old[from]) * 2) & (cells.size() - 1);
-    for (; !cells[place].identical(kEmptyBucket); place = (place + 2) & (cells.size() - 1)) machine.poll();
+    const std::uint64_t hash = hash_key(machine, old[from]);
+    std::size_t place = (hash * 2) & (cells.size() - 1);
+    for (; !cells[place].identical(kEmptyBucket); place = (place + stride_for(hash)) & (cells.size() - 1))
+      machine.poll();
     std::copy_n(&old[from], 2, &cells[place]);
   }
   store.slot(kOccupied) = count_value(size);

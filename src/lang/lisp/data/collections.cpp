@@ -321,6 +321,7 @@ Value with_meta(Runtime& rt, Value value, Value meta) {
   if (!has_meta_slot(value) || is(value, Type::kAtom)) rt.throw_cast(value, "a collection, symbol or function");
   // Both must share one realisation.
   if (is(value, Type::kLazy)) return rt.make<Lazy>(meta, Value(), value, Value());
+  if (is(value, Type::kHashMap)) share_hash_map(rt, value);
   const Value copy = shallow_copy(rt.heap(), value);
   copy.slot(0) = meta;
   return copy;
