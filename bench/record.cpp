@@ -2,7 +2,7 @@
 //
 //   bench_record [calls | scale [ENTRIES]] [--folder DIR] [--store URL]
 //
-// `scale` grows one log to a tenth of ENTRIES (1,000,000) and then to all of them, at about 4 KB each. A log that is
+// `scale` grows one log to a tenth of ENTRIES (1,000,000) and then to all of them, at under 2 KB each. A log that is
 // already in --folder is kept and continued.
 #include <fcntl.h>
 #include <sys/resource.h>

@@ -31,6 +31,7 @@ warrant_prefer_archive(PkgConfig::pcre2 pcre2-8)
 warrant_prefer_archive(PkgConfig::seccomp seccomp)
 warrant_prefer_archive(PkgConfig::sodium sodium)
 warrant_prefer_archive(PkgConfig::utf8proc utf8proc)
+warrant_prefer_archive(PkgConfig::zstd zstd)
 
 # What has no archive is defined by packaging/standalone, after which --as-needed drops the shared library.
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/packaging/standalone/*.cpp)

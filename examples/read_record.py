@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Checks a record from docs/formats.md alone: read_record.py STATE/record.db PUBLIC_KEY.
 
-It shares no code with warrant, and needs only Python and the openssl program.
+It shares no code with warrant, and needs only Python, the programs openssl and zstd, and the dictionary of packs.
 """
 
 import base64
+import functools
 import hashlib
 import json
 import sqlite3
@@ -14,6 +15,7 @@ import tempfile
 from pathlib import Path
 
 ED25519_DER_PREFIX = bytes.fromhex("302a300506032b6570032100")
+DICTIONARY = Path(__file__).resolve().parent.parent / "lib/record/pack-dictionary"
 
 
 def require(holds: object, problem: str) -> None:
@@ -45,8 +47,26 @@ def signed_lines(note: str, key: str) -> list[str]:
     return text.split("\n")
 
 
+@functools.lru_cache(maxsize=1)
+def packed(store: sqlite3.Connection, entry: int) -> dict[bytes, bytes]:
+    """The objects in an entry's pack, by their hashes."""
+    row = store.execute("SELECT payload FROM objects WHERE id = ? AND kind = 'warrant/pack/v1'", (entry << 20,)).fetchone()
+    if not row:
+        return {}
+    unpacked = subprocess.run(["zstd", "-dc", "-D", DICTIONARY], input=row[0], capture_output=True, check=False)
+    require(unpacked.returncode == 0, f"entry {entry}: its pack has been changed")
+    objects, rest = {}, unpacked.stdout
+    while rest:
+        line, rest = rest.split(b"\n", 1)
+        size = int(line.split()[2])
+        objects[sha256(rest[:size])], rest = rest[:size], rest[size:]
+    return objects
+
+
 def payload(store: sqlite3.Connection, entry: int, ref: str) -> bytes:
     digest = bytes.fromhex(ref.removeprefix("sha256:"))
+    if digest in packed(store, entry):
+        return packed(store, entry)[digest]
     row = store.execute(
         "SELECT coalesce(o.payload, s.payload, '') FROM objects o LEFT JOIN shared s USING (hash)"
         " WHERE id BETWEEN ? AND ? AND hash = ?",
@@ -103,7 +123,7 @@ def replacements(store: sqlite3.Connection) -> dict[str, str]:
 def check(store: sqlite3.Connection, key: str) -> int:
     """Returns the number of entries. The key is the log's first."""
     version, checkpoint = store.execute("SELECT format, checkpoint FROM head").fetchone()
-    require(version in (1, 2), "unknown format")
+    require(version in (1, 2, 3), "unknown format")
     replaced = replacements(store)
     hashes: list[bytes] = []
     unaccounted: set[int] = set()

@@ -2,7 +2,7 @@
 warrant_layer(base Boost::json fmt::fmt tl::expected OpenSSL::Crypto PkgConfig::sodium PkgConfig::utf8proc
   Threads::Threads)
 warrant_layer(os warrant_base PkgConfig::seccomp ${CMAKE_DL_LIBS})
-warrant_layer(ledger warrant_os SQLite::SQLite3 ZLIB::ZLIB)
+warrant_layer(ledger warrant_os SQLite::SQLite3 ZLIB::ZLIB PkgConfig::zstd)
 warrant_layer(knowledge warrant_os PkgConfig::serd PkgConfig::md4c PkgConfig::expat SQLite::SQLite3 ZLIB::ZLIB)
 warrant_layer(machine warrant_os PkgConfig::pcre2)
 warrant_layer(claims warrant_knowledge)

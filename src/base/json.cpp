@@ -5,6 +5,7 @@
 #include <cstring>
 #include <iterator>
 
+#include <boost/container/small_vector.hpp>
 #include <boost/json/parser.hpp>
 #include <fmt/format.h>
 
@@ -15,18 +16,35 @@ namespace {
 
 enum class JsonLayout { kCompact, kCanonical, kPretty };
 
-// Whether the text can stand between quotes as it is. Most can, so this looks at eight bytes at a time.
-bool is_plain_ascii(std::string_view text) {
+// Each term sets the top bit of some byte if one is not ASCII, is a control character, a quote or a backslash.
+bool are_plain_ascii(std::uint64_t eight) {
   constexpr std::uint64_t kEach = 0x0101010101010101;
-  for (std::uint64_t eight = 0; text.size() >= sizeof eight; text.remove_prefix(sizeof eight)) {
-    std::memcpy(&eight, text.data(), sizeof eight);
-    // Each term sets the top bit of some byte if one is not ASCII, is a control character, a quote or a backslash.
-    const std::uint64_t marks =
-        eight | (eight - (kEach * ' ')) | ((eight ^ (kEach * '"')) - kEach) | ((eight ^ (kEach * '\\')) - kEach);
-    if ((marks & (kEach * 0x80)) != 0) return false;
+  const std::uint64_t marks =
+      eight | (eight - (kEach * ' ')) | ((eight ^ (kEach * '"')) - kEach) | ((eight ^ (kEach * '\\')) - kEach);
+  return (marks & (kEach * 0x80)) == 0;
+}
+
+template <typename Word>
+std::uint64_t bytes_at(std::string_view text, std::size_t at) {
+  Word word = 0;
+  std::memcpy(&word, text.data() + at, sizeof word);
+  return word;
+}
+
+// Whether the text can stand between quotes as it is. Most can, so this looks at eight bytes at a time, of which the
+// last may overlap those before.
+bool is_plain_ascii(std::string_view text) {
+  const std::size_t size = text.size();
+  if (size < 4) {
+    return std::ranges::all_of(
+        text, [](unsigned char byte) { return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\'; });
   }
-  return std::ranges::all_of(
-      text, [](unsigned char byte) { return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\'; });
+  if (size < 8)
+    return are_plain_ascii(bytes_at<std::uint32_t>(text, 0) << 32U | bytes_at<std::uint32_t>(text, size - 4));
+  for (std::size_t at = 0; at + 8 < size; at += 8) {
+    if (!are_plain_ascii(bytes_at<std::uint64_t>(text, at))) return false;
+  }
+  return are_plain_ascii(bytes_at<std::uint64_t>(text, size - 8));
 }
 
 class JsonWriter {
@@ -69,17 +87,21 @@ class JsonWriter {
 
   void write(const JsonObject& object) {
     using Member = boost::json::key_value_pair;
-    std::vector<const Member*> members;
-    members.reserve(object.size());
+    const auto write_member = [this](const Member& member) {
+      write_string(member.key());
+      out_ += ':';
+      if (layout_ == JsonLayout::kPretty) out_ += ' ';
+      write(member.value());
+    };
+    if (layout_ != JsonLayout::kCanonical) return write_each('{', object, '}', write_member);
+    boost::container::small_vector<const Member*, 16> members;
     for (const Member& member : object) members.push_back(&member);
-    if (layout_ == JsonLayout::kCanonical) {
-      std::ranges::sort(members, [](const Member* a, const Member* b) { return a->key() < b->key(); });
-    }
-    write_each('{', members, '}', [this](const Member* member) {
-      write_string(member->key());
-      out_ += layout_ == JsonLayout::kPretty ? ": " : ":";
-      write(member->value());
+    std::sort(members.begin(), members.end(), [](const Member* a, const Member* b) {
+      // Keys end with a NUL, and most differ in their first byte.
+      const auto first = static_cast<unsigned char>(*a->key_c_str()) - static_cast<unsigned char>(*b->key_c_str());
+      return first != 0 ? first < 0 : a->key() < b->key();
     });
+    write_each('{', members, '}', [&](const Member* member) { write_member(*member); });
   }
 
   template <typename Items, typename Write>

@@ -100,8 +100,13 @@ class Broker::Dispatch {
     return string_at(request_.arguments, "reference").value_or(request_.reference);
   }
 
+  // A call in an episode waits for its turn, during which its token may lapse.
+  [[nodiscard]] Result<std::string_view> lapse_by_now() const {
+    return request_.just_authenticated && !tool_->in_episode ? std::string_view() : lapse_of(ledger_, caller_);
+  }
+
   Result<Reply> run_once() {
-    if (const std::string_view lapse = WARRANT_TRY(lapse_of(ledger_, caller_)); !lapse.empty()) return deny(lapse);
+    if (const std::string_view lapse = WARRANT_TRY(lapse_by_now()); !lapse.empty()) return deny(lapse);
     const std::string key = retry_key_of(caller_, request_.idempotency_key);
     const ledger::Lock running = WARRANT_TRY(ledger_.store().lock("retry " + key, {}));
     auto row = WARRANT_TRY(ledger_.get(kRetrySpace, key));
@@ -141,7 +146,7 @@ class Broker::Dispatch {
   }
 
   Result<Reply> perform() {
-    if (const std::string_view lapse = WARRANT_TRY(lapse_of(ledger_, caller_)); !lapse.empty()) return deny(lapse);
+    if (const std::string_view lapse = WARRANT_TRY(lapse_by_now()); !lapse.empty()) return deny(lapse);
     // The commit decides; looking first only saves the work of a call that is sure to be denied.
     const Grant* grant = permission_.grant;
     if (grant != nullptr && grant->budget != kUnlimited &&

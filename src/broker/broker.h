@@ -27,6 +27,8 @@ struct Request {
   std::string idempotency_key;
   std::string reference;     // The caller's own label, such as a ticket number.
   std::string tool_version;  // If set, the call is refused unless this is the tool's version.
+  // The caller's token was checked for this very call, and nothing has been waited for since.
+  bool just_authenticated = false;
 };
 
 enum class Ending : std::uint8_t {

@@ -129,9 +129,9 @@ Result<Authentication> authenticate(const ledger::Ledger& ledger, std::string_vi
   if (token.empty()) return Authentication{kAbsent, nobody};
   if (token.size() != 2 * kTokenBytes || !from_hex(token)) return Authentication{kMalformed, nobody};
   const auto row = WARRANT_TRY(ledger.get(kCredentialSpace, sha256(token).hex()));
-  if (!row) return Authentication{kUnknown, nobody};
+  if (!row || row->version > 1) return Authentication{kUnknown, nobody};
   Credential credential = WARRANT_TRY(credential_in(*row));
-  const std::string_view lapse = WARRANT_TRY(lapse_of(ledger, credential.caller));
+  const std::string_view lapse = WARRANT_TRY(lapse_beyond_credential(ledger, credential.caller));
   if (!lapse.empty()) return Authentication{lapse == kDeniedExpired ? kExpired : kUnknown, nobody};
   return Authentication{kValid, std::move(credential.caller)};
 }

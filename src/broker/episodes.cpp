@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "broker/call/access.h"
 #include "broker/call/journal.h"
 #include "broker/call/performance.h"
 #include "broker/limits.h"
@@ -13,8 +14,6 @@
 
 namespace warrant::broker {
 namespace {
-
-constexpr std::string_view kEpisodeSpace = "episode";
 
 bool is_episode_id(std::string_view id) {
   return !id.empty() && id.size() <= 64 && id.front() != '-' &&

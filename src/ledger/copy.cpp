@@ -14,7 +14,7 @@ Status copy_entries(Connection& from, Connection& to, const std::function<void(s
     std::vector<EntryRow> page = WARRANT_TRY(read_entries(from, filter));
     if (page.empty()) return {};
     WARRANT_TRY(read_objects(from, page));
-    for (const EntryRow& row : page) WARRANT_TRY(insert_entry(to, row));
+    WARRANT_TRY(insert_entries(to, page));
     filter.from = page.back().index + 1;
     progress(filter.from);
   }

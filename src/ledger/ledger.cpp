@@ -7,6 +7,7 @@
 #include "ledger/proof/encoding.h"
 #include "ledger/proof/note.h"
 #include "ledger/store/pages.h"
+#include "ledger/store/state_reader.h"
 #include "ledger/store/store.h"
 #include "ledger/store/tables.h"
 
@@ -15,24 +16,6 @@ namespace {
 
 Failure damaged_entry(Index index, const Error& error) {
   return fail_with(kDamaged, "entry {} is damaged: {}; `warrant audit` says more", index, error.message);
-}
-
-// Joins objects `o` to their entries `e`.
-constexpr std::string_view kInEpisode =
-    " AND EXISTS (SELECT 1 FROM entries e WHERE e.number = o.id >> 20 AND e.episode = $4)";
-
-Ledger::Held held_in(const Row& row) {
-  return {{.kind = std::string(row.bytes(2)), .hash = Digest::from_bytes(row.bytes(1)).value_or(Digest())},
-          static_cast<Index>(row.integer(0)) >> kPositionBits};
-}
-
-// The ids between which the objects of an episode, or of the whole log, lie.
-Result<std::pair<std::int64_t, std::int64_t>> object_range(Connection& connection,
-                                                           const std::optional<std::string>& episode) {
-  const auto first = WARRANT_TRY(read_entries(connection, {.episode = episode, .limit = 1}));
-  const auto last = WARRANT_TRY(read_entries(connection, {.episode = episode, .newest_first = true, .limit = 1}));
-  if (first.empty() || last.empty()) return std::pair<std::int64_t, std::int64_t>();
-  return std::pair(first_object_id(first[0].index), first_object_id(last[0].index + 1));
 }
 
 }  // namespace
@@ -58,11 +41,16 @@ Result<std::unique_ptr<Ledger>> Ledger::open(const Location& location, Access ac
 }
 
 Ledger::Ledger(std::unique_ptr<Store> store, Location location)
-    : location_(std::move(location)), store_(std::move(store)), writer_(std::make_unique<Writer>(*store_, location_)) {}
+    : location_(std::move(location)),
+      store_(std::move(store)),
+      writer_(std::make_unique<Writer>(*store_, location_)),
+      reader_(location_.url.empty() ? nullptr : std::make_unique<StateReader>(*store_)) {}
 
 Ledger::~Ledger() = default;
 
-Status Ledger::transact(const std::function<Status(Transaction&)>& change) { return writer_->transact(change); }
+Status Ledger::transact(const std::function<Status(Transaction&)>& change, std::span<const StateKey> reads) {
+  return writer_->transact(change, reads);
+}
 
 Result<Entry> Ledger::append(const Draft& draft) {
   Entry entry;
@@ -170,43 +158,8 @@ Result<std::vector<Effect>> Ledger::effects(const Record& record) const {
   return decoded;
 }
 
-Result<std::optional<Ledger::Held>> Ledger::find(const Digest& hash, const std::optional<std::string>& episode) const {
-  std::optional<Held> held;
-  WARRANT_TRY(store_->snapshot([&](Connection& connection) -> Status {
-    const auto [low, high] = WARRANT_TRY(object_range(connection, episode));
-    Params params{Bytes{hash.view()}, low, high};
-    if (episode) params.emplace_back(std::string_view(*episode));
-    const std::string sql = fmt::format("SELECT o.id, o.hash, o.kind, o.payload {}{} LIMIT 1",
-                                        store_->dialect().objects_by_hash, episode ? kInEpisode : "");
-    return connection.query(sql, params, [&](const Row& row) {
-      held = held_in(row);
-      if (!row.null(3)) held->object.payload = std::make_shared<const std::string>(row.bytes(3));
-    });
-  }));
-  if (held && held->object.payload && sha256(*held->object.payload) != hash) {
-    return damaged_entry(held->entry, {.message = fmt::format("its object {} has been changed", hash.ref())});
-  }
-  return held;
-}
-
-Result<std::vector<Ledger::Held>> Ledger::of_kind(std::string_view kind, const std::optional<Digest>& after,
-                                                  std::size_t limit, const std::optional<std::string>& episode) const {
-  Params params{kind, Bytes{after ? after->view() : ""}, static_cast<std::int64_t>(limit)};
-  if (episode) params.emplace_back(std::string_view(*episode));
-  const std::string sql = fmt::format(
-      "SELECT min(o.id), o.hash, o.kind FROM {} o.kind = $1 AND o.hash > $2 GROUP BY o.hash, o.kind ORDER BY o.hash "
-      "LIMIT $3",
-      episode ? "entries e CROSS JOIN objects o WHERE e.episode = $4 AND o.id >= e.number << 20"
-                " AND o.id < (e.number + 1) << 20 AND"
-              : "objects o WHERE");
-  std::vector<Held> found;
-  WARRANT_TRY(store_->borrow([&](Connection& connection) {
-    return connection.query(sql, params, [&](const Row& row) { found.push_back(held_in(row)); });
-  }));
-  return found;
-}
-
 Result<std::optional<StateRow>> Ledger::get(std::string_view space, std::string_view key) const {
+  if (reader_) return reader_->get(space, key);
   std::optional<StateRow> row;
   WARRANT_TRY(store_->borrow([&](Connection& connection) -> Status {
     if (auto cell = WARRANT_TRY(read_cell(connection, space, key))) row = std::move(cell->row);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,7 @@
 
 namespace warrant::ledger {
 
+class StateReader;
 class Store;
 class Writer;
 
@@ -40,8 +42,9 @@ class Ledger {
 
   // Runs `change` and returns once its changes are durable and signed; if it fails, they are
   // dropped. Concurrent transactions share one sync, so `change` may run on another thread. It
-  // must be quick, and must reach the ledger only through its argument.
-  Status transact(const std::function<Status(Transaction&)>& change);
+  // must be quick, and must reach the ledger only through its argument. Naming the rows that it
+  // `reads` only saves round trips.
+  Status transact(const std::function<Status(Transaction&)>& change, std::span<const StateKey> reads = {});
   Result<Entry> append(const Draft& draft);
 
   // Also serves as a probe of whether the store can be reached.
@@ -65,6 +68,8 @@ class Ledger {
     Index entry = 0;  // An entry that holds it.
   };
   Result<std::optional<Held>> find(const Digest& hash, const std::optional<std::string>& episode) const;
+  // The same for an object that is known to be an attachment. Where there is none, `find` goes through every entry.
+  Result<std::optional<Held>> find_attachment(const Digest& hash, const std::optional<std::string>& episode) const;
   // In hash order, each hash once, without payloads.
   Result<std::vector<Held>> of_kind(std::string_view kind, const std::optional<Digest>& after, std::size_t limit,
                                     const std::optional<std::string>& episode) const;
@@ -82,6 +87,7 @@ class Ledger {
   Location location_;
   std::unique_ptr<Store> store_;
   std::unique_ptr<Writer> writer_;
+  std::unique_ptr<StateReader> reader_;  // Null unless the store is a server.
 };
 
 }  // namespace warrant::ledger

@@ -20,6 +20,11 @@ struct StateRow {
   bool erased = false;        // The value was content of `entry`, which has been erased.
 };
 
+struct StateKey {
+  std::string space;
+  std::string key;
+};
+
 struct StateWrite {
   std::string space;
   std::string key;

@@ -45,6 +45,12 @@ for (const store of ['sqlite', 'postgresql']) {
     assert.match(await check(), /"status":"verified"/);
     assert.match(await check(), /denied:budget/);
 
+    // Its objects are found as before, beside those that are now packed.
+    const object = async (hash) => JSON.parse((await daemon.ask(`/v1/objects/${hash}`, { token: made.token })).text);
+    const { items } = JSON.parse((await daemon.ask('/v1/log', { token: made.token })).text);
+    for (const { transitionRef } of items) assert.equal((await object(transitionRef)).semanticId, 'world/invocation-record/v2');
+    assert.ok(items.length > 3);
+
     const { ref } = stage.json('why', String(made.verified)).attachments.find(({ name }) => name === 'knowledge');
     assert.equal((await daemon.ask(`/v1/objects/${ref}?payload=true`, { token: made.token })).status, 403);
     assert.ok(!stage.run(['receipt', '--episode', 'work']).stdout.includes(`"${ref}": {`));
@@ -57,6 +63,18 @@ for (const store of ['sqlite', 'postgresql']) {
     isWhole();
   });
 }
+
+test('a copy of it, which packs its objects, is as whole', async (t) => {
+  const { stage, isWhole, key } = await oldState(t, 'sqlite');
+  const receipt = () => stage.run(['receipt', '--episode', 'work']).stdout;
+  const before = receipt();
+  stage.json('store', 'backup', 'copy');
+  stage.env.WARRANT_STATE = join(stage.folder, 'copy');
+  isWhole();
+  assert.match(before, /warrant\/receipt\/v1/);
+  assert.equal(receipt(), before);
+  execFileSync('python3', [join(ROOT, 'examples/read_record.py'), join(stage.env.WARRANT_STATE, 'record.db'), key]);
+});
 
 test('what the first release stored without reading it can be erased', async (t) => {
   const { stage, isWhole, key } = await oldState(t, 'sqlite');

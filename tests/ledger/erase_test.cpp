@@ -1,6 +1,7 @@
 #include "ledger/erase.h"
 
 #include "ledger/sample.h"
+#include "ledger/store/pack.h"
 #include "support/scratch.h"
 
 namespace warrant::ledger {
@@ -33,6 +34,8 @@ TEST_F(Erasing, LeavesNeitherTheContentNorAHashOfItWhileADaemonRuns) {
   append_samples(*daemon, 40);
   scratch.write("state/dumps/p.tardy.dat", "ada@example.org");
   const std::string kept = must(ledger->head()).checkpoint;
+  const Pack pack = must(make_pack(read_entry(*ledger, 41).objects));
+  ASSERT_TRUE(on_disk(pack.marks) && on_disk(pack.frame));
 
   const Erased erased = must(erase(*ledger, {.text = "Ada@Example.org", .reason = "request 7"}));
   EXPECT_EQ(erased.entries.text(), "41");
@@ -42,6 +45,7 @@ TEST_F(Erasing, LeavesNeitherTheContentNorAHashOfItWhileADaemonRuns) {
   for (const Digest& hash : {draft.input.hash, draft.output.hash, draft.attachments[1].object.hash}) {
     EXPECT_FALSE(on_disk(hash.view()) || on_disk(hash.hex()));
   }
+  EXPECT_FALSE(on_disk(pack.marks) || on_disk(pack.frame.substr(pack.frame.size() / 2, 16)));
   EXPECT_TRUE(on_disk("tent,310"));
   EXPECT_EQ(read_entry(*daemon, 41).erased_by, erased.entry);
   EXPECT_TRUE(must(daemon->get("slot", "debt"))->erased);

@@ -36,13 +36,16 @@ class Faults : public testing::Test {
   std::string crash_with_wal() {
     must(Ledger::open({scratch / "live"}));
     const auto live = must(Ledger::open({scratch / "live"}));
-    append_samples(*live, 5);
+    append_samples(*live, 4);
+    last_commit_at = std::filesystem::file_size(scratch / "live/record.db-wal");
+    append_samples(*live, 1);
     std::filesystem::copy(scratch / "live", location.folder);
     return scratch.read("state/record.db-wal");
   }
 
   test::Scratch scratch;
   Location location{scratch / "state"};
+  std::size_t last_commit_at = 0;
 };
 
 TEST_F(Faults, PowerLossAtAnyWriteKeepsEveryAcknowledgedEntry) {
@@ -134,7 +137,7 @@ TEST_F(Faults, DamageFurtherBackIsNotTakenForATornWrite) {
   const std::string wal = crash_with_wal();
   EXPECT_THAT(must(audit(*open(Access::kRead))).notes, IsEmpty());
   std::vector<std::size_t> places{0, 9, 17, 25, 33, 39, 41, 50};
-  for (std::size_t at = 100; at < wal.size() * 3 / 4; at += 4001) places.push_back(at);
+  for (std::size_t at = 100; at < last_commit_at; at += 4001) places.push_back(at);
   for (const std::size_t at : places) {
     SCOPED_TRACE(at);
     std::string damaged = wal;
@@ -165,7 +168,7 @@ TEST_F(Faults, ALostDatabaseDoesNotQuietlyStartAnew) {
 }
 
 TEST_F(Faults, ANewerVersionIsLeftAlone) {
-  run_sql(*open(), "PRAGMA user_version = 3");
+  run_sql(*open(), "PRAGMA user_version = 4");
   expect_refused_untouched("newer version of warrant");
 }
 

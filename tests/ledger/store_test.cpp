@@ -57,6 +57,71 @@ TEST_P(AnyStore, GivesBackWhatWasAppendedAfterARestart) {
   EXPECT_EQ(audit_problems(*ledger), "");
 }
 
+// Around each bound of a pack: the size of an object, that of the invocation record, and the number of objects.
+TEST_P(AnyStore, GivesBackEntriesOfEveryShape) {
+  const auto ledger = open();
+  std::vector<Draft> drafts;
+  for (const std::size_t size : {0, 4096, 4097, 16384, 16385}) {
+    for (const int effects : {0, 3, 4, 9}) {
+      Draft& draft = drafts.emplace_back(sample("shape"));
+      draft.invocation.facts["note"] = std::string(effects == 3 ? size : 0, 'n');
+      for (int i = 0; i < effects; ++i)
+        draft.add_effect(
+            {.name = "FS", .request = std::string(i % 2 * size, '\xff'), .result = fmt::format("{} x 1\n", i)});
+    }
+  }
+  must(ledger->transact([&](Transaction& transaction) -> Status {
+    for (const Draft& draft : drafts) WARRANT_TRY(transaction.append(draft));
+    return {};
+  }));
+  must(ledger->scan({.from = 1, .newest_first = true}, [&](const Record& record) {
+    const Draft& draft = drafts.at(record.entry.index - 1);
+    EXPECT_EQ(record.invocation.facts, draft.invocation.facts);
+    EXPECT_EQ(record.objects.size(), 5 + draft.effects.size());
+    for (std::size_t i = 0; i < draft.effects.size(); ++i)
+      EXPECT_EQ(*must(ledger->payload(record.objects.at(4 + i))), *draft.effects[i].payload);
+    return Status();
+  }));
+  EXPECT_EQ(audit_problems(*ledger), "");
+}
+
+TEST_P(AnyStore, ReadsAtTheSameTimeSeeEveryCommitBeforeThem) {
+  const auto ledger = open();
+  must(ledger->transact(
+      [](Transaction& transaction) { return transaction.put({"count", "damaged", "1"}) ? Status() : fail("no"); }));
+  run_sql(*ledger, "UPDATE state SET version = 7");
+  std::vector<std::jthread> callers;
+  for (int caller = 0; caller < 12; ++caller) {
+    callers.emplace_back([&, row = StateKey{"count", caller == 0 ? "damaged" : std::to_string(caller)}] {
+      const auto count_up = [&](Transaction& transaction) -> Status {
+        const auto old = WARRANT_TRY(transaction.get(row.space, row.key));
+        WARRANT_TRY(transaction.put({row.space, row.key, (old ? old->value : "") + "."}));
+        return {};
+      };
+      for (std::size_t round = 1; round <= 8; ++round) {
+        const Status counted = ledger->transact(count_up, {&row, 1});
+        const auto read = ledger->get(row.space, row.key);
+        if (row.key == "damaged") {
+          EXPECT_FALSE(counted || read);
+        } else {
+          ASSERT_TRUE(counted && read && *read);
+          EXPECT_EQ((*read)->value.size(), round);
+        }
+      }
+    });
+  }
+}
+
+TEST_P(AnyStore, StoresAnAttachmentAgainThatAnotherProcessHasErased) {
+  const auto daemon = open();
+  append_samples(*daemon, 2);
+  must(erase(*open(), {.entries = {1, 2}, .reason = "asked"}));
+  append_samples(*daemon, 1);
+  must(erase(*daemon, {.entries = {4}, .reason = "asked"}));
+  append_samples(*daemon, 1);
+  EXPECT_EQ(audit_problems(*daemon), "");
+}
+
 TEST_P(AnyStore, SelectsEntriesAndFindsObjects) {
   const auto ledger = open();
   must(ledger->transact([](Transaction& transaction) -> Status {
@@ -81,7 +146,20 @@ TEST_P(AnyStore, SelectsEntriesAndFindsObjects) {
     EXPECT_EQ(must(ledger->find(input, "odd")).value().object.kind, kInputKind);
     EXPECT_FALSE(must(ledger->find(input, "even")));
     EXPECT_FALSE(must(ledger->find(input, "none")));
+
+    const Object output = read_entry(*ledger, index).output;
+    EXPECT_EQ(must(ledger->find(output.hash, std::nullopt)).value().entry, index);
+    EXPECT_EQ(*must(ledger->find(output.hash, "odd")).value().object.payload, *output.payload);
+    EXPECT_FALSE(must(ledger->find(output.hash, "even")));
+    Digest twin = output.hash;
+    twin.bytes.back() ^= 1U;
+    EXPECT_FALSE(must(ledger->find(twin, "odd")));
   }
+  const auto outputs = must(ledger->of_kind(kOutputKind, std::nullopt, 100, "odd"));
+  EXPECT_TRUE(std::ranges::is_sorted(outputs, {}, [](const auto& held) { return held.object.hash; }));
+  EXPECT_EQ(must(ledger->of_kind(kOutputKind, outputs.back().object.hash, 100, "odd")).size(), 50U);
+  EXPECT_EQ(must(ledger->of_kind(kResultKind, std::nullopt, 100, "even")).at(0).entry, 2U);
+  EXPECT_THAT(must(ledger->of_kind("warrant/pack/v1", std::nullopt, 100, "odd")), IsEmpty());
   const auto first = must(ledger->of_kind(kInputKind, std::nullopt, 100, "odd"));
   EXPECT_EQ(must(ledger->of_kind(kInputKind, first.back().object.hash, 100, "odd")).size(), 50U);
   EXPECT_EQ(must(ledger->of_kind("test/knowledge", std::nullopt, 100, std::nullopt)).size(), 1U);
@@ -190,7 +268,7 @@ TEST_P(AnyStore, CopiesThereAndBack) {
 }
 
 TEST_P(AnyStore, ANewerFormatIsRefused) {
-  run_sql(*open(), "UPDATE head SET format = 3");
+  run_sql(*open(), "UPDATE head SET format = 4");
   for (const Access access : {Access::kRead, Access::kCreate}) {
     EXPECT_THAT(error_of(Ledger::open(location, access)), HasSubstr("newer version of warrant"));
   }

@@ -6,6 +6,7 @@
 #include "ledger/rotate.h"
 #include "ledger/sample.h"
 #include "ledger/store/keys.h"
+#include "ledger/store/pack.h"
 #include "ledger/store/pages.h"
 #include "support/scratch.h"
 
@@ -46,7 +47,7 @@ class Tampering : public testing::Test {
         if (row.index >= first) row.signature = signer.secret.sign(text);
         head = {signed_note(text, signer.key, row.signature), head.key, tree.peaks(),
                 fold_signature(head.signatures, row.signature)};
-        WARRANT_TRY(insert_entry(connection, row));
+        WARRANT_TRY(insert_entries(connection, {&row, 1}));
       }
       WARRANT_TRY(write_head(connection, head, false));
       return connection.commit();
@@ -89,6 +90,39 @@ TEST_F(Tampering, AnyChangedByteOfAnEntryOrItsObjects) {
     if (!original.empty()) run_sql(*ledger, update, {Content{original}});
   }
   EXPECT_EQ(found(), "nothing");
+}
+
+// The forger mends the marks of the pack, so that only the entry's own hashes are left to notice.
+TEST_F(Tampering, AnObjectChangedInsideItsPack) {
+  const Record record = read_entry(*ledger, 3);
+  const auto store = [&](const std::vector<Object>& objects) {
+    const Pack pack = must(make_pack(objects));
+    run_sql(*ledger, "UPDATE objects SET hash = $1, payload = $2 WHERE id = 3 << 20",
+            {Bytes{pack.marks}, Bytes{pack.frame}});
+  };
+  for (const std::size_t position : {0, 2, 3, 4, 5, 6}) {
+    std::vector<Object> objects = record.objects;
+    objects[position] = Object::of(objects[position].kind, *objects[position].payload + ' ');
+    store(objects);
+    EXPECT_THAT(audit_problems(*ledger), testing::ContainsRegex("^entry 3: its .* has been changed")) << position;
+    objects[position].payload = nullptr;
+    store(objects);
+    EXPECT_EQ(found(), "changed at 3") << position;
+  }
+  store(record.objects);
+  EXPECT_EQ(found(), "nothing");
+}
+
+TEST_F(Tampering, APackThatIsCutShortOrRunsOn) {
+  const Pack pack = must(make_pack(read_entry(*ledger, 3).objects));
+  for (const std::string& frame :
+       {std::string(), pack.frame.substr(0, 100), pack.frame + pack.frame, pack.frame + "x"}) {
+    const std::string marks = std::string(mark_of(sha256(frame))) + pack.marks.substr(4);
+    run_sql(*ledger, "UPDATE objects SET hash = $1, payload = $2 WHERE id = 3 << 20", {Bytes{marks}, Bytes{frame}});
+    EXPECT_EQ(audit_problems(*ledger), "entry 3: its pack of objects has been changed\n");
+    EXPECT_THAT(error_of(ledger->read(3)), HasSubstr("entry 3 is damaged"));
+    EXPECT_EQ(read_entry(*ledger, 4).entry.index, 4U);
+  }
 }
 
 TEST_F(Tampering, AChangedTime) {

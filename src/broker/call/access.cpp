@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "broker/episodes.h"
 #include "broker/limits.h"
 
 namespace warrant::broker {
@@ -45,9 +44,14 @@ Result<std::string_view> lapse_of(const ledger::Ledger& ledger, const Caller& ca
     // A credential's row changes only once.
     if (row->version > 1) return kDeniedRevoked;
   }
+  return lapse_beyond_credential(ledger, caller);
+}
+
+Result<std::string_view> lapse_beyond_credential(const ledger::Ledger& ledger, const Caller& caller) {
   if (!caller.episode.empty()) {
-    const auto episode = WARRANT_TRY(find_episode(ledger, caller.episode));
-    if (episode && episode->removed) return kDeniedRevoked;
+    // An episode's row changes only when it is removed.
+    const auto row = WARRANT_TRY(ledger.get(kEpisodeSpace, caller.episode));
+    if (row && row->version > 1) return kDeniedRevoked;
   }
   return caller.expires && now() >= *caller.expires ? kDeniedExpired : std::string_view();
 }
@@ -56,6 +60,10 @@ std::string account_of(const Caller& caller) {
   if (!caller.episode.empty()) return "episode " + caller.episode;
   if (caller.kind == Caller::Kind::kToken) return "credential " + caller.credential;
   return caller.kind == Caller::Kind::kOperator ? "operator" : "anonymous";
+}
+
+ledger::StateKey spend_row(const Caller& caller, const Grant& grant) {
+  return {std::string(kSpendSpace), spend_key(caller, grant)};
 }
 
 Result<std::int64_t> spent_of(const ledger::Ledger& ledger, const Caller& caller, const Grant& grant) {

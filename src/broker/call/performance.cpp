@@ -199,8 +199,10 @@ Status Performance::write_entry(ledger::Transaction& transaction, bool again) {
 }
 
 Status Performance::commit_entry() {
+  std::vector<ledger::StateKey> reads;
+  if (!charged_ && grant_ != nullptr) reads.push_back(spend_row(caller_, *grant_));
   const auto attempt = [&](bool again) {
-    return ledger_.transact([&](ledger::Transaction& transaction) { return write_entry(transaction, again); });
+    return ledger_.transact([&](ledger::Transaction& transaction) { return write_entry(transaction, again); }, reads);
   };
   Status status = attempt(false);
   if (status || !charged_) return status;

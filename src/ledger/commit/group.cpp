@@ -1,6 +1,7 @@
 #include "ledger/commit/group.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/random.h"
 #include "base/unicode.h"
@@ -13,6 +14,7 @@ namespace {
 
 // Larger payloads go to the shared table, where equal ones are stored once and a scan of the log passes them by.
 constexpr std::size_t kInlineSize = 4096;
+constexpr std::size_t kRememberedAsStored = 8;
 
 // JSON, SQLite and PostgreSQL each alter or refuse other text in a way of their own.
 Status check_storable(std::string_view what, std::string_view text) {
@@ -21,6 +23,28 @@ Status check_storable(std::string_view what, std::string_view text) {
 }
 
 }  // namespace
+
+Group::Group(Connection& connection, Tip tip) : connection_(connection), tip_(std::move(tip)) {
+  for (const Digest& hash : std::exchange(tip_.stored, {})) stored_.emplace(hash, true);
+}
+
+void Group::read_ahead(const std::vector<const StateKey*>& keys) {
+  if (connection_.rows_at_once() == 1) return;
+  std::map<std::string_view, std::set<std::string_view>> by_space;
+  for (const StateKey* key : keys) {
+    if (check_storable("a key", key->key)) by_space[key->space].insert(key->key);
+  }
+  for (const auto& [space, wanted] : by_space) {
+    // After a failure each transaction reads for itself, so that a damaged row fails only those that need it.
+    auto cells = read_cells_at(connection_, space, {wanted.begin(), wanted.end()});
+    if (!cells) continue;
+    for (StateCell& cell : *cells) {
+      CellKey key(space, cell.row.key);
+      seen_.emplace(std::move(key), std::move(cell));
+    }
+    for (const std::string_view key : wanted) seen_.try_emplace(CellKey(space, key));
+  }
+}
 
 Result<std::optional<StateRow>> Group::get(std::string_view space, std::string_view key) {
   const CellKey wanted(space, key);
@@ -137,13 +161,22 @@ Result<Tip> Group::commit() && {
     const std::string& signature = entries_.back().signature = tip_.signer.secret.sign(text);
     tip_.head = {signed_note(text, key, signature), key.text(), tip_.tree.peaks(),
                  fold_signature(tip_.head.signatures, signature)};
-    for (const EntryRow& entry : entries_) WARRANT_TRY(insert_entry(connection_, entry));
+    WARRANT_TRY(insert_entries(connection_, entries_));
     WARRANT_TRY(write_head(connection_, tip_.head, /*first=*/entries_.front().index == 0));
   }
+  std::vector<const StateCell*> written;
   for (const auto& [key, cell] : changed_) {
-    WARRANT_TRY(cell ? write_cell(connection_, *cell) : delete_cell(connection_, key.first, key.second));
+    if (cell) {
+      written.push_back(&*cell);
+    } else {
+      WARRANT_TRY(delete_cell(connection_, key.first, key.second));
+    }
   }
+  WARRANT_TRY(write_cells(connection_, written));
   WARRANT_TRY(connection_.commit());
+  for (const auto& [hash, stored] : stored_) {
+    if (stored && stored_.size() <= kRememberedAsStored) tip_.stored.push_back(hash);
+  }
   return std::move(tip_);
 }
 

@@ -23,18 +23,22 @@ struct Tip {
   Frontier tree;
   Digest last{};
   Signer signer;
+  // A few objects that are known to be stored. Only an erasure removes any, and that moves the head.
+  std::vector<Digest> stored;
 };
 
 // Gathers changes in memory, so that one transaction can be dropped without disturbing the others.
 class Group final : public Transaction {
  public:
   // `connection` is in a write transaction.
-  Group(Connection& connection, Tip tip) : connection_(connection), tip_(std::move(tip)) {}
+  Group(Connection& connection, Tip tip);
 
   Result<std::optional<StateRow>> get(std::string_view space, std::string_view key) override;
   Result<bool> put(StateWrite write) override;
   Result<Entry> append(const Draft& draft) override;
 
+  // Reads together the rows that the transactions would otherwise ask for one by one.
+  void read_ahead(const std::vector<const StateKey*>& keys);
   // Runs one transaction, and forgets its changes if it fails.
   Status apply(const std::function<Status(Transaction&)>& change);
   // Signs, writes and syncs. Returns the new end of the log.

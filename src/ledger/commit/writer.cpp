@@ -69,13 +69,18 @@ Status Writer::commit_jobs(std::span<Job* const> jobs) {
   const Lock transaction([&] { connection_->rollback(); });
   WARRANT_TRY(connection_->begin(Purpose::kWrite));
   Group group(*connection_, WARRANT_TRY(load_tip(*connection_, tip_)));
+  std::vector<const StateKey*> reads;
+  for (const Job* job : jobs) {
+    for (const StateKey& key : job->reads) reads.push_back(&key);
+  }
+  group.read_ahead(reads);
   for (Job* job : jobs) job->status = group.apply(job->change);
   tip_ = WARRANT_TRY(std::move(group).commit());
   return {};
 }
 
-Status Writer::transact(const std::function<Status(Transaction&)>& change) {
-  Job own{.change = change};
+Status Writer::transact(const std::function<Status(Transaction&)>& change, std::span<const StateKey> reads) {
+  Job own{.change = change, .reads = reads};
   std::future<Turn> turn = own.turn.get_future();
   std::unique_lock guard(mutex_);
   waiting_.push_back(&own);

@@ -26,7 +26,7 @@ class Writer {
   // Checks that the end of the log is sound and that its key is at hand. Comes before any transaction.
   Status check();
 
-  Status transact(const std::function<Status(Transaction&)>& change);
+  Status transact(const std::function<Status(Transaction&)>& change, std::span<const StateKey> reads);
   // A transaction with a commit to itself, which may use the whole of Group.
   Status alone(const std::function<Status(Group&)>& change);
   // The transactions that will share the next commit.
@@ -37,6 +37,7 @@ class Writer {
 
   struct Job {
     const std::function<Status(Transaction&)>& change;
+    std::span<const StateKey> reads;
     Status status;
     std::promise<Turn> turn;
   };

@@ -1,6 +1,7 @@
 // The bytes of an entry and of its invocation record, and the checks that tie objects to them.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,8 +36,8 @@ std::string encode_effect(const Effect& effect, const Digest& request, const Dig
 std::string encode_invocation(const Invocation& invocation, const Draft& draft);
 
 // Checks that `objects` are exactly those that the entry reaches, in order, and that each payload that is present has
-// its hash.
-Result<Record> decode_record(Entry entry, std::vector<Object> objects);
+// its hash. Bit N of `hashed` says that the hash of object N has just been made from its payload.
+Result<Record> decode_record(Entry entry, std::vector<Object> objects, std::uint32_t hashed = 0);
 
 // Stored objects may wrap a caller's deepest JSON in a few levels more, so this allows for them.
 Result<JsonObject> parse_stored_json(std::string_view payload);

@@ -39,10 +39,12 @@ Result<Record> check_row(EntryRow& row) {
   if (entry.index != row.index)
     return fail_with(kOutOfOrder, "it stands out of order: it was written as entry {}", entry.index);
   if (row.erased_by) {
-    if (!row.objects.empty() || row.labels != Labels()) return fail("it is marked as erased, but still has content");
+    if (!row.objects.empty() || row.damage || row.labels != Labels())
+      return fail("it is marked as erased, but still has content");
     return Record{.entry = std::move(entry), .erased_by = row.erased_by};
   }
-  Record record = WARRANT_TRY(decode_record(std::move(entry), std::move(row.objects)));
+  if (row.damage) return fail("{}", *row.damage);
+  Record record = WARRANT_TRY(decode_record(std::move(entry), std::move(row.objects), row.hashed));
   if (row.labels != Labels::of(record.invocation))
     return fail("its time, episode, reference, tool or status has been changed");
   return record;

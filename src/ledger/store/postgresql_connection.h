@@ -37,6 +37,7 @@ class PostgresqlConnection final : public Connection {
   Status begin(Purpose purpose) override;
   Status commit() override;
   void rollback() override;
+  [[nodiscard]] std::size_t rows_at_once() const override { return 32; }
   bool usable() override;
 
  private:

@@ -25,7 +25,8 @@ const Dialect& postgresql_dialect() {
                  " entry bigint NOT NULL, content bigint NOT NULL, checksum bytea NOT NULL, value bytea,"
                  " PRIMARY KEY (space, key))"},
       .has_schema = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'head'",
-      .objects_by_hash = "FROM objects o WHERE o.hash = $1 AND o.id >= $2 AND o.id < $3"};
+      .objects_by_hash = "FROM objects o WHERE o.hash = $1 AND o.id >= $2 AND o.id < $3",
+      .has_mark = "position($1::bytea in o.hash) > 0"};
   return dialect;
 }
 

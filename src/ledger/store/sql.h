@@ -2,6 +2,7 @@
 // $1, $2 and so on, and are written in what SQLite and PostgreSQL have in common.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <string_view>
@@ -65,6 +66,9 @@ class Connection {
   // Returns once the changes are durable.
   virtual Status commit() = 0;
   virtual void rollback() = 0;
+
+  // How many rows one statement should name. Only where a statement costs far more than a row is that more than one.
+  [[nodiscard]] virtual std::size_t rows_at_once() const { return 1; }
 
   // False once the server has gone away.
   [[nodiscard]] virtual bool usable() = 0;

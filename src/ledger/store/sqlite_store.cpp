@@ -20,6 +20,10 @@
 namespace warrant::ledger {
 namespace {
 
+// Folding the write-ahead log into the database, and starting another, takes four syncs. Up to this size it costs less
+// to have the next process read it.
+constexpr std::uintmax_t kLogWorthLeaving = 512 * kKiB;
+
 // An index over all hashes would dirty one more page for each object of each commit. This one is
 // cut into runs of 64 entries, so a commit touches a page or two, and a look-up probes each run.
 const Dialect& sqlite_dialect() {
@@ -39,13 +43,14 @@ const Dialect& sqlite_dialect() {
                  "CREATE TABLE state (space TEXT NOT NULL, key TEXT NOT NULL, version INTEGER NOT NULL,"
                  " entry INTEGER NOT NULL, content INTEGER NOT NULL, checksum BLOB NOT NULL, value BLOB,"
                  " PRIMARY KEY (space, key)) WITHOUT ROWID",
-                 "PRAGMA user_version = 2"},
+                 "PRAGMA user_version = 3"},
       .has_schema = "SELECT 1 FROM sqlite_master LIMIT 1",
       .objects_by_hash =
           "FROM (WITH RECURSIVE runs(run) AS (SELECT $3 >> 26 UNION ALL SELECT run - 1 FROM runs"
           " WHERE run > $2 >> 26) SELECT run FROM runs) CROSS JOIN objects o"
           " INDEXED BY objects_by_hash WHERE o.id >> 26 = run"
-          " AND substr(o.hash, 1, 4) = substr($1, 1, 4) AND o.hash = $1"};
+          " AND substr(o.hash, 1, 4) = substr($1, 1, 4) AND o.hash = $1",
+      .has_mark = "instr(o.hash, $1) > 0"};
   return dialect;
 }
 
@@ -59,7 +64,11 @@ class SqliteStore final : public Store {
  public:
   SqliteStore(const Path& folder, Access access) : folder_(folder), file_(folder / kSqliteFile), access_(access) {}
 
-  ~SqliteStore() override { close_connections(); }
+  ~SqliteStore() override {
+    std::error_code error;
+    if (reopening_ && std::filesystem::file_size(file_.string() + "-wal", error) < kLogWorthLeaving) tidy_ = false;
+    close_connections();
+  }
 
   Status open() {
     const bool writable = may_write(folder_) && may_write(file_);
@@ -92,6 +101,7 @@ class SqliteStore final : public Store {
   [[nodiscard]] std::string name() const override { return file_.string(); }
   [[nodiscard]] std::vector<std::string> notes() const override { return notes_; }
   void accept() override { tidy_ = tidy_ || access_ != Access::kRead; }
+  void expect_reopening() override { reopening_ = true; }
 
   // An audit reads every row of `objects` itself, and a look-up by hash compares the row that the index leads to. So
   // that index has only its pages walked; matching each of its cells to a row would double the time of an audit.
@@ -246,6 +256,7 @@ class SqliteStore final : public Store {
   Access access_;
   SqliteConnection::Mode mode_ = SqliteConnection::Mode::kWrite;
   std::atomic<bool> tidy_ = true;
+  bool reopening_ = false;
   std::vector<std::string> notes_;
   FileDescriptor presence_;
   std::mutex lock_file_mutex_;

@@ -23,7 +23,7 @@
 
 namespace warrant::ledger {
 
-inline constexpr std::int64_t kFormatVersion = 2;
+inline constexpr std::int64_t kFormatVersion = 3;
 
 // Refuses a store that a later release has written.
 Status check_format(std::int64_t version, std::string_view store);
@@ -34,6 +34,7 @@ struct Dialect {
   std::string_view has_schema;  // Gives a row if the schema exists.
   // FROM and WHERE for the objects `o` with hash $1 whose ids lie between $2 and $3.
   std::string_view objects_by_hash;
+  std::string_view has_mark;  // Whether `o.hash` holds the bytes $1.
 };
 
 class Store {
@@ -50,6 +51,8 @@ class Store {
 
   // Tells the store that what it holds is a sound ledger, so that it may tidy its files.
   virtual void accept() {}
+  // Says that another process will soon open the store, so that closing need not leave its files tidy.
+  virtual void expect_reopening() {}
   // What opening found that is not damage, such as a torn last write.
   [[nodiscard]] virtual std::vector<std::string> notes() const { return {}; }
   // The database's own check of its pages and indexes. Returns what is wrong.

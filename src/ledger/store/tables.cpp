@@ -1,10 +1,15 @@
 #include "ledger/store/tables.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <deque>
 #include <limits>
 #include <span>
 #include <utility>
 
+#include "ledger/store/insertion.h"
+#include "ledger/store/pack.h"
 #include "ledger/store/store.h"
 
 namespace warrant::ledger {
@@ -57,8 +62,51 @@ std::string cell_checksum(const StateCell& cell) {
   return std::string(Sha256().update(frame).update(row.value).finish().view().substr(0, 8));
 }
 
+// Puts the objects of an entry in order, from its pack and from the rows that follow that.
+class ObjectGatherer {
+ public:
+  void take(const Row& row, EntryRow& entry) {
+    const std::size_t position = static_cast<Index>(row.integer(0)) % (Index{1} << kPositionBits);
+    if (entry.objects.empty()) entry.objects.reserve(12);
+    if (position == 0 && row.bytes(2) == kPackKind) return open_pack(row, entry);
+    hand_over_before(position, entry);
+    entry.objects.push_back({std::string(row.bytes(2)), digest_in(row, 1),
+                             row.null(3) ? nullptr : std::make_shared<const std::string>(row.bytes(3))});
+  }
+
+  void finish(EntryRow& entry) { hand_over_before(kPackedPositions, entry); }
+
+  // A failure that says nothing about the store, such as a lack of memory.
+  Status status;
+
+ private:
+  void open_pack(const Row& row, EntryRow& entry) {
+    auto objects = unpacker_.unpack(row.bytes(1), row.bytes(3));
+    next_ = 0;
+    packed_.clear();
+    if (objects) {
+      packed_ = *std::move(objects);
+    } else if (objects.error().code == kDamaged) {
+      entry.damage = std::move(objects.error().message);
+    } else {
+      status = fail(std::move(objects.error()));
+    }
+  }
+
+  void hand_over_before(std::size_t position, EntryRow& entry) {
+    for (; next_ < packed_.size() && packed_[next_].position < position; ++next_) {
+      if (entry.objects.size() < kPackedPositions) entry.hashed |= 1U << entry.objects.size();
+      entry.objects.push_back(std::move(packed_[next_].object));
+    }
+  }
+
+  Unpacker unpacker_;
+  std::vector<PackedObject> packed_;
+  std::size_t next_ = 0;
+};
+
 // Fills in a run of entries that are next to each other in the log, in ascending or descending order.
-Status read_run(Connection& connection, std::span<EntryRow> run, const RowFilled& filled) {
+Status read_run(Connection& connection, std::span<EntryRow> run, ObjectGatherer& gatherer, const RowFilled& filled) {
   const Index first = std::min(run.front().index, run.back().index);
   const Index last = std::max(run.front().index, run.back().index);
   const auto row_of = [&](Index entry) -> EntryRow& {
@@ -67,6 +115,7 @@ Status read_run(Connection& connection, std::span<EntryRow> run, const RowFilled
   Index filling = first;
   const auto fill_before = [&](Index entry) {
     for (; filling < entry; ++filling) {
+      gatherer.finish(row_of(filling));
       if (filled) filled(row_of(filling));
     }
   };
@@ -75,14 +124,10 @@ Status read_run(Connection& connection, std::span<EntryRow> run, const RowFilled
                                  const Index entry = static_cast<Index>(row.integer(0)) >> kPositionBits;
                                  if (entry < filling || entry > last) return;  // Only a damaged page gives such a row.
                                  fill_before(entry);
-                                 auto& objects = row_of(entry).objects;
-                                 if (objects.empty()) objects.reserve(8);
-                                 objects.push_back(
-                                     {std::string(row.bytes(2)), digest_in(row, 1),
-                                      row.null(3) ? nullptr : std::make_shared<const std::string>(row.bytes(3))});
+                                 gatherer.take(row, row_of(entry));
                                }));
   fill_before(last + 1);
-  return {};
+  return gatherer.status;
 }
 
 }  // namespace
@@ -150,30 +195,45 @@ Result<std::uint64_t> count_entries(Connection& connection, const Filter& filter
 }
 
 Status read_objects(Connection& connection, std::vector<EntryRow>& entries, const RowFilled& filled) {
+  ObjectGatherer gatherer;
   for (std::size_t begin = 0, end = 1; begin < entries.size(); begin = end++) {
     const Index step = entries.front().index < entries.back().index ? Index{1} : ~Index{0};
     while (end < entries.size() && entries[end].index == entries[end - 1].index + step) ++end;
-    WARRANT_TRY(read_run(connection, std::span(entries).subspan(begin, end - begin), filled));
+    WARRANT_TRY(read_run(connection, std::span(entries).subspan(begin, end - begin), gatherer, filled));
   }
   return {};
 }
 
-Status insert_entry(Connection& connection, const EntryRow& entry) {
-  const Labels& labels = entry.labels;
-  WARRANT_TRY(
-      connection.execute("INSERT INTO entries VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
-                         {number_param(entry.index), std::string_view(entry.body), Bytes{entry.hash.view()},
-                          Bytes{entry.tree}, entry.signature.empty() ? Param() : Bytes{entry.signature},
-                          entry.erased_by ? number_param(*entry.erased_by) : Param(),
-                          entry.erased_by ? Param() : time_param(labels.time), label_param(labels.episode),
-                          label_param(labels.reference), label_param(labels.tool), label_param(labels.status)}));
-  std::int64_t id = first_object_id(entry.index);
-  for (const Object& object : entry.objects) {
-    WARRANT_TRY(connection.execute("INSERT INTO objects VALUES ($1, $2, $3, $4)",
-                                   {id++, Bytes{object.hash.view()}, std::string_view(object.kind),
-                                    object.payload ? Param(Content{*object.payload}) : Param()}));
+Status insert_entries(Connection& connection, std::span<const EntryRow> entries) {
+  static const Insertion into_entries("entries", 11);
+  static const Insertion into_objects("objects", 4);
+  Params entry_rows;
+  Params object_rows;
+  std::deque<Pack> packs;
+  for (const EntryRow& entry : entries) {
+    if (entry.damage) return fail_with(kDamaged, "entry {} is damaged: {}", entry.index, *entry.damage);
+    const Labels& labels = entry.labels;
+    entry_rows.insert(entry_rows.end(),
+                      {number_param(entry.index), std::string_view(entry.body), Bytes{entry.hash.view()},
+                       Bytes{entry.tree}, entry.signature.empty() ? Param() : Bytes{entry.signature},
+                       entry.erased_by ? number_param(*entry.erased_by) : Param(),
+                       entry.erased_by ? Param() : time_param(labels.time), label_param(labels.episode),
+                       label_param(labels.reference), label_param(labels.tool), label_param(labels.status)});
+    const std::int64_t first = first_object_id(entry.index);
+    if (is_packed(entry.objects, 0)) {
+      const Pack& pack = packs.emplace_back(WARRANT_TRY(make_pack(entry.objects)));
+      object_rows.insert(object_rows.end(), {first, Bytes{pack.marks}, kPackKind, Bytes{pack.frame}});
+    }
+    for (std::size_t position = 0; position < entry.objects.size(); ++position) {
+      if (is_packed(entry.objects, position)) continue;
+      const Object& object = entry.objects[position];
+      object_rows.insert(object_rows.end(),
+                         {first + static_cast<std::int64_t>(position), Bytes{object.hash.view()},
+                          std::string_view(object.kind), object.payload ? Param(Content{*object.payload}) : Param()});
+    }
   }
-  return {};
+  WARRANT_TRY(into_entries.run(connection, entry_rows));
+  return into_objects.run(connection, object_rows);
 }
 
 Result<bool> has_shared(Connection& connection, const Digest& hash) {
@@ -223,6 +283,24 @@ Result<std::optional<StateCell>> read_cell(Connection& connection, std::string_v
   return cells.empty() ? std::nullopt : std::optional(std::move(cells.front()));
 }
 
+Result<std::vector<StateCell>> read_cells_at(Connection& connection, std::string_view space,
+                                             const std::vector<std::string_view>& keys) {
+  std::vector<StateCell> cells;
+  for (std::size_t done = 0; done < keys.size();) {
+    const std::size_t count = std::min(keys.size() - done, connection.rows_at_once());
+    Params params{space};
+    std::string where = "space = $1 AND key IN (";
+    // The last key is repeated up to a power of two, so that few statements are prepared.
+    for (std::size_t i = 0; i < std::bit_ceil(count); ++i) {
+      params.emplace_back(keys[done + std::min(i, count - 1)]);
+      where.append(i == 0 ? "$" : ", $").append(std::to_string(params.size()));
+    }
+    for (StateCell& cell : WARRANT_TRY(read_cells(connection, where + ')', params))) cells.push_back(std::move(cell));
+    done += count;
+  }
+  return cells;
+}
+
 Status for_each_cell(Connection& connection, const std::function<Status(StateCell&)>& visit) {
   for (std::string space, key;;) {
     const Params after{std::string_view(space), std::string_view(key)};
@@ -234,15 +312,24 @@ Status for_each_cell(Connection& connection, const std::function<Status(StateCel
   }
 }
 
-Status write_cell(Connection& connection, const StateCell& cell) {
-  const StateRow& row = cell.row;
-  const std::string checksum = cell_checksum(cell);
-  return connection.execute(
-      "INSERT INTO state VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (space, key) DO UPDATE"
-      " SET version = $3, entry = $4, content = $5, checksum = $6, value = $7",
-      {std::string_view(cell.space), std::string_view(row.key), number_param(row.version), number_param(row.entry),
-       std::int64_t{cell.content ? 1 : 0}, Bytes{checksum}, row.erased ? Param() : Content{row.value}});
+Status write_cells(Connection& connection, std::span<const StateCell* const> cells) {
+  static const Insertion into_state("state", 7,
+                                    " ON CONFLICT (space, key) DO UPDATE SET version = excluded.version,"
+                                    " entry = excluded.entry, content = excluded.content,"
+                                    " checksum = excluded.checksum, value = excluded.value");
+  std::deque<std::string> checksums;
+  Params rows;
+  for (const StateCell* cell : cells) {
+    const StateRow& row = cell->row;
+    rows.insert(rows.end(),
+                {std::string_view(cell->space), std::string_view(row.key), number_param(row.version),
+                 number_param(row.entry), std::int64_t{cell->content ? 1 : 0},
+                 Bytes{checksums.emplace_back(cell_checksum(*cell))}, row.erased ? Param() : Content{row.value}});
+  }
+  return into_state.run(connection, rows);
 }
+
+Status write_cell(Connection& connection, const StateCell& cell) { return write_cells(connection, std::array{&cell}); }
 
 Status delete_cell(Connection& connection, std::string_view space, std::string_view key) {
   return connection.execute("DELETE FROM state WHERE space = $1 AND key = $2", {space, key});

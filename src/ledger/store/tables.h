@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,7 +56,9 @@ struct EntryRow {
   std::string signature;  // Of the checkpoint that ended with this entry, if one did.
   std::optional<Index> erased_by;
   Labels labels;
-  std::vector<Object> objects;  // One without a payload has it in the shared table.
+  std::vector<Object> objects;        // One without a payload has it in the shared table.
+  std::uint32_t hashed = 0;           // See `decode_record`.
+  std::optional<std::string> damage;  // What is wrong with its pack, whose objects are then absent.
 };
 
 struct StateCell {
@@ -72,7 +75,7 @@ Result<std::uint64_t> count_entries(Connection& connection, const Filter& filter
 // Needs a transaction that also read the entries. `filled` gets each as soon as it has all its objects.
 using RowFilled = std::function<void(EntryRow&)>;
 Status read_objects(Connection& connection, std::vector<EntryRow>& entries, const RowFilled& filled = {});
-Status insert_entry(Connection& connection, const EntryRow& entry);
+Status insert_entries(Connection& connection, std::span<const EntryRow> entries);
 
 Result<bool> has_shared(Connection& connection, const Digest& hash);
 // Null if there is none.
@@ -82,8 +85,13 @@ Status insert_shared(Connection& connection, const Object& object);
 // `where` may use the parameters. A row that fails its checksum is an error.
 Result<std::vector<StateCell>> read_cells(Connection& connection, std::string_view where, const Params& params);
 Result<std::optional<StateCell>> read_cell(Connection& connection, std::string_view space, std::string_view key);
+// The rows that exist, in any order.
+Result<std::vector<StateCell>> read_cells_at(Connection& connection, std::string_view space,
+                                             const std::vector<std::string_view>& keys);
 Status for_each_cell(Connection& connection, const std::function<Status(StateCell&)>& visit);
 Status write_cell(Connection& connection, const StateCell& cell);
+// No two may have the same space and key.
+Status write_cells(Connection& connection, std::span<const StateCell* const> cells);
 Status delete_cell(Connection& connection, std::string_view space, std::string_view key);
 
 }  // namespace warrant::ledger

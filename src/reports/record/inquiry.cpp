@@ -199,7 +199,7 @@ std::vector<std::string> Inquiry::modules_with(std::initializer_list<std::string
 }
 
 Result<std::optional<ledger::Object>> Inquiry::kept_copy(const Digest& hash) const {
-  if (const auto held = WARRANT_TRY(ledger_.find(hash, episode_.id))) return held->object;
+  if (const auto held = WARRANT_TRY(ledger_.find_attachment(hash, episode_.id))) return held->object;
   const auto censored = activity_->censored.find(censored_copy_name(hash));
   return censored != activity_->censored.end() ? std::optional(censored->second) : std::nullopt;
 }

@@ -142,7 +142,8 @@ class A2aExchange {
                          .transport = "a2a",
                          .idempotency_key = *std::move(id),
                          .reference = std::string(string_at(message, "contextId").value_or("")),
-                         .tool_version = std::string(metadata(message, "transition_fn"))};
+                         .tool_version = std::string(metadata(message, "transition_fn")),
+                         .just_authenticated = true};
     const JsonArray* parts = array_at(message, "parts");
     const JsonObject* part = parts != nullptr && parts->size() == 1 ? parts->front().if_object() : nullptr;
     if (part == nullptr) return rpc_error(kInvalidParams, "message.parts must hold one data part with the arguments");

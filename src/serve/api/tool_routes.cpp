@@ -40,7 +40,8 @@ Result<HttpResponse> get_tools(const Visit& visit) {
 Result<HttpResponse> post_tool(const Visit& visit) {
   broker::Request call{.tool = std::string(visit.name),
                        .transport = "http",
-                       .idempotency_key = visit.request.header("Idempotency-Key").value_or("")};
+                       .idempotency_key = visit.request.header("Idempotency-Key").value_or(""),
+                       .just_authenticated = true};
   if (!trim(visit.request.body).empty()) {
     auto arguments = parse_json(strip_byte_order_mark(visit.request.body));
     if (!arguments) return bad_request(arguments.error().message);

@@ -57,10 +57,13 @@ std::optional<std::string> decode_header(const std::optional<std::string>& heade
 }
 
 // One request and its answer.
+// In a batch, a call may have waited for others since the token was checked.
+enum class Sent : std::uint8_t { kAlone, kInBatch };
+
 class McpExchange {
  public:
-  McpExchange(Gateway& gateway, const broker::Caller& caller, RpcMessage request, const McpHeaders* headers)
-      : gateway_(gateway), caller_(caller), request_(std::move(request)), headers_(headers) {
+  McpExchange(Gateway& gateway, const broker::Caller& caller, RpcMessage request, const McpHeaders* headers, Sent sent)
+      : gateway_(gateway), caller_(caller), request_(std::move(request)), headers_(headers), sent_(sent) {
     if (const JsonObject* meta = object_at(request_.params, "_meta")) meta_ = *meta;
     stateless_ = meta_.contains(kVersionKey) || request_.method == "server/discover" ||
                  (headers_ != nullptr && headers_->version == kStatelessRevision);
@@ -185,7 +188,7 @@ class McpExchange {
   RpcResult<broker::Request> read_call() {
     const auto name = subject();
     if (!name) return rpc_error(kInvalidParams, R"("name" must be a string that names a tool)");
-    broker::Request call{.tool = std::string(*name), .transport = "mcp"};
+    broker::Request call{.tool = std::string(*name), .transport = "mcp", .just_authenticated = sent_ == Sent::kAlone};
     if (Json* arguments = request_.params.if_contains("arguments"); arguments != nullptr && !arguments->is_null()) {
       if (!arguments->is_object()) return rpc_error(kInvalidParams, R"("arguments" must be an object)");
       call.arguments = std::move(arguments->get_object());
@@ -227,6 +230,7 @@ class McpExchange {
   const broker::Caller& caller_;
   RpcMessage request_;
   const McpHeaders* headers_;
+  Sent sent_;
   JsonObject meta_;
   bool stateless_ = false;
 };
@@ -235,19 +239,20 @@ McpAnswer malformed(Json id, RpcError error) {
   return {rpc_response(std::move(id), tl::unexpected(std::move(error))), 400};
 }
 
-McpAnswer answer_one(Gateway& gateway, const broker::Caller& caller, Json message, const McpHeaders* headers) {
+McpAnswer answer_one(Gateway& gateway, const broker::Caller& caller, Json message, const McpHeaders* headers,
+                     Sent sent) {
   Json id = rpc_id_of(message);
   auto request = read_rpc_message(std::move(message));
   if (!request) return malformed(std::move(id), std::move(request.error()));
   if (!request->id) return {nullptr, 202};
-  return McpExchange(gateway, caller, *std::move(request), headers).answer();
+  return McpExchange(gateway, caller, *std::move(request), headers, sent).answer();
 }
 
 }  // namespace
 
 McpAnswer answer_mcp(Gateway& gateway, const broker::Caller& caller, Json message, const McpHeaders* headers) {
   JsonArray* batch = message.if_array();
-  if (batch == nullptr) return answer_one(gateway, caller, std::move(message), headers);
+  if (batch == nullptr) return answer_one(gateway, caller, std::move(message), headers, Sent::kAlone);
   if (batch->empty()) return malformed(nullptr, {kInvalidRequest, "the batch is empty"});
   if (headers != nullptr && headers->version > kLastRevisionWithBatches) {
     return malformed(nullptr, {kInvalidRequest, "this protocol version has no batches; send one message at a time"});
@@ -257,7 +262,7 @@ McpAnswer answer_mcp(Gateway& gateway, const broker::Caller& caller, Json messag
   }
   JsonArray answers;
   for (Json& each : *batch) {
-    McpAnswer answer = answer_one(gateway, caller, std::move(each), headers);
+    McpAnswer answer = answer_one(gateway, caller, std::move(each), headers, Sent::kInBatch);
     if (!answer.message.is_null()) answers.push_back(std::move(answer.message));
   }
   if (answers.empty()) return {nullptr, 202};

@@ -112,7 +112,7 @@ Result<std::vector<std::string>> fetch_contents(
     const std::function<Status(const ManifestFile&, std::string_view bytes)>& use) {
   std::vector<const ManifestFile*> unrecorded;
   for (const ManifestFile& file : files) {
-    if (const auto held = WARRANT_TRY(ledger.find(file.digest, checkout.episode))) {
+    if (const auto held = WARRANT_TRY(ledger.find_attachment(file.digest, checkout.episode))) {
       const auto bytes = WARRANT_TRY(ledger.payload(held->object));
       WARRANT_TRY(use(file, *bytes));
     } else {

@@ -55,12 +55,15 @@ export function pdf(paragraphs, unread) {
   return `%PDF-1.4\n${objects.map((text, n) => `${n + 1} 0 obj\n${text}\nendobj\n`).join('')}trailer\n<< /Root 1 0 R /Info 6 0 R /Size 7 >>\n%%EOF\n`;
 }
 
-// Every byte under the folder, and every shared object of its SQLite store unpacked.
+// Every byte under the folder, and every shared object and pack of its SQLite store unpacked.
 export function everythingIn(state) {
   const files = readdirSync(state, { recursive: true, withFileTypes: true }).filter((each) => each.isFile())
     .map((each) => readFileSync(join(each.parentPath, each.name), 'utf8'));
-  const objects = python(`import sqlite3, sys
-for (payload,) in sqlite3.connect(sys.argv[1]).execute("SELECT hex(payload) FROM shared"): print(payload)`, join(state, 'record.db'));
-  const pieces = objects.split('\n').filter((hex) => hex.startsWith('7801')).map((hex) => inflateSync(Buffer.from(hex, 'hex')));
-  return [...files, ...pieces].join('\n');
+  const payloads = (from) => python(`import sqlite3, sys
+for (payload,) in sqlite3.connect(sys.argv[1]).execute("SELECT hex(payload) FROM ${from}"): print(payload)`, join(state, 'record.db')).split('\n');
+  const pieces = payloads('shared').filter((hex) => hex.startsWith('7801')).map((hex) => inflateSync(Buffer.from(hex, 'hex')));
+  const frames = Buffer.from(payloads("objects WHERE kind = 'warrant/pack/v1'").join(''), 'hex');
+  const dictionary = join(import.meta.dirname, '../../../lib/record/pack-dictionary');
+  const packs = frames.length > 0 ? execFileSync('zstd', ['-dc', '-D', dictionary], { input: frames, maxBuffer: Infinity }) : '';
+  return [...files, ...pieces, packs].join('\n');
 }
