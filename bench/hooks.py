@@ -6,6 +6,7 @@ meet the same load. Times are medians; processor time, which a busy machine infl
 """
 
 import argparse
+import contextlib
 import itertools
 import json
 import resource
@@ -56,35 +57,43 @@ class Client:
         return before[0] + after[0], before[1] + after[1]
 
 
-def measure(state: State, files: int, rounds: int) -> Iterator[bool]:
-    checkout = generated_checkout(state.folder / f"checkout{files}", files)
-    client = Client(state, checkout)
+def measure(states: list[State], files: int, rounds: int) -> Iterator[bool]:
+    """The first state is that of the build under test, and any other a baseline's."""
+    clients = [Client(state, generated_checkout(state.folder / f"checkout{files}", files)) for state in states]
     # The first edit of a file is the dearest, since git has to give its old content.
-    untouched = itertools.cycle(sorted(checkout.glob("package0/*/*.py")))
-    start, _ = client.fire("SessionStart", source="startup")
+    untouched = [itertools.cycle(sorted(client.checkout.glob("package0/*/*.py"))) for client in clients]
+    start, *_ = [client.fire("SessionStart", source="startup")[0] for client in clients]
     times = defaultdict(list)
     for _ in range(rounds):
-        times["git status"].append(client.timed("git status --porcelain")[:2])
-        times["a command"].append(client.call("Bash", None, command="pytest -v"))
-        times["an edit"].append(client.call("Edit", path := next(untouched), file_path=str(path)))
-        times["a command that edits"].append(client.call("Bash", next(untouched), command="./generate"))
-    medians = {name: [statistics.median(each) for each in zip(*taken, strict=True)] for name, taken in times.items()}
-    status, status_processor = medians.pop("git status")
-    stop, _ = client.fire("Stop", last_assistant_message="I changed package0/module0/file0.py.")
+        times["git status", 0].append(clients[0].timed("git status --porcelain")[:2])
+        for build, (client, paths) in enumerate(zip(clients, untouched, strict=True)):
+            times["a command", build].append(client.call("Bash", None, command="pytest -v"))
+            times["an edit", build].append(client.call("Edit", path := next(paths), file_path=str(path)))
+            times["a command that edits", build].append(client.call("Bash", next(paths), command="./generate"))
+    medians = {key: [statistics.median(each) for each in zip(*taken, strict=True)] for key, taken in times.items()}
+    status, status_processor = medians.pop(("git status", 0))
+    stop, _ = clients[0].fire("Stop", last_assistant_message="I changed package0/module0/file0.py.")
     print(f"{files} files: `git status` {status:.1f} ms ({status_processor:.1f} of the processor)", end="")
     print(f", the start {start:.0f} ms, the stop {stop:.0f} ms")
-    for name, (clock, processor) in medians.items():
-        yield report(name, clock, ALLOWANCE_MS + (status if files > 1000 else 0), f"{processor:.1f} of the processor")
+    for name in (name for name, build in medians if build == 0):
+        clock, processor = medians[name, 0]
+        note = f"{processor:.1f} of the processor"
+        if (name, 1) in medians:
+            note += "; the baseline {:.1f} ms, {:.1f} of the processor".format(*medians[name, 1])
+        yield report(name, clock, ALLOWANCE_MS + (status if files > 1000 else 0), note)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--warrant", type=Path, default=ROOT / "build/warrant")
+    parser.add_argument("--baseline", type=Path, help="another build that has the tool hooks")
     parser.add_argument("--rounds", type=int, default=30)
     parser.add_argument("--files", type=int, nargs="+", default=[1000, 50_000])
     options = parser.parse_args()
-    with scratch_state(options.warrant, "sqlite") as state:
-        met = [each for files in options.files for each in measure(state, files, options.rounds)]
+    with contextlib.ExitStack() as stack:
+        builds = [build for build in (options.warrant, options.baseline) if build]
+        states = [stack.enter_context(scratch_state(build, "sqlite")) for build in builds]
+        met = [each for files in options.files for each in measure(states, files, options.rounds)]
     return 0 if all(met) else 1
 
 

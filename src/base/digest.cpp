@@ -6,15 +6,13 @@
 
 #include <openssl/sha.h>
 
-#include "base/encoding.h"
-
 namespace warrant {
 namespace {
 
 constexpr std::string_view kRefPrefix = "sha256:";
 constexpr std::string_view kDigestDigits = "0123456789abcdef";
 
-// Digests are no secrets, so they are spared libsodium's constant-time decoding, which costs more than making them.
+// Digests are no secrets, so they are spared libsodium's constant-time hex, which costs more than making them.
 constexpr std::uint8_t kNotHex = 16;
 constexpr auto kHexValues = [] {
   std::array<std::uint8_t, 256> values{};
@@ -25,19 +23,21 @@ constexpr auto kHexValues = [] {
   return values;
 }();
 
-}  // namespace
-
-std::string Digest::hex() const { return to_hex(view()); }
-
-std::string Digest::ref() const {
-  std::array<char, kRefPrefix.size() + (2 * sizeof bytes)> text{};
-  char* next = std::ranges::copy(kRefPrefix, text.data()).out;
-  for (const std::uint8_t byte : bytes) {
+std::string digits_after(std::string_view prefix, const Digest& digest) {
+  std::array<char, kRefPrefix.size() + (2 * sizeof digest.bytes)> text{};
+  char* next = std::ranges::copy(prefix, text.data()).out;
+  for (const std::uint8_t byte : digest.bytes) {
     *next++ = kDigestDigits[byte / 16U];
     *next++ = kDigestDigits[byte % 16U];
   }
-  return {text.data(), text.size()};
+  return {text.data(), next};
 }
+
+}  // namespace
+
+std::string Digest::hex() const { return digits_after("", *this); }
+
+std::string Digest::ref() const { return digits_after(kRefPrefix, *this); }
 
 std::optional<Digest> Digest::from_bytes(std::string_view raw) {
   Digest digest;

@@ -147,6 +147,27 @@ TEST_F(Faults, DamageFurtherBackIsNotTakenForATornWrite) {
   }
 }
 
+TEST_F(Faults, AWriteAheadLogThatIsLeftForTheNextProcessStaysShortAndWhole) {
+  const Path wal = scratch / "state/record.db-wal";
+  int left = 0;
+  for (int process = 0; process < 8; ++process) {
+    {
+      const auto ledger = open();
+      append_samples(*ledger, 4);
+      ledger->store().expect_reopening();
+    }
+    if (!exists(wal)) continue;
+    ++left;
+    EXPECT_LT(file_size(wal), 512 * kKiB);
+  }
+  EXPECT_THAT(left, testing::AllOf(testing::Gt(4), testing::Lt(8)));
+  const AuditReport report = must(audit(*open(Access::kRead)));
+  EXPECT_TRUE(report.ok() && report.notes.empty());
+  EXPECT_EQ(report.entries, 33U);
+  EXPECT_EQ(must(open()->head()).size, 33U);
+  EXPECT_FALSE(exists(wal));
+}
+
 TEST_F(Faults, AFileThatIsNoDatabaseIsLeftAlone) {
   std::ignore = open();
   scratch.write("state/record.db", "my shopping list, which is longer than the header of any SQLite database file");

@@ -1,6 +1,8 @@
 #include "ledger/store/wal.h"
 
+#include <bit>
 #include <cstddef>
+#include <cstring>
 #include <fstream>
 #include <optional>
 #include <string>
@@ -18,10 +20,8 @@ constexpr std::size_t kWalPageSize = 4096;
 
 std::uint32_t word_at(std::string_view bytes, std::size_t offset, bool big_endian = true) {
   std::uint32_t word = 0;
-  for (std::size_t i = 0; i < 4; ++i) {
-    word = (word << 8U) | static_cast<unsigned char>(bytes[offset + (big_endian ? i : 3 - i)]);
-  }
-  return word;
+  std::memcpy(&word, &bytes[offset], sizeof word);
+  return big_endian == (std::endian::native == std::endian::big) ? word : __builtin_bswap32(word);
 }
 
 struct WalChecksum {

@@ -37,6 +37,11 @@ void apply_edits(Manifest& files, ManifestEdits& edits) {
   files = std::move(edited);
 }
 
+void add_manifest_line(std::string& text, const ManifestFile& file) {
+  text += file.kind == os::FileKind::kSymlink ? "l " : file.kind == os::FileKind::kExecutable ? "x " : "f ";
+  text.append(file.digest.hex()).append(" ").append(file.path).push_back('\0');
+}
+
 void note_edits(ManifestEdits& edits, const std::vector<RecordedChange>& changes) {
   for (const RecordedChange& change : changes) {
     edits[change.path] =
@@ -55,14 +60,24 @@ void apply_changes(Manifest& files, const std::vector<RecordedChange>& changes) 
 std::string manifest_text(const Manifest& manifest) {
   std::string text;
   text.reserve(manifest.size() * 2 * kManifestPathOffset);
-  for (const ManifestFile& file : manifest) {
-    text += file.kind == os::FileKind::kSymlink ? "l " : file.kind == os::FileKind::kExecutable ? "x " : "f ";
-    text.append(file.digest.hex()).append(" ").append(file.path).push_back('\0');
-  }
+  for (const ManifestFile& file : manifest) add_manifest_line(text, file);
   return text;
 }
 
-Digest RecordedTree::digest() const { return known_digest ? *known_digest : sha256(manifest_text(files)); }
+// The text of a large tree would cost more to hold than to hash.
+Digest manifest_digest(const Manifest& manifest) {
+  Sha256 hash;
+  std::string text;
+  for (const ManifestFile& file : manifest) {
+    add_manifest_line(text, file);
+    if (text.size() < 16 * kKiB) continue;
+    hash.update(text);
+    text.clear();
+  }
+  return hash.update(text).finish();
+}
+
+Digest RecordedTree::digest() const { return known_digest ? *known_digest : manifest_digest(files); }
 
 Result<Manifest> parse_manifest(std::string_view text) {
   Manifest manifest;

@@ -30,6 +30,7 @@ using Manifest = std::vector<ManifestFile>;
 
 // "MODE HEX PATH" and a NUL for each file, where MODE is f, x or l. A tree's digest is that of this text.
 std::string manifest_text(const Manifest& manifest);
+Digest manifest_digest(const Manifest& manifest);
 Result<Manifest> parse_manifest(std::string_view text);
 std::vector<RecordedChange> changes_between(const Manifest& before, const Manifest& after);
 void apply_changes(Manifest& files, const std::vector<RecordedChange>& changes);

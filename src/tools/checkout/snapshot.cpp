@@ -151,7 +151,7 @@ Result<Snapshot> snapshot_as_of(ledger::Ledger& ledger, const Checkout& checkout
                    .compared_with = scan.compared_with,
                    .changes = std::move(older)};
   apply_changes(earlier.files, earlier.changes);
-  earlier.tree = sha256(manifest_text(earlier.files));
+  earlier.tree = manifest_digest(earlier.files);
   return append_snapshot(ledger, checkout, earlier, "exec", room);
 }
 

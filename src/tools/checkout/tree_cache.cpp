@@ -89,6 +89,8 @@ void cache_tree(const ledger::Ledger& ledger, const std::string& episode, const 
   }
   bytes += tree_cache_checksum(bytes);
   const Path path = tree_cache_path(ledger, episode);
+  // Renaming a file over another makes ext4 write it out at once.
+  forget_cached_tree(ledger, episode);
   if (make_folder(path.parent_path())) std::ignore = write_file(path, bytes, 0600);
 }
 

@@ -228,7 +228,7 @@ Result<TreeScan> scan_tree(const ledger::Ledger& ledger, const Checkout& checkou
 
   std::vector<RecordedChange> changes;
   if (recorded) changes = changes_between(recorded->files, files);
-  const Digest tree = recorded && changes.empty() ? recorded->digest() : sha256(manifest_text(files));
+  const Digest tree = recorded && changes.empty() ? recorded->digest() : manifest_digest(files);
   TreeScan scan{std::move(folder), std::move(files), tree, std::nullopt, {}, {}};
   if (!recorded) return scan;
   scan.compared_with = recorded->entry;

@@ -128,11 +128,17 @@ Status record_command(AgentSession& session, ToolEvent event, const JsonObject& 
   return charge_session(session, *checkout, bytes);
 }
 
+// Another tool call, or the end of the turn, comes soon. That last one leaves the store tidy.
+void expect_next_hook(AgentSession& session) {
+  if (const auto ledger = session.ledger()) (*ledger)->store().expect_reopening();
+}
+
 Status after_command(AgentSession& session, const ToolEvent& event) {
   JsonObject note = session.read_note(call_note(event)).value_or(JsonObject());
   session.drop_note(call_note(event));
   WARRANT_TRY(record_command(session, event, note));
   if (session.checkouts().empty()) return {};
+  expect_next_hook(session);
   if (event.result.ending == "unknown") return fail("the client did not say how a command ended");
   if (event.result.output_file.empty()) return {};
   const std::size_t skipped = std::min<std::size_t>(
@@ -161,6 +167,7 @@ Status around_edit(AgentSession& session, const ToolEvent& event) {
       if (const Path path = file.lexically_relative(files.root); *path.begin() != "..") paths.push_back(path);
     }
     const Snapshot snapshot = WARRANT_TRY(record_edit(ledger, files, paths, room_left(checkout)));
+    expect_next_hook(session);
     WARRANT_TRY(charge_session(session, checkout, snapshot.kept));
   }
   return {};
