@@ -132,6 +132,17 @@ export func main() -> () ! {IO, FS, AI} {
   expect_same_replay();
 }
 
+TEST_F(Runs, AnImportedModuleMayBeTheFirstToNeedAnArchive) {
+  put("store.ail", R"(module store
+import std/zip (createArchive)
+export func keep() -> Result[(), string] ! {FS} = createArchive("a.zip", [{name: "a", content: "text"}]))");
+  put("main.ail", R"(module main
+import store (keep)
+export func main() -> () ! {IO, FS} { println(show((keep(), _zip_listEntries("a.zip")))) })");
+  EXPECT_EQ(text_at(call("ailang-run", {{"path", "main.ail"}}), "stdout"), "(Ok(()), Ok([\"a\"]))\n");
+  expect_same_replay();
+}
+
 TEST_F(Runs, EachInnerEffectIsRecordedAndReplayedWithoutTheFiles) {
   put("in.txt", "old");
   put("gone.txt", "bye");

@@ -49,6 +49,7 @@ class Supervisor {
  private:
   std::uint64_t memory_bytes_;
   os::SandboxSupply plain_;
+  os::SandboxSupply archiving_;
   os::SandboxSupply proving_;
 };
 

@@ -5,10 +5,12 @@
 #include <chrono>
 #include <cstdint>
 #include <new>
+#include <tuple>
 #include <utility>
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "knowledge/sources/yaml_parser.h"
 #include "lang/ail/ail.h"
 #include "tools/ailang/wire.h"
 
@@ -184,12 +186,14 @@ void work_for(os::ParentChannel& parent) {
   }
 }
 
-const os::SandboxJob kPlainWorker("ailang", work_for, ail::preload_for_running);
+const os::SandboxJob kPlainWorker("ailang", work_for, [] { std::ignore = knowledge::load_libyaml(); });
+const os::SandboxJob kArchivingWorker("ailang-archiver", work_for, ail::preload_for_running);
 const os::SandboxJob kProvingWorker("ailang-prover", work_for, ail::preload_libraries);
 
 }  // namespace
 
 const os::SandboxJob& plain_worker() { return kPlainWorker; }
+const os::SandboxJob& archiving_worker() { return kArchivingWorker; }
 const os::SandboxJob& proving_worker() { return kProvingWorker; }
 
 }  // namespace warrant::tools::ailang

@@ -16,7 +16,8 @@
 namespace warrant::tools::ailang {
 
 const os::SandboxJob& plain_worker();
-// The same with the prover loaded, which takes longer to start.
+// The same with libzip loaded, and then with the prover too. Each takes longer to start.
+const os::SandboxJob& archiving_worker();
 const os::SandboxJob& proving_worker();
 
 }  // namespace warrant::tools::ailang
