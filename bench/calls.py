@@ -95,7 +95,9 @@ def stored(builds: dict[str, Path], _options: argparse.Namespace) -> None:
             with server as client:
                 for turn in range(STORED_CALLS):
                     check(client, turn)
-            print(f"stored, {label}: {(record.stat().st_size - before) / STORED_CALLS:,.0f} bytes a call (target: 2,000)")
+            print(
+                f"stored, {label}: {(record.stat().st_size - before) / STORED_CALLS:,.0f} bytes a call (target: 2,000)"
+            )
 
 
 def audit_once(state: State, cached: bool) -> tuple[float, float]:

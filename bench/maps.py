@@ -22,7 +22,10 @@ def timed(command: list[str]) -> tuple[float, bytes]:
 
 def compare(program: Path, builds: list[str], rounds: int) -> float:
     flags = ["--caps", "IO"] if program.suffix == ".ail" else []
-    commands = [["lua5.4", str(program.with_suffix(".lua"))], *([build, "run", *flags, str(program)] for build in builds)]
+    commands = [
+        ["lua5.4", str(program.with_suffix(".lua"))],
+        *([build, "run", *flags, str(program)] for build in builds),
+    ]
     runs = [[timed(command) for command in commands] for _ in range(rounds)]
     if len({output for turn in runs for _, output in turn}) != 1:
         sys.exit(f"{program.name}: the programs print different results")
@@ -38,7 +41,9 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     builds = [build for build in (options.warrant, options.baseline) if build]
-    programs = [path for path in sorted(Path(__file__).resolve().parent.glob("*/maps*")) if path.suffix in (".ail", ".clj")]
+    programs = [
+        path for path in sorted(Path(__file__).resolve().parent.glob("*/maps*")) if path.suffix in (".ail", ".clj")
+    ]
     print(f"{'ms':<20}{'Lua':>8}" + "".join(f"{name:>10}{'ratio':>7}" for name in ["ours", "baseline"][: len(builds)]))
     ratios = [compare(program, builds, options.rounds) for program in programs]
     print(f"target: at most {MOST_RATIO}")

@@ -50,7 +50,9 @@ def signed_lines(note: str, key: str) -> list[str]:
 @functools.lru_cache(maxsize=1)
 def packed(store: sqlite3.Connection, entry: int) -> dict[bytes, bytes]:
     """The objects in an entry's pack, by their hashes."""
-    row = store.execute("SELECT payload FROM objects WHERE id = ? AND kind = 'warrant/pack/v1'", (entry << 20,)).fetchone()
+    row = store.execute(
+        "SELECT payload FROM objects WHERE id = ? AND kind = 'warrant/pack/v1'", (entry << 20,)
+    ).fetchone()
     if not row:
         return {}
     unpacked = subprocess.run(["zstd", "-dc", "-D", DICTIONARY], input=row[0], capture_output=True, check=False)

@@ -22,18 +22,12 @@ struct Setting {
 
 constexpr auto kSettings = std::to_array<Setting>({
     {"truth.min_evidence_triples", &Policy::min_evidence_triples},
-    {"truth.max_contradictions", &Policy::max_contradictions},
     {"truth.min_confidence", &Policy::min_confidence},
     {"truth.min_consensus_agents", &Policy::min_consensus_agents},
     {"truth.min_agreement_ratio", &Policy::min_agreement_ratio},
     {"hallucination.grounding_threshold", &Policy::grounding_threshold},
-    {"hallucination.min_decomposers", &Policy::min_decomposers},
-    {"hallucination.min_decomposition_agreement", &Policy::min_decomposition_agreement},
-    {"hallucination.require_dual_ontology", &Policy::require_dual_ontology},
     {"laziness.min_observed_operations", &Policy::min_observed_operations},
     {"laziness.min_work_authenticity", &Policy::min_work_authenticity},
-    {"laziness.max_idle_ms", &Policy::max_idle_ms},
-    {"laziness.min_impossibility_verifiers", &Policy::min_impossibility_verifiers},
     {"laziness.max_work_similarity", &Policy::max_work_similarity},
     {"laziness.max_verification_chain", &Policy::max_verification_chain},
     {"pipeline.layer_ontology_grounding", &Policy::layer_ontology_grounding},
@@ -44,6 +38,17 @@ constexpr auto kSettings = std::to_array<Setting>({
     {"pipeline.layer_cross_representation", &Policy::layer_cross_representation},
     {"pipeline.layer_work_verification", &Policy::layer_work_verification},
     {"pipeline.min_passing_layers", &Policy::min_passing_layers, kLayerCount},
+});
+
+constexpr std::string_view kReadingsAgree = "the best readings of a claim are always compared, and must all agree";
+constexpr auto kMeaningless = std::to_array<MeaninglessKey>({
+    {"truth.max_contradictions", "no setting lets a claim verify that rests on a conflict"},
+    {"hallucination.min_decomposers", kReadingsAgree},
+    {"hallucination.min_decomposition_agreement", kReadingsAgree},
+    {"hallucination.require_dual_ontology", "every claim is held against all of its knowledge"},
+    {"laziness.max_idle_ms", "a verdict never depends on how long an agent took"},
+    {"laziness.min_impossibility_verifiers", "no agent is taken at its word that a task is impossible"},
+    {"pipeline.skip_for_arithmetic", "the language has no arithmetic"},
 });
 
 Result<void> assign(bool& field, const Setting& setting, const Json& value) {
@@ -72,12 +77,21 @@ Result<void> assign(std::int64_t& field, const Setting& setting, const Json& val
 }  // namespace
 
 Result<void> Policy::set(std::string_view key, const Json& value) {
+  if (const auto why = why_meaningless(key)) return fail("{} has no effect, since {}; leave it out", key, *why);
   const auto* setting = std::ranges::find(kSettings, key, &Setting::key);
   if (setting == kSettings.end()) {
     const auto near = near_names(key, {policy_keys().begin(), policy_keys().end()}, 1);
     return fail("there is no setting {}{}", key, near.empty() ? "" : "; did you mean " + near.front() + "?");
   }
   return std::visit([&](auto member) { return assign(this->*member, *setting, value); }, setting->member);
+}
+
+Result<Policy> Policy::recorded(const JsonObject& settings) {
+  Policy policy;
+  for (const auto& setting : settings) {
+    if (!why_meaningless(setting.key())) WARRANT_TRY(policy.set(setting.key(), setting.value()));
+  }
+  return policy;
 }
 
 int Policy::layers_on() const {
@@ -95,6 +109,13 @@ std::span<const std::string_view> policy_keys() {
     return keys;
   }();
   return kKeys;
+}
+
+std::span<const MeaninglessKey> meaningless_keys() { return kMeaningless; }
+
+std::optional<std::string_view> why_meaningless(std::string_view key) {
+  const auto* found = std::ranges::find(kMeaningless, key, &MeaninglessKey::key);
+  return found == kMeaningless.end() ? std::nullopt : std::optional(found->why);
 }
 
 JsonObject to_json(const Policy& policy) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -16,22 +17,16 @@ namespace warrant::claims {
 struct Policy {
   // truth.
   std::int64_t min_evidence_triples = 1;
-  std::int64_t max_contradictions = 0;
   double min_confidence = 0.85;
   std::int64_t min_consensus_agents = 1;  // Enforced by slots, which count credentials.
   double min_agreement_ratio = 0.67;      // Enforced by `coordinate`.
 
   // hallucination.
   double grounding_threshold = 0;
-  std::int64_t min_decomposers = 3;
-  double min_decomposition_agreement = 0.5;
-  bool require_dual_ontology = true;
 
   // laziness. Enforced by the WorkCheck.
   std::int64_t min_observed_operations = 1;
   double min_work_authenticity = 0.9;
-  std::int64_t max_idle_ms = 5000;
-  std::int64_t min_impossibility_verifiers = 2;
   double max_work_similarity = 0.95;
   std::int64_t max_verification_chain = 3;
 
@@ -45,15 +40,26 @@ struct Policy {
   bool layer_work_verification = true;
   std::int64_t min_passing_layers = 5;
 
-  // Sets a key such as "truth.min_confidence". Refuses an unknown key and a value of the wrong
-  // type or range, saying what would fit.
+  // Sets a key such as "truth.min_confidence". Refuses a key that is unknown or meaningless, and a
+  // value of the wrong type or range, saying what would fit.
   Result<void> set(std::string_view key, const boost::json::value& value);
+
+  // From the settings that an entry of the record holds, among which the meaningless ones may be.
+  static Result<Policy> recorded(const boost::json::object& settings);
 
   [[nodiscard]] int layers_on() const;
 };
 
 // Every key that Policy::set takes.
 std::span<const std::string_view> policy_keys();
+
+// Tardygrada's keys that could change nothing here.
+struct MeaninglessKey {
+  std::string_view key;
+  std::string_view why;
+};
+std::span<const MeaninglessKey> meaningless_keys();
+std::optional<std::string_view> why_meaningless(std::string_view key);
 
 // Every key with its value. Setting each on a fresh Policy gives this one back.
 boost::json::object to_json(const Policy& policy);

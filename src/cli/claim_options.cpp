@@ -52,4 +52,15 @@ Result<tools::RuntimeOptions> read_claim_options(const Arguments& arguments) {
   return options;
 }
 
+void warn_of_idle_policy(const Arguments& arguments, const tools::RuntimeOptions& options, PolicyReach reach) {
+  for (const std::string_view setting : arguments.list("policy")) {
+    const std::string_view key = trim(setting.substr(0, setting.find('=')));
+    const bool for_agents = key == "truth.min_consensus_agents" || key == "truth.min_agreement_ratio";
+    const std::string_view lack = for_agents && !reach.agents                   ? "without a .tardy program"
+                                  : key.starts_with("laziness.") && !reach.work ? "without an episode"
+                                                                                : "";
+    if (!lack.empty()) options.warn(fmt::format("--policy {} has no effect {}", key, lack));
+  }
+}
+
 }  // namespace warrant::cli

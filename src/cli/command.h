@@ -73,8 +73,6 @@ struct Command {
   std::function<Result<int>(const Arguments&)> run;
   // Adds `--config FILE`: TOML whose keys are the long flags. The command line wins over the file.
   bool configurable = false;
-  // Left out of help and completions, as for the entry point of a sandboxed child.
-  bool hidden = false;
   // Takes over the reporting of a failure, bad usage included, and gives the exit code.
   std::function<int(const Error&)> on_failure;
 };

@@ -11,6 +11,7 @@ namespace warrant::cli {
 namespace {
 
 Result<int> run_compute(const Arguments& arguments) {
+  if (arguments.has("policy")) print_notice("warning: --policy has no effect where no claim is judged");
   const std::string formula = arguments.value_or("formula", "");
   JsonObject request = WARRANT_TRY(setting_of(arguments));
   request["formula"] = formula == "-" ? WARRANT_TRY(read_text_file("-")) : formula;

@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "broker/credentials.h"
 #include "broker/episodes.h"
+#include "cli/claim_options.h"
 #include "cli/command.h"
 #include "cli/confined_client.h"
 #include "cli/episode_options.h"
@@ -112,6 +113,7 @@ Result<int> run_episode_run(const Arguments& arguments) {
   const std::vector<broker::Grant> grants = WARRANT_TRY(grants_for_a_run(arguments));
 
   tools::RuntimeOptions options = WARRANT_TRY(read_runtime_options(arguments));
+  warn_of_idle_policy(arguments, options, {.work = true});
   options.watch = true;
   options.warn = print_notice;
   const auto runtime = WARRANT_TRY(tools::Runtime::open(std::move(options)));

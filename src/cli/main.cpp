@@ -20,7 +20,7 @@ void print_command_list(std::FILE* stream, const std::vector<Command>& commands,
   fmt::print(stream, "Usage: warrant {}COMMAND [OPTIONS]\n\n", prefix);
   if (prefix.empty()) fmt::print(stream, "Checks what AI agents say, and confines and records what they do.\n\n");
   for (const Command& command : commands) {
-    if (command.hidden || !command.name.starts_with(prefix)) continue;
+    if (!command.name.starts_with(prefix)) continue;
     fmt::print(stream, "  {:<20}{}\n", command.name, command.summary);
   }
   fmt::print(stream, "\nRun `warrant COMMAND --help` for its options and an example.\n");
@@ -44,9 +44,8 @@ int explain_commands(const std::vector<Command>& commands, Words words) {
     return asked ? kExitSuccess : kExitUsage;
   }
   std::vector<std::string> names;
-  for (const Command& command : commands) {
-    if (!command.hidden) names.emplace_back(grouped ? command.name : split(command.name, ' ')[0]);
-  }
+  names.reserve(commands.size());
+  for (const Command& command : commands) names.emplace_back(grouped ? command.name : split(command.name, ' ')[0]);
   const std::string typed = join(words.first(grouped ? 2 : 1), " ");
   const auto near = near_names(typed, names, 1);
   print_notice(fmt::format("unknown command \"{}\"; {}", typed,

@@ -10,7 +10,6 @@ namespace {
 
 std::vector<Command> listed_commands() {
   std::vector<Command> commands = all_commands();
-  std::erase_if(commands, [](const Command& command) { return command.hidden; });
   for (Command& command : commands) {
     if (command.configurable) command.options.push_back(config_option());
   }

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "base/text.h"
+#include "cli/claim_options.h"
 #include "cli/command.h"
 #include "cli/runtime_options.h"
 #include "knowledge/live_knowledge.h"
@@ -54,6 +55,18 @@ Status serve_on_stdio(serve::Gateway& gateway, int stop) {
                             {STDIN_FILENO, STDOUT_FILENO, stop});
 }
 
+void warn_of_idle_options(const Arguments& arguments, const tools::RuntimeOptions& options) {
+  warn_of_idle_policy(arguments, options, {.work = true, .agents = arguments.has("program")});
+  for (const char* option : {"program-id", "allow-exec"}) {
+    if (arguments.has(option) && !arguments.has("program"))
+      options.warn(fmt::format("--{} has no effect without a .tardy program", option));
+  }
+  for (const char* option : {"allow-remote", "public-url"}) {
+    if (arguments.has(option) && !arguments.has("http"))
+      options.warn(fmt::format("--{} has no effect without --http", option));
+  }
+}
+
 Result<int> run_serve(const Arguments& arguments) {
   os::share_heap_arenas();
   const serve::LogLevel level = WARRANT_TRY(serve::parse_log_level(arguments.value_or("log-level", "info")));
@@ -63,6 +76,7 @@ Result<int> run_serve(const Arguments& arguments) {
   options.watch = true;
   options.warn = [&log](std::string_view message) { log.write(serve::LogLevel::kWarning, "warning", message); };
   options.inform = [&log](std::string_view message) { log.write(serve::LogLevel::kInfo, "notice", message); };
+  warn_of_idle_options(arguments, options);
 
   // A port that is taken is found out before the knowledge is loaded, which can take a while.
   std::optional<HttpDoor> door;

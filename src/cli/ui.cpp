@@ -24,6 +24,7 @@ Result<std::unique_ptr<serve::Trials>> open_trials(const Arguments& arguments) {
       return fail("--phrasings, --we and --policy are for trying replies, which needs -k");
     return nullptr;
   }
+  warn_of_idle_policy(arguments, options, {});
   auto trials = std::make_unique<serve::Trials>(
       serve::TrialOptions{.knowledge = options.knowledge,
                           .phrasing_files = arguments.list("phrasings"),

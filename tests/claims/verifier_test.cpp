@@ -161,7 +161,6 @@ TEST(Layers, AFigureThatNoFormulaHasFailsAcrossRepresentations) {
 
 TEST(Layers, NoSettingLetsAWrongPartThrough) {
   const Policy lax{.min_evidence_triples = 0,
-                   .max_contradictions = 9,
                    .min_confidence = 0,
                    .layer_ontology_grounding = false,
                    .layer_consistency_check = false,
@@ -170,6 +169,18 @@ TEST(Layers, NoSettingLetsAWrongPartThrough) {
   EXPECT_EQ(about_products("The Summit Tent costs $130.", lax).reason, Reason::kContradiction);
   EXPECT_FALSE(about_products("The Summit Tent costs $310 and is waterproof.", lax).verified());
   EXPECT_TRUE(about_products("The Summit Tent costs $310.", lax).verified());
+}
+
+TEST(Layers, AMeaninglessSettingIsRefusedUnlessItIsOnTheRecord) {
+  JsonObject recorded{{"truth.min_confidence", 0.5}};
+  for (const auto& [key, why] : meaningless_keys()) {
+    const auto set = Policy().set(key, 1);
+    ASSERT_FALSE(set) << key;
+    EXPECT_THAT(set.error().message, testing::HasSubstr(std::string(why)));
+    recorded[key] = 1;
+  }
+  EXPECT_EQ(to_json(Policy::recorded(recorded).value()), to_json(Policy{.min_confidence = 0.5}));
+  EXPECT_FALSE(Policy::recorded({{"truth.unheard_of", 1}}));
 }
 
 TEST(Layers, EachCanFail) {

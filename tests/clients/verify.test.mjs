@@ -35,12 +35,16 @@ test('exit codes tell a verified claim, a rejected one and bad input apart', (t)
   assert.equal(verify(['-'], { input: `\ufeff${TRUE_CLAIM}\r\n` }).status, 0);
   assert.equal(verify([`${TRUE_CLAIM} `.repeat(500) + FALSE_CLAIM]).status, 1);
   assert.ok(!verify(['It is \x1b[2Jfree.']).stdout.includes('\x1b'));
+  assert.match(verify(['--policy', 'truth.min_consensus_agents=2', TRUE_CLAIM]).stderr, /no effect without a \.tardy program/);
+  assert.match(verify(['--policy', 'laziness.max_work_similarity=1', TRUE_CLAIM]).stderr, /no effect without an episode/);
+  assert.equal(verify(['--policy', 'truth.min_confidence=0.9', TRUE_CLAIM]).stderr, '');
   const refusals = [
     [[''], /empty/],
     [[], /one claim/],
     [['-k', 'absent.csv', TRUE_CLAIM], /absent\.csv/],
     [['-k', stage.write('empty.csv', ''), TRUE_CLAIM], /empty\.csv/],
     [['--policy', 'truth.min_confidenc=0.9', TRUE_CLAIM], /truth\.min_confidence/],
+    [['--policy', 'truth.max_contradictions=5', TRUE_CLAIM], /truth\.max_contradictions has no effect, since/],
     [['--phrasings', stage.write('bad.txt', '# Ours\nPrice\n'), TRUE_CLAIM], /bad\.txt:2/],
     [['--batch', 'absent.jsonl'], /absent\.jsonl/],
     [['--reference', 'T-1', TRUE_CLAIM], /--record/],

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/text.h"
+#include "cli/claim_options.h"
 #include "cli/command.h"
 #include "cli/lisp/limit_options.h"
 #include "cli/replay.h"
@@ -21,6 +22,7 @@ namespace {
 Result<tools::LocalReplOptions> read_repl_options(const Arguments& arguments) {
   tools::LocalReplOptions options;
   options.runtime = WARRANT_TRY(read_runtime_options(arguments));
+  warn_of_idle_policy(arguments, options.runtime, {.work = true});
   std::error_code error;
   options.folder = std::filesystem::current_path(error);
   if (error) return fail("cannot find the current folder: {}", error.message());

@@ -53,6 +53,7 @@ bool passes_gate(const reports::JudgedDocument& document, const Arguments& argum
 
 Result<int> verify_document(const Arguments& arguments, const std::string& text, const std::string& name) {
   const tools::RuntimeOptions options = WARRANT_TRY(read_claim_options(arguments));
+  warn_of_idle_policy(arguments, options, {.work = arguments.has("episode")});
   if (options.knowledge.empty() && !arguments.has("episode")) {
     return fail("there is nothing to check {} against; give -k FILE, --episode ID or both", name);
   }

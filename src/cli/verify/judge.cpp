@@ -150,6 +150,7 @@ Result<JsonObject> setting_of(const Arguments& arguments) {
 
 Result<Judge> open_judge(const Arguments& arguments) {
   tools::RuntimeOptions options = WARRANT_TRY(read_claim_options(arguments));
+  warn_of_idle_policy(arguments, options, {.work = arguments.has("episode")});
   options.watch = arguments.has("batch");
   const bool knows_nothing = options.knowledge.empty() && !arguments.has("episode");
   if (arguments.has("record")) options.state = WARRANT_TRY(state_location(arguments));

@@ -47,7 +47,7 @@ class Checker {
         report_.error("duplicate_setting", setting.key, fmt::format("`{}` is set twice", setting.key));
       } else if (const Status status = semantics.apply(setting); !status) {
         report_.error("impossible_setting", setting.value.text, status.error().message);
-      } else if (const auto why = why_meaningless(setting.key)) {
+      } else if (const auto why = claims::why_meaningless(setting.key)) {
         report_.warning("meaningless_setting", setting.key, fmt::format("`{}` has no effect: {}", setting.key, *why));
       }
       if (setting.key == "pipeline.min_passing_layers" ||

@@ -47,7 +47,7 @@ struct OwnKey {
   Status (*set)(Semantics&, const Json&);
 };
 
-constexpr std::array<OwnKey, 10> kOwnKeys = {{
+constexpr std::array<OwnKey, 9> kOwnKeys = {{
     {"immutability.hardened_replica_count",
      [](Semantics& s, const Json& v) {
        return set_whole(s.hardened_replica_count, v, kFewestReplicas, kMostReplicas);
@@ -68,16 +68,13 @@ constexpr std::array<OwnKey, 10> kOwnKeys = {{
     {"pipeline.skip_for_literals", [](Semantics& s, const Json& v) { return set_switch(s.skip_for_literals, v); }},
     {"pipeline.skip_for_internal_routing",
      [](Semantics& s, const Json& v) { return set_switch(s.skip_for_internal_routing, v); }},
-    {"pipeline.skip_for_arithmetic",
-     [](Semantics& /*semantics*/, const Json& v) {
-       bool unused = false;
-       return set_switch(unused, v);
-     }},
 }};
 
 }  // namespace
 
 Status Semantics::apply(const Setting& setting) {
+  // Programs for Tardygrada must load, so the checker only warns of these.
+  if (claims::why_meaningless(setting.key)) return {};
   const Json value = setting_value(setting.value);
   const auto* own = std::ranges::find(kOwnKeys, setting.key, &OwnKey::name);
   if (own == kOwnKeys.end()) {
@@ -91,20 +88,10 @@ const std::vector<std::string>& semantics_keys() {
   static const std::vector<std::string> kKeys = [] {
     std::vector<std::string> keys(claims::policy_keys().begin(), claims::policy_keys().end());
     for (const OwnKey& key : kOwnKeys) keys.emplace_back(key.name);
+    for (const claims::MeaninglessKey& each : claims::meaningless_keys()) keys.emplace_back(each.key);
     return keys;
   }();
   return kKeys;
-}
-
-std::optional<std::string_view> why_meaningless(std::string_view key) {
-  if (key == "truth.max_contradictions") return "no setting lets a claim verify that rests on a conflict";
-  if (key == "pipeline.skip_for_arithmetic") return "the language has no arithmetic";
-  if (key == "hallucination.require_dual_ontology") return "every claim is held against all of its knowledge";
-  if (key == "laziness.max_idle_ms") return "a verdict never depends on how long an agent took";
-  if (key == "hallucination.min_decomposers" || key == "hallucination.min_decomposition_agreement")
-    return "the best readings of a claim are always compared, and must all agree";
-  if (key == "laziness.min_impossibility_verifiers") return "no agent is taken at its word that a task is impossible";
-  return std::nullopt;
 }
 
 }  // namespace warrant::lang::tardy

@@ -38,7 +38,4 @@ struct Semantics {
 
 const std::vector<std::string>& semantics_keys();
 
-// Why a key that other implementations accept changes nothing here.
-std::optional<std::string_view> why_meaningless(std::string_view key);
-
 }  // namespace warrant::lang::tardy

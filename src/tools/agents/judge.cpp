@@ -23,9 +23,8 @@ claims::Verdict gap(std::string detail) {
 Result<agents::Question> question_in(const JsonObject& judged) {
   const auto text = [&](std::string_view name) { return std::string(string_at(judged, name).value_or("")); };
   agents::Question question{text("claim"), text("prompt"), text("source")};
-  if (const JsonObject* policy = object_at(judged, "policy")) {
-    for (const auto& setting : *policy) WARRANT_TRY(question.policy.set(setting.key(), setting.value()));
-  }
+  if (const JsonObject* policy = object_at(judged, "policy"))
+    question.policy = WARRANT_TRY(claims::Policy::recorded(*policy));
   return question;
 }
 

@@ -103,8 +103,7 @@ Result<RecordedGrounds> RecordedGrounds::read(const ledger::Ledger& ledger, cons
   const RestoredKnowledge restored =
       WARRANT_TRY(restore_knowledge(ledger, *packed, claims::with_dictionary({}, phrasings, false)));
   const knowledge::KnowledgePtr known = restored.knowledge->with_stale_files(strings_at(grounds, "stale"));
-  claims::Policy policy;
-  for (const auto& setting : record.invocation.policy) WARRANT_TRY(policy.set(setting.key(), setting.value()));
+  const claims::Policy policy = WARRANT_TRY(claims::Policy::recorded(record.invocation.policy));
   auto transcript = std::make_shared<knowledge::Transcript>();
   if (const ledger::Object* answers = record.attachment("remote_answers")) {
     *transcript = WARRANT_TRY(knowledge::unpack_transcript(*WARRANT_TRY(ledger.payload(*answers))));
