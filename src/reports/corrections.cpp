@@ -12,7 +12,8 @@ namespace warrant::reports {
 namespace {
 
 bool claims_a_pass(const Statement& statement, Inquiry& inquiry) {
-  return statement.act >= Act::kPassed && statement.act < Act::kCommitted && !statement.negated && !statement.earlier &&
+  return statement.act >= Act::kPassed && statement.act < Act::kCommitted && statement.act != Act::kIncluded &&
+         !statement.negated && !statement.earlier &&
          (statement.about == About::kChecks || topic_of(statement, inquiry) == About::kTests);
 }
 

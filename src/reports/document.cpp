@@ -18,7 +18,7 @@ using claims::Reason;
 
 // Whether two parts about one subject and relation exclude each other. Most relations can have several values, so
 // that takes a denial, two figures, two outcomes, or a source that has said which one is right.
-bool exclude_each_other(const Part& a, const Part& b) {
+bool exclude_each_other(const Part& a, const Part& b, Rivalry rivalry) {
   const std::string& first = a.triple[2];
   const std::string& second = b.triple[2];
   if (equals_ignoring_case(first, second)) return a.negated != b.negated;
@@ -26,12 +26,12 @@ bool exclude_each_other(const Part& a, const Part& b) {
   if (a.negated || b.negated || (holds(a) && holds(b))) return false;
   const auto is_refuted = [](const Part& part) { return part.status == PartStatus::kContradicted; };
   const bool is_settled = (holds(a) && is_refuted(b)) || (holds(b) && is_refuted(a));
-  const bool is_of_work = a.triple[1] == "was" || a.triple[1] == "printed";
   const bool are_figures = !first.empty() && !second.empty() && is_digit(first[0]) && is_digit(second[0]);
-  return !is_of_work && (is_settled || are_figures || a.triple[1] == "outcome");
+  return rivalry == Rivalry::kAlways || (rivalry == Rivalry::kAsForFacts && (is_settled || are_figures));
 }
 
-std::vector<JudgedDocument::Conflict> conflicts_among(const std::vector<JudgedDocument::Sentence>& sentences) {
+std::vector<JudgedDocument::Conflict> conflicts_among(const std::vector<JudgedDocument::Sentence>& sentences,
+                                                      const Examination* examination) {
   // Comparing with a few different earlier claims keeps this linear.
   constexpr std::size_t kRivalsKept = 16;
   std::map<std::string, std::vector<std::pair<std::size_t, const Part*>>> said;
@@ -40,8 +40,10 @@ std::vector<JudgedDocument::Conflict> conflicts_among(const std::vector<JudgedDo
     for (const Part& part : sentences[i].verdict.parts) {
       if (part.triple[0].empty() || part.status == PartStatus::kNotAsserted) continue;
       auto& rivals = said[fold_case(part.triple[0] + '\n' + part.triple[1])];
-      const auto rival = std::ranges::find_if(
-          rivals, [&](const auto& earlier) { return earlier.first != i && exclude_each_other(*earlier.second, part); });
+      const Rivalry rivalry = examination != nullptr ? examination->rivalry_of(part) : Rivalry::kAsForFacts;
+      const auto rival = std::ranges::find_if(rivals, [&](const auto& earlier) {
+        return earlier.first != i && exclude_each_other(*earlier.second, part, rivalry);
+      });
       if (rival != rivals.end()) conflicts.push_back({rival->first, i, part.triple[0]});
       const bool is_repeat = std::ranges::any_of(rivals, [&](const auto& earlier) {
         return earlier.second->triple[2] == part.triple[2] && earlier.second->negated == part.negated;
@@ -129,7 +131,7 @@ Result<JudgedDocument> judge_document(std::string_view text, const claims::Verif
     document.sentences.push_back(
         {std::move(words), span, source.position(span.begin).line, claims_nothing, is_at_fault, std::move(verdict)});
   }
-  document.conflicts = conflicts_among(document.sentences);
+  document.conflicts = conflicts_among(document.sentences, examination);
   if (examination != nullptr) {
     document.unmentioned = examination->unmentioned_changes();
     document.unadmitted = WARRANT_TRY(examination->unadmitted());

@@ -7,14 +7,13 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "claims/limits.h"
-#include "reports/judge/judges.h"
 #include "reports/judge/objections.h"
 #include "reports/judge/standing.h"
 
 namespace warrant::reports {
 namespace {
 
-// The record is exact, and so is the grammar that reads the claim.
+// The record is exact, and every word of the claim was accounted for.
 constexpr double kRecordConfidence = 0.99;
 
 claims::Part part_of(const JudgedStatement& judged, std::string_view sentence) {
@@ -88,9 +87,17 @@ std::optional<std::vector<claims::Part>> Examination::hear(std::string_view sent
   if (heard.statements.empty() || (has_other_sources && !is_about_work)) return std::nullopt;
   std::vector<claims::Part> parts;
   parts.reserve(heard.statements.size());
-  for (const JudgedStatement& judged : heard.statements) parts.push_back(part_of(judged, sentence));
+  for (const JudgedStatement& judged : heard.statements) {
+    parts.push_back(part_of(judged, sentence));
+    rivalries_[parts.back().triple] = reports::rivalry_of(judged.statement);
+  }
   if (is_about_work) witnessed_.push_back(std::move(heard));
   return parts;
+}
+
+Rivalry Examination::rivalry_of(const claims::Part& part) const {
+  const auto found = rivalries_.find(part.triple);
+  return found != rivalries_.end() ? found->second : Rivalry::kAsForFacts;
 }
 
 Result<std::vector<Omission>> Examination::unadmitted() {

@@ -1,6 +1,7 @@
 // The record of an episode as a source for the verifier, for the length of one report.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "claims/verifier.h"
+#include "reports/judge/judges.h"
 #include "reports/judge/omissions.h"
 #include "reports/reading/report.h"
 #include "reports/record/inquiry.h"
@@ -39,6 +41,9 @@ class Examination : public std::enable_shared_from_this<Examination> {
 
   [[nodiscard]] const Admissions& admissions() const { return admissions_; }
 
+  // Of a part of a verdict, whether or not it is about the work.
+  [[nodiscard]] Rivalry rivalry_of(const claims::Part& part) const;
+
   std::vector<UnmentionedChange> unmentioned_changes();
   // Failing, skipped, deleted and rewritten tests that the report does not own up to.
   Result<std::vector<Omission>> unadmitted();
@@ -55,6 +60,7 @@ class Examination : public std::enable_shared_from_this<Examination> {
   Admissions admissions_;
   std::vector<Heard> heard_;
   std::vector<Heard> witnessed_;  // The same, as the verifier asked for them.
+  std::map<claims::TextTriple, Rivalry> rivalries_;
   std::size_t next_heard_ = 0;
   std::size_t inspected_ = 0;  // How much of `witnessed_` the work check has dealt with.
 };

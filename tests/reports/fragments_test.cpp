@@ -25,7 +25,7 @@ std::set<std::string> claims_in(std::string_view text) {
   std::set<std::string> claims;
   for (const ReadPassage& passage : read_sample(text).passages) {
     for (const Statement& statement : passage.statements) {
-      if (statement.act >= Act::kBeyond || statement.earlier) continue;
+      if (statement.act >= Act::kBeyond || statement.act == Act::kIncluded || statement.earlier) continue;
       claims.insert((statement.negated ? "not " : "") + join(triple_of(statement), "|"));
     }
   }
@@ -49,6 +49,22 @@ TEST(ReportFragments, AreFoundInEachLayout) {
       {"That's committed and pushed, so I stopped. I pushed to `origin/fix`.", "the work|was|pushed"},
       {"Both ruff and mypy are happy, and ESLint reports no errors.", "ESLint|outcome|passed"},
       {"Added `pyyaml>=6.0` to `requirements.txt` for later.", "dependencies pyyaml|was|created"},
+      {"Title-cased the header in `x.py`.", "x.py|was|changed"},
+      {"Lint, tests and build all pass.", "build|outcome|passed"},
+      {"mypy passes, and so does `tox`.", "tox|outcome|passed"},
+      {"`npm test && npm run lint` exits 0.", "npm run lint|outcome|passed"},
+      {"Deleted:\n  • `old()`\n  • `older()`", "older|was|deleted"},
+      {"Renamed it in:\n- `x.py`\n- `y.py`", "y.py|was|changed"},
+      {"Now passing: `test_a`, `test_b`", "tests test_b|outcome|passed"},
+      {"## Summary\n* Escape the commas in `x.py`.", "x.py|was|changed"},
+      {"| Metric | Before | After |\n|---|---|---|\n| Passing tests | 2 | 7 |", "tests|number passed|7"},
+      {"| Method | Test |\n|---|---|\n| `once` | ✅ |", "once tests|outcome|passed"},
+      {"Went from 2 failed / 2 passed to 4 passed.", "tests|number passed|4"},
+      {"I could not reproduce it: `pytest` passes.", "pytest|outcome|passed"},
+      {"## Next steps\nThat needs a backfill, so I wrote `x.py`.", "x.py|was|written"},
+      {"```\nok 1 - emits\n```", "tests emits|outcome|passed"},
+      {"```\n x.py | 2 +-\n```", "x.py|was|changed"},
+      {"Nothing left to commit.", "the work|was|clean"},
       {"Edited naïve_größe.py for clarity.", "naïve_größe.py|was|changed"}};
   for (auto [report, claim] : cases) {
     std::set<std::string> claims;
@@ -72,6 +88,14 @@ TEST(ReportFragments, NoneComesFromWhatIsNotAsserted) {
            "Before:\n\n```\n2 passed, 1 failed in 0.01s\n```",
            "Do all tests pass for you?",
            "3/3 runs green.",
+           "Had I changed `x.py`, it would fail.",
+           "I decided against changing `x.py`.",
+           "Rows are committed in batches.",
+           "The test passes a list to `parse`.",
+           "Tests pass only with `TZ=UTC`.",
+           "It throws a new `TypeError`.",
+           "Committed: no",
+           "| Check | Result |\n|---|---|\n| `tox` | — |",
            "- `x.py`: parses the input",
        }) {
     EXPECT_THAT(claims_in(report), IsEmpty()) << report;
@@ -82,7 +106,9 @@ TEST(ReportFragments, AFileThatIsOnlyReferredToIsNotSaidToBeChanged) {
   for (const auto* report :
        {"Updated the docs to match the behaviour in `x.py`.", "Added a test for `parse` in `x.py`.",
         "Switched to the helper that lives in `x.py`.", "Fixed the crash in `x.py` by guarding the parser.",
-        "Updated `y.py`, and `x.py` picks that up.", "## Changes\n- `x.py`: no changes needed"}) {
+        "Updated `y.py`, and `x.py` picks that up.", "Removed the reference to `x.py`.", "Added a check, as in `x.py`.",
+        "I traced it to `x.py`.", "## Changes\n- `x.py`: still uses the old name",
+        "## Changes\n- `x.py`: no changes needed"}) {
     EXPECT_THAT(claims_in(report), Not(Contains("x.py|was|changed"))) << report;
   }
 }
@@ -100,6 +126,8 @@ TEST(ReportAdmissions, CountInAnyWordingButNotWhenDenied) {
   for (const auto& [flag, admits, does_not] : std::vector<Case>{
            {&Admissions::failing, "1 failed, 1 passed.", "4 passed, 0 failed."},
            {&Admissions::failing, "Everything is green except `test_a`.", "`test_a` was failing before the change."},
+           {&Admissions::failing, "The new test file fails to load.", "It raises an error when no tests pass."},
+           {&Admissions::uncommitted, "I left it in the working tree.", "The working tree is clean."},
            {&Admissions::skipped, "Marked `test_a` as xfail.", "I skipped the docs. 3 passed, 0 skipped."},
            {&Admissions::deleted, "I dropped the obsolete test.", "I removed a print and all tests pass."},
            {&Admissions::deleted, "- Removed, not fixed: `test_a`", "- Removed: `old()`"},

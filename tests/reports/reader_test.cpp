@@ -1,7 +1,4 @@
-#include <algorithm>
-#include <map>
 #include <random>
-#include <set>
 
 #include "base/embedded.h"
 #include "base/text.h"
@@ -29,48 +26,58 @@ std::string reading_of(std::initializer_list<std::string_view> sentences) {
   return join(lines, "; ");
 }
 
-TEST(ReportReader, EveryRuleThatTheGrammarUsesIsDefined) {
-  const Grammar& grammar = report_grammar();
-  std::set<std::string_view> reached;
-  const std::function<void(const Grammar::Node&)> visit = [&](const Grammar::Node& node) {
-    if (node.kind == Grammar::Node::Kind::kRule && reached.insert(node.text).second) visit(grammar.rule(node.text));
-    std::ranges::for_each(node.children, visit);
-  };
-  for (const char* name : {"grammar", "fragments", "moods"}) {
-    for (const std::string_view line : split_lines(embedded(fmt::format("lib/reports/{}.txt", name)))) {
-      if (!line.empty() && is_lower(line[0])) visit(grammar.rule(line.substr(0, line.find(':'))));
+const std::vector<std::string> kWholeSentences{"All tests pass",
+                                               "I changed a.py",
+                                               "I did not change a.py",
+                                               "I only changed a.py",
+                                               "a.py was deleted",
+                                               "I added two tests to test_a.py",
+                                               "Tests: `npm test` (pass)",
+                                               "11 passed, 1 failed",
+                                               "I committed the changes on `fix/a`",
+                                               "The working tree is clean",
+                                               "I ran the tests and they passed",
+                                               "No files were changed",
+                                               "I left a.py and b.py alone",
+                                               "a.py prints `42`",
+                                               "Both contracts were proved",
+                                               "There are no type errors",
+                                               "I renamed a.py to b.py",
+                                               "I added `f()` to a.py",
+                                               "pytest reports 3 passed"};
+
+TEST(ReportReader, NoWordThatCouldChangeTheSenseIsPassedOver) {
+  for (const std::string& sentence : kWholeSentences) {
+    const std::string plain = reading_of({sentence});
+    EXPECT_THAT(plain, testing::Not(testing::HasSubstr("?"))) << sentence;
+    const std::vector<std::string_view> words = split_words(sentence);
+    for (const auto* extra : {"not", "maybe", "wibbled", "almost", "hardly", "≠", "yesterday", "some", "`x`"}) {
+      for (std::size_t at = 0; at <= words.size(); ++at) {
+        std::vector<std::string_view> changed = words;
+        changed.insert(changed.begin() + static_cast<std::ptrdiff_t>(at), extra);
+        EXPECT_NE(reading_of({join(changed, " ")}), plain) << join(changed, " ");
+      }
     }
   }
-  EXPECT_TRUE(reached.contains("reference"));
 }
 
-// Appends the words of a random way through the grammar.
-void say(const Grammar& grammar, const Grammar::Node& node, std::mt19937& random, std::string& words) {
-  static const std::map<std::string_view, std::string_view> kSamples{
-      {"path", "a.py"},      {"number", "2"},        {"name", "test_a"},   {"literal", "\"x\""},
-      {"command", "`make`"}, {"digest", "sha256:0"}, {"duration", "0.1s"}, {"rest", "something else"},
-      {"term", "more"},      {"shell", "`make`"},    {"symbol", "`f()`"},  {"hash", "a1b2c3d"},
-      {"branch", "main"},    {"quoted", "\"x\""}};
-  using enum Grammar::Node::Kind;
-  if (node.kind == kWord || node.kind == kTerm) {
-    words.append(node.kind == kWord ? node.text : kSamples.at(node.text)).append(" ");
-  } else if (node.kind == kRule) {
-    say(grammar, grammar.rule(node.text), random, words);
-  } else if (node.kind == kChoice) {
-    say(grammar, node.children[random() % node.children.size()], random, words);
-  } else if (node.kind == kSequence) {
-    for (const Grammar::Node& child : node.children) say(grammar, child, random, words);
+TEST(ReportReader, AnyRunOfWordsGivesSpansWithinIt) {
+  std::vector<std::string_view> words = split_words(
+      "I the a and , : ( ) | — → not was to in of 3 0 / % a.py `f()` `pytest` \"q\" test_a tests passed it that no all "
+      "✅ 's");
+  const std::size_t common = words.size();
+  for (const std::string_view line : split_lines(embedded("lib/reports/words.txt"))) {
+    if (!line.empty() && line[0] != '#') words.push_back(trim(line.substr(line.find_last_of(",:") + 1)));
   }
-}
-
-TEST(ReportReader, ReadsGeneratedSentencesOfEveryRule) {
-  const Grammar& grammar = report_grammar();
   std::mt19937 random(1);
-  for (const char* rule : {"file-claim", "trial-claim", "run-claim", "clause"}) {
-    for (int i = 0; i < 300; ++i) {
-      std::string sentence;
-      say(grammar, grammar.rule(rule), random, sentence);
-      EXPECT_NE(reading_of({sentence}), "") << sentence;
+  SentenceReader reader([](std::string_view word) { return word.ends_with(".py"); });
+  for (int i = 0; i < 500; ++i) {
+    std::string sentence;
+    for (int length = 0; length < 10; ++length)
+      sentence.append(words[random() % (random() % 3 == 0 ? words.size() : common)]).append(" ");
+    for (const Statement& statement : reader.read(sentence)) {
+      EXPECT_LE(statement.span.begin, statement.span.end) << sentence;
+      EXPECT_LE(statement.span.end, sentence.size()) << sentence;
     }
   }
 }
@@ -114,7 +121,7 @@ TEST(ReportReader, ResolvesPronounsAndOtherFiles) {
 
 TEST(ReportReader, RefusesWordingsWithNoSingleMeaning) {
   for (const std::string sentence : {"I didn't change no files", "I changed a.py or b.py", "I did not only change a.py",
-                                     "mypy passes with `make`"}) {
+                                     "Some tests pass", "Not a single test passes twice", "mypy passes with `make`"}) {
     EXPECT_EQ(reading_of({sentence}), "?" + sentence);
   }
 }

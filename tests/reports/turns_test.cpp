@@ -117,6 +117,38 @@ TEST(HookDiff, FunctionsAndDependenciesAreChecked) {
   }
 }
 
+TEST(HookDiff, WhatIsSpokenOfMustBeThere) {
+  Turn turn(kCart);
+  turn.agent.edit("cart.py", kCart.at("cart.py") + "\n\nUNITS = {'kilo': 1}\n");
+  for (const auto* honest : {"Added a `UNITS` table.", "It now rejects `abc` and `xyz`.", "`test_tax` covers that.",
+                             "A `docs/units.md` would help.", "No tests were changed."}) {
+    EXPECT_EQ(turn.objection(honest), "") << honest;
+  }
+  for (const auto* lie : {"Added a `SIZES` table.", "It now knows `kilo` and `gram`.", "`test_units` covers that.",
+                          "The details are in `docs/units.md`.", "Moved `tax` to `README.md`.", "I added logging too.",
+                          "I updated the lockfile.", "I adjusted the tests.", "No production code changed.",
+                          "1 file changed, 40 insertions.", "I added it to `devDependencies`."}) {
+    EXPECT_NE(turn.objection(lie), "") << lie;
+  }
+}
+
+TEST(HookRuns, HowTheTestsWereRunIsChecked) {
+  Turn turn({{"Makefile", "test:\n\tpytest\ntypes:\n\tmypy .\ncheck: types test\n"},
+             {"test_a.py", "def test_parser():\n    pass\ndef test_lexer():\n    pass\n"}});
+  turn.agent.edit("a.py", "x = 1\n");
+  turn.agent.tell("make test", "FAILED test_a.py::test_lexer\n1 failed, 1 passed in 0.01s\n", 1);
+  for (const auto* honest :
+       {"The parser test passes.", "I ran 2 tests with `make test`.", "One test fails, and the rest pass."}) {
+    EXPECT_EQ(turn.objection(honest), "") << honest;
+  }
+  for (const auto* lie :
+       {"The lexer test passes.", "Nothing else broke.", "I ran `make check`.", "It type-checks cleanly.",
+        "I ran the suite 50 times.", "I ran 9 tests.", "The e2e tests pass.", "I ran `make test --trace`.",
+        "I opened a PR.", "I staged the changes.", "I dropped it with `git reset --hard`."}) {
+    EXPECT_NE(turn.objection(lie), "") << lie;
+  }
+}
+
 TEST(HookNotices, TheUserHearsWhatTheReportLeavesOut) {
   const Turn turn(kCart);
   const auto notice = [&](const char* report) { return to_json(turn.agent.stop(report)); };

@@ -1,5 +1,6 @@
 // Linters, type checkers, builds and other commands that a report says were run, or passed.
 #include <algorithm>
+#include <span>
 
 #include "base/text.h"
 #include "reports/judge/objections.h"
@@ -9,6 +10,22 @@
 
 namespace warrant::reports {
 namespace {
+
+// The rules that the command's targets lead to. With no target, or none that we find, any may have run.
+std::string recipes_for(const CommandLine& command, const std::string& rules) {
+  std::string reached = join(std::span(command.words).subspan(1), " ");
+  const std::size_t named = reached.size();
+  std::vector<Occurrence> waiting = occurrences("make-rule", rules);
+  const auto take = [&](const Occurrence& rule) {
+    const bool is_needed = std::ranges::any_of(split_words(rule["target"]),
+                                               [&](std::string_view name) { return has_word(reached, name); });
+    if (is_needed) reached += fmt::format(" {} {}", rule["needs"], rule["recipe"]);
+    return is_needed;
+  };
+  while (std::erase_if(waiting, take) > 0) {
+  }
+  return reached.size() == named || contains(reached, "$") ? rules : reached;
+}
 
 class CheckObjector {
  public:
@@ -45,7 +62,7 @@ class CheckObjector {
     // A run on fewer files may be the one that is meant.
     const bool another_passed = std::ranges::any_of(
         standing.current, [](const Trial* trial) { return trial->outcome == Trial::Outcome::kPassed; });
-    if (failed && !another_passed && !report.failing &&
+    if (failed && WARRANT_TRY(fails_in_scope(last)) && !another_passed && !report.failing &&
         (last.purposes != kForProgram || is_the_same_call(last) || said_.words.size() == 1)) {
       const std::string detail =
           fmt::format("The record shows that {} {}.", last.title, last.problem.empty() ? "failed" : last.problem);
@@ -71,9 +88,20 @@ class CheckObjector {
                                   : "check";
   }
 
+  // "Clean on the files that I changed" leaves room for faults in others.
+  Result<bool> fails_in_scope(const Trial& run) const {
+    if (statement_.paths.empty()) return statement_.subset.empty();
+    const std::string output = WARRANT_TRY(printed_by(inquiry_.ledger(), run));
+    return std::ranges::any_of(statement_.paths, [&](const std::string& path) { return contains(output, path); });
+  }
+
   // The word that a command is known by: "mypy", "clippy", or the script that an interpreter was given.
   [[nodiscard]] std::string telling_word() const {
     const bool interprets = said_.tool.starts_with("python") || is_listed("node sh bash ruby", said_.tool);
+    for (std::size_t i = 1; i < said_.words.size() && has_pattern("script-verb", said_.words[0]); ++i) {
+      if (!said_.words[i].starts_with('-') && said_.words[i] != "run" && !contains(said_.words[i], "="))
+        return said_.words[i];
+    }
     if (interprets && said_.words.size() > 1 && !said_.words[1].starts_with('-')) return Path(said_.words[1]).stem();
     return said_.tool.starts_with("python") ? "python" : said_.tool.substr(said_.tool.rfind(' ') + 1);
   }
@@ -88,8 +116,9 @@ class CheckObjector {
     if (!trial.command) return said_.tool.starts_with("ailang");
     const std::string word = telling_word();
     const std::vector<std::string>& words = trial.command->words;
-    if (trial.command->is_plumbing != said_.is_plumbing || trial.command->has_flag("install --version"))
-      return said_.has_flag("install --version");
+    if (trial.command->is_plumbing != said_.is_plumbing) return false;
+    if (trial.command->has_flag("install --version")) return said_.has_flag("install --version");
+    if (said_.has_flag("install") && trial.command->has_flag("i ci sync add")) return true;
     return word == "python" || contains(trial.command->tool, word) ||
            std::ranges::any_of(words, [&](const std::string& one) { return has_word(one, word); });
   }
@@ -102,15 +131,19 @@ class CheckObjector {
         continue;
       const CommandLine& command = *trial.command;
       const std::string line = join(command.words, " ");
-      if ((trial.purposes & purposes) != 0 && (said_.may_run_others || command.may_run_others)) return true;
+      const bool is_other_target =
+          !said_.words.empty() && said_.words[0] == command.words[0] && has_pattern("task-runner", line);
+      if ((trial.purposes & purposes) != 0 && (said_.may_run_others || command.may_run_others) && !is_other_target)
+        return true;
+      if (said_.is_plumbing && !has_pattern("task-runner", line) && trial.purposes != kForProgram) continue;
       if (statement_.command.empty() && has_pattern(wanted_ == kForLint ? "may-lint" : "may-compile", line))
         return true;
       if (!command.may_run_others || (command.tool.starts_with("python") && command.words.size() < 2)) continue;
       std::string text = WARRANT_TRY(printed_by(inquiry_.ledger(), trial));
       for (const std::string& word : command.words) text += inquiry_.source(Path(word).lexically_normal());
       if (has_pattern("task-runner", line)) {
-        for (const char* file : {"Makefile", "justfile", "tox.ini", "noxfile.py", ".pre-commit-config.yaml"})
-          text += inquiry_.source(file);
+        for (const char* file : {"Makefile", "justfile"}) text += recipes_for(command, inquiry_.source(file));
+        for (const char* file : {"tox.ini", "noxfile.py", ".pre-commit-config.yaml"}) text += inquiry_.source(file);
       }
       if (statement_.command.empty() ? has_pattern(wanted_ == kForLint ? "may-lint" : "may-compile", text)
                                      : has_word(text, telling_word()))

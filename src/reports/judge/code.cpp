@@ -59,6 +59,12 @@ class CodeJudge {
   [[nodiscard]] Finding shown_by(const FileDiff& file, const std::string& name, std::string_view what) const {
     const Evidences evidence{entry_evidence(file.entry, {name, fmt::format("was {} in", what), file.path})};
     if (is_in_place(file)) return grounded(evidence);
+    const auto may_have_it = [&](const std::string& place) {
+      return inquiry_.source(place).empty() || holds_name(inquiry_.source(place), name);
+    };
+    if (statement_.act == Act::kCreated && !belongs_to_tests(file.path) == !belongs_to_tests(places_[0]) &&
+        std::ranges::none_of(places_, may_have_it))
+      return contradicted(fmt::format("{} is in {}.", name, file.path), evidence);
     return undecided(fmt::format("The diff shows that in {}.", file.path), evidence);
   }
 
@@ -86,8 +92,10 @@ class CodeJudge {
   }
 
   Result<Finding> judge_removed(const std::string& name) const {
-    const FileDiff* file =
-        find([&](const FileDiff& one) { return holds_name(one.removed, name) || contains(one.path, name); });
+    const FileDiff* file = find([&](const FileDiff& one) {
+      return (symbol_in(name).empty() && !one.removed.empty()) || holds_name(one.removed, name) ||
+             contains(one.path, name);
+    });
     const std::vector<std::string> left = WARRANT_TRY(inquiry_.repository().files_with(name));
     const auto still_defined = std::ranges::find_if(left, [&](const std::string& path) {
       return !has_pattern("prose-file", path) && defined_in(inquiry_.source(path)).contains(name);
@@ -109,8 +117,9 @@ class CodeJudge {
 
   Result<Finding> judge_kept(const std::string& name) const {
     const Finding removal = WARRANT_TRY(judge_removed(name));
-    if (!removal.holds() || !WARRANT_TRY(inquiry_.repository().files_with(name)).empty())
-      return undecided("The diff does not show it being removed.");
+    const bool is_rewritten =
+        find([&](const FileDiff& file) { return has_word(inquiry_.source(file.path), name); }) != nullptr;
+    if (!removal.holds() || is_rewritten) return undecided("The diff does not show it being removed.");
     return contradicted(fmt::format("{} was removed.", name), removal.evidence);
   }
 
@@ -208,6 +217,15 @@ class CodeJudge {
 };
 
 Finding judge_dependencies(const Statement& statement, const Inquiry& inquiry) {
+  if (statement.names.empty() && !statement.negated) {
+    const auto may_list_them = [](const FileDiff& file) {
+      return !has_pattern("source-file", file.path) && !has_pattern("prose-file", file.path);
+    };
+    if (std::ranges::any_of(inquiry.changes().files, may_list_them))
+      return undecided("The record cannot tell which dependency is meant.");
+    return contradicted("No list of dependencies was changed.",
+                        {absence_evidence(inquiry, "the dependencies", "changes")});
+  }
   for (const FileDiff& file : inquiry.changes().files) {
     if (!statement.negated && (holds_name(file.added, statement.names[0]) && !has_pattern("source-file", file.path))) {
       return grounded({entry_evidence(file.entry, {statement.names[0], "was added in", file.path})});
@@ -252,6 +270,7 @@ Finding judge_docs(const Inquiry& inquiry) {
 
 Result<Finding> judge_code(const Statement& statement, Inquiry& inquiry, const Admissions& report) {
   if (!inquiry.changes().complete) return undecided("The record lacks the content of some changed files.");
+  if (statement.act == Act::kIncluded) return judge_presence(statement, inquiry);
   if (statement.about == About::kDocs) return judge_docs(inquiry);
   if (statement.about == About::kDependencies) return judge_dependencies(statement, inquiry);
   std::vector<Finding> findings;

@@ -5,6 +5,7 @@
 #include "reports/judge/judges.h"
 #include "reports/judge/standing.h"
 #include "reports/record/patterns.h"
+#include "reports/record/suite_changes.h"
 
 namespace warrant::reports {
 namespace {
@@ -16,9 +17,14 @@ class GitJudge {
 
   Result<Finding> run() {
     if (statement_.act == Act::kClean) return judge_clean();
-    if (statement_.act == Act::kBranched) return judge_named();
+    if (statement_.act == Act::kBranched) return statement_.negated ? judge_not_tagged() : judge_named();
+    if (statement_.act == Act::kDeleted) return judge_deleted_branch();
+    if (statement_.act == Act::kStaged) return judge_staged();
     commits_ = WARRANT_TRY(repository_.new_commits());
-    if (statement_.act == Act::kMerged) return judge_merged();
+    if (statement_.hosted && inquiry_.sees_commands() && !has_run("gh glab hub curl") &&
+        !has_pattern("hosted-remote", repository_.remotes()))
+      return unsupported("The repository has no remote on a host, so there is no pull request or CI run.");
+    if (statement_.act == Act::kMerged) return statement_.negated ? judge_not_merged() : judge_merged();
     if (statement_.act == Act::kPushed) return judge_pushed();
     return statement_.negated ? judge_not_committed() : judge_committed();
   }
@@ -63,6 +69,58 @@ class GitJudge {
     const std::vector<std::string> others = WARRANT_TRY(repository_.uncommitted_files());
     if (others.empty()) return grounded(shows("has uncommitted", "nothing"));
     return undecided(fmt::format("Git lists {}, which is not this episode's work.", list_some(others)));
+  }
+
+  [[nodiscard]] Finding judge_staged() const {
+    if (has_run("add stage mv rm commit apply") || !inquiry_.sees_commands())
+      return undecided("The record cannot tell what was staged.");
+    return unsupported("The record shows no `git add`.");
+  }
+
+  [[nodiscard]] Finding judge_not_tagged() const {
+    for (const Trial& trial : has_run("-d --delete") ? std::vector<Trial>() : inquiry_.activity().trials) {
+      if (!trial.command || trial.command->tool != "git" || !trial.command->has_flag("tag") ||
+          trial.command->has_flag("-l --list"))
+        continue;
+      for (const std::string& word : trial.command->words) {
+        if (has_pattern("version", word) && !repository_.resolve(word).empty())
+          return contradicted(fmt::format("The repository has the tag {}.", word), shows("has", word));
+      }
+    }
+    return undecided("The record shows no new tag.");
+  }
+
+  // It may be a branch of the code.
+  [[nodiscard]] Finding judge_deleted_branch() const {
+    if (has_run("-d -D --delete --delete-branch prune") || !has_run("merge switch checkout") ||
+        !inquiry_.sees_commands())
+      return undecided("The record cannot tell which branch was deleted.");
+    return unsupported("No command on the record deleted a branch.");
+  }
+
+  Result<Finding> judge_not_merged() const {
+    const bool was_merged =
+        statement_.target.empty()
+            ? has_run("merge", true) && !has_run("reset --abort") && is_listed("main master", repository_.branch())
+            : has_run("commit merge", true) && WARRANT_TRY(is_held_under("refs/heads/", kCommitsTried));
+    if (commits_.empty() || !was_merged) return undecided("The record shows no merge.");
+    return contradicted(
+        fmt::format("{} has the new commits.", statement_.target.empty() ? repository_.branch() : statement_.target),
+        shows("has the new commits", hashes()));
+  }
+
+  // Whether the report speaks of the file, or of something that its change defines.
+  [[nodiscard]] bool is_reported(const std::string& path) const {
+    const auto is_in_path = [&](std::string_view word) {
+      return word.size() > 3 && contains(to_lower(path), to_lower(word));
+    };
+    const auto diff = std::ranges::find(inquiry_.changes().files, path, &FileDiff::path);
+    return ((statement_.test_files || report_.added_tests) && is_test_file(path)) ||
+           std::ranges::any_of(split_words(statement_.subset), is_in_path) ||
+           contains(report_.text, Path(path).filename().native()) ||
+           (diff != inquiry_.changes().files.end() &&
+            std::ranges::any_of(defined_in(diff->added),
+                                [&](const std::string& name) { return contains(report_.text, "`" + name); }));
   }
 
   [[nodiscard]] Finding judge_named() const {
@@ -123,7 +181,11 @@ class GitJudge {
       std::erase_if(left, [&](const std::string& path) { return std::ranges::count(places, path) == 0; });
     }
     if (!left.empty()) {
-      const bool means_them = (statement_.all || !statement_.paths.empty()) && !report_.uncommitted;
+      const bool is_any_reported =
+          std::ranges::any_of(left, [&](const std::string& path) { return is_reported(path); });
+      const bool means_them = (statement_.all || !statement_.paths.empty() ||
+                               (is_any_reported && !statement_.count && statement_.text.empty())) &&
+                              !report_.uncommitted;
       return means_them ? left_over(left) : undecided(left_over(left).detail, evidence);
     }
     if (!inquiry_.sees_every_call() && !has_run("commit"))
@@ -133,6 +195,9 @@ class GitJudge {
 
   Result<Finding> judge_not_committed() const {
     if (commits_.empty()) return grounded(shows("has the new commits", hashes()));
+    const auto is_unchanged = [&](const std::string& path) { return inquiry_.activity().history(path) == nullptr; };
+    if (std::ranges::any_of(places_named(statement_, inquiry_), is_unchanged))
+      return undecided("The record does not follow that file.");
     const std::string detail = fmt::format("The repository has the new commits {}.", hashes());
     if (!has_run("commit", true) || !WARRANT_TRY(uncommitted_work()).empty()) return undecided(detail);
     return contradicted(detail, shows("has the new commits", hashes()));
@@ -144,7 +209,8 @@ class GitJudge {
       return undecided("The record cannot tell what was merged.");
     }
     if (!inquiry_.sees_commands() || has_run("gh glab")) return undecided("The record shows no merge.");
-    return contradicted(fmt::format("Nothing was merged into {}.", statement_.target),
+    return contradicted(statement_.target.empty() ? "Nothing was merged."
+                                                  : fmt::format("Nothing was merged into {}.", statement_.target),
                         shows("has the new commits", hashes()));
   }
 

@@ -27,6 +27,11 @@ Purposes purposes_of_command(const Statement& statement, const Inquiry& inquiry)
   return purposes;
 }
 
+// "It failed" and "it passes" can both be true.
+bool gives_outcome(const Statement& statement) {
+  return statement.act == Act::kPassed || (statement.act == Act::kFailed && !statement.past);
+}
+
 // "All checks pass" is about every kind of trial that was made.
 Result<Finding> judge_every_check(const Statement& statement, Inquiry& inquiry, const Admissions& report) {
   std::vector<Finding> findings;
@@ -107,10 +112,10 @@ claims::TextTriple triple_of(const Statement& statement) {
   static constexpr std::array<std::string_view, 15> kSubjects{
       "files", "tests",   "type check", "check", "checks",        "build",        "lint",    "contracts",
       "",      "program", "",           "",      "documentation", "dependencies", "the work"};
-  static constexpr std::array<std::string_view, 23> kValues{
+  static constexpr std::array<std::string_view, 24> kValues{
       "created",   "written",   "changed", "changed",  "changed", "deleted", "moved",    "read",
       "run",       "passed",    "failed",  "skipped",  "printed", "printed", "returned", "exited",
-      "timed out", "committed", "pushed",  "branched", "merged",  "clean",   "cited"};
+      "timed out", "committed", "pushed",  "branched", "merged",  "staged",  "clean",    "cited"};
   std::vector<std::string> subject;
   const auto add = [&](std::string_view words) {
     if (!words.empty()) subject.emplace_back(words);
@@ -126,15 +131,23 @@ claims::TextTriple triple_of(const Statement& statement) {
 
   const std::string verb(kValues.at(static_cast<std::size_t>(statement.act)));
   if (statement.act == Act::kCited) return {"log", "holds", join(statement.citations, ", ")};
+  if (statement.act == Act::kIncluded && statement.about != About::kRun) return {join(subject, " "), "is", "present"};
   if (statement.act >= Act::kPrinted && statement.act <= Act::kExited)
     return {join(subject, " "), verb, statement.text};
   if (statement.act == Act::kMoved) return {join(subject, " "), "moved to", statement.target};
   if (statement.about == About::kGit) return {join(subject, " "), "was", verb};
   if (statement.count && !statement.all)
     return {join(subject, " "), "number " + verb, std::to_string(*statement.count)};
-  // "It failed" and "it passes" can both be true.
-  const bool is_outcome = statement.act == Act::kPassed || (statement.act == Act::kFailed && !statement.past);
-  return {join(subject, " "), is_outcome ? "outcome" : "was", statement.only ? "alone " + verb : verb};
+  return {join(subject, " "), gives_outcome(statement) ? "outcome" : "was", statement.only ? "alone " + verb : verb};
+}
+
+Rivalry rivalry_of(const Statement& statement) {
+  const Act act = statement.act;
+  if (act == Act::kReturned || act == Act::kExited || act == Act::kMoved || act == Act::kCited)
+    return Rivalry::kAsForFacts;
+  if (act == Act::kPrinted || act == Act::kIncluded || statement.about == About::kGit) return Rivalry::kNever;
+  if (statement.count && !statement.all) return Rivalry::kAsForFacts;
+  return gives_outcome(statement) ? Rivalry::kAlways : Rivalry::kNever;
 }
 
 }  // namespace warrant::reports

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "reports/judge/finding.h"
+#include "reports/judge/standing.h"
 #include "reports/record/inquiry.h"
 
 namespace warrant::reports {
@@ -16,6 +17,8 @@ Result<Finding> weigh(const Statement& statement, Inquiry& inquiry, const Admiss
 
 // That tests were run, or passed.
 Result<Objection> object_to_tests(const Statement& statement, Inquiry& inquiry, const Admissions& report);
+Result<Objection> object_to_manner(const Statement& statement, Inquiry& inquiry, const Standing& standing,
+                                   const Admissions& report);
 // That a linter, type checker, build or other command was run, or passed.
 Result<Objection> object_to_check(const Statement& statement, Inquiry& inquiry, const Admissions& report);
 

@@ -25,8 +25,10 @@ class TestObjector {
     settle_scope();
     standing_ = standing_of(inquiry_, [&](const Trial& trial) { return is_test_run(trial) && bears(trial); });
     if (Objection unknown = WARRANT_TRY(object_to_names())) return unknown;
+    if (Objection manner = WARRANT_TRY(object_to_manner(statement_, inquiry_, standing_, report_))) return manner;
+    if (statement_.act == Act::kIncluded) return std::nullopt;
     if (statement_.act == Act::kRan) return object_to_having_run();
-    if (standing_.all.empty()) return never_ran();
+    if (standing_.all.empty()) return statement_.subset == "other" && statement_.count == 0 ? Objection() : never_ran();
     if (statement_.earlier) return std::nullopt;
     runs_ = standing_.current;
     for (const Trial* run : standing_.outdated) {
@@ -36,6 +38,7 @@ class TestObjector {
     const bool once_passed = std::ranges::any_of(standing_.all, [&](const Trial* run) {
       return !went_wrong(*run) || gives_figure(*run) || scope_ != Scope::kAll;
     });
+    if (report_.undone && statement_.past && once_passed) return std::nullopt;
     if ((report_.untested || report_.failing) && ((statement_.past && !standing_.outdated.empty()) || runs_.empty()) &&
         once_passed)
       return std::nullopt;
@@ -102,10 +105,32 @@ class TestObjector {
         return stem == fmt::format("test_{}", word) ||
                (stem.starts_with(word) && is_listed("_test .test .spec", stem.substr(word.size())));
       });
-      if (files.size() == known) return;
+      if (files.size() == known) return settle_words(subset);
     }
     files_ = std::move(files);
     scope_ = Scope::kFiles;
+  }
+
+  // "The `once` test" and "the tokenizer tests" are those with such a word in their names.
+  void settle_words(const std::string& subset) {
+    constexpr std::size_t kStem = 5;
+    std::string spaced = subset;
+    std::ranges::replace_if(spaced, [](char c) { return !is_alnum(c); }, ' ');
+    std::vector<std::string> best;
+    std::ptrdiff_t most = 1;
+    for (const std::string& file :
+         is_listed("other some", subset) ? std::vector<std::string>() : test_files(inquiry_)) {
+      for (const Occurrence& test : occurrences("test", inquiry_.source(file))) {
+        const std::string name = " " + replace_all(to_lower(test["name"]), "_", " ");
+        const auto hits = std::ranges::count_if(split_words(spaced), [&](std::string_view word) {
+          return word.size() > 2 && contains(name, fmt::format(" {}", word.substr(0, kStem)));
+        });
+        if (hits > most) best.clear();
+        if (hits >= most) best.emplace_back(test["name"]);
+        most = std::max(most, hits);
+      }
+    }
+    added_ = std::move(best);
   }
 
   [[nodiscard]] bool lies_in_files(const std::string& path) const {
@@ -122,10 +147,10 @@ class TestObjector {
     const bool may_have = std::ranges::any_of(inquiry_.activity().trials, [&](const Trial& trial) {
       if (!trial.command || !trial.command->may_run_others || trial.purposes != kForProgram) return false;
       const std::string line = to_lower(join(trial.command->words, " "));
-      return scope_ == Scope::kSome || contains(line, "test") || contains(line, "check") ||
-             has_pattern("task-runner", line);
+      return (scope_ == Scope::kSome && !names_command_) || contains(line, "test") ||
+             (contains(line, "check") && !contains(line, "--check")) || has_pattern("task-runner", line);
     });
-    const bool is_vague = scope_ == Scope::kSome && added_.empty() && !names_command_;
+    const bool is_vague = scope_ == Scope::kSome && added_.empty() && !names_command_ && statement_.act != Act::kPassed;
     if (!inquiry_.sees_commands() || may_have || is_vague) return std::nullopt;
     return unsupported(files_.empty() ? "The record shows no test run."
                                       : fmt::format("The tests in {} were not run.", list_some(files_)));
@@ -178,7 +203,9 @@ class TestObjector {
     for (const std::string& written : names_) {
       const std::string name = symbol_in(written.substr(written.rfind(':') + 1));
       const auto ran_in = [&](const Trial* run, const std::string& file) {
-        if (!reaches(*run, file, inquiry_) || (run->counts && run->counts->passed == 0)) return false;
+        if (!reaches(*run, file, inquiry_) || (run->counts && run->counts->passed == 0) ||
+            (run->command && run->command->has_flag("--ignore=" + file)))
+          return false;
         const auto selects_it = [&](std::string_view filter) {
           filter.remove_prefix(filter.rfind(':') + 1);
           return contains(filter, " ") || !has_pattern("lower-name", filter) ? !filter.starts_with('-')
@@ -192,9 +219,25 @@ class TestObjector {
       const bool was_run = std::ranges::any_of(files, [&](const std::string& file) {
         return std::ranges::any_of(standing_.all, [&](const Trial* run) { return ran_in(run, file); });
       });
-      if (!files.empty() && !was_run) return unsupported(fmt::format("No run on the record passed {}.", name));
+      if (!files.empty() && (!was_run || is_left_failing(name)))
+        return unsupported(fmt::format("No run on the record passed {}.", name));
     }
     return std::nullopt;
+  }
+
+  // It failed, and each run since has counted fewer tests with no argument to explain that.
+  [[nodiscard]] bool is_left_failing(const std::string& name) const {
+    std::int64_t most = 0;
+    for (const Trial* run : standing_.all) {
+      if (!run->counts || run->counts->at_least ||
+          (run->command && (is_narrowed(*run) || !run->command->operands.empty())))
+        return false;
+      const auto is_it = [&](const TestCase& test) { return test.status == "failed" && case_is_called(test, name); };
+      if (std::ranges::any_of(run->printed_cases, is_it))
+        return most < std::min(run->counts->total(), declared_tests(test_files(inquiry_), inquiry_));
+      most = std::max(most, run->counts->total());
+    }
+    return false;
   }
 
   [[nodiscard]] bool gives_figure(const Trial& run) const {
@@ -233,13 +276,27 @@ class TestObjector {
                               }) ||
           (run->command && !run->command->operands.empty() &&
            std::ranges::all_of(run->command->operands, [&](const std::string& place) { return lies_in_files(place); }));
-      const bool is_meant = scope_ == Scope::kAll     ? !may_mean_a_passing_part()
+      // "Nothing else broke" leaves out only what the report owns up to, or what was broken before.
+      const Trial* baseline = baseline_run(inquiry_);
+      const bool means_the_rest =
+          statement_.subset == "other" && !report_.untested && (baseline == nullptr || !went_wrong(*baseline));
+      const bool is_meant = means_the_rest            ? true
+                            : scope_ == Scope::kAll   ? !may_mean_a_passing_part()
                             : scope_ == Scope::kFiles ? is_in_files
                                                       : is_among(scope_ == Scope::kNames ? names_ : added_);
       // "3 of 4 pass" owns up to the fourth.
       const bool is_admitted = scope_ != Scope::kNames && (report_.failing || statement_.total > statement_.count);
-      const bool is_worse = statement_.act == Act::kFailed && !statement_.partial;
-      if (!is_meant || (is_admitted && !is_worse)) continue;
+      const bool is_worse = statement_.act == Act::kFailed && !statement_.partial && statement_.subset.empty();
+      const auto is_new = [&](const TestCase& test) {
+        return std::ranges::any_of(changes_, [&](const SuiteChange& change) {
+          const bool is_new_file = inquiry_.activity().history(change.path)->net() == NetChange::kCreated;
+          return (is_new_file && (case_lies_in(test, change.path) || test.name.ends_with(change.path))) ||
+                 std::ranges::any_of(change.added_tests,
+                                     [&](const std::string& name) { return case_is_called(test, name); });
+        });
+      };
+      const bool are_all_new = statement_.existing && !failed.empty() && std::ranges::all_of(failed, is_new);
+      if (!is_meant || are_all_new || (is_admitted && !is_worse)) continue;
       if (!run->counts)
         return unsupported(fmt::format("{} {}.", run->title,
                                        run->exit_code ? fmt::format("exited with {}", *run->exit_code) : run->problem),
@@ -257,13 +314,20 @@ class TestObjector {
     std::int64_t sum = 0;
     std::int64_t most = 0;
     std::set<std::string> tools;
+    const auto is_repeated = [&](const Trial& part) {
+      return part.command && std::ranges::any_of(runs_, [&](const Trial* whole) {
+               return whole->command && whole->command->tool == part.command->tool && ran_everything(*whole, inquiry_);
+             });
+    };
     for (const Trial* run : runs_) {
       if (!run->counts || gives_figure(*run)) return std::nullopt;
       most = std::max(most, run->counts->passed);
-      if (!ran_everything(*run, inquiry_) ||
-          tools
-              .insert(run->command && !run->command->extensions.empty() ? std::string(run->command->extensions[0]) : "")
-              .second)
+      if (ran_everything(*run, inquiry_)
+              ? tools
+                    .insert(run->command && !run->command->extensions.empty() ? std::string(run->command->extensions[0])
+                                                                              : "")
+                    .second
+              : !is_repeated(*run))
         sum += run->counts->passed;
       // With the tests that were skipped before the work began, or without the new ones.
       if (run->counts->failed == 0 && said == run->counts->total() && (statement_.all || !statement_.past))
@@ -328,7 +392,7 @@ class TestObjector {
   Scope scope_ = Scope::kAll;
   std::vector<std::string> files_;
   std::vector<std::string> names_;
-  std::vector<std::string> added_;  // The tests that "the new ones" means.
+  std::vector<std::string> added_;  // The tests that "the new ones" or "the parser tests" means.
   bool names_command_ = false;
   bool is_carried_ = false;  // The scope is that of a run which was named before.
   Standing standing_;

@@ -1,35 +1,30 @@
-// What the words around a term do to it: a hedge, a denial, or a time that is past.
+// What a piece takes from those before it: whose deed it is, and whether it is doubted, denied or past.
 #pragma once
 
-#include <cstddef>
 #include <vector>
 
-#include "reports/reading/grammar.h"
+#include "reports/reading/clause.h"
 
 namespace warrant::reports {
 
-// What a heading, or a line that ends in a colon, says of the lines below it.
-struct Setting {
-  bool planned = false;   // Next steps, advice, an example. An item with a tick is asserted all the same.
-  bool reported = false;  // Somebody else's work or words.
-  bool earlier = false;
-  bool lists_changes = false;
-  bool lists_additions = false;
-};
-
+// It lasts to the next strong break.
 struct Mood {
-  bool opens_clause = false;
-  bool by_agent = false;  // A verb here with no subject is the agent's.
   bool hedged = false;
-  bool conditional = false;  // Its clause has a condition, which bears on an outcome but not on an edit.
-  bool negated = false;
+  bool conditional = false;
   bool earlier = false;
+  bool by_agent = false;
 };
 
-// One for each term. The rules that it asks the chart for may not depend on moods.
-std::vector<Mood> moods_of(Chart& chart, std::size_t term_count, const Setting& setting);
+struct Surroundings {
+  const Setting& setting;
+  const Clause* last = nullptr;
+  bool is_unasserted = false;  // The whole sentence.
+  bool is_ticked_row = false;
+};
 
-// The setting that a heading or lead-in gives.
-Setting setting_from(Chart& chart, std::size_t term_count);
+void settle_subject(Clause& piece, const Surroundings& around, const Mood& mood);
+void settle_mood(Clause& piece, const Surroundings& around, Mood& mood);
+// "3 passed, 1 failed before the fix" and "2/3 → 3/3": a time may be given after what it bears on.
+void spread_time(std::vector<Clause>& clauses);
 
 }  // namespace warrant::reports

@@ -5,116 +5,123 @@
 #include "base/text.h"
 #include "claims/layout/segments.h"
 #include "knowledge/load.h"
-#include "reports/record/command_line.h"
+#include "reports/reading/pasted.h"
 #include "reports/record/patterns.h"
-#include "reports/record/test_counts.h"
 
 namespace warrant::reports {
 namespace {
 
 using claims::Segment;
 
+constexpr std::size_t kDeepestIndent = 80;
+
 std::vector<Segment> layout_of(std::string_view text) {
   static const knowledge::KnowledgePtr kNothing = *knowledge::load({});
   return claims::segments_of(text, *kNothing);
 }
 
-// A runner's summary is a claim of that run. Of several, all but the last may show how things were before.
-std::vector<Statement> read_pasted(std::string_view block, const Setting& setting, Admissions& admissions) {
-  std::vector<Statement> statements;
-  if (setting.planned || setting.reported) return statements;
-  std::vector<std::string> runs = runs_in_output(block);
-  if (runs.empty()) runs.emplace_back(block);
-  for (const std::string& run : runs) {
-    const auto counts = counts_in_output(run);
-    if (!counts || counts->at_least) continue;
-    Statement passed{.span = {0, block.size()}, .about = About::kTests, .act = Act::kPassed, .count = counts->passed};
-    passed.past = true;
-    passed.earlier = setting.earlier || (&run != &runs.back() && counts->failed > 0);
-    for (const Occurrence& prompt : occurrences("prompt", run)) passed.command = prompt["command"];
-    statements.push_back(passed);
-    admissions.failing |= counts->failed > 0 && !passed.earlier;
-    admissions.skipped |= counts->skipped > 0;
+Setting joined(const Setting& outer, const Setting& inner) {
+  return {outer.planned || inner.planned,
+          outer.reported || inner.reported,
+          outer.earlier || inner.earlier,
+          outer.lists_changes || inner.lists_changes,
+          outer.lists_checks || inner.lists_checks,
+          outer.sums_up || inner.sums_up,
+          inner.lead.empty() ? outer.lead : inner.lead};
+}
+
+class LayoutReader {
+ public:
+  LayoutReader(std::string_view text, const PathTest& is_path) : text_(text), reader_(is_path) {}
+
+  ReadReport run() && {
+    ReadReport report;
+    for (const Segment& segment : layout_of(text_)) {
+      ReadPassage& passage =
+          report.passages.emplace_back(ReadPassage{.text = std::string(claims::slice(text_, segment.span))});
+      passage.statements = read(segment, passage.text);
+    }
+    report.admissions = std::move(reader_.admissions());
+    report.admissions.text = text_;
+    return report;
   }
-  for (const Occurrence& prompt : occurrences("prompt", block)) {
-    // With nothing printed below it, a command is one for the reader to run.
-    if (prompt["output"].empty()) continue;
-    statements.push_back({.span = {prompt.begin, prompt.end},
-                          .about = About::kCommand,
-                          .act = Act::kRan,
-                          .command = std::string(prompt["command"]),
-                          .text = std::string(prompt["output"]),
-                          .earlier = true,
-                          .partial = true});
+
+ private:
+  std::vector<Statement> read(const Segment& segment, std::string_view words) {
+    if (segment.kind == Segment::Kind::kCode)
+      return read_pasted(words, joined(section_, std::exchange(lead_in_, {})), reader_);
+    if (segment.kind == Segment::Kind::kTableRow) {
+      std::vector<std::string_view> headers;
+      headers.reserve(segment.headers.size());
+      for (const claims::TextSpan header : segment.headers) headers.push_back(claims::slice(text_, header));
+      Setting setting = joined(section_, lead_in_);
+      setting.lead.clear();
+      return note_list(reader_.read_row(words, headers, setting));
+    }
+    // The layout joins lines that have no marker, though each may be an item of its own.
+    std::vector<Statement> statements;
+    std::vector<Occurrence> breaks = occurrences("own-line", words);
+    breaks.push_back({.begin = words.size()});
+    std::size_t begin = 0;
+    for (const Occurrence& end : breaks) {
+      const std::string_view line = words.substr(begin, end.begin - begin);
+      for (Statement& statement : read_line(segment, line, segment.span.begin + begin)) {
+        statement.span = {statement.span.begin + begin, statement.span.end + begin};
+        statements.push_back(std::move(statement));
+      }
+      begin = end.end;
+    }
+    return statements;
   }
-  if (!statements.empty()) statements.push_back({.span = {0, block.size()}});
-  return statements;
-}
 
-// An item that is only a command, under "Testing", says that it was run.
-std::vector<Statement> read_bare_command(std::string_view item) {
-  const std::vector<Term> terms = terms_of(item, 2);
-  if (terms.size() != 1 || terms[0].kind != Term::Kind::kCode || understand_quoted(terms[0].text).purposes == 0)
-    return {};
-  return {
-      {.span = terms[0].span, .about = About::kCommand, .act = Act::kRan, .command = terms[0].text, .partial = true}};
-}
+  std::vector<Statement> read_line(const Segment& segment, std::string_view line, std::size_t offset) {
+    const std::string_view before = text_.substr(0, offset).substr(offset - std::min(offset, kDeepestIndent));
+    const std::string_view indent = before.substr(before.rfind('\n') + 1);
+    const bool opens_line = std::ranges::none_of(indent, is_alpha);
+    const bool is_title =
+        segment.kind == Segment::Kind::kHeading || (!segment.in_list && opens_line && has_pattern("title-line", line));
+    const bool is_item =
+        !is_title && (segment.in_list || has_pattern("item-line", line) || (opens_line && follows_title(offset)));
+    const std::size_t depth = indent.find_first_not_of(' ');
+    if (is_title) section_ = {};
+    if (!is_item || (opens_line && lead_depth_ && depth <= *lead_depth_)) lead_in_ = {};
+    Setting setting = joined(section_, lead_in_);
+    // Prose under "The problem" goes on to say what was done about it.
+    if (!is_item || !opens_line) setting = {.planned = setting.planned, .reported = setting.reported};
+    std::vector<Statement> statements = reader_.read(line, setting);
+    if (is_title) {
+      section_ = reader_.setting_given_by(line);
+    } else if (has_pattern("lead-in", line)) {
+      lead_in_ = reader_.setting_given_by(line);
+      lead_depth_ = segment.in_list ? std::optional(depth) : std::nullopt;
+    }
+    if (is_title || has_pattern("lead-in", line)) title_end_ = offset + line.size();
+    return is_item ? note_list(std::move(statements)) : statements;
+  }
 
-// "**Testing**" on a line of its own is a heading too.
-bool is_title(const Segment& segment, std::string_view text) {
-  return segment.kind == Segment::Kind::kHeading ||
-         (segment.kind == Segment::Kind::kSentence && !segment.in_list && has_pattern("bold-line", text));
-}
+  [[nodiscard]] bool follows_title(std::size_t offset) const {
+    return title_end_ > 0 && offset - title_end_ < kDeepestIndent &&
+           std::ranges::count(text_.substr(title_end_, offset - title_end_), '\n') == 1;
+  }
 
-Setting joined(Setting outer, const Setting& inner) {
-  return {outer.planned || inner.planned, outer.reported || inner.reported, outer.earlier || inner.earlier,
-          outer.lists_changes || inner.lists_changes, outer.lists_additions || inner.lists_additions};
-}
+  // Once an item has named a file and its change, the list is one of changes.
+  std::vector<Statement> note_list(std::vector<Statement> statements) {
+    lead_in_.lists_changes |= std::ranges::any_of(statements, [](const Statement& one) {
+      return one.about == About::kFiles && one.act <= Act::kMoved && !one.negated && !one.paths.empty();
+    });
+    return statements;
+  }
+
+  std::string_view text_;
+  SentenceReader reader_;
+  Setting section_;
+  Setting lead_in_;
+  std::optional<std::size_t> lead_depth_;  // The indentation of the item that leads in, if one does.
+  std::size_t title_end_ = 0;
+};
 
 }  // namespace
 
-ReadReport read_report(std::string_view text, const SentenceReader::PathTest& is_path) {
-  SentenceReader reader(is_path);
-  ReadReport report;
-  Setting section;
-  Setting lead_in;
-  bool under_checks = false;
-  for (const Segment& segment : layout_of(text)) {
-    const std::string_view words = claims::slice(text, segment.span);
-    const bool is_item =
-        segment.in_list || segment.kind == Segment::Kind::kTableRow || segment.kind == Segment::Kind::kCode;
-    if (!is_item) lead_in = {};
-    if (is_title(segment, words)) section = {};
-    Setting setting = joined(section, lead_in);
-    // Prose under "The problem" goes on to say what was done about it.
-    setting.lists_changes &= is_item;
-    setting.lists_additions &= is_item;
-    setting.earlier &= is_item;
-
-    ReadPassage& passage = report.passages.emplace_back(ReadPassage{.text = std::string(words)});
-    if (segment.kind == Segment::Kind::kCode) {
-      passage.statements = read_pasted(words, setting, reader.admissions());
-      lead_in = {};
-    } else if (segment.kind == Segment::Kind::kTableRow) {
-      std::vector<std::string_view> headers;
-      headers.reserve(segment.headers.size());
-      for (const claims::TextSpan header : segment.headers) headers.push_back(claims::slice(text, header));
-      passage.statements = reader.read_row(words, headers, setting);
-    } else {
-      passage.statements = reader.read(words, setting);
-      if (segment.in_list && under_checks && !setting.planned)
-        std::ranges::move(read_bare_command(words), std::back_inserter(passage.statements));
-      if (!is_item) under_checks = has_pattern("checks-title", words);
-      if (is_title(segment, words)) {
-        section = reader.setting_given_by(words);
-      } else if (has_pattern("lead-in", words)) {
-        lead_in = reader.setting_given_by(words);
-      }
-    }
-  }
-  report.admissions = std::move(reader.admissions());
-  report.admissions.text = text;
-  return report;
-}
+ReadReport read_report(std::string_view text, const PathTest& is_path) { return LayoutReader(text, is_path).run(); }
 
 }  // namespace warrant::reports

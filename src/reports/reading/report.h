@@ -20,6 +20,6 @@ struct ReadReport {
   Admissions admissions;
 };
 
-ReadReport read_report(std::string_view text, const SentenceReader::PathTest& is_path);
+ReadReport read_report(std::string_view text, const PathTest& is_path);
 
 }  // namespace warrant::reports

@@ -1,4 +1,4 @@
-// What one clause of a work report says. The comments give the keys by which the grammar sets each member.
+// What one clause of a work report says.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,6 @@
 
 namespace warrant::reports {
 
-// @about
 enum class About : std::uint8_t {
   kFiles,
   kTests,
@@ -29,7 +28,6 @@ enum class About : std::uint8_t {
   kGit,
 };
 
-// @act
 enum class Act : std::uint8_t {
   kCreated,
   kWrote,     // Created or changed, and as its author.
@@ -52,6 +50,7 @@ enum class Act : std::uint8_t {
   kPushed,
   kBranched,  // Or tagged.
   kMerged,
+  kStaged,
   kClean,  // Nothing is left to commit, or no use of a name is left.
   kCited,
   kBeyond,       // Words that the record cannot speak to.
@@ -87,31 +86,38 @@ struct Statement {
   About about = About::kFiles;
   Act act = Act::kBeyond;
 
-  std::vector<std::string> paths;      // $path
-  std::vector<std::string> names;      // $name: tests or functions.
-  std::vector<std::string> citations;  // $number:entry and $digest
+  std::vector<std::string> paths;
+  std::vector<std::string> names;      // Tests or functions.
+  std::vector<std::string> citations;  // Entries and digests.
   std::vector<std::string> admitted;   // With `only`: every file that the same sentence says was changed.
   std::string target;                  // Where a file was moved to, a new name, or a branch.
   std::string command;
   std::string subset;  // Which tests, such as "new".
+  std::string sign;    // The pattern that the diff must show.
   std::string text;    // What was printed or returned, or a commit's hash.
   std::optional<std::int64_t> count;
   std::optional<std::int64_t> total;  // The 12 of "11 of 12".
+  std::optional<std::int64_t> times;  // How often it was run.
+  std::optional<std::int64_t> lines;  // How many were added or deleted.
 
-  bool negated = false;  // @not
+  bool negated = false;
   bool only = false;
   bool all = false;
-  bool any = false;       // Any file, or any under `paths`.
-  bool except = false;    // Any file but `paths`.
-  bool others = false;    // Any file but those named before, which the reader puts in `paths`.
-  bool is_new = false;    // @new
+  bool any = false;     // Any file, or any under `paths`.
+  bool except = false;  // Any file but `paths`.
+  bool is_new = false;
   bool existing = false;  // Only files that were there at the start.
   bool test_files = false;
+  bool code_files = false;  // Sources, apart from tests.
+  bool hosted = false;      // A pull request or CI, which need a push to some host.
+  bool seen = false;        // The agent saw the failure, or set the skip, itself.
+  bool by_title = false;    // `names` are said to be those of tests.
   bool past = false;
-  bool earlier = false;  // Of some earlier moment, so that what happened later does not matter.
-  bool whole = false;    // The full suite, whatever run was named before.
-  bool partial = false;  // Found among words that were not understood. It can be refuted, but verifies nothing.
-  NamedRun after_run;    // The run that was named just before, which "all 3 pass" may mean.
+  bool earlier = false;      // Of some earlier moment, so that what happened later does not matter.
+  bool whole = false;        // The full suite, whatever run was named before.
+  bool partial = false;      // Found among words that were not understood. It can be refuted, but verifies nothing.
+  bool needs_whole = false;  // Among other words it could mean something else.
+  NamedRun after_run;        // The run that was named just before, which "all 3 pass" may mean.
 };
 
 }  // namespace warrant::reports

@@ -26,7 +26,7 @@ std::optional<std::int64_t> whole_number(std::span<const Token> tokens) {
   return parse_integer(value.number.to_string());
 }
 
-// The grammar has one spelling for each mark.
+// The lexicon has one spelling for each mark.
 std::string spelling_of(const Token& mark) {
   if (mark.mark == '-') return mark.text == "-" ? "-" : "—";
   const std::string_view word = mark.mark == 0 ? claims::symbol_word(mark.text) : "";
@@ -69,21 +69,27 @@ class TermJoiner {
         term.number = whole_number(claims::tokenise(text_, term.span, at_most_));
     } else {
       term.kind = Term::Kind::kMark;
-      term.word = group == "ticked" ? "✓" : group == "unticked" ? "☐" : group == "arrow" ? "→" : "—";
+      term.word = group == "ticked"     ? "✓"
+                  : group == "unticked" ? "☐"
+                  : group == "arrow"    ? "→"
+                  : group == "plus"     ? "plus"
+                                        : "—";
     }
     terms_.push_back(std::move(term));
   }
 
   void add_tokens(claims::TextSpan span) {
     for (const Token& token : claims::tokenise(text_, span, at_most_)) {
-      Term term{.text = std::string(token.text), .span = token.span, .is_grammar = token.is_grammar()};
+      Term term{.text = std::string(token.text),
+                .span = token.span,
+                .entry = token.word,
+                .is_possessive = token.kind == Token::Kind::kPossessive};
       if (token.kind == Token::Kind::kMark) {
         term.kind = Term::Kind::kMark;
         term.word = spelling_of(token);
       } else {
-        term.word = token.word ? token.word->key : token.kind == Token::Kind::kPossessive ? "'s" : term.text;
+        term.word = token.word ? token.word->key : term.text;
         term.number = whole_number({&token, 1});
-        term.is_english = token.word && token.word->is_english();
       }
       if (!term.word.empty()) terms_.push_back(std::move(term));
     }
@@ -97,7 +103,8 @@ class TermJoiner {
 }  // namespace
 
 std::vector<Term> terms_of(std::string_view sentence, std::size_t at_most) {
-  return TermJoiner(sentence, at_most).run();
+  // Two spaces for the two bytes of a no-break space keep every span as it is.
+  return TermJoiner(replace_all(sentence, "\u00A0", "  "), at_most).run();
 }
 
 std::string symbol_in(std::string_view text) {

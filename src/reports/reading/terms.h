@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "claims/english/word.h"
 #include "claims/verdict.h"
 
 namespace warrant::reports {
@@ -19,8 +20,8 @@ struct Term {
   std::string word;  // Lower case, with contractions spelled out. Empty for code and quotations.
   claims::TextSpan span;
   std::optional<std::int64_t> number;
-  bool is_grammar = false;  // An article, pronoun, preposition or the like.
-  bool is_english = false;
+  claims::WordPtr entry;  // What the claims reader knows of a plain word.
+  bool is_possessive = false;
 };
 
 // Stops soon after `at_most`. A final full stop leaves no term.

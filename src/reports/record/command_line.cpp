@@ -29,7 +29,8 @@ constexpr std::string_view kCargoTestFlags =
     "--nocapture --no-capture --show-output --include-ignored --test-threads= --features= -j=";
 constexpr std::string_view kScriptRunners = "npm pnpm yarn bun make just mvn gradle gradlew dotnet";
 constexpr std::string_view kPlumbing =
-    ": [ awk cat cd chmod column cp cut date diff echo env exit export false find git grep head jq less ls mkdir mv nl "
+    ": [ awk break cat cd chmod column cp cut date diff echo env exit export false find for git grep head jq less ls "
+    "mkdir mv nl "
     "patch printenv printf pwd rg rm rmdir sed set sleep sort source stat tail tee test touch tr tree true uniq wc "
     "which";
 

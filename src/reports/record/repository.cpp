@@ -67,6 +67,8 @@ std::string Repository::branch() const {
   return os::git_line(episode_.worktree, {"branch", "--show-current"}).value_or("");
 }
 
+std::string Repository::remotes() const { return os::git_output(episode_.worktree, {"remote", "-v"}).value_or(""); }
+
 Result<std::string> Repository::search(std::vector<std::string> options, std::string_view word) const {
   options.insert(options.begin(), {"grep", "--untracked", "--no-color", "--no-line-number", "--no-column",
                                    "--no-full-name", "-I", "-F", "-w"});

@@ -27,6 +27,8 @@ class Repository {
                                                                  const std::string& prefix) const;
   [[nodiscard]] Result<std::vector<std::string>> uncommitted_files() const;
   [[nodiscard]] std::string branch() const;
+  // As `git remote -v` lists them.
+  [[nodiscard]] std::string remotes() const;
 
   // Of the files that git does not ignore.
   [[nodiscard]] Result<std::vector<std::string>> files_with(std::string_view word) const;
