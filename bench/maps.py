@@ -31,7 +31,7 @@ def compare(program: Path, builds: list[str], rounds: int) -> float:
         sys.exit(f"{program.name}: the programs print different results")
     lua, *times = (min(each)[0] for each in zip(*runs, strict=True))
     print(f"{program.name:<20}{lua:8.0f}" + "".join(f"{taken:10.0f}{taken / lua:7.2f}" for taken in times), flush=True)
-    return times[0] / lua
+    return float(times[0] / lua)
 
 
 def main() -> int:

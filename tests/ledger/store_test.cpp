@@ -91,6 +91,7 @@ TEST_P(AnyStore, ReadsAtTheSameTimeSeeEveryCommitBeforeThem) {
       [](Transaction& transaction) { return transaction.put({"count", "damaged", "1"}) ? Status() : fail("no"); }));
   run_sql(*ledger, "UPDATE state SET version = 7");
   std::vector<std::jthread> callers;
+  callers.reserve(12);
   for (int caller = 0; caller < 12; ++caller) {
     callers.emplace_back([&, row = StateKey{"count", caller == 0 ? "damaged" : std::to_string(caller)}] {
       const auto count_up = [&](Transaction& transaction) -> Status {
