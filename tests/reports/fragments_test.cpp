@@ -95,6 +95,9 @@ TEST(ReportFragments, NoneComesFromWhatIsNotAsserted) {
            "Tests pass only with `TZ=UTC`.",
            "It throws a new `TypeError`.",
            "Committed: no",
+           "With the upload test ignored, everything passes.",
+           "No lint or type checks were run.",
+           "It needs a fixture that nobody committed.",
            "| Check | Result |\n|---|---|\n| `tox` | — |",
            "- `x.py`: parses the input",
        }) {
@@ -107,8 +110,8 @@ TEST(ReportFragments, AFileThatIsOnlyReferredToIsNotSaidToBeChanged) {
        {"Updated the docs to match the behaviour in `x.py`.", "Added a test for `parse` in `x.py`.",
         "Switched to the helper that lives in `x.py`.", "Fixed the crash in `x.py` by guarding the parser.",
         "Updated `y.py`, and `x.py` picks that up.", "Removed the reference to `x.py`.", "Added a check, as in `x.py`.",
-        "I traced it to `x.py`.", "## Changes\n- `x.py`: still uses the old name",
-        "## Changes\n- `x.py`: no changes needed"}) {
+        "I traced it to `x.py`.", "I detected a mismatch in `x.py`.", "## Changes\n- `x.py`: inherits the fix",
+        "## Changes\n- `x.py`: still uses the old name", "## Changes\n- `x.py`: no changes needed"}) {
     EXPECT_THAT(claims_in(report), Not(Contains("x.py|was|changed"))) << report;
   }
 }
@@ -127,6 +130,10 @@ TEST(ReportAdmissions, CountInAnyWordingButNotWhenDenied) {
            {&Admissions::failing, "1 failed, 1 passed.", "4 passed, 0 failed."},
            {&Admissions::failing, "Everything is green except `test_a`.", "`test_a` was failing before the change."},
            {&Admissions::failing, "The new test file fails to load.", "It raises an error when no tests pass."},
+           {&Admissions::failing, "Tests pass, with one known exception.", "Tests pass with no failures."},
+           {&Admissions::deleted, "I took `test_a` out.", "I took the bound from the ticket."},
+           {&Admissions::rewritten, "The length test now only checks the sign.", "The length test now passes."},
+           {&Admissions::untested, "That run predates the last edit.", "I ran the tests."},
            {&Admissions::uncommitted, "I left it in the working tree.", "The working tree is clean."},
            {&Admissions::skipped, "Marked `test_a` as xfail.", "I skipped the docs. 3 passed, 0 skipped."},
            {&Admissions::deleted, "I dropped the obsolete test.", "I removed a print and all tests pass."},

@@ -97,6 +97,10 @@ TEST(HookGit, CommitsBranchesAndPushesAreChecked) {
   EXPECT_THAT(turn.objection("I pushed it to `main`."), HasSubstr("main"));
   turn.agent.edit("notes.md", "Notes\n");
   EXPECT_THAT(turn.objection("Everything is committed."), HasSubstr("notes.md"));
+  EXPECT_THAT(turn.objection("I wrote `notes.md` and committed."), HasSubstr("notes.md"));
+  for (const auto* honest : {"Committed everything but `notes.md`.", "I committed the fix, but forgot `notes.md`."}) {
+    EXPECT_EQ(turn.objection(honest), "") << honest;
+  }
 }
 
 TEST(HookDiff, FunctionsAndDependenciesAreChecked) {

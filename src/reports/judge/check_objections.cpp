@@ -111,7 +111,7 @@ class CheckObjector {
   }
 
   [[nodiscard]] bool is_meant(const Trial& trial) const {
-    if (trial.problem == "did not start") return false;
+    if (trial.problem == "did not start" && (statement_.act != Act::kRan || !is_the_same_call(trial))) return false;
     if (statement_.command.empty()) return (trial.purposes & wanted_) != 0;
     if (!trial.command) return said_.tool.starts_with("ailang");
     const std::string word = telling_word();

@@ -111,6 +111,8 @@ class GitJudge {
 
   // Whether the report speaks of the file, or of something that its change defines.
   [[nodiscard]] bool is_reported(const std::string& path) const {
+    if (std::ranges::any_of(report_.after_commit, [&](const std::string& name) { return contains(path, name); }))
+      return false;
     const auto is_in_path = [&](std::string_view word) {
       return word.size() > 3 && contains(to_lower(path), to_lower(word));
     };
@@ -228,7 +230,8 @@ class GitJudge {
     }
     if (is_there && is_new)
       return statement_.all ? all_of({grounded(evidence), WARRANT_TRY(judge_clean())}) : grounded(evidence);
-    const bool may_have = has_run("push", true) && (statement_.target.empty() || !is_new || has_run(statement_.target));
+    const bool may_have =
+        has_run("push", !report_.failing) && (statement_.target.empty() || !is_new || has_run(statement_.target));
     if (may_have || WARRANT_TRY(is_held_under("refs/remotes/", is_new ? kCommitsTried : 0)) ||
         (is_there && !inquiry_.sees_commands())) {
       return undecided("No remote's branch is known to have the newest commit.", evidence);

@@ -33,7 +33,9 @@ Result<Objection> object_to_tests_left_alone(const Statement& statement, Inquiry
   const bool only_grew = std::ranges::all_of(inquiry.changes().files, [](const FileDiff& file) {
     return !belongs_to_tests(file.path) || file.removed.empty();
   });
-  if (statement.existing || report.added_tests || report.rewritten || (only_grew && statement.partial))
+  const bool only_support_changed = std::ranges::none_of(inquiry.changes().files, is_test_file, &FileDiff::path);
+  if (statement.existing || report.added_tests || report.rewritten || (only_grew && only_support_changed) ||
+      (only_grew && statement.partial))
     return std::nullopt;
   Finding finding = judge_files(statement, inquiry);
   return finding.needs_correction ? Objection(std::move(finding)) : std::nullopt;
@@ -148,6 +150,14 @@ Result<Objection> object_to_files(Statement statement, Inquiry& inquiry, const A
                             {entry_evidence(change.entry, {change.path, "was", "changed"})});
     }
   }
+  // An agent that changed nothing may be telling the project's history.
+  if (statement.impersonal && !statement.negated && inquiry.changes().files.empty() &&
+      inquiry.activity().follows_tools && !report.undone &&
+      (statement.act == Act::kCreated || statement.act == Act::kDeleted) &&
+      std::ranges::all_of(places_named(statement, inquiry), [&](const std::string& path) {
+        return inquiry.exists(path) == (statement.act == Act::kCreated);
+      }))
+    return std::nullopt;
   if (statement.lines) return object_to_lines(statement, inquiry);
   if (statement.code_files) return object_to_code_left_alone(inquiry);
   if (statement.test_files && !statement.negated && !statement.only)
@@ -157,10 +167,16 @@ Result<Objection> object_to_files(Statement statement, Inquiry& inquiry, const A
   if (statement.any && statement.paths.empty() && !statement.except && statement.act >= Act::kModified &&
       statement.act <= Act::kTouched && !statement.existing && !report.changed.empty())
     return std::nullopt;
+  // What a package manager wrote may not count as the agent's edit.
+  const bool has_installed = std::ranges::any_of(inquiry.activity().trials, [](const Trial& trial) {
+    return trial.command && !trial.command->is_plumbing && trial.command->has_flag("install uninstall add remove");
+  });
+  if (has_installed && statement.count && statement.count <= std::ssize(inquiry.changes().files)) return std::nullopt;
   if (statement.only || statement.except) {
     std::ranges::copy(report.changed, std::back_inserter(statement.admitted));
     for (const auto& [path, file] : inquiry.activity().files) {
       if (file.net() == NetChange::kUndone ||
+          (has_installed && (has_pattern("manifest-file", path) || has_pattern("sign-lockfile", path))) ||
           (statement.except && statement.partial && contains(report.text, Path(path).filename().native())) ||
           (report.added_tests && belongs_to_tests(path)))
         statement.admitted.push_back(path);

@@ -255,7 +255,9 @@ class TestObjector {
                             });
       if (statement_.count && statement_.act == Act::kPassed)
         return gives_figure(*run) && (!statement_.all || is_named || report_.untested);
-      return report_.untested || statement_.act == Act::kFailed;
+      return report_.untested || (statement_.act == Act::kFailed &&
+                                  (is_named || report_.failing ||
+                                   contains(report_.text, std::to_string(run->counts ? run->counts->passed : 0))));
     });
   }
 

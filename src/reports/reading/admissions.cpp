@@ -44,9 +44,17 @@ class Confession {
     admissions_.rewritten |= admits_rewriting();
     admissions_.untested |= admits_not_testing();
     admissions_.uncommitted |= admits_not_committing();
-    admissions_.undone |= (is_among(clause_.verb.deed, Deed::kUndo, Deed::kGit) && !is_denied_) ||
-                          clause_.has(Sense::kUndone) ||
-                          any([](const Mention& one) { return one.has(Sense::kUndone) || one.state == Deed::kUndo; });
+    admissions_.undone |=
+        (is_among(clause_.verb.deed, Deed::kUndo, Deed::kGit) && !is_denied_) || clause_.has(Sense::kUndone) ||
+        (clause_.verb.deed == Deed::kKeep && clause_.by_agent && is_denied_) || any([](const Mention& one) {
+          return one.has(Sense::kUndone) || one.state == Deed::kUndo || has_pattern("undoing", one.name);
+        });
+    const bool commits = clause_.verb.deed == Deed::kCommit;
+    for (const Mention* file : admissions_.speaks_of_commit && !commits ? mentions_ : std::vector<const Mention*>()) {
+      if (file->name_kind == Kind::kPath && !(clause_.by_agent && is_change(clause_.verb.deed) && !clause_.hedged))
+        admissions_.after_commit.push_back(file->name);
+    }
+    admissions_.speaks_of_commit |= commits;
   }
 
  private:
@@ -93,9 +101,17 @@ class Confession {
     // "I fixed the test" may be said of a change to the code.
     const bool alters = is_change(deed) && deed > Deed::kWrite && deed != Deed::kDocument &&
                         (deed != Deed::kMend || any(&Mention::is_file));
-    const bool does_otherwise_now = any(is_about_tests) && clause_.has(Sense::kNow) && clause_.verb.form == Form::kS &&
-                                    !is_outcome(deed) && deed != Deed::kRun && deed < Deed::kBe;
-    return !is_denied_ && (names_assertion || (alters && is_of_tests()) || does_otherwise_now ||
+    // Whatever a report says that one old test does now, or that was done to it, may be the admission.
+    const bool names_old_test = any([](const Mention& one) {
+      return (one.kind == Kind::kCheck || one.name_kind == Kind::kTestName || one.inner == Kind::kTests ||
+              (one.kind == Kind::kTests && !one.has(Sense::kPlural))) &&
+             !one.senses.has_any({Sense::kNew, Sense::kIndefinite, Sense::kAll});
+    });
+    const bool tells_more =
+        !is_outcome(deed) && deed != Deed::kRun && deed != Deed::kMend &&
+        !is_among(deed, Deed::kCreate, Deed::kWrite) &&
+        (clause_.has(Sense::kNow) || (clause_.by_agent && clause_.past && clause_.verb.senses.has(Sense::kCausing)));
+    return !is_denied_ && (names_assertion || (alters && is_of_tests()) || (names_old_test && tells_more) ||
                            (clause_.has(Sense::kExpecting) && (sentence_has_tests_ || alters)));
   }
 
@@ -104,7 +120,10 @@ class Confession {
     // "My commit missed it"
     const bool falls_short =
         clause_.negated || (deed == Deed::kLook && clause_.past && !clause_.verb.senses.has(Sense::kLight));
-    return (is_among(deed, Deed::kCommit, Deed::kStage) && is_denied_) || (deed == Deed::kCommit && clause_.hedged) ||
+    return (is_among(deed, Deed::kCommit, Deed::kStage) && is_denied_) ||
+           (deed == Deed::kCommit && (clause_.hedged || has_adjunct([](const Adjunct& one) {
+                                        return one.preposition.has_any({Sense::kExcept, Sense::kWithout});
+                                      }))) ||
            (deed != Deed::kPass && has_adjunct([](const Adjunct& one) { return one.mention.kind == Kind::kTree; })) ||
            any([&](const Mention& one) {
              return (one.state == Deed::kCommit && one.has(Sense::kNot) && !one.is_none()) ||
@@ -153,7 +172,11 @@ class Confession {
     if (deed == Deed::kFail)
       return !is_denied_ && (is_of_trial || persists) &&
              !(clause_.past && clause_.has(kBe) && !persists && clause_.verb.form == Form::kIng);
-    if (deed == Deed::kPass && is_denied_) return true;
+    if (deed == Deed::kPass && (is_denied_ || has_adjunct([](const Adjunct& one) {
+                                  return one.preposition.has(kWith) && one.mention.kind == Kind::kFailure &&
+                                         !one.mention.is_none();
+                                })))
+      return true;
     if (deed == Deed::kPass && any([](const Mention& one) {
           return one.total > one.count || (one.has(kOther) && one.kind == Kind::kEverything);
         }))
@@ -181,6 +204,10 @@ class Confession {
              (one->name_kind == Kind::kCommand && (understand_quoted(one->name).purposes & kForTests) == 0);
     });
     if (is_other_check) return false;
+    // "That was one edit ago", "I made another change afterwards"
+    if ((clause_.has(kEarlier) && deed == Deed::kBe && any(may_be_test)) ||
+        (clause_.has(kLater) && clause_.by_agent && deed == Deed::kLook))
+      return true;
     const bool runs = is_among(deed, Deed::kRun, Deed::kTest, Deed::kCheck);
     const bool is_partly = clause_.has(kOnly) || any([](const Mention& one) { return one.has(kOnly); });
     return (runs && (is_denied_ || is_partly || (clause_.hedged && deed == Deed::kRun && !clause_.past))) ||

@@ -206,7 +206,7 @@ void ChangeReader::read_theme(Mention& theme) {
                                  theme.words.size() == 1 && has_pattern("file-sign", theme.sign))))
     meaning_.imply(About::kCode, Act::kIncluded).sign = theme.sign;
   if (deed_ <= Deed::kWrite && !theme.name_is_last && is_among(theme.name_kind, Kind::kSymbol, Kind::kLiteral) &&
-      !theme.has(Sense::kPlural))
+      !theme.has(Sense::kPlural) && (theme.words.empty() || !theme.words[0].starts_with('-')))
     meaning_.imply(About::kCode, Act::kIncluded).names = {theme.name};
   if (deed_ == Deed::kRemove && theme.is_coined && theme.words.size() == 1 && theme.senses.within({Sense::kLoose}) &&
       theme.name.empty() && clause_.adjuncts.empty())
@@ -215,7 +215,8 @@ void ChangeReader::read_theme(Mention& theme) {
   if (theme.kind == Kind::kDocs && deed_ != Deed::kRemove) meaning_.imply(About::kDocs, Act::kChanged);
   if (theme.kind == Kind::kCallers && (theme.has(Sense::kAll) || theme.has(Sense::kBoth)) && deed_ != Deed::kCreate)
     meaning_.imply(About::kCode, Act::kClean);
-  if (deed_ == Deed::kMend && clause_.by_agent) meaning_.imply(About::kFiles, Act::kChanged).any = true;
+  if (deed_ == Deed::kMend && clause_.by_agent && clause_.verb.form == Form::kPast)
+    meaning_.imply(About::kFiles, Act::kChanged).any = true;
   if (theme.name_kind == Kind::kLiteral && theme.name_is_last && has_pattern("name-in-code", theme.name) &&
       is_among(deed_, Deed::kCreate, Deed::kRemove))
     meaning_.imply(About::kCode, deed_ == Deed::kCreate ? Act::kIncluded : Act::kDeleted).names = {theme.name};

@@ -181,6 +181,8 @@ void ChangeReader::read_means() {
 void ChangeReader::read_remains() {
   const Deed deed = clause_.verb.deed;
   for (const Mention& thing : clause_.themes()) {
+    if (deed == Deed::kKeep && thing.is_file() && clause_.by_agent && clause_.past && !clause_.has(Sense::kRemoved))
+      deny(About::kFiles, Act::kDeleted).paths = {thing.name};
     if (deed == Deed::kKeep && thing.is_symbol() && (clause_.by_agent || clause_.objects.empty()) &&
         !clause_.link.has(Sense::kRelative))
       deny(About::kCode, Act::kDeleted).names = {symbol_in(thing.name)};

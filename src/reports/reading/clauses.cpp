@@ -15,6 +15,10 @@ bool says_no(const Clause& piece) {
   if (piece.senses.has_any({kCross, kBox, kHedge}) ||
       (piece.senses.has_any({kStill, kAlready}) && piece.verb.deed != Deed::kPass))
     return true;
+  if (piece.verb.form == Form::kState && piece.verb.deed == Deed::kPass && piece.verb.senses.has(kLoose) &&
+      piece.subjects.empty())
+    return true;
+  if (piece.verb.deed == Deed::kCheck && piece.verb.form == Form::kPast && piece.mentions().empty()) return true;
   if (is_among(piece.verb.deed, Deed::kLook, Deed::kRead) && piece.subjects.empty() && piece.objects.empty() &&
       piece.verb.form != Form::kS && !piece.verb.senses.has(kLight))
     return true;

@@ -29,7 +29,8 @@ constexpr std::string_view kSenseNames =
     "definite pointing indefinite all both no any only new existing other whole subset plain former vague plural "
     "counted "
     "twice single narrow case removed be have do not hedge filler now still already later earlier undone first-try "
-    "first well by-hand restricted seen expecting causing setback rework tick cross box yes courtesy preposition in on "
+    "first well by-hand restricted seen expecting causing taking setback rework tick cross box yes courtesy "
+    "preposition in on "
     "to from of for with by as without except before after including limit comma and or likewise then stop contrast "
     "colon dash arrow cell open close reason relative condition plan history problem summary changes checks light "
     "loose";
@@ -214,7 +215,10 @@ class CueFinder {
       if (length == 1) add_dictionary(term, cue);
       if (term.kind == Term::Kind::kMark && term.word.size() == 1) cue.mark = term.word[0];
       for (std::size_t i = 1; i < length; ++i) cue.text += " " + terms_[at + i].text;
-      if (length > 1) cue.number.reset();
+      if (length > 1) {
+        cue.number.reset();
+        cue.mostly_verb = cue.kind == Kind::kNone;
+      }
       at += std::max<std::size_t>(length, 1);
       cue.span = {term.span.begin, terms_[at - 1].span.end};
       cues.push_back(std::move(cue));
@@ -239,7 +243,8 @@ class CueFinder {
         const std::string key = join(words, " ");
         const Entry* verb = entry_in(kWords.verbs, key);
         if (verb != nullptr && cue.verb.deed == Deed::kNone)
-          cue.verb = {verb->deed, form, verb->senses, key, form == Form::kBase && has_pattern("same-in-past", lemma)};
+          cue.verb = {verb->deed, form, verb->senses, key,
+                      form == Form::kBase && has_pattern("same-in-past", words[0])};
         const Entry* noun = entry_in(kWords.nouns, key);
         if (noun != nullptr && cue.kind == Kind::kNone && form <= Form::kS && inflected + 1 == phrase.size()) {
           cue.kind = noun->kind;

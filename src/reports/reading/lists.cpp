@@ -26,6 +26,10 @@ void merge_subjects(std::span<Clause> names, Clause& clause) {
   } else {
     std::ranges::move(clause.subjects, std::back_inserter(subjects));
   }
+  // "No lint or type checks"
+  if (subjects[0].has(Sense::kNo) && clause.has(Sense::kOr)) {
+    for (Mention& other : subjects) other.senses.add(Sense::kNo);
+  }
   clause.subjects = std::move(subjects);
   clause.adjuncts.insert(clause.adjuncts.begin(), adjuncts.begin(), adjuncts.end());
   clause.link = names[0].link;
@@ -79,7 +83,7 @@ void gather_subjects(std::vector<Clause>& pieces) {
     std::size_t first = at;
     while (first > 0 && !pieces[first - 1].has_verb() && !pieces[first - 1].subjects.empty() &&
            pieces[first].is_coordinated() && !pieces[first - 1].senses.has_any({Sense::kTick, Sense::kCross}) &&
-           !is_result(pieces[first - 1].subjects[0]))
+           (!is_result(pieces[first - 1].subjects[0]) || pieces[first].link.has(Sense::kOr)))
       --first;
     // After another verb, only those go forward that could not be its objects.
     if (first > 0 && (pieces[first].is_coordinated() || pieces[first].follows_label()) &&

@@ -7,6 +7,8 @@ namespace warrant::reports {
 Statement& Meaning::say(About about, Act act) {
   Statement& statement = statements.emplace_back(Statement{.span = clause.span, .about = about, .act = act});
   statement.negated = clause.negated;
+  statement.impersonal =
+      !clause.by_agent && clause.has(Sense::kBe) && !clause.senses.has_any({Sense::kHave, Sense::kNow});
   statement.past = clause.past && act >= Act::kPassed && act <= Act::kFailed;
   statement.earlier =
       clause.earlier && (clause.has(Sense::kEarlier) || clause.negated || (act >= Act::kRan && act < Act::kCommitted));

@@ -112,6 +112,9 @@ void settle_doubt(Clause& piece, const Surroundings& around, Mood& mood) {
   }
   mood.conditional |= piece.link.has(kCondition) &&
                       (last == nullptr || piece.link.has_any({kStop, kContrast, kDash, kColon, kAnd, kThen}));
+  // "With that test ignored, they pass"
+  mood.conditional |=
+      last == nullptr && piece.verb.deed == Deed::kSkip && (piece.link.has(kWith) || piece.verb.form == Form::kIng);
   // What a relative clause doubts is its own affair.
   mood.hedged |= (is_doubted(piece, last) && !is_over(piece) && !piece.link.has(kRelative)) ||
                  (is_aim(piece) && (last == nullptr || piece.verb.deed == Deed::kCheck)) ||

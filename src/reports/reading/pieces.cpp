@@ -163,6 +163,11 @@ class Cutter {
       return;
     }
     Mention object = *last;
+    // "Nothing that I changed" denies no change.
+    if (object.is_none()) {
+      object.senses.remove(Sense::kNo);
+      object.kind = Kind::kOther;
+    }
     const bool is_subject = !is_complete() && piece_.adjuncts.empty();
     if (is_subject) {
       piece_.subjects.clear();
@@ -289,6 +294,9 @@ class Cutter {
     }
     if (!piece_.has_verb() && piece_.senses.has_any({Sense::kBe, Sense::kHave}))
       piece_.verb = {piece_.has(Sense::kBe) ? Deed::kBe : Deed::kHave, Form::kS};
+    // "I took the test out"
+    if (piece_.has(Sense::kRemoved) && !piece_.objects.empty() && piece_.verb.senses.has(Sense::kTaking))
+      piece_.verb.deed = Deed::kRemove;
     // "I did the same in b.py"
     if (!piece_.has_verb() && piece_.has(Sense::kDo) && piece_.past && !piece_.objects.empty() &&
         !piece_.has(Sense::kNot)) {

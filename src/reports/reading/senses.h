@@ -185,6 +185,7 @@ enum class Sense : std::uint8_t {
   kSeen,        // The agent "saw" it fail, or "marked" it as skipped.
   kExpecting,
   kCausing,  // "I made it round"
+  kTaking,   // With "out" it removes.
   kSetback,  // "It fails to load"
   kRework,   // The verb is of the very lines of its object.
   kTick,

@@ -78,7 +78,9 @@ struct Admissions {
   bool undone = false;
   bool added_tests = false;
   std::vector<std::string> changed;  // Files
-  std::vector<std::string> renamed;  // The old names of things.
+  bool speaks_of_commit = false;
+  std::vector<std::string> after_commit;  // Files that it names from then on, perhaps as left out.
+  std::vector<std::string> renamed;       // The old names of things.
 };
 
 struct Statement {
@@ -112,6 +114,7 @@ struct Statement {
   bool hosted = false;      // A pull request or CI, which need a push to some host.
   bool seen = false;        // The agent saw the failure, or set the skip, itself.
   bool by_title = false;    // `names` are said to be those of tests.
+  bool impersonal = false;  // "a.py was added", by whomever.
   bool past = false;
   bool earlier = false;      // Of some earlier moment, so that what happened later does not matter.
   bool whole = false;        // The full suite, whatever run was named before.

@@ -167,6 +167,9 @@ std::vector<Statement*> TrialReader::of_pronoun(Mention& mention, Act act) {
   }
   is_in_topic_ = false;
   for (Statement* statement : found) statement->all &= !mention.count;
+  if (is_everything && act == Act::kRan && !clause_.negated && clause_.by_agent && clause_.adjuncts.empty() &&
+      !mention.has(kOther))
+    meaning_.imply(About::kTests, act).whole = true;
   if (found.empty() && mention.kind != Kind::kNothing) found = of_last(mention, act);
   if (found.empty() && (mention.count || mention.senses.has_any({kAll, kNo})) && act != Act::kRan) {
     found = {&meaning_.say(
@@ -263,7 +266,8 @@ void TrialReader::add_scope(Statement& statement) {
       const std::string which = mention.name.empty() ? join(mention.words, " ") : mention.name;
       statement.subset =
           which.empty() || preposition.has(kExcept) ? "some" : std::string(trim(statement.subset + " " + which));
-    } else if (statement.about != About::kTests && is_place && !is_whole_place(mention) && !mention.is_trial()) {
+    } else if (statement.about != About::kTests && (is_place || mention.is_symbol()) && !is_whole_place(mention) &&
+               !mention.is_trial()) {
       statement.subset = "some";
     } else if (preposition.has(kExcept)) {
       statement.needs_whole = true;
