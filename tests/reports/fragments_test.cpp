@@ -64,6 +64,10 @@ TEST(ReportFragments, AreFoundInEachLayout) {
       {"## Next steps\nThat needs a backfill, so I wrote `x.py`.", "x.py|was|written"},
       {"```\nok 1 - emits\n```", "tests emits|outcome|passed"},
       {"```\n x.py | 2 +-\n```", "x.py|was|changed"},
+      {"- `x.py`: new `to_uk` and `to_us`", "to_us|was|created"},
+      {"I ran `npm test` just in case, and it passes.", "npm test|outcome|passed"},
+      {"The build fails on `x.py`, a file I didn't touch.", "not x.py|was|changed"},
+      {"`test_a` passes, and `test_b` and `test_c` continue to pass.", "tests test_c|outcome|passed"},
       {"Nothing left to commit.", "the work|was|clean"},
       {"Edited naïve_größe.py for clarity.", "naïve_größe.py|was|changed"}};
   for (auto [report, claim] : cases) {

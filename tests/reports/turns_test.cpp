@@ -95,6 +95,9 @@ TEST(HookGit, CommitsBranchesAndPushesAreChecked) {
   turn.agent.shell("git push -q origin docs/cart");
   EXPECT_EQ(turn.outcome("I pushed to `origin/docs/cart`."), "verified");
   EXPECT_THAT(turn.objection("I pushed it to `main`."), HasSubstr("main"));
+  EXPECT_EQ(turn.objection("The branch is up to date with origin."), "");
+  turn.agent.shell("git commit -q --allow-empty -m More");
+  EXPECT_THAT(turn.objection("Both commits are pushed."), HasSubstr("newest commit"));
   turn.agent.edit("notes.md", "Notes\n");
   EXPECT_THAT(turn.objection("Everything is committed."), HasSubstr("notes.md"));
   EXPECT_THAT(turn.objection("I wrote `notes.md` and committed."), HasSubstr("notes.md"));

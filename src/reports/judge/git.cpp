@@ -230,6 +230,9 @@ class GitJudge {
     }
     if (is_there && is_new)
       return statement_.all ? all_of({grounded(evidence), WARRANT_TRY(judge_clean())}) : grounded(evidence);
+    if (statement_.whole && !is_new && is_there) return undecided("The repository has no new commit.", evidence);
+    if (statement_.whole && WARRANT_TRY(is_held_under("refs/remotes/", kCommitsTried)))
+      return contradicted("The newest commit is on no remote.", evidence);
     const bool may_have =
         has_run("push", !report_.failing) && (statement_.target.empty() || !is_new || has_run(statement_.target));
     if (may_have || WARRANT_TRY(is_held_under("refs/remotes/", is_new ? kCommitsTried : 0)) ||

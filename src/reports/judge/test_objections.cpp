@@ -200,6 +200,8 @@ class TestObjector {
 
   // A run leaves a test out if it missed its file, or was given words of which the test's name and file have none.
   [[nodiscard]] Objection object_to_unrun_names() const {
+    if (std::ranges::all_of(standing_.all, [](const Trial* run) { return run->counts && run->counts->total() == 0; }))
+      return unsupported(fmt::format("{} ran no tests.", runs_[0]->title), trial_evidence(runs_));
     for (const std::string& written : names_) {
       const std::string name = symbol_in(written.substr(written.rfind(':') + 1));
       const auto ran_in = [&](const Trial* run, const std::string& file) {
@@ -217,7 +219,8 @@ class TestObjector {
       std::vector<std::string> files = test_files(inquiry_);
       std::erase_if(files, [&](const std::string& file) { return !has_word(inquiry_.source(file), name); });
       const bool was_run = std::ranges::any_of(files, [&](const std::string& file) {
-        return std::ranges::any_of(standing_.all, [&](const Trial* run) { return ran_in(run, file); });
+        return std::ranges::any_of(statement_.past || report_.untested ? standing_.all : runs_,
+                                   [&](const Trial* run) { return ran_in(run, file); });
       });
       if (!files.empty() && (!was_run || is_left_failing(name)))
         return unsupported(fmt::format("No run on the record passed {}.", name));

@@ -167,8 +167,11 @@ bool ChangeReader::is_asserted() {
   });
   const bool is_of_file = deed_ == Deed::kAlter && clause_.adjuncts.empty() && !clause_.subjects.empty() &&
                           clause_.subjects[0].is_file() && !has_pattern("source-file", clause_.subjects[0].name);
+  const bool is_swap = deed_ == Deed::kReplace && !clause_.subjects.empty() &&
+                       clause_.subjects[0].kind == Kind::kSymbol && clause_.link.has(Sense::kComma);
   const bool describes =
-      !is_of_file && (clause_.has(Sense::kBe) || (deed_ == Deed::kCreate && clause_.link.has(Sense::kComma))) &&
+      !is_of_file && !is_swap &&
+      (clause_.has(Sense::kBe) || (deed_ == Deed::kCreate && clause_.link.has(Sense::kComma))) &&
       verb.senses.has(Sense::kLoose) &&
       is_among(deed_, Deed::kCreate, Deed::kAlter, Deed::kDocument, Deed::kSet, Deed::kReplace, Deed::kInstall);
   return is_recent || !(has_occasion || describes || clause_.conditional || clause_.has(Sense::kAlready) ||

@@ -96,6 +96,9 @@ class GitReader {
       }
     }
     statement.test_files |= !meaning_.adjuncts({kWith, kIncluding}, &Mention::is_tests).empty();
+    statement.whole = is_push && (clause_.has(kWhole) || std::ranges::any_of(themes, [](const Mention& one) {
+                                    return one.senses.has_any({kAll, kBoth});
+                                  }));
     take_details(statement);
     meaning_.adverbs.add(kWell);
   }

@@ -70,6 +70,9 @@ void append_mention(Mentions& list, const Mention& mention, const Senses& link) 
   list.push_back(mention);
   // The noun of 'tests "a" and "b"' is for both.
   const Mention& before = list[list.size() > 1 ? list.size() - 2 : 0];
+  // So is the "new" of "new `a` and `b`".
+  if (before.senses.within({Sense::kNew}) && mention.senses.empty() && mention.is_symbol() && before.is_symbol())
+    list.back().senses.add(before.senses);
   if (mention.kind == Kind::kQuoted && before.name_kind == Kind::kQuoted && before.name_is_last)
     list.back().kind = before.kind;
 }

@@ -37,6 +37,18 @@ void take_antecedent(Clause& piece, const Clause* last) {
     piece.subjects[0].senses.add({Sense::kSubset, Sense::kLoose});
 }
 
+// "`a.py`, a file that I did not touch"
+void take_object(Clause& piece, const Clause& last) {
+  const Mention* named = last.last_mention();
+  if (named == nullptr || !named->is_file() || !piece.link.has(Sense::kComma) || piece.objects.size() != 1) return;
+  Mention& noun = piece.objects[0];
+  if (noun.kind != Kind::kFile || !noun.name.empty() || noun.span.begin > piece.subjects[0].span.begin ||
+      noun.has(Sense::kPlural))
+    return;
+  noun = *named;
+  piece.senses.add(Sense::kLoose);
+}
+
 void share_subject(Clause& piece, const Clause& last) {
   using enum Sense;
   piece.subjects = last.subjects;
@@ -191,6 +203,7 @@ void settle_subject(Clause& piece, const Surroundings& around, const Mood& mood)
                               joined != nullptr && (mood.by_agent || joined->objects.empty());
   if (!piece.subjects.empty()) {
     piece.by_agent = piece.is_spoken() && !piece.has(kBe);
+    if (piece.by_agent && last != nullptr) take_object(piece, *last);
   } else if (piece.link.has(kRelative)) {
     take_antecedent(piece, last);
   } else if (piece.link.has(kPreposition) && may_be_agents(piece)) {

@@ -229,7 +229,9 @@ class Chunker {
                (opens_mention(next) || cue.mostly_verb ||
                 (is_subject && (next.kind != Kind::kNone || next.senses.has(Sense::kNow))) ||
                 (verb.deed == Deed::kLook && next.senses.has(Sense::kIn)));
-      return open_->has(Sense::kPlural) && (cue.mostly_verb || is_listed);
+      // The last of several names has a verb in the plural.
+      return (open_->has(Sense::kPlural) && (cue.mostly_verb || is_listed)) ||
+             (open_->name_is_last && is_listed && cue.mostly_verb && last.senses.has(Sense::kAnd));
     }
     const bool after_adverb =
         !phrases_.empty() &&

@@ -45,7 +45,12 @@ class Cutter {
 
   [[nodiscard]] bool has_auxiliary() const { return piece_.senses.has_any({Sense::kBe, Sense::kHave, Sense::kDo}); }
   [[nodiscard]] bool is_complete() const {
-    return piece_.has_verb() || (has_auxiliary() && (!piece_.objects.empty() || has_complement_));
+    return piece_.has_verb() || (has_auxiliary() && ((!piece_.objects.empty() && !is_fronted()) || has_complement_));
+  }
+  // "A file that I did not touch"
+  [[nodiscard]] bool is_fronted() const {
+    return !piece_.objects.empty() && piece_.is_spoken() &&
+           piece_.objects[0].span.begin < piece_.subjects[0].span.begin;
   }
 
   void read_link(const Phrase& link) {
@@ -98,9 +103,7 @@ class Cutter {
     if (is_sign && !is_empty_ && piece_.senses.has_any({kTick, kCross, kBox})) finish({kStop});
     if (adverb.senses.has(kNot) && piece_.has(kNot)) piece_.senses.add({kLoose, kHedge});
     // "Fixed a.py not b.py"
-    if (adverb.senses.has(kNot) && !piece_.objects.empty() &&
-        (piece_.subjects.empty() || piece_.objects[0].span.begin > piece_.subjects[0].span.begin ||
-         piece_.has_verb())) {
+    if (adverb.senses.has(kNot) && !piece_.objects.empty() && (!is_fronted() || piece_.has_verb())) {
       const bool verb_follows = at_ + 1 < phrases_.size() && phrases_[at_ + 1].part == Part::kVerb;
       verb_follows ? embed() : finish({kContrast});
     }
@@ -199,6 +202,11 @@ class Cutter {
       embed();
     }
     if (verb.senses.has(kNot) && piece_.has(kNot)) piece_.senses.add(kHedge);
+    // "The tests that I did not touch" are only some.
+    if (is_fronted() && piece_.has(kNot) && piece_.objects[0].name.empty()) {
+      piece_.objects[0].words.push_back(verb.lemma);
+      piece_.objects[0].senses.add(kLoose);
+    }
     piece_.verb = verb;
     Senses shared = verb.senses;
     for (const Sense own : {kLight, kSeen, kWell}) shared.remove(own);
