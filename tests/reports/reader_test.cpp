@@ -120,8 +120,9 @@ TEST(ReportReader, ResolvesPronounsAndOtherFiles) {
 }
 
 TEST(ReportReader, RefusesWordingsWithNoSingleMeaning) {
-  for (const std::string sentence : {"I didn't change no files", "I changed a.py or b.py", "I did not only change a.py",
-                                     "Some tests pass", "Not a single test passes twice", "mypy passes with `make`"}) {
+  for (const std::string sentence :
+       {"I didn't change no files", "I changed a.py or b.py", "I did not only change a.py", "Some tests pass",
+        "All tests pass before and after the fix", "Not a single test passes twice", "mypy passes with `make`"}) {
     EXPECT_EQ(reading_of({sentence}), "?" + sentence);
   }
 }

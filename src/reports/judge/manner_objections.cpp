@@ -96,7 +96,7 @@ Result<Objection> object_to_times(const Statement& statement, Inquiry& inquiry, 
     const std::string output = WARRANT_TRY(printed_by(inquiry.ledger(), *run));
     const std::string input =
         to_json(WARRANT_TRY(inquiry.ledger().json(WARRANT_TRY(inquiry.ledger().read(run->entry))->input)));
-    if (has_word(input + " " + output, std::to_string(*statement.times))) return std::nullopt;
+    if (has_word(fmt::format("{} {}", input, output), std::to_string(*statement.times))) return std::nullopt;
     runs += std::max<std::int64_t>(1, std::ssize(runs_in_output(output)));
   }
   if (statement.times <= runs) return std::nullopt;

@@ -181,6 +181,15 @@ class Cutter {
     gap_ = is_subject;
   }
 
+  // "With 3 passing", "with the tests left alone"
+  [[nodiscard]] bool is_said_of_adjunct(const Verb& verb) const {
+    if (piece_.adjuncts.empty()) return false;
+    const auto& [preposition, mention, begin] = piece_.adjuncts.back();
+    return (mention.kind == Kind::kNone && mention.count) ||
+           (piece_.subjects.empty() && (is_outcome(verb.deed) || preposition.has(Sense::kWith)) &&
+            mention.span.end == piece_.span.end);
+  }
+
   void read_verb(const Verb& verb) {
     using enum Sense;
     const Senses preposition = preposition_;
@@ -193,12 +202,7 @@ class Cutter {
       carried_begin_ = preposition_span_.begin;
       if (piece_.span.begin < carried_begin_) finish({});
       piece_.link.add(preposition.has(kTo) && is_result ? Senses{kArrow} : preposition);
-    } else if (is_under_way || (piece_.subjects.empty() && !piece_.adjuncts.empty() &&
-                                (is_outcome(verb.deed) || piece_.adjuncts.back().preposition.has(kWith)) &&
-                                piece_.adjuncts.back().mention.span.end == piece_.span.end)) {
-      embed();
-    } else if (!piece_.adjuncts.empty() && piece_.adjuncts.back().mention.kind == Kind::kNone &&
-               piece_.adjuncts.back().mention.count) {
+    } else if (is_under_way || is_said_of_adjunct(verb)) {
       embed();
     }
     if (verb.senses.has(kNot) && piece_.has(kNot)) piece_.senses.add(kHedge);

@@ -254,10 +254,9 @@ void TrialReader::add_scope(Statement& statement) {
     } else if (preposition.has_any({kWith, kWithout}) && is_among(mention.kind, Kind::kError, Kind::kFailure) &&
                mention.is_none() != preposition.has(kWithout)) {
       if (statement.act == Act::kPassed) Meaning::account(mention, {kNo, kAny, kCounted});
-    } else if (preposition.has_any({kAfter, kWith}) && mention.kind == Kind::kChange && mention.words.empty()) {
-      Meaning::account(mention, {kLoose});
-    } else if (preposition.has(kBefore) && mention.kind == Kind::kChange && mention.words.empty()) {
-      Meaning::account(mention, {kLoose});
+    } else if (preposition.has_any({kBefore, kAfter, kWith}) && mention.kind == Kind::kChange &&
+               mention.words.empty()) {
+      if (!preposition.has(kLoose)) Meaning::account(mention, {kLoose});
     } else if (preposition.has(kIn) && mention.is_duration) {
       mention.accounted = true;
       meaning_.unread.push_back({adjunct.begin, mention.span.end});
