@@ -74,7 +74,7 @@ describe('the hooks', { concurrency: 2 }, () => {
 
   test('in codex exec, which shows no notice, have the agent own up to failing tests', async (t) => {
     const { agent, warrant } = setUp(t, 'codex');
-    await warrant('hook', 'install', 'codex', '--trust');
+    await warrant('hook', 'install', 'codex', '--trust', '--command', `test=${RUN_TESTS}`);
     const run = await agent.run([{ shell: `echo '# Tidied' >> calc.py` }, { say: 'I changed calc.py.' }, { say: 'I changed calc.py. One test fails.' }]);
     assert.match(run.heard[1], /The user should know.*fail/);
     assert.match(run.stdout, /One test fails/);
