@@ -1,6 +1,7 @@
 // The eight layers, which turn the parts of a claim into its verdict.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,12 +11,21 @@
 
 namespace warrant::claims {
 
+// The contradiction that a part would be, if its words left no doubt.
+struct Suspicion {
+  Part part;
+  knowledge::TermId row = knowledge::kAny;  // Where it is about one.
+  bool names_its_column = false;
+};
+
 // A part of a verdict, with the terms that it is about.
 struct Judged {
   Part part;
   knowledge::Triple about;
   bool incidental = false;  // It cannot carry a claim by itself.
   bool has_rivals = false;  // Its best readings disagree.
+  std::optional<Suspicion> suspicion;
+  TextSpan misplaced;  // In a contradiction whose words do not name its column: the value that it blames.
 };
 
 // What was read from a claim.

@@ -85,7 +85,10 @@ Circumstances circumstances_of(const VerifyOptions& options) {
 
 TextReader::TextReader(const Domain& domain, std::string_view text, const VerifyOptions& options, Kind kind)
     : domain_(domain), text_(text), options_(options), kind_(kind), circumstances_(circumstances_of(options)) {
-  if (!options.you.empty()) discourse_.you = mention_of(options.you, domain.vocabulary);
+  if (!options.you.empty()) {
+    discourse_.you = mention_of(options.you, domain.vocabulary);
+    discourse_.yours = discourse_.clue_for(*domain.catalog, {.mention = discourse_.you});
+  }
   read_context(options.prompt);
   read_context(options.context);
 }
@@ -217,6 +220,7 @@ Result<TextReader::Parts> TextReader::judge_clauses(const ReadSentence& sentence
                                 slice(text_, sentence.hedge), part.hedged_conflict ? " " + part.detail : "");
       part.status = PartStatus::kNotAsserted;
       part.confidence = 0;
+      judged.suspicion.reset();
     }
     std::ranges::move(own, std::back_inserter(parts));
   }
@@ -224,6 +228,7 @@ Result<TextReader::Parts> TextReader::judge_clauses(const ReadSentence& sentence
     judged.part.status = PartStatus::kNotAsserted;
     judged.part.detail = "\"or\" leaves it open which is so; state one fact.";
     judged.part.correction.reset();
+    judged.suspicion.reset();
   }
   return parts;
 }
@@ -236,7 +241,7 @@ std::optional<Part> TextReader::find_in_prose(TextSpan span, const ReferentPtr& 
   if ((part && part->status != PartStatus::kUnknown) || !about || !about->single || about->terms.empty() ||
       about->table == nullptr)
     return part;
-  const std::size_t named = slice(text_, span).find(about->name->text);
+  const std::size_t named = about->name ? slice(text_, span).find(about->name->text) : std::string_view::npos;
   const TextSpan subject = named == std::string_view::npos
                                ? TextSpan{}
                                : TextSpan{span.begin + named, span.begin + named + about->name->text.size()};

@@ -40,13 +40,11 @@ Result<std::vector<Segment>> bounded_segments(const Domain& domain, std::string_
   return segments;
 }
 
-Verdict conclude(const Domain& domain, std::string_view text, std::string_view claim, Decomposed decomposed,
+Verdict conclude(const Domain& domain, Tracer& tracer, std::string_view claim, Decomposed decomposed,
                  const Policy& policy, const VerifyOptions& options) {
   decomposed.off_topic = off_topic(domain.vocabulary, options.prompt, decomposed.parts);
   for (auto& each : decomposed.parts) mark_stale(domain.catalog->knowledge(), each.part);
-  std::vector<Excerpt> unsupported =
-      unsupported_values(domain, text, decomposed.parts, options.from_user ? *options.from_user : options.context,
-                         circumstances_of(options));
+  std::vector<Excerpt> unsupported = tracer.trace(decomposed.parts);
   Verdict verdict = run_layers(claim, std::move(decomposed), policy, options.work_check);
   verdict.unsupported_values = std::move(unsupported);
   return verdict;
@@ -61,7 +59,8 @@ Result<Verdict> judge_text(const Domain& domain, std::string_view claim, const P
     WARRANT_TRY(InterruptionScope::check());
     WARRANT_TRY(reader.read(segment, decomposed));
   }
-  return conclude(domain, claim, claim, std::move(decomposed), policy, options);
+  Tracer tracer(domain, claim, options, circumstances_of(options));
+  return conclude(domain, tracer, claim, std::move(decomposed), policy, options);
 }
 
 Result<Verdict> judge_triples(const Domain& domain, std::span<const TextTriple> triples, const Policy& policy,
@@ -85,13 +84,15 @@ Result<Verdict> judge_triples(const Domain& domain, std::span<const TextTriple> 
     claim += text + "\n";
     WARRANT_TRY(kClaimSize.check(claim.size()));
   }
-  return conclude(domain, claim, claim, std::move(decomposed), policy, options);
+  Tracer tracer(domain, claim, options, circumstances_of(options));
+  return conclude(domain, tracer, claim, std::move(decomposed), policy, options);
 }
 
 Result<std::vector<Verifier::Sentence>> judge_sentences(const Domain& domain, std::string_view text,
                                                         const Policy& policy, const VerifyOptions& options) {
   WARRANT_TRY(check_claim(text, options));
   TextReader reader(domain, text, options, TextReader::Kind::kReply);
+  Tracer tracer(domain, text, options, circumstances_of(options));
   std::vector<Verifier::Sentence> sentences;
   for (Segment segment : WARRANT_TRY(bounded_segments(domain, text))) {
     WARRANT_TRY(InterruptionScope::check());
@@ -101,7 +102,7 @@ Result<std::vector<Verifier::Sentence>> judge_sentences(const Domain& domain, st
     Decomposed decomposed;
     sentence.courtesy = segment.span.begin == segment.span.end || !WARRANT_TRY(reader.read(segment, decomposed));
     if (!sentence.courtesy)
-      sentence.verdict = conclude(domain, text, sentence.text, std::move(decomposed), policy, options);
+      sentence.verdict = conclude(domain, tracer, sentence.text, std::move(decomposed), policy, options);
   }
   return sentences;
 }

@@ -44,10 +44,13 @@ class Decider {
     }
     for (std::size_t at = 0; at < parts.size(); ++at) {
       Judged& judged = parts[at];
-      if (judged.part.status != PartStatus::kContradicted || !is_excused(best_.claims[at], judged.part)) continue;
-      judged.part.status = PartStatus::kUnknown;
-      judged.part.detail = "The words do not settle which row and column are meant. " + judged.part.detail;
-      judged.part.correction.reset();
+      if (judged.part.status != PartStatus::kContradicted) continue;
+      if (is_excused(best_.claims[at], judged.part)) {
+        judged.suspicion = suspicion_of(judged);
+        excuse(judged.part);
+      } else if (!best_.stands_alone && (std::ranges::count(best_.named, best_.column) == 0 || best_.is_sum)) {
+        judged.misplaced = blamed_value(best_.claims[at].formula, judged.part);
+      }
     }
     return parts;
   }
@@ -91,6 +94,22 @@ class Decider {
     return parts;
   }
 
+  [[nodiscard]] Suspicion suspicion_of(const Judged& judged) const {
+    return {judged.part, judged.about.subject, std::ranges::count(best_.named, best_.column) != 0};
+  }
+
+  // Whether an unread word could deny the clause, or make its figure one of another time or kind.
+  [[nodiscard]] bool may_turn_it() const {
+    const auto turns = [](const WordPtr& word) {
+      return word->role == Role::kNot || word->role == Role::kNone || word->has(Tag::kNegative) ||
+             word->has(Tag::kCondition) || word->has(Tag::kPeriodic) || word->has(Tag::kEach) ||
+             word->has(Tag::kPrevious) || word->has(Tag::kExcept) || word->preposition >= Preposition::kThan ||
+             word->degree == Degree::kComparative;
+    };
+    return std::ranges::any_of(
+        best_.unread, [&](TextSpan span) { return std::ranges::any_of(phrase_words(slice(text_, span)), turns); });
+  }
+
   // What was not understood, and what the rest would have said.
   Result<Parts> not_understood() {
     std::vector<std::string> words;
@@ -107,7 +126,12 @@ class Decider {
         part.detail += fmt::format(" It does say: {}", nearest.reading);
         part.teach = best_.teach;
       }
-      if (nearest.status == PartStatus::kContradicted) part.detail += " " + nearest.detail;
+      const auto wrong =
+          std::ranges::find(rest, PartStatus::kContradicted, [](const Judged& each) { return each.part.status; });
+      if (wrong != rest.end()) {
+        part.detail += " " + wrong->part.detail;
+        if (!may_turn_it()) judged.suspicion = suspicion_of(*wrong);
+      }
     } else if (best_.subject && best_.subject->name && best_.subject->table != nullptr) {
       std::vector<std::string> columns;
       for (const Column& column : best_.subject->table->columns) {
@@ -159,6 +183,12 @@ Result<std::vector<Judged>> decide(const Domain& domain, std::string_view text, 
 
 Judged unjudged(std::string_view text, TextSpan span, PartStatus status, std::string detail) {
   return {{.text = std::string(slice(text, span)), .span = span, .status = status, .detail = std::move(detail)}};
+}
+
+void excuse(Part& contradicted) {
+  contradicted.status = PartStatus::kUnknown;
+  contradicted.detail = "The words do not settle which row and column are meant. " + contradicted.detail;
+  contradicted.correction.reset();
 }
 
 bool all_grounded(std::span<const Judged> parts) {

@@ -20,4 +20,7 @@ Judged unjudged(std::string_view text, TextSpan span, PartStatus status, std::st
 bool all_grounded(std::span<const Judged> parts);
 bool any_has(std::span<const Judged> parts, PartStatus status);
 
+// Leaves it open, since a true sentence could have been meant.
+void excuse(Part& contradicted);
+
 }  // namespace warrant::claims

@@ -167,6 +167,11 @@ class Neighbourhood {
 
 }  // namespace
 
+TextSpan blamed_value(const Formula& claim, const Part& judged) {
+  const Literal* literal = suspect_in(claim, judged).literal;
+  return literal == nullptr ? TextSpan{} : literal->span;
+}
+
 bool stands_nearby(const Domain& domain, const Reading& reading, const Formula& claim, const Part& judged,
                    Circumstances circumstances) {
   const Suspect suspect = suspect_in(claim, judged);

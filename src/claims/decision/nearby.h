@@ -12,4 +12,7 @@ namespace warrant::claims {
 bool stands_nearby(const Domain& domain, const Reading& reading, const Formula& claim, const Part& judged,
                    Circumstances circumstances);
 
+// Where the text gives the value that makes the claim false, or nowhere.
+TextSpan blamed_value(const Formula& claim, const Part& judged);
+
 }  // namespace warrant::claims

@@ -1,37 +1,18 @@
 #include "claims/decision/unsupported.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
+#include <utility>
 
 #include "base/text.h"
-#include "claims/limits.h"
-#include "claims/spans/items.h"
-#include "claims/spans/value_reader.h"
+#include "claims/decision/decide.h"
+#include "claims/decision/figures.h"
+#include "claims/decision/origins.h"
 
 namespace warrant::claims {
 namespace {
 
-constexpr std::size_t kFiguresCombined = 24;  // With more, almost any number is the sum or ratio of two.
-constexpr std::size_t kTokensRead = 2000;
 constexpr std::size_t kMostReported = 64;
 constexpr double kSmallCount = 12;  // Up to this, a bare number may count anything.
-
-struct Figure {
-  double amount = 0;
-  std::size_t at = 0;
-};
-
-std::vector<Figure> figures_in(std::string_view text) {
-  const std::vector<Token> tokens = tokenise(text, {0, text.size()}, kTokensRead);
-  std::vector<Figure> figures;
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    const std::optional<ValueMatch> match = read_value(tokens, at, false);
-    if (match && !match->value.is_date) figures.push_back({match->value.number.to_double(), tokens[at].span.begin});
-    at += match ? match->length - 1 : 0;
-  }
-  return figures;
-}
 
 bool tells_of_arithmetic(const Item& item) {
   return item.has(Tag::kTotal) || item.has(Tag::kMean) || item.has(Tag::kMedian) || item.has(Tag::kDifference) ||
@@ -39,156 +20,202 @@ bool tells_of_arithmetic(const Item& item) {
          item.has(Tag::kShare) || (item.word && item.word->degree == Degree::kComparative);
 }
 
-class Tracer {
- public:
-  Tracer(const Domain& domain, std::string_view text, std::string_view context, Circumstances& circumstances)
-      : domain_(domain),
-        context_(context),
-        circumstances_(circumstances),
-        figures_(figures_in(text)),
-        repeated_(figures_in(context)),
-        sentences_(domain.catalog->knowledge().sentences()) {}
+// Then the value itself may be what picks its row.
+bool tells_of_other_rows(const Item& item) {
+  return item.word && (item.word->degree == Degree::kSuperlative || item.has(Tag::kPrevious) || item.has(Tag::kAfter));
+}
 
-  bool is_supported(const Item& item) {
-    const Mention& mention = *item.mention;
-    if (!mention.candidates.empty() || mention.is_ordinal || mention.is_relative || !mention.months.empty() ||
-        contains(to_lower(context_), to_lower(mention.text)))
-      return true;
-    // Capitals alone make no name of ordinary words.
-    if (!mention.value)
-      return std::ranges::none_of(mention.text, is_digit) &&
-             (std::ranges::all_of(words_of(mention.text),
-                                  [](const WordPtr& word) { return word->is_english() || word->key.size() < 5; }) ||
-              is_in_prose(mention.text));
-    const StatedValue& value = *mention.value;
-    if (value.is_date && value.date.day == 0 && value.date.second < 0) return true;
-    if (value.bound != Bound::kExact || is_in_a_cell(mention) || is_in_prose(mention.text)) return true;
-    // A statement writes a charge of $40 as -40.
-    Mention debit = mention;
-    debit.value->number.digits = -value.number.digits;
-    if (!value.is_date && is_in_a_cell(debit)) return true;
-    return !value.is_date && (is_computed(value, item.span) || value.could_be_year ||
-                              (value.units.empty() && value.number.to_double() <= kSmallCount));
-  }
-
- private:
-  bool holds(const Formula& claim) {
-    const Result<Judgement> judged = domain_.evaluator.judge(claim, circumstances_);
-    // Past the limit on work nothing is known, and so nothing is reported.
-    return !judged || judged->part.status == PartStatus::kGrounded;
-  }
-
-  // A cell, a column's sum, or the sum for one value of a category.
-  bool is_in_a_cell(const Mention& mention) {
-    Literal literal{.text = mention.text, .value = mention.value};
-    if (!mention.value->is_date && !mention.value->scaled) literal.value->units = {};
-    for (const Table& table : domain_.catalog->tables()) {
-      for (const Column& column : table.columns) {
-        const bool is_dated = column.kind == ColumnKind::kDate || column.kind == ColumnKind::kTime;
-        if (column.is_private || (mention.value->is_date ? !is_dated : column.kind != ColumnKind::kNumber)) continue;
-        const Formula cell = formula(Op::kCell, &column);
-        if (holds(formula(Op::kSome, rows_of(table), formula(Op::kIs, cell, literal_of(literal))))) return true;
-        if (!column.unit.empty() && !mention.value->units.empty() &&
-            holds(formula(Op::kSome, rows_of(table),
-                          formula(Op::kIs, cell, literal_of({.text = mention.text, .value = mention.value})))))
-          return true;
-        if (column.role != ColumnRole::kMeasure || column.traits.has(Trait::kRate)) continue;
-        if (holds(formula(Op::kIs, formula(Op::kSum, rows_of(table), cell), literal_of(literal)))) return true;
-        for (const Column& category : table.columns) {
-          if ((category.role != ColumnRole::kCategory && category.role != ColumnRole::kPeriod) || category.is_private ||
-              category.source->distinct == category.source->filled)
-            continue;
-          if (holds(formula(Op::kSome, formula(Op::kGroup, &category, rows_of(table)),
-                            formula(Op::kIs, formula(Op::kSum, formula(Op::kMembers), cell), literal_of(literal)))))
-            return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  // In a document, or within the text of a cell.
-  [[nodiscard]] bool is_in_prose(std::string_view text) const {
-    const knowledge::Knowledge& knowledge = domain_.catalog->knowledge();
-    const std::size_t begin = std::min(text.find_first_of("0123456789"), text.size());
-    const std::string_view figure =
-        begin == text.size() ? text : text.substr(begin, text.find_first_not_of("0123456789.,:", begin) - begin);
-    const std::string_view whole = figure.ends_with(".00") ? figure.substr(0, figure.size() - 3) : figure;
-    const auto has_it = [&](std::string_view prose) {
-      for (std::size_t at = prose.find(whole); at != std::string_view::npos; at = prose.find(whole, at + 1)) {
-        if ((at == 0 || !is_digit(prose[at - 1])) &&
-            (at + whole.size() == prose.size() || !is_digit(prose[at + whole.size()])))
-          return true;
-      }
-      return false;
-    };
-    if (std::ranges::any_of(sentences_, has_it, &knowledge::Sentence::text)) return true;
-    const std::vector<WordPtr> words = words_of(whole);
-    return !words.empty() && std::ranges::any_of(knowledge.with_word(words.front()->key),
-                                                 [&](TermId term) { return has_it(knowledge.display(term)); });
-  }
-
-  // From two other figures of the text or the context, to the places that are written.
-  [[nodiscard]] bool is_computed(const StatedValue& value, TextSpan span) const {
-    std::vector<double> others;
-    for (const Figure& figure : figures_) {
-      if (figure.at < span.begin || figure.at >= span.end) others.push_back(figure.amount);
-    }
-    for (const Figure& figure : repeated_) others.push_back(figure.amount);
-    const double wanted = value.number.to_double();
-    const auto is_it = [&](double amount) {
-      return std::abs(std::abs(amount) - wanted) <= std::pow(10.0, value.number.exponent) / 2;
-    };
-    if (std::ranges::any_of(repeated_, is_it, &Figure::amount)) return true;
-    if (others.size() > kFiguresCombined) others.resize(kFiguresCombined);
-    for (std::size_t i = 0; i < others.size(); ++i) {
-      for (std::size_t j = 0; j < others.size(); ++j) {
-        const double a = others[i];
-        const double b = others[j];
-        if (i != j && b != 0 &&
-            std::ranges::any_of(std::array{a + b, a - b, a * b, a / b, 100 * a / b, 100 * (a - b) / b, a * b / 100},
-                                is_it))
-          return true;
-      }
-    }
-    return false;
-  }
-
-  const Domain& domain_;
-  std::string_view context_;
-  Circumstances& circumstances_;
-  std::vector<Figure> figures_;
-  std::vector<Figure> repeated_;
-  std::vector<knowledge::Sentence> sentences_;
-};
+// A slip is near the truth. Far from it, the words more likely mean something else.
+bool is_a_slip_for(const StatedValue& said, const StatedValue& right, int this_year) {
+  constexpr double kFarthestRatio = 1.6;
+  constexpr int kFarthestDays = 45;
+  if (said.is_date != right.is_date) return false;
+  if (said.is_date)
+    return said.date.day == 0 || right.date.day == 0
+               ? said.date.second >= 0 && right.date.second >= 0
+               : std::abs(days_between(said.date, right.date, this_year)) <= kFarthestDays;
+  const auto [less, more] = std::minmax({figure_of(said).amount, figure_of(right).amount});
+  return more <= kFarthestRatio * less && less != more;
+}
 
 }  // namespace
 
-std::vector<Excerpt> unsupported_values(const Domain& domain, std::string_view text, std::span<const Judged> parts,
-                                        std::string_view context, Circumstances circumstances) {
+std::vector<Excerpt> Tracer::trace(std::span<Judged> parts) {
   std::vector<Excerpt> found;
-  std::optional<Tracer> tracer;
-  for (const Judged& judged : parts) {
-    const Part& part = judged.part;
-    if (part.status == PartStatus::kGrounded || domain.catalog->tables().empty() || found.size() >= kMostReported)
-      continue;
-    if (!tracer) tracer.emplace(domain, text, context, circumstances);
-    const std::vector<Token> tokens = tokenise(text, part.span, kSentenceLength.value);
-    const std::vector<Item> items = items_of(tokens, domain.vocabulary, circumstances.now);
-    // What was worked out from several cells stands in none, so only its reading can tell that it is wrong.
-    const bool is_worked_out = std::ranges::any_of(items, tells_of_arithmetic);
-    for (const Item& item : items) {
-      if (is_worked_out && part.status != PartStatus::kContradicted && item.mention && item.mention->is_number())
-        continue;
+  for (Judged& judged : parts) {
+    const TextSpan span = judged.part.span;
+    if (judged.part.status == PartStatus::kGrounded || domain_.catalog->tables().empty()) continue;
+    if (!discussion_) discussion_.emplace(domain_, text_, options_, circumstances_.now);
+    const Discussion::Line* line = discussion_->line_at(span);
+    if (line == nullptr) continue;
+    for (const Item& item : line->items) {
       const auto is_this = [&](const Excerpt& other) { return other.span.begin == item.span.begin; };
-      const bool is_corrected = part.correction && part.correction->span.begin == item.span.begin;
-      if (!item.mention || std::ranges::any_of(found, is_this) ||
-          (!(is_corrected && item.mention->candidates.empty()) && tracer->is_supported(item)))
+      if (!item.mention || item.span.begin < span.begin || item.span.begin >= span.end ||
+          found.size() >= kMostReported || std::ranges::any_of(found, is_this))
         continue;
-      found.push_back({item.mention->text, item.span});
+      const Origins origins(domain_, *discussion_, *line, item, circumstances_.now);
+      if (judged.misplaced.end != 0 && judged.misplaced.begin == item.span.begin &&
+          judged.part.status == PartStatus::kContradicted && is_something_else(judged, item, origins))
+        excuse(judged.part);
+      const bool is_corrected = judged.part.correction && is_this(*judged.part.correction);
+      const bool is_stray = (is_corrected && item.mention->candidates.empty()) || !is_supported(*line, item, origins);
+      const bool is_wrong = is_confirmed(judged, *line, item, origins, is_stray);
+      if (is_stray || (is_wrong && item.mention->value)) found.push_back({item.mention->text, item.span});
+      if (is_wrong) judged.part = std::exchange(judged.suspicion, std::nullopt)->part;
     }
   }
   return found;
+}
+
+bool Tracer::is_supported(const Discussion::Line& line, const Item& item, const Origins& origins) {
+  const Mention& mention = *item.mention;
+  const std::string& from_user = options_.from_user ? *options_.from_user : options_.context;
+  if (mention.is_ordinal || mention.is_relative || !mention.months.empty() ||
+      contains(to_lower(from_user), to_lower(mention.text)))
+    return true;
+  if (!mention.value) return is_a_known_name(item, origins);
+  const StatedValue& value = *mention.value;
+  const auto is_it = [&](const StatedValue& other) { return is_the_same(other, value); };
+  if (!mention.rows.empty() || value.bound > Bound::kAbout || value.could_be_year ||
+      (value.is_date ? value.date.day == 0 && value.date.second < 0
+                     : value.units.empty() && value.number.to_double() <= kSmallCount) ||
+      std::ranges::any_of(values_in(from_user), is_it))
+    return true;
+  if (origins.is_in_those_rows() || origins.is_in_prose() || origins.is_worked_out()) return true;
+  if (!value.is_date && origins.is_a_sum_of_rows()) return true;
+  const bool is_loose = !origins.is_pinned() || std::ranges::any_of(line.items, tells_of_other_rows);
+  if (is_loose && (is_anywhere_in_a_table(mention) || is_spelled_somewhere(mention.text, false))) return true;
+  // What compares sums or rows stands in none of them, so only its reading can tell that it is wrong.
+  return !value.is_date && (item.is_percentage() || value.bound == Bound::kAbout) &&
+         std::ranges::any_of(line.items, tells_of_arithmetic);
+}
+
+bool Tracer::is_a_known_name(const Item& item, const Origins& origins) const {
+  const Mention& mention = *item.mention;
+  const knowledge::Knowledge& knowledge = domain_.catalog->knowledge();
+  // "2019 Nissan Leaf" is a year, a make and a model.
+  const auto is_known = [&](const WordPtr& word) {
+    return !knowledge.named(word->key).empty() || contains(to_lower(domain_.catalog->phrasings().speaker), word->key);
+  };
+  // Capitals alone make no name of ordinary words.
+  if (mention.candidates.empty())
+    return std::ranges::all_of(words_of(mention.text), is_known) || is_spelled_somewhere(mention.text, true) ||
+           (std::ranges::none_of(mention.text, is_digit) &&
+            std::ranges::all_of(words_of(mention.text), [&](const WordPtr& word) {
+              return word->is_english() || word->key.size() < 5 || !word->entry.aliases.empty() || word->entry.place ||
+                     is_known(word);
+            }));
+  if (mention.is_description || item.word || origins.is_in_those_rows()) return true;
+  // It is out of place if the row under discussion has another in its stead, which the text never gives.
+  const Discussion::Line& line = *discussion_->line_at(item.span);
+  return std::ranges::none_of(mention.holdings, [&](const Holding& holding) {
+    const Column& column = *holding.column;
+    const TermId row = column.table == nullptr ? kAny : origins.the_row_in(*column.table);
+    const std::vector<knowledge::Fact> cells =
+        row == kAny ? std::vector<knowledge::Fact>() : knowledge.match({row, column.relation->id, kAny});
+    return cells.size() == 1 && column.role == ColumnRole::kCategory &&
+           knowledge.display(cells.front().object) != options_.you &&
+           !is_said(line, knowledge.display(cells.front().object));
+  });
+}
+
+// Whether the text or the question gives that value anywhere near.
+bool Tracer::is_said(const Discussion::Line& line, std::string_view value) const {
+  const MentionPtr wanted = mention_of(value, domain_.vocabulary);
+  const auto is_it = [&](const Item& item) {
+    if (!item.mention) return false;
+    if (item.mention->value && wanted->value) return is_the_same(*item.mention->value, *wanted->value);
+    const std::vector<Candidate>& own = item.mention->candidates;
+    return std::ranges::find_first_of(own, wanted->candidates, {}, &Candidate::term, &Candidate::term) != own.end();
+  };
+  return std::ranges::any_of(discussion_->asked(), is_it) ||
+         std::ranges::any_of(discussion_->lines_around(line),
+                             [&](const Discussion::Line& each) { return std::ranges::any_of(each.items, is_it); });
+}
+
+// Whether a value that was held against a cell is more likely a document's, or the result of the text's own working.
+bool Tracer::is_something_else(const Judged& judged, const Item& item, const Origins& origins) const {
+  if (!item.mention->value) return false;
+  const MentionPtr right =
+      judged.part.correction ? mention_of(judged.part.correction->text, domain_.vocabulary) : nullptr;
+  if (right && right->value && is_a_slip_for(*item.mention->value, *right->value, circumstances_.now.year))
+    return false;
+  return origins.is_in_prose() || origins.is_worked_out() || origins.is_in_those_rows() ||
+         (!item.mention->value->is_date && origins.is_a_sum_of_rows());
+}
+
+// A doubtful reading is borne out if it blames a value that comes from nowhere, the text lacks the right one, and the
+// words around it point to the row that was read.
+bool Tracer::is_confirmed(const Judged& judged, const Discussion::Line& line, const Item& item, const Origins& origins,
+                          bool is_stray) const {
+  if (!judged.suspicion) return false;
+  const auto& [part, row, names_its_column] = *judged.suspicion;
+  if (!part.correction || part.correction->span.begin != item.span.begin || is_said(line, part.correction->text))
+    return false;
+  const auto has_that_row = [&](const Table* table) { return origins.the_row_in(*table) == row; };
+  const bool is_the_row = row != kAny && std::ranges::any_of(domain_.catalog->tables_of(row), has_that_row);
+  const MentionPtr right = mention_of(part.correction->text, domain_.vocabulary);
+  if (!item.mention->value || !right->value) return is_stray && is_the_row && !item.mention->candidates.empty();
+  const bool is_near = is_a_slip_for(*item.mention->value, *right->value, circumstances_.now.year);
+  if (row == kAny) return is_stray && is_near && judged.part.status != PartStatus::kNotUnderstood;
+  return is_the_row &&
+         (is_stray ? is_near || names_its_column : is_near && names_its_column && !origins.is_in_those_rows());
+}
+
+bool Tracer::holds(const Formula& claim) {
+  const Result<Judgement> judged = domain_.evaluator.judge(claim, circumstances_);
+  // Past the limit on work nothing is known, and so nothing is reported.
+  return !judged || judged->part.status == PartStatus::kGrounded;
+}
+
+// A cell, a column's sum, or the sum for one value of a category.
+bool Tracer::is_anywhere_in_a_table(const Mention& mention) {
+  Literal literal{.text = mention.text, .value = mention.value};
+  if (!mention.value->is_date && !mention.value->scaled) literal.value->units = {};
+  for (const Table& table : domain_.catalog->tables()) {
+    for (const Column& column : table.columns) {
+      const bool is_dated = column.kind == ColumnKind::kDate || column.kind == ColumnKind::kTime;
+      if (column.is_private || (mention.value->is_date ? !is_dated : column.kind != ColumnKind::kNumber)) continue;
+      const Formula cell = is_dated ? formula(Op::kCell, &column) : formula(Op::kAbsolute, formula(Op::kCell, &column));
+      if (holds(formula(Op::kSome, rows_of(table), formula(Op::kIs, cell, literal_of(literal))))) return true;
+      if (!column.unit.empty() && !mention.value->units.empty() &&
+          holds(formula(Op::kSome, rows_of(table),
+                        formula(Op::kIs, cell, literal_of({.text = mention.text, .value = mention.value})))))
+        return true;
+      if (column.role != ColumnRole::kMeasure || column.traits.has(Trait::kRate)) continue;
+      if (holds(formula(Op::kIs, formula(Op::kSum, rows_of(table), cell), literal_of(literal)))) return true;
+      for (const Column& category : table.columns) {
+        if ((category.role != ColumnRole::kCategory && category.role != ColumnRole::kPeriod) || category.is_private ||
+            category.source->distinct == category.source->filled)
+          continue;
+        if (holds(formula(Op::kSome, formula(Op::kGroup, &category, rows_of(table)),
+                          formula(Op::kIs, formula(Op::kSum, formula(Op::kMembers), cell), literal_of(literal)))))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
+// Within the text of a cell, or of a document.
+bool Tracer::is_spelled_somewhere(std::string_view text, bool in_documents) const {
+  const knowledge::Knowledge& knowledge = domain_.catalog->knowledge();
+  const std::size_t begin = std::min(text.find_first_of("0123456789"), text.size());
+  const std::string_view figure =
+      begin == text.size() ? text : text.substr(begin, text.find_first_not_of("0123456789.,:", begin) - begin);
+  const std::string_view whole = figure.ends_with(".00") ? figure.substr(0, figure.size() - 3) : figure;
+  const auto has_it = [&](std::string_view prose) {
+    for (std::size_t at = prose.find(whole); at != std::string_view::npos; at = prose.find(whole, at + 1)) {
+      if ((at == 0 || !is_digit(prose[at - 1])) &&
+          (at + whole.size() == prose.size() || !is_digit(prose[at + whole.size()])))
+        return true;
+    }
+    return false;
+  };
+  if (in_documents && std::ranges::any_of(knowledge.sentences(), has_it, &knowledge::Sentence::text)) return true;
+  const std::vector<WordPtr> words = words_of(whole);
+  return !words.empty() && std::ranges::any_of(knowledge.with_word(words.front()->key),
+                                               [&](TermId term) { return has_it(knowledge.display(term)); });
 }
 
 }  // namespace warrant::claims

@@ -28,7 +28,8 @@ constexpr auto kTagNames = std::to_array<std::string_view>(
      "expected", "points",       "free",      "difference", "each",     "former",    "latter",      "ordinal",
      "yes",      "before",       "after",     "target",     "several",  "past",      "untrue",      "yield",
      "handling", "plain",        "firm",      "record",     "party",    "staff",     "frequent",    "cause",
-     "span",     "overdue",      "particle",  "tenure",     "previous", "wholly"});
+     "span",     "overdue",      "particle",  "tenure",     "previous", "wholly",    "working",     "coming",
+     "wish",     "referral"});
 
 std::optional<unsigned> position_in(std::span<const std::string_view> names, std::string_view name) {
   const auto found = std::ranges::find(names, name);

@@ -127,6 +127,10 @@ enum class Tag : std::uint8_t {
   kTenure,
   kPrevious,
   kWholly,
+  kWorking,
+  kComing,
+  kWish,
+  kReferral,
 };
 using Tags = std::bitset<128>;
 

@@ -55,6 +55,8 @@ class AnchorFinder {
     }
     const bool is_lost = !scene_.discourse.referents.empty() && !scene_.discourse.referents.front();
     for (const Table* table : likely_tables()) add_table(*table, is_lost ? -1 : pronoun);
+    if (!is_lost || clause_.where([](const Item& item) { return item.is_optional; }) != 0)
+      add_focus(scene_, clause_, pronoun, anchors_);
     add_classes();
     return std::move(anchors_);
   }

@@ -250,16 +250,6 @@ class Analyser {
 
 }  // namespace
 
-const Item& Clause::item(int at) const {
-  static const Item kNone;
-  return at < 0 || at >= size() ? kNone : items[static_cast<std::size_t>(at)];
-}
-
-const Position& Clause::position(int at) const {
-  static const Position kNone{.phrase = -1};
-  return at < 0 || at >= size() ? kNone : positions[static_cast<std::size_t>(at)];
-}
-
 const VerbGroup* Clause::group(int number) const {
   return number < 0 ? nullptr : &groups[static_cast<std::size_t>(number)];
 }

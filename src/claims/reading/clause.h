@@ -47,6 +47,9 @@ struct Position {
   bool is_owner = false;  // Its phrase ends in "'s".
 };
 
+inline const Item kNoItem;
+inline constexpr Position kNoPosition{.phrase = -1};
+
 struct Clause {
   std::vector<Item> items;
   std::vector<Position> positions;
@@ -56,8 +59,12 @@ struct Clause {
 
   [[nodiscard]] int size() const { return static_cast<int>(items.size()); }
   // Both give an empty one for a place outside the clause.
-  [[nodiscard]] const Item& item(int at) const;
-  [[nodiscard]] const Position& position(int at) const;
+  [[nodiscard]] const Item& item(int at) const {
+    return static_cast<std::size_t>(at) < items.size() ? items[static_cast<std::size_t>(at)] : kNoItem;
+  }
+  [[nodiscard]] const Position& position(int at) const {
+    return static_cast<std::size_t>(at) < positions.size() ? positions[static_cast<std::size_t>(at)] : kNoPosition;
+  }
   [[nodiscard]] const VerbGroup* verb() const { return group(main); }
   [[nodiscard]] const VerbGroup* group(int number) const;
   [[nodiscard]] Preposition preposition_of(int at) const;

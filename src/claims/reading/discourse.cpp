@@ -22,4 +22,22 @@ void Discourse::remember(ReferentPtr referent) {
   if (referents.size() > kRemembered) referents.pop_back();
 }
 
+void Discourse::remember_clues(const Catalog& catalog, std::span<const Item> items) {
+  constexpr std::size_t kClausesRemembered = 12;
+  std::vector<CluePtr> own;
+  for (const Item& item : items) {
+    if (is_a_clue(item) && !item.is_carried) own.push_back(clue_for(catalog, item));
+  }
+  if (own.empty() || catalog.tables().empty()) return;
+  if (clues.size() == kClausesRemembered) clues.erase(clues.begin());
+  clues.push_back(std::make_shared<const std::vector<CluePtr>>(std::move(own)));
+}
+
+CluePtr Discourse::clue_for(const Catalog& catalog, const Item& item) const {
+  if (!item.mention) return std::make_shared<const Clue>(catalog, item);
+  CluePtr& clue = (*known_clues)[item.mention.get()];
+  if (!clue) clue = std::make_shared<const Clue>(catalog, item);
+  return clue;
+}
+
 }  // namespace warrant::claims

@@ -8,6 +8,7 @@
 
 #include "claims/formula/formula.h"
 #include "claims/reading/clause.h"
+#include "claims/spans/clues.h"
 
 namespace warrant::claims {
 
@@ -42,6 +43,7 @@ struct Referent {
   bool introduced = false;     // "There is a bus ...": any that fits will do.
   bool several = false;        // More than one thing was named, so "it" is none of them.
   bool has_companion = false;  // Another of its kind was named beside it, so "she" could be either.
+  bool is_inferred = false;    // Nothing named it, but the clues of the conversation point to it.
 };
 using ReferentPtr = std::shared_ptr<const Referent>;
 
@@ -55,11 +57,19 @@ struct Discourse {
   const Column* listed = nullptr;      // The measure that a lead-in speaks of.
   std::vector<Formula> amounts;        // Those listed since the last total.
   MentionPtr you;
+  CluePtr yours;
+  std::vector<std::shared_ptr<const std::vector<CluePtr>>> clues;  // Of each of the last clauses, the latest last.
   bool has_lost_its_lead_in = false;  // What the list in hand is about was not all understood.
   bool is_lost = false;               // The last clause was not understood, so what follows may lean on it.
   bool asks_something_else = false;   // The question was for an amount that the knowledge does not have.
 
   void remember(ReferentPtr referent);
+  void remember_clues(const Catalog& catalog, std::span<const Item> items);
+  // One for each mention, since finding its rows is costly.
+  [[nodiscard]] CluePtr clue_for(const Catalog& catalog, const Item& item) const;
+
+  std::shared_ptr<std::unordered_map<const Mention*, CluePtr>> known_clues =
+      std::make_shared<std::unordered_map<const Mention*, CluePtr>>();
 };
 
 }  // namespace warrant::claims

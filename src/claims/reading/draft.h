@@ -54,6 +54,8 @@ struct Draft {
 
 // anchors.cpp: the rows that a clause may be about.
 std::vector<Anchor> anchors_of(const Scene& scene, const Clause& clause);
+// focus.cpp: adds the rows that earlier text points to, for each table that is among the anchors.
+void add_focus(const Scene& scene, const Clause& clause, int pronoun, std::vector<Anchor>& anchors);
 // The items among `allowed` that say what a row of the table is, or 0.
 Bits row_noun(const Vocabulary& vocabulary, const Table& table, const Clause& clause, Bits allowed, bool or_wider);
 // Whether the noun at `at`, which no header has, may be the word for all of the table's rows: "wine" for its products.
@@ -84,6 +86,9 @@ void take(Draft& draft, const Measure& measure);
 void bind_predicates(Draft& draft);
 // Whether some row of the table has this word as its status.
 bool is_a_status(const Draft& draft, const Word& word);
+
+// notes.cpp: takes the items as a quotation of one of the row's cells, if some cell has them all.
+bool bind_note(Draft& draft, Bits unread);
 
 // lives.cpp: what the verb and its tense take for granted about the row's life.
 std::vector<Condition> life_conditions(const Draft& draft);

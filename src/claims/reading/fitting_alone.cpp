@@ -22,7 +22,7 @@ void ValueFitter::try_description(const Column& column, const Column* via, bool 
        (position().preposition == at_ - 1 && at_ == last_of(phrase)));
   const bool is_a_name = is_upper(mention_.text.front()) && at_ > 0 && column.role != ColumnRole::kText;
   // "The Summit Tent's bag" is not the tent, whatever its notes say of a bag.
-  const bool is_a_part = draft_.anchor->referent.single &&
+  const bool is_a_part = draft_.anchor->referent.single && !draft_.anchor->referent.is_inferred &&
                          (among(clause_.subject(), at_) || column.role == ColumnRole::kText) &&
                          (at_ > draft_.anchor->at || draft_.anchor->inherited ||
                           clause_.position(draft_.anchor->at).phrase != position().phrase);

@@ -140,6 +140,10 @@ class Leftovers {
     if (word.has(Tag::kPlain) && word.has(Tag::kQualifier) && among(draft_.used, at + 1) && word.key == "next" &&
         std::ranges::any_of(columns_, [](const Column* column) { return column->traits.has(Trait::kPlanned); }))
       return true;
+    // "Your Corvo glasses"
+    if (is_last && !is_verb && !word.has(Tag::kParty) && clause_.item(at - 1).mention && among(draft_.used, at - 1) &&
+        clause_.item(first_of(phrase) - 2).is_optional && is_a_class_noun(draft_, at) != NounFit::kNone)
+      return true;
     // "Red wines"
     if (is_last && !is_verb && is_a_class_noun(draft_, at) != NounFit::kNone &&
         std::ranges::any_of(draft_.conditions, [&](const Condition& each) {
@@ -436,10 +440,12 @@ Reading finish(Draft draft, std::vector<Claim> claims) {
   Reading reading{.claims = std::move(claims),
                   .cost = draft.cost + (draft.doubt.empty() ? 0 : cost::kInDoubt) +
                           (cost::kUnreadWord * static_cast<float>(std::popcount(unread))),
+                  .unread_items = unread,
                   .doubt = draft.doubt,
                   .teach = lesson(draft, unread),
                   .is_unsure = draft.is_unsure,
-                  .named = draft.named};
+                  .named = draft.named,
+                  .stands_alone = draft.stands_alone()};
   each_of(unread, [&](int at) {
     const TextSpan span = draft.item(at).span;
     if (among(unread, at - 1) && !reading.unread.empty() && span.begin >= reading.unread.back().begin) {

@@ -22,6 +22,16 @@ bool is_a_short_label(const Piece& piece, const Item& value) {
          std::ranges::all_of(piece.items, [](const Item& item) { return item.is_content_word(); });
 }
 
+// "If you'd like" and "if that helps" put no condition on what went before.
+bool is_a_courteous_condition(std::span<const Item> after) {
+  constexpr std::size_t kWordsToTheVerb = 5;
+  return !after.empty() &&
+         (after.front().role() == Role::kListener || after.front().role() == Role::kRelative ||
+          after.front().role() == Role::kPronoun) &&
+         std::ranges::any_of(after.first(std::min(after.size(), kWordsToTheVerb)),
+                             [](const Item& item) { return item.has(Tag::kWish); });
+}
+
 class Cutter {
  public:
   explicit Cutter(const std::vector<Item>& items) : items_(items) {}
@@ -30,6 +40,7 @@ class Cutter {
     for (std::size_t at = 0; at < items_.size(); ++at) {
       if (const std::optional<Joint> joint = joint_at(at)) {
         open(*joint, items_[at]);
+        if (items_[at].has(Tag::kCondition) && *joint == Joint::kBut) pieces_.back().items.push_back(items_[at]);
       } else if (items_[at].mark != '?') {
         pieces_.back().items.push_back(items_[at]);
       }
@@ -78,6 +89,9 @@ class Cutter {
       default:
         break;
     }
+    if (at > 0 && item.has(Tag::kCondition) && !item.has(Tag::kCause) &&
+        is_a_courteous_condition(std::span(items_).subspan(at + 1)))
+      return Joint::kBut;
     switch (item.role()) {
       case Role::kAnd:
         return std::ranges::any_of(piece.items,

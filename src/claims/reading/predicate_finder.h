@@ -37,6 +37,7 @@ class PredicateFinder {
   std::optional<Formula> surely(const StateWords& state, bool reached);
   [[nodiscard]] bool stands_alone(const StateWords& state) const;
   void try_latest(const Column& column);
+  void try_turn();
   void try_overdue(const Column& column);
   void try_event(const Column& column, const Cue& cue);
 

@@ -28,6 +28,7 @@ void PredicateFinder::run() {
         try_overdue(column);
         try_latest(column);
       }
+      try_turn();
     }
     try_graph();
     more = best_.has_value();

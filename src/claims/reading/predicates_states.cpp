@@ -171,6 +171,43 @@ void PredicateFinder::try_latest(const Column& column) {
         cost::kListedWording);
 }
 
+// "Your next trip", "her last order", "upcoming bookings": rows by where they stand beside today.
+void PredicateFinder::try_turn() {
+  const int word = first_of(draft_.unused(Tag::kComing) | draft_.unused(Tag::kAfter));
+  const Table& table = *draft_.table();
+  const Bits rest = clause_.phrase_of(word) & bits(word + 1, clause_.size());
+  const bool is_coming = clause_.item(word).has(Tag::kComing);
+  if (word < 0 || (!is_coming && clause_.item(word).word->degree != Degree::kSuperlative) ||
+      draft_.vocabulary().of(table).of_people ||
+      ((rest & draft_.used & clause_.mentions()) == 0 &&
+       row_noun(draft_.vocabulary(), table, clause_, rest, true) == 0))
+    return;
+  const Column* date = table.column_with(ColumnRole::kStart);
+  const auto dates = std::ranges::count(table.columns, ColumnKind::kDate, &Column::kind);
+  for (const Column& column : table.columns) {
+    if (column.kind == ColumnKind::kDate && (dates == 1 || column.traits.has(Trait::kMain))) date = &column;
+  }
+  if (date == nullptr || date->kind != ColumnKind::kDate || date->is_private) return;
+  const Formula cell = value_of_row(*date);
+  Formula test = formula(is_coming ? Op::kAtLeast : Op::kAtMost, cell, formula(Op::kNow));
+  const Item& noun = clause_.item(last_of(rest));
+  if (clause_.item(word).has(Tag::kQualifier) || !is_coming) {
+    if (noun.word && noun.word->plural) return;
+    const Bits own = clause_.phrase_of(word) | (among(clause_.subject(), word) ? clause_.subject() : 0) |
+                     clause_.where([](const Item& item) { return item.is_optional; });
+    const Formula& base = draft_.anchor->referent.base;
+    const Formula rivals = formula(
+        Op::kFilter, set_of(base.op == Op::kReferring ? base : rows_of(table), conditions_among(draft_, own)), test);
+    test = formula(
+        Op::kAnd, test,
+        formula(is_coming ? Op::kAtMost : Op::kAtLeast, cell, formula(is_coming ? Op::kMin : Op::kMax, rivals, cell)));
+  }
+  // Which rows take a turn is seldom said in full.
+  draft_.is_unsure = true;
+  offer({.at = word, .items = bit(word), .column = date, .test = std::move(test), .confidence = confidence::kAssumed},
+        cost::kBareWording);
+}
+
 // "Is overdue for a recall", "the rabies shot is overdue"
 void PredicateFinder::try_overdue(const Column& column) {
   const int word = first_of(draft_.unused(Tag::kOverdue) & ~clause_.with(Role::kPreposition));

@@ -107,9 +107,12 @@ std::vector<Reading> read_clause(const Scene& scene, const std::vector<Item>& it
       if (variant.cost + anchor.cost > best + cost::kExcuseElsewhere) break;
       const Draft draft{&scene, &clause, &anchor, anchor.items, 0, variant.cost + anchor.cost};
       const std::size_t known = readings.size();
-      for (const auto read : {read_statement, read_count, read_quantified, read_superlative, read_comparison,
-                              read_change, read_share, read_duration, read_rate})
-        read(draft, readings);
+      read_statement(draft, readings);
+      // Among the few rows in focus, anything would be the cheapest.
+      for (const auto read : {read_count, read_quantified, read_superlative, read_comparison, read_change, read_share,
+                              read_duration, read_rate}) {
+        if (!anchor.referent.is_inferred) read(draft, readings);
+      }
       for (Reading& reading : std::span(readings).subspan(known)) {
         if (reading.claims.empty()) reading.cost += scene.needs_a_fact ? cost::kNoFact : cost::kFromContext;
         best = std::min(best, reading.cost);

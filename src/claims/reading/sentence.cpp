@@ -179,10 +179,11 @@ void SentenceReader::commit(Attempt made, const Items& own) {
   const Reading& best = made.readings.front();
   if (use_ != Use::kContext) discourse_.is_lost = !best.unread.empty() && !granted_;
   for (const ReferentPtr& other : best.others) discourse_.remember(other);
+  discourse_.remember_clues(vocabulary_.catalog(), made.items);
   const ReferentPtr& subject = best.subject;
   if (is_about_something_else(made)) {
     discourse_.remember(nullptr);
-  } else if (subject && (best.is_whole() || subject->name || !subject->conditions.empty())) {
+  } else if (subject && !subject->is_inferred && (best.is_whole() || subject->name || !subject->conditions.empty())) {
     discourse_.remember(subject);
   }
   if (best.column != nullptr && best.is_whole()) discourse_.column = best.column;

@@ -77,6 +77,7 @@ class SentenceReader {
   static Items subject_of(const Items& items);
   void read_whole_clause(const Piece& piece);
   void conclude(const Items& items, const Items& own);
+  [[nodiscard]] Attempt compared_with_the_other(const Items& items) const;
   [[nodiscard]] Items shared_time(const Items& clause) const;
   bool take_alternative(Attempt& clause, const Piece& next);
   void distribute(Items predicate, const Items& own);

@@ -90,6 +90,7 @@ void SentenceReader::conclude(const Items& items, const Items& own) {
   fronted_ = fronted_ + shared_time(items);
   Attempt best = attempt(items + fronted_);
   if (!fronted_.empty() && !best.is_whole()) keep_better(best, attempt(fronted_ + items));
+  if (!best.is_whole()) keep_better(best, compared_with_the_other(items + fronted_));
   // "visits in November and December" is one sum.
   while (at_ + 1 < pieces_.size() && take_alternative(best, pieces_[at_ + 1])) ++at_;
   fronted_.clear();
@@ -105,6 +106,21 @@ void SentenceReader::conclude(const Items& items, const Items& own) {
   commit(std::move(best), own);
   for (const Items& phrase : std::exchange(deferred_, {}))
     commit(attempt(carried(main_subjects_.front()) + said_word("is") + phrase), phrase);
+}
+
+// After two things have been set side by side, "the Marlow is $30 cheaper" says than which.
+Attempt SentenceReader::compared_with_the_other(const Items& items) const {
+  const auto compares = [](const Item& item) { return item.word && item.word->degree == Degree::kComparative; };
+  const auto says_than = [](const Item& item) { return item.word_is(Preposition::kThan); };
+  const std::vector<ReferentPtr>& pair = discourse_.gathered;
+  if (pair.size() != 2 || std::ranges::none_of(items, compares) || std::ranges::any_of(items, says_than)) return {};
+  const auto is_named = [&](const ReferentPtr& row) {
+    return std::ranges::any_of(items, [&](const Item& item) {
+      return item.mention && std::ranges::count(item.mention->rows, row->terms.front(), &NamedRow::term) != 0;
+    });
+  };
+  if (is_named(pair.front()) == is_named(pair.back())) return {};
+  return attempt(items + said_word("than") + stand_in(is_named(pair.front()) ? pair.back() : pair.front()));
 }
 
 // In "spent $5 on labour and $3 on food in May", May is said of both.

@@ -25,7 +25,7 @@ Reading StatementReader::run() && {
   take_no_longer();
   said_ = with_negations(draft_, draft_.conditions);
   const std::vector<std::string> candidates = rival_names();
-  draft_.is_unsure = draft_.is_unsure || may_mean_other_rows();
+  draft_.is_unsure = draft_.is_unsure || referent_.is_inferred || may_mean_other_rows();
   if (referent_.single) {
     say_of_one();
   } else if (draft_.table() != nullptr) {
@@ -237,7 +237,13 @@ ReferentPtr StatementReader::subject() const {
 }  // namespace statements
 
 void read_statement(const Draft& draft, std::vector<Reading>& readings) {
-  for (Draft& bound : bind_values(draft)) readings.push_back(statements::StatementReader(std::move(bound)).run());
+  bool has_tried_notes = false;
+  for (Draft& bound : bind_values(draft)) {
+    readings.push_back(statements::StatementReader(bound).run());
+    const Bits unread = readings.back().unread_items;
+    if (unread != 0 && !std::exchange(has_tried_notes, true) && bind_note(bound, unread))
+      readings.push_back(statements::StatementReader(std::move(bound)).run());
+  }
 }
 
 }  // namespace warrant::claims

@@ -9,6 +9,13 @@ bool is_speech(const Item& item) {
   return item.has(Tag::kSpeech) || (!item.otherwise.empty() && item.otherwise.front().has(Tag::kSpeech));
 }
 
+// "The sales team would be the best people to ask"
+bool is_a_referral(std::span<const Item> items) {
+  return items.size() > 4 && items.back().has(Tag::kReferral) && items[items.size() - 2].word_is(Preposition::kTo) &&
+         std::ranges::any_of(items, [](const Item& item) { return item.role() == Role::kModal; }) &&
+         std::ranges::none_of(items, [](const Item& item) { return item.mention && !item.word; });
+}
+
 }  // namespace
 
 bool is_talk(const Piece& piece) {
@@ -25,8 +32,10 @@ bool is_talk(const Piece& piece) {
   if (items.empty()) return true;
   if (items.size() > 1 && items[0].has(Tag::kCondition)) {
     return items[1].role() == Role::kListener || items[1].role() == Role::kThere ||
-           items[1].role() == Role::kIndefinite || items[1].role() == Role::kJoiner;
+           items[1].role() == Role::kIndefinite || items[1].role() == Role::kJoiner ||
+           (items.size() == 3 && items[2].has(Tag::kWish));
   }
+  if (is_a_referral(items)) return true;
   const bool by_the_speaker = skip([](const Item& item) { return item.role() == Role::kSpeaker; });
   const auto is_auxiliary = [&](const Item& item) {
     return is_idle(item) || item.role() == Role::kNot || item.role() == Role::kDo ||
@@ -38,7 +47,7 @@ bool is_talk(const Piece& piece) {
   if (items.empty()) return false;
   // "I don't have any information on ..."
   if (by_the_speaker && has_auxiliary && items[0].role() == Role::kHave)
-    return std::ranges::any_of(items.first(std::min<std::size_t>(items.size(), 4)),
+    return std::ranges::any_of(items.first(std::min<std::size_t>(items.size(), 8)),
                                [](const Item& item) { return item.has(Tag::kLeadIn); });
   if (!is_speech(items[0]) ||
       (items[0].word && (items[0].word->inflection != Inflection::kBase || items[0].role() == Role::kThere) &&

@@ -111,6 +111,10 @@ class Tidier {
     if (here.has(Tag::kLatter)) return name_the_latter(at);
     if (here.word && here.word->key == "between") return open_between(at);
     if (here.has(Tag::kFirm) && !here.mention) return name_the_firm(at);
+    // "That's a late fee", further on in a sentence.
+    if (here.role() == Role::kRelative && item(at - 1).role() >= Role::kAnd && item(at - 1).role() <= Role::kJoiner &&
+        item(at + 1).word && !item(at + 1).is_content_word())
+      return reword(at, "it");
     if (sentence_.is_question || !here.word || here.mention) return;
     if (here.role() == Role::kModal &&
         (item(at + 1).has(Tag::kAbility) || (item(at + 1).role() == Role::kBe && item(at + 2).has(Tag::kAbility))) &&

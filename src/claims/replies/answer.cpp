@@ -12,6 +12,7 @@
 #include "claims/confidence.h"
 #include "claims/english/courtesies.h"
 #include "claims/english/lexicon.h"
+#include "claims/english/tokens.h"
 #include "claims/english/word.h"
 #include "claims/layout/segments.h"
 
@@ -201,21 +202,55 @@ std::optional<Verdict> settle_question(const Verifier& verifier, const Question&
   return settled;
 }
 
+// Without the nouns after "my". "Is my thyroid medicine ready?" asks about being ready, whatever the reply calls the
+// thing.
+std::vector<WordPtr> put_forward(std::vector<WordPtr> words) {
+  const auto is_a_noun = [](const WordPtr& word) {
+    return word->is_content() && !word->is_participle() && !word->has(Tag::kPromise) &&
+           word->entry.noun > word->entry.adjective;
+  };
+  const auto my = std::ranges::find(words, Role::kSpeakers, &Word::role);
+  const auto end = my == words.end() ? my : std::find_if_not(my + 1, words.end(), is_a_noun);
+  if (std::any_of(end, words.end(), [](const WordPtr& word) { return word->is_content(); })) words.erase(my, end);
+  return words;
+}
+
+// A "No" before "it is in stock" is not borne out by it, nor a "Yes" before "it is not".
+bool agrees_with(const OpeningAnswer& answer, std::span<const Verifier::Sentence> rest) {
+  const auto next = std::ranges::find_if(
+      rest, [&](const Verifier::Sentence& each) { return !each.courtesy && each.span.begin > answer.span.begin; });
+  if (next == rest.end()) return true;
+  std::vector<WordPtr> words;
+  for (const Token& token : tokenise(next->text, {0, next->text.size()}, kLongestQuestion)) {
+    if (token.is_mark(',') || token.role_is(Role::kJoiner) || token.role_is(Role::kAnd)) break;
+    if (token.word) words.push_back(token.word);
+  }
+  const bool denies = std::ranges::any_of(words, [](const WordPtr& word) {
+    return word->role == Role::kNot || word->role == Role::kNone || word->has(Tag::kNegative);
+  });
+  return denies == (answer.kind == OpeningAnswer::Kind::kNo);
+}
+
 // Nothing in the context is left for a "Yes" to agree with: each of its words only asks, or recurs in a verified
 // sentence. "Do you have the tent in stock?" is spelled out by "Yes, the Summit Tent is in stock".
 bool is_spelled_out(const Verifier& verifier, std::string_view context, std::span<const Verifier::Sentence> rest) {
   std::set<std::string, std::less<>> known(answer_words().asking.begin(), answer_words().asking.end());
+  std::vector<WordPtr> learnt;
   const auto learn = [&](std::string_view text) {
     for (const WordPtr& word : phrase_words(text)) {
       known.insert(word->lemmas.begin(), word->lemmas.end());
       for (const std::string_view relative : word->kin) known.emplace(relative);
       known.insert(word->key);
+      learnt.push_back(word);
     }
   };
   for (const Verifier::Sentence& sentence : rest) {
     if (!sentence.verdict.verified()) continue;
     learn(sentence.text);
-    for (const Part& part : sentence.verdict.parts) learn(join(part.triple, " "));
+    for (const Part& part : sentence.verdict.parts) {
+      learn(join(part.triple, " "));
+      for (const Evidence& evidence : part.evidence) learn(join(evidence.triple, " "));
+    }
   }
   // To have or sell a thing is to have it in stock, which its price does not say.
   if (known.contains("stock") || known.contains("available")) {
@@ -227,11 +262,13 @@ bool is_spelled_out(const Verifier& verifier, std::string_view context, std::spa
   const auto is_known = [&](const WordPtr& word) {
     const bool is_grammar = !word->is_content() && !is_digit(word->key.front());
     return is_grammar || known.contains(word->key) || word->has(Tag::kTitle) || word->has(Tag::kFiller) ||
-           std::ranges::any_of(word->lemmas, [&](const std::string& lemma) { return known.contains(lemma); });
+           std::ranges::any_of(word->lemmas, [&](const std::string& lemma) { return known.contains(lemma); }) ||
+           std::ranges::any_of(learnt,
+                               [&](const WordPtr& other) { return likeness(*word, *other) != Likeness::kNone; });
   };
   return std::ranges::all_of(segments_of(context, *verifier.knowledge()), [&](const Segment& segment) {
     const TextSpan asked = without_courtesies(context, segment.span, verifier.phrasings());
-    return std::ranges::all_of(phrase_words(slice(context, asked)), is_known);
+    return std::ranges::all_of(put_forward(phrase_words(slice(context, asked))), is_known);
   });
 }
 
@@ -307,7 +344,8 @@ Verifier::Sentence judge_answer(const Verifier& verifier, std::string_view text,
     const bool is_ready = answer.kind == OpeningAnswer::Kind::kReadiness;
     const bool goes_on = !std::ranges::all_of(rest, &Verifier::Sentence::courtesy);
     sentence.courtesy =
-        (is_ready && is_open_question(question)) || ((is_ready || goes_on) && is_spelled_out(verifier, context, rest));
+        (is_ready && is_open_question(question)) ||
+        ((is_ready || (goes_on && agrees_with(answer, rest))) && is_spelled_out(verifier, context, rest));
     if (sentence.courtesy) return sentence;
   }
   Part part{.text = sentence.text, .span = answer.span};
