@@ -49,6 +49,11 @@ bool is_a_bare_phrase(const std::vector<Item>& items) {
          std::ranges::none_of(items, [](const Item& item) { return item.mention && item.mention->value; });
 }
 
+bool is_cut_from_its_verb(const std::vector<Item>& items) {
+  return !items.empty() && items.front().role() == Role::kPreposition && std::ssize(items) <= kLongestClause &&
+         analyse(items).verb() == nullptr;
+}
+
 // In answer to "Which plans have roaming?", a list of names says more than that they exist.
 void doubt_bare_names(ReadSentence& sentence) {
   const auto is_bare = [](const ReadClause& clause) {
@@ -121,6 +126,7 @@ Result<bool> TextReader::read(const Segment& segment, Decomposed& into) {
   const std::vector<Token> tokens = tokenise(text_, span, kSentenceLength.value);
   if (!segment.in_list) {
     discourse_.has_lost_its_lead_in = discourse_.has_lost_its_lead_in && segment.kind == Segment::Kind::kTableRow;
+    discourse_.lists_something_else = discourse_.lists_something_else && segment.kind == Segment::Kind::kTableRow;
     discourse_.listing.reset();
     discourse_.listed = nullptr;
   }
@@ -180,8 +186,12 @@ Result<TextReader::Parts> TextReader::judge_sentence(const Segment& segment, con
   if (sentence.is_title && !segment.in_list && !discourse_.referents.empty() && discourse_.referents.front() &&
       !discourse_.referents.front()->name && !parts.empty())
     discourse_.listing = discourse_.referents.front();
-  if (sentence.is_title && !segment.in_list)
+  if (sentence.is_title && !segment.in_list) {
     discourse_.has_lost_its_lead_in = any_has(parts, PartStatus::kNotUnderstood);
+    discourse_.lists_something_else =
+        discourse_.has_lost_its_lead_in &&
+        std::ranges::any_of(items, [](const Item& item) { return item.has(Tag::kProposed); });
+  }
   // "Your three orders:" has nothing more to say.
   for (Judged& judged : sentence.is_title&& more_follows ? std::span(parts) : std::span<Judged>())
     judged.incidental = false;
@@ -204,7 +214,11 @@ Result<TextReader::Parts> TextReader::judge_clauses(const ReadSentence& sentence
       std::optional<Part> prose = sentence.clauses.size() > 1 || (best.subject && best.subject->single)
                                       ? find_in_prose(clause.span, best.subject)
                                       : std::nullopt;
-      if (prose && prose->status != PartStatus::kUnknown) own = {{std::move(*prose)}};
+      // A phrase that was cut from its verb says too little for a document to contradict it.
+      if (prose && prose->status != PartStatus::kUnknown &&
+          (prose->status != PartStatus::kContradicted || sentence.clauses.size() == 1 ||
+           !is_cut_from_its_verb(items_at(clause.span))))
+        own = {{std::move(*prose)}};
       if (std::optional<Part> done = judge_action(text_, clause.span, options_.actions); done && !all_grounded(own))
         own = {{std::move(*done)}};
     }

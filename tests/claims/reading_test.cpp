@@ -185,6 +185,31 @@ TEST(Reading, AYesMayAddressWhomItAnswers) {
   EXPECT_NE(must(check_reply(shop, "Yes, Madrid. Order A-1 has shipped.", asked)).decision, Decision::kSend);
 }
 
+TEST(Reading, AComparisonKeepsItsDirectionWhereTheColumnIsNamedLast) {
+  const Verifier people = over_table("population.csv", "country,2014,2015\nAvalon,66,67\nBrasil,80,81\nCoria,46,47\n");
+  EXPECT_TRUE(must(people.verify("Avalon was smaller than Brasil in 2015.")).verified());
+  EXPECT_FALSE(must(people.verify("Brasil was smaller than Avalon in 2015.")).verified());
+}
+
+TEST(Reading, AStatusKeepsTheNegativeThatOpensIt) {
+  const Verifier lifts =
+      over_table("lifts.csv", "id,status\nL-1,Out of service - door repair\nL-2,Available\nL-3,Available\n");
+  EXPECT_TRUE(must(lifts.verify("L-1 is out of service for a door repair.")).verified());
+}
+
+TEST(Reading, ADayRangeGivesAStartAndAnEnd) {
+  const Verifier hires =
+      over_table("hires.csv", "id,start_date,end_date\nH-1,2026-03-05,2026-03-08\nH-2,2026-04-01,2026-04-03\n");
+  EXPECT_TRUE(must(hires.verify("H-1 runs March 5–8.")).verified());
+  EXPECT_FALSE(must(hires.verify("H-1 runs March 5–9.")).verified());
+}
+
+TEST(Reading, MovingOutIsNotMovingIn) {
+  const Verifier lets = over_table("lets.csv", "unit,Move In\nB2,2025-11-01\nB3,2025-06-01\n");
+  EXPECT_NE(must(lets.verify("B2 moves out on January 15.")).reason, Reason::kContradiction);
+  EXPECT_FALSE(must(lets.verify("B2 moved out on November 1, 2025.")).verified());
+}
+
 TEST(Reading, AGuessAtTheColumnAccusesNobody) {
   const Verifier lamps =
       over_table("lamps.csv", "name,price,sale_price\nQuay Lamp,$80,$60\nDune Lamp,$45,$40\nReef Lamp,$30,$25\n");

@@ -24,6 +24,22 @@ ColumnKind kind_of_column(knowledge::Value::Kind kind) {
 
 }  // namespace
 
+const Column* Table::own_date() const {
+  std::vector<const Column*> dates;
+  for (const Column& column : columns) {
+    if (column.kind == ColumnKind::kDate && !column.is_private) dates.push_back(&column);
+  }
+  const auto is_chief = [](const Column* column) { return column->traits.has(Trait::kMain); };
+  if (const auto chief = std::ranges::find_if(dates, is_chief); chief != dates.end()) return *chief;
+  if (const auto start = std::ranges::find(dates, ColumnRole::kStart, &Column::role); start != dates.end())
+    return *start;
+  // Of "arrival" and "departure", the first.
+  return dates.size() == 1 || (dates.size() == 2 && dates[0] + 1 == dates[1] && dates[0]->role == ColumnRole::kDate &&
+                               dates[1]->role == ColumnRole::kDate && !dates[0]->has_times)
+             ? dates.front()
+             : nullptr;
+}
+
 const Column* Table::column_named(std::string_view wanted) const {
   if (const auto exact = std::ranges::find(columns, wanted, &Column::name); exact != columns.end()) return &*exact;
   const std::string key = knowledge::name_key(knowledge::identifier_words(wanted));

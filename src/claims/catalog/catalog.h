@@ -92,6 +92,8 @@ struct Table {
 
   [[nodiscard]] std::span<const TermId> rows() const { return source->rows; }
   [[nodiscard]] const Column* column_with(ColumnRole role) const;
+  // The date for which a row is, rather than that on which it was made: its chief, only or starting one. May be null.
+  [[nodiscard]] const Column* own_date() const;
   [[nodiscard]] const Column* column_named(std::string_view wanted) const;
 };
 

@@ -39,7 +39,8 @@ void add_states(TableWords& words, const Column& column, const Catalog& catalog)
     std::vector<WordPtr> said = phrase_words(state.name);
     // "Checked in" is not "checked out", but "on hold" is "hold".
     while (!said.empty() && !said.front()->is_content() && said.front()->role != Role::kNot &&
-           said.front()->role != Role::kNone && !state.cell.empty() && said.size() > 1)
+           said.front()->role != Role::kNone && !said.front()->has(Tag::kNegative) && !state.cell.empty() &&
+           said.size() > 1)
       said.erase(said.begin());
     if (!said.empty()) words.states.push_back({&column, std::move(state), std::move(said)});
   }

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "claims/decision/nearby.h"
+#include "claims/formula/operations.h"
 #include "claims/layout/segments.h"
 
 namespace warrant::claims {
@@ -30,9 +31,14 @@ class Decider {
                             fmt::format("\"{}\" states no fact.", slice(text_, clause_.span)))};
     Parts parts = WARRANT_TRY(evaluate(best_));
     for (const Reading& rival : std::span(clause_.readings).subspan(1)) {
-      const bool ties = rival.cost <= best_.cost + cost::kTie;
+      // Rows that are only inferred do not rival those that were named.
+      const bool ties = rival.cost <= best_.cost + cost::kTie && is_inferred(rival) <= is_inferred(best_);
       const bool is_false = any_has(parts, PartStatus::kContradicted);
-      if (!rival.unread.empty() || rival.claims.empty() || !rival.doubt.empty() || (!ties && !is_false)) continue;
+      // The cheapest thing that was sold need not be the cheapest that is on offer.
+      const bool ranks_others = ranks(best_) && ranks(rival) && rival.subject->table != best_.subject->table;
+      if (!rival.unread.empty() || rival.claims.empty() || !rival.doubt.empty() ||
+          (!ties && !is_false && !ranks_others))
+        continue;
       Parts other = WARRANT_TRY(evaluate(rival));
       // That there is such a row is true if any of the tables has one.
       const bool either_will_do =
@@ -40,7 +46,8 @@ class Decider {
       if (either_will_do && (all_grounded(parts) || all_grounded(other))) return all_grounded(parts) ? parts : other;
       const bool agrees =
           all_grounded(parts) == all_grounded(other) && is_false == any_has(other, PartStatus::kContradicted);
-      if (ties ? !agrees : all_grounded(other)) return Parts{rivals(parts, other)};
+      if (ties ? !agrees : is_false ? all_grounded(other) : any_has(other, PartStatus::kContradicted))
+        return Parts{rivals(parts, other)};
     }
     for (std::size_t at = 0; at < parts.size(); ++at) {
       Judged& judged = parts[at];
@@ -56,6 +63,13 @@ class Decider {
   }
 
  private:
+  static bool is_inferred(const Reading& reading) { return reading.subject && reading.subject->is_inferred; }
+
+  static bool ranks(const Reading& reading) {
+    const auto picks_the_best = [](const Formula& part) { return part.op == Op::kTop || part.op == Op::kBottom; };
+    return reading.subject && !reading.claims.empty() && any_within(reading.claims.front().formula, picks_the_best);
+  }
+
   static bool only_says_there_is(const Reading& reading) {
     return reading.subject && reading.claims.front().formula.op == Op::kSome;
   }
@@ -94,8 +108,9 @@ class Decider {
     return parts;
   }
 
-  [[nodiscard]] Suspicion suspicion_of(const Judged& judged) const {
-    return {judged.part, judged.about.subject, std::ranges::count(best_.named, best_.column) != 0};
+  [[nodiscard]] std::optional<Suspicion> suspicion_of(const Judged& judged) const {
+    if (best_.may_be_no_cell) return std::nullopt;
+    return Suspicion{judged.part, judged.about.subject, std::ranges::count(best_.named, best_.column) != 0};
   }
 
   // Whether an unread word could deny the clause, or make its figure one of another time or kind.
@@ -106,8 +121,9 @@ class Decider {
              word->has(Tag::kPrevious) || word->has(Tag::kExcept) || word->preposition >= Preposition::kThan ||
              word->degree == Degree::kComparative;
     };
-    return std::ranges::any_of(
-        best_.unread, [&](TextSpan span) { return std::ranges::any_of(phrase_words(slice(text_, span)), turns); });
+    return best_.has_an_unread_kind || std::ranges::any_of(best_.unread, [&](TextSpan span) {
+             return std::ranges::any_of(phrase_words(slice(text_, span)), turns);
+           });
   }
 
   // What was not understood, and what the rest would have said.

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::ptrdiff_t kLinesAround = 12;
 constexpr std::size_t kContextLines = 6;
+constexpr float kNearTheBestSource = 0.45F;
 
 namespace weight {
 constexpr float kSameStretch = 4;  // With no comma or conjunction between.
@@ -129,25 +130,35 @@ std::vector<std::string_view> Discussion::prose_for(const Line& line) const {
     for (const knowledge::Sentence& sentence : domain_.catalog->knowledge().sentences())
       sources_->push_back({sentence.text, words_of(std::string(sentence.headings) + " " + std::string(sentence.text))});
   }
-  std::vector<WordPtr> said;
-  const auto learn = [&](const Line& each) {
+  std::vector<std::pair<WordPtr, float>> said;
+  const auto learn = [&](const Line& each, float own) {
     for (const Item& item : each.items) {
       if (item.mention && item.mention->value) continue;
       for (WordPtr& word : item.mention ? words_of(item.mention->text) : std::vector{item.word}) {
-        if (word && word->is_content() && !word->has(Tag::kFiller)) said.push_back(std::move(word));
+        if (word && word->is_content() && !word->has(Tag::kFiller)) said.emplace_back(std::move(word), own);
       }
     }
   };
-  learn(asked_);
+  learn(line, weight::kSameLine);
+  learn(asked_, weight::kAsked);
   for (const Line& other : lines_around(line)) {
-    if (&other == &line || (&other < &line && (&other + 1 == &line || !other.segment.in_list))) learn(other);
+    if (&other < &line && !other.segment.in_list) learn(other, weight::kLater);
   }
-  std::vector<std::string_view> found;
+  std::vector<float> scores;
   for (const Source& source : *sources_) {
-    const auto are_alike = [](const WordPtr& one, const WordPtr& other) {
-      return likeness(*one, *other) != Likeness::kNone;
-    };
-    if (std::ranges::find_first_of(said, source.words, are_alike) != said.end()) found.push_back(source.text);
+    float score = 0;
+    for (const auto& [word, own] : said) {
+      const auto is_alike = [&, &mine = *word](const WordPtr& other) {
+        return likeness(mine, *other) != Likeness::kNone;
+      };
+      score += std::ranges::any_of(source.words, is_alike) ? own : 0;
+    }
+    scores.push_back(score);
+  }
+  const float least = scores.empty() ? 0 : kNearTheBestSource * std::ranges::max(scores);
+  std::vector<std::string_view> found;
+  for (std::size_t at = 0; at < scores.size(); ++at) {
+    if (scores[at] > 0 && scores[at] >= least) found.push_back((*sources_)[at].text);
   }
   return found;
 }

@@ -31,7 +31,7 @@ class Discussion {
 
   // The nearer a clue stands to the item, the more it weighs. The item itself is left out, since it may be wrong.
   [[nodiscard]] std::vector<WeighedClue> clues_for(const Line& line, const Item& item) const;
-  // The sentences of documents that share a word with the line, its lead-in or the question.
+  // The sentences of documents that share most words with the line, its lead-in or the question.
   [[nodiscard]] std::vector<std::string_view> prose_for(const Line& line) const;
 
  private:

@@ -80,6 +80,12 @@ bool is_the_same(const StatedValue& known, const StatedValue& stated) {
            (!has_times || stated.zone || known.date.second % kHalfDay == stated.date.second % kHalfDay);
   }
   const double amount = known.number.to_double();
+  const auto share_a_dimension = [](const knowledge::Unit* one, const knowledge::Unit* other) {
+    return one->dimension == other->dimension;
+  };
+  if (!known.units.empty() && !stated.units.empty() &&
+      std::ranges::find_first_of(known.units, stated.units, share_a_dimension) == known.units.end())
+    return false;
   if (comes_to(amount, stated)) return true;
   const std::optional<double> converted = known.units.empty() || stated.units.empty()
                                               ? std::nullopt

@@ -191,7 +191,9 @@ bool stands_nearby(const Domain& domain, const Reading& reading, const Formula& 
     return neighbourhood.has_in_its_own_column(rows, suspect) ||
            (!(was_read && is_named) && neighbourhood.has(rows, suspect, !was_read));
   };
-  return std::ranges::any_of(named, has_it) || std::ranges::any_of(reading.could_be_about, has_it);
+  std::set<TermId> things = named;
+  things.insert(reading.could_be_about.begin(), reading.could_be_about.end());
+  return std::ranges::any_of(things, has_it);
 }
 
 }  // namespace warrant::claims

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "claims/decision/figures.h"
 #include "claims/reading/clause.h"
 
 namespace warrant::claims {
@@ -102,8 +101,9 @@ bool Origins::is_in_those_rows() const {
     const std::vector<TermId>& led_to = own.in(*each.table).rows;
     if (!mention.value) return std::ranges::find_first_of(rows, led_to) != rows.end();
     // A table that nothing points into, such as a page's list of fees, may be meant whole.
-    const bool is_whole =
-        (each.focus.score < 1 || !each.table->source->part.empty()) && each.table->rows().size() <= kMostGroups;
+    const bool is_whole = each.focus.score < kClearScore &&
+                          (each.focus.score < 1 || !each.table->source->part.empty()) &&
+                          each.table->rows().size() <= kMostGroups;
     return std::ranges::any_of(is_whole ? each.table->rows() : std::span<const TermId>(rows), [&](TermId row) {
       return std::ranges::any_of(values_of(*each.table, row),
                                  [&](const StatedValue& cell) { return is_the_same(cell, *mention.value); });
@@ -208,15 +208,8 @@ bool Origins::is_worked_out() const {
   const StatedValue& stated = *item_.mention->value;
   const std::vector<StatedValue> said = values_said();
   std::vector<StatedValue> all = said;
-  std::vector<std::vector<Figure>> rows;
-  for (const Rows& each : rows_) {
-    for (const TermId row :
-         each.focus.rows.size() <= kRowsCombined ? std::span(each.focus.rows) : std::span<TermId>()) {
-      const std::vector<StatedValue> cells = values_of(*each.table, row);
-      all.insert(all.end(), cells.begin(), cells.end());
-      rows.push_back(amounts_among(cells));
-    }
-  }
+  const std::vector<std::vector<StatedValue>> rows = cells_of_few_rows();
+  for (const std::vector<StatedValue>& cells : rows) all.insert(all.end(), cells.begin(), cells.end());
   all.push_back({.is_date = true, .date = now_});
   if (is_a_time_between(all)) return true;
   all.insert(all.end(), in_prose_.begin(), in_prose_.end());
@@ -228,12 +221,42 @@ bool Origins::is_worked_out() const {
   // Where the text shows its working, that must add up. Otherwise the rows and the documents may supply it.
   const bool hides_its_working =
       line_has(Tag::kWorking) && std::ranges::count(own, figure_of(stated).sort, &Figure::sort) < 2;
+  if ((item_.is_percentage() || line_has(Tag::kWorking) || line_has(Tag::kYield)) && follows_from_a_row()) return true;
   const std::vector<Figure> listed = amounts_among(in_prose_);
-  return (hides_its_working && is_one_step_from(own, listed, stated)) ||
-         std::ranges::any_of(rows, [&](const std::vector<Figure>& row) {
-           return is_one_step_from(row, row, stated) ||
-                  (hides_its_working && (is_one_step_from(own, row, stated) || is_one_step_from(row, listed, stated)));
+  const auto supplies_it = [&](const std::vector<StatedValue>& cells) {
+    const std::vector<Figure> row = amounts_among(cells);
+    return is_one_step_from(own, row, stated) || is_one_step_from(row, listed, stated);
+  };
+  return hides_its_working && (is_one_step_from(own, listed, stated) || std::ranges::any_of(rows, supplies_it));
+}
+
+bool Origins::follows_from_the_text() const {
+  const std::vector<Figure> own = amounts_among(values_said());
+  return item_.mention->is_number() && is_one_step_from(own, own, *item_.mention->value);
+}
+
+bool Origins::follows_from_a_row() const {
+  return item_.mention->is_number() &&
+         std::ranges::any_of(cells_of_few_rows(), [&](const std::vector<StatedValue>& cells) {
+           const std::vector<Figure> row = amounts_among(cells);
+           return is_one_step_from(row, row, *item_.mention->value);
          });
+}
+
+std::vector<std::vector<StatedValue>> Origins::cells_of_few_rows() const {
+  std::vector<std::vector<StatedValue>> rows;
+  for (const Rows& each : rows_) {
+    if (each.focus.rows.size() > kRowsCombined) continue;
+    for (const TermId row : each.focus.rows) rows.push_back(values_of(*each.table, row));
+  }
+  return rows;
+}
+
+bool Origins::is_a_multiple_of(Figure rate) const {
+  return std::ranges::any_of(amounts_among(values_said()), [&](Figure count) {
+    return count.sort == Figure::Sort::kPlain && count.amount != 1 &&
+           comes_to(count.amount * rate.amount, *item_.mention->value);
+  });
 }
 
 bool Origins::line_has(Tag tag) const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "claims/decision/discussion.h"
+#include "claims/decision/figures.h"
 
 namespace warrant::claims {
 
@@ -21,6 +22,11 @@ class Origins {
   [[nodiscard]] bool is_in_prose() const;
   [[nodiscard]] bool is_a_sum_of_rows() const;
   [[nodiscard]] bool is_worked_out() const;
+  // By one sum or product of figures that the text itself gives.
+  [[nodiscard]] bool follows_from_the_text() const;
+  [[nodiscard]] bool follows_from_a_row() const;
+  [[nodiscard]] bool is_a_multiple_of(Figure rate) const;
+  [[nodiscard]] bool line_has(Tag tag) const;
 
  private:
   struct Rows {
@@ -28,9 +34,9 @@ class Origins {
     Focus focus;
   };
 
-  [[nodiscard]] bool line_has(Tag tag) const;
   [[nodiscard]] std::vector<StatedValue> values_of(const Table& table, TermId row) const;
   [[nodiscard]] std::vector<StatedValue> values_said() const;
+  [[nodiscard]] std::vector<std::vector<StatedValue>> cells_of_few_rows() const;
   [[nodiscard]] std::vector<std::vector<TermId>> sets_in(const Table& table) const;
   [[nodiscard]] bool is_a_day_counted_to(const std::vector<StatedValue>& values) const;
   [[nodiscard]] bool is_a_time_between(const std::vector<StatedValue>& values) const;

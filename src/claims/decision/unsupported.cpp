@@ -7,6 +7,7 @@
 #include "claims/decision/decide.h"
 #include "claims/decision/figures.h"
 #include "claims/decision/origins.h"
+#include "knowledge/names.h"
 
 namespace warrant::claims {
 namespace {
@@ -38,6 +39,16 @@ bool is_a_slip_for(const StatedValue& said, const StatedValue& right, int this_y
   return more <= kFarthestRatio * less && less != more;
 }
 
+// "27 barrels fill 54 kegs" does not contradict a document that says that one fills two.
+bool applies_its_rate(const Part& part, const Item& item, const Origins& origins) {
+  if (part.status != PartStatus::kContradicted || !part.formula.is_null() || part.evidence.empty() ||
+      !item.mention->is_number())
+    return false;
+  return std::ranges::any_of(values_in(part.evidence.front().triple[2]), [&](const StatedValue& rate) {
+    return !rate.is_date && figure_of(rate).amount != 1 && origins.is_a_multiple_of(figure_of(rate));
+  });
+}
+
 }  // namespace
 
 std::vector<Excerpt> Tracer::trace(std::span<Judged> parts) {
@@ -57,8 +68,9 @@ std::vector<Excerpt> Tracer::trace(std::span<Judged> parts) {
       if (judged.misplaced.end != 0 && judged.misplaced.begin == item.span.begin &&
           judged.part.status == PartStatus::kContradicted && is_something_else(judged, item, origins))
         excuse(judged.part);
-      const bool is_corrected = judged.part.correction && is_this(*judged.part.correction);
-      const bool is_stray = (is_corrected && item.mention->candidates.empty()) || !is_supported(*line, item, origins);
+      const auto is_corrected = [&] { return judged.part.correction && is_this(*judged.part.correction); };
+      if (applies_its_rate(judged.part, item, origins)) excuse(judged.part);
+      const bool is_stray = (is_corrected() && item.mention->candidates.empty()) || !is_supported(*line, item, origins);
       const bool is_wrong = is_confirmed(judged, *line, item, origins, is_stray);
       if (is_stray || (is_wrong && item.mention->value)) found.push_back({item.mention->text, item.span});
       if (is_wrong) judged.part = std::exchange(judged.suspicion, std::nullopt)->part;
@@ -84,10 +96,13 @@ bool Tracer::is_supported(const Discussion::Line& line, const Item& item, const 
   if (origins.is_in_those_rows() || origins.is_in_prose() || origins.is_worked_out()) return true;
   if (!value.is_date && origins.is_a_sum_of_rows()) return true;
   const bool is_loose = !origins.is_pinned() || std::ranges::any_of(line.items, tells_of_other_rows);
-  if (is_loose && (is_anywhere_in_a_table(mention) || is_spelled_somewhere(mention.text, false))) return true;
+  if (is_loose && (is_anywhere_in_a_table(mention) || is_spelled_in_a_cell(mention.text))) return true;
   // What compares sums or rows stands in none of them, so only its reading can tell that it is wrong.
+  const auto is_an_amount = [](const Item& each) {
+    return each.mention && each.mention->is_number() && !each.is_percentage() && !each.mention->value->could_be_year;
+  };
   return !value.is_date && (item.is_percentage() || value.bound == Bound::kAbout) &&
-         std::ranges::any_of(line.items, tells_of_arithmetic);
+         std::ranges::any_of(line.items, tells_of_arithmetic) && std::ranges::count_if(line.items, is_an_amount) < 2;
 }
 
 bool Tracer::is_a_known_name(const Item& item, const Origins& origins) const {
@@ -95,27 +110,42 @@ bool Tracer::is_a_known_name(const Item& item, const Origins& origins) const {
   const knowledge::Knowledge& knowledge = domain_.catalog->knowledge();
   // "2019 Nissan Leaf" is a year, a make and a model.
   const auto is_known = [&](const WordPtr& word) {
-    return !knowledge.named(word->key).empty() || contains(to_lower(domain_.catalog->phrasings().speaker), word->key);
+    return !knowledge.named(word->key).empty() || domain_.vocabulary.has_word(*word) ||
+           contains(to_lower(domain_.catalog->phrasings().speaker), word->key);
   };
-  // Capitals alone make no name of ordinary words.
-  if (mention.candidates.empty())
-    return std::ranges::all_of(words_of(mention.text), is_known) || is_spelled_somewhere(mention.text, true) ||
-           (std::ranges::none_of(mention.text, is_digit) &&
-            std::ranges::all_of(words_of(mention.text), [&](const WordPtr& word) {
-              return word->is_english() || word->key.size() < 5 || !word->entry.aliases.empty() || word->entry.place ||
-                     is_known(word);
-            }));
+  const Discussion::Line& line = *discussion_->line_at(item.span);
+  if (mention.candidates.empty()) {
+    const std::vector<WordPtr> words = words_of(mention.text);
+    if (std::ranges::all_of(words, is_known) || is_spelled_in_a_cell(mention.text) ||
+        is_spelled_in_a_document(mention.text))
+      return true;
+    // A title or a label has capitals whatever it says, and one ordinary word may be no name at all.
+    const bool may_be_a_name =
+        words.size() > 1 && line.segment.kind == Segment::Kind::kSentence &&
+        item.span.begin > line.items.front().span.begin && std::ranges::count(line.items, ':', &Item::mark) == 0 &&
+        std::ranges::any_of(line.items, [](const Item& each) { return each.word && !each.word->is_content(); });
+    return !may_be_a_name && std::ranges::none_of(mention.text, is_digit) &&
+           std::ranges::all_of(words, [&](const WordPtr& word) {
+             return word->is_english() || word->key.size() < 5 || !word->entry.aliases.empty() || word->entry.place ||
+                    is_known(word);
+           });
+  }
   if (mention.is_description || item.word || origins.is_in_those_rows()) return true;
   // It is out of place if the row under discussion has another in its stead, which the text never gives.
-  const Discussion::Line& line = *discussion_->line_at(item.span);
   return std::ranges::none_of(mention.holdings, [&](const Holding& holding) {
     const Column& column = *holding.column;
     const TermId row = column.table == nullptr ? kAny : origins.the_row_in(*column.table);
     const std::vector<knowledge::Fact> cells =
         row == kAny ? std::vector<knowledge::Fact>() : knowledge.match({row, column.relation->id, kAny});
-    return cells.size() == 1 && column.role == ColumnRole::kCategory &&
+    return cells.size() == 1 && column.role == ColumnRole::kCategory && !is_spelled_in_a_document(mention.text) &&
            knowledge.display(cells.front().object) != options_.you &&
            !is_said(line, knowledge.display(cells.front().object));
+  });
+}
+
+bool Tracer::is_spelled_in_a_document(std::string_view text) const {
+  return std::ranges::any_of(domain_.catalog->knowledge().sentences(), [&](const knowledge::Sentence& sentence) {
+    return contains(to_lower(sentence.text), to_lower(text));
   });
 }
 
@@ -138,6 +168,7 @@ bool Tracer::is_something_else(const Judged& judged, const Item& item, const Ori
   if (!item.mention->value) return false;
   const MentionPtr right =
       judged.part.correction ? mention_of(judged.part.correction->text, domain_.vocabulary) : nullptr;
+  if (origins.follows_from_the_text() && origins.line_has(Tag::kWorking)) return true;
   if (right && right->value && is_a_slip_for(*item.mention->value, *right->value, circumstances_.now.year))
     return false;
   return origins.is_in_prose() || origins.is_worked_out() || origins.is_in_those_rows() ||
@@ -155,11 +186,13 @@ bool Tracer::is_confirmed(const Judged& judged, const Discussion::Line& line, co
   const auto has_that_row = [&](const Table* table) { return origins.the_row_in(*table) == row; };
   const bool is_the_row = row != kAny && std::ranges::any_of(domain_.catalog->tables_of(row), has_that_row);
   const MentionPtr right = mention_of(part.correction->text, domain_.vocabulary);
-  if (!item.mention->value || !right->value) return is_stray && is_the_row && !item.mention->candidates.empty();
+  if (!item.mention->value || !right->value)
+    return is_stray && is_the_row &&
+           (!item.mention->candidates.empty() || std::ranges::any_of(item.mention->text, is_digit));
   const bool is_near = is_a_slip_for(*item.mention->value, *right->value, circumstances_.now.year);
   if (row == kAny) return is_stray && is_near && judged.part.status != PartStatus::kNotUnderstood;
-  return is_the_row &&
-         (is_stray ? is_near || names_its_column : is_near && names_its_column && !origins.is_in_those_rows());
+  if (is_stray) return is_the_row && (names_its_column || (is_near && !origins.follows_from_a_row()));
+  return is_the_row && is_near && names_its_column && !origins.is_in_those_rows() && !origins.follows_from_the_text();
 }
 
 bool Tracer::holds(const Formula& claim) {
@@ -197,25 +230,14 @@ bool Tracer::is_anywhere_in_a_table(const Mention& mention) {
   return false;
 }
 
-// Within the text of a cell, or of a document.
-bool Tracer::is_spelled_somewhere(std::string_view text, bool in_documents) const {
+// Within the text of a cell.
+bool Tracer::is_spelled_in_a_cell(std::string_view text) const {
   const knowledge::Knowledge& knowledge = domain_.catalog->knowledge();
-  const std::size_t begin = std::min(text.find_first_of("0123456789"), text.size());
-  const std::string_view figure =
-      begin == text.size() ? text : text.substr(begin, text.find_first_not_of("0123456789.,:", begin) - begin);
-  const std::string_view whole = figure.ends_with(".00") ? figure.substr(0, figure.size() - 3) : figure;
-  const auto has_it = [&](std::string_view prose) {
-    for (std::size_t at = prose.find(whole); at != std::string_view::npos; at = prose.find(whole, at + 1)) {
-      if ((at == 0 || !is_digit(prose[at - 1])) &&
-          (at + whole.size() == prose.size() || !is_digit(prose[at + whole.size()])))
-        return true;
-    }
-    return false;
-  };
-  if (in_documents && std::ranges::any_of(knowledge.sentences(), has_it, &knowledge::Sentence::text)) return true;
-  const std::vector<WordPtr> words = words_of(whole);
-  return !words.empty() && std::ranges::any_of(knowledge.with_word(words.front()->key),
-                                               [&](TermId term) { return has_it(knowledge.display(term)); });
+  const std::string key = " " + knowledge::name_key(text) + " ";
+  const std::vector<WordPtr> words = words_of(text);
+  return !words.empty() && std::ranges::any_of(knowledge.with_word(words.front()->key), [&](TermId term) {
+    return contains(" " + knowledge::name_key(knowledge.display(term)) + " ", key);
+  });
 }
 
 }  // namespace warrant::claims

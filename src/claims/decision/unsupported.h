@@ -28,8 +28,10 @@ class Tracer {
   [[nodiscard]] bool is_a_known_name(const Item& item, const Origins& origins) const;
   bool is_anywhere_in_a_table(const Mention& mention);
   bool holds(const Formula& claim);
-  [[nodiscard]] bool is_spelled_somewhere(std::string_view text, bool in_documents) const;
+  [[nodiscard]] bool is_spelled_in_a_cell(std::string_view text) const;
+  [[nodiscard]] bool is_spelled_in_a_document(std::string_view text) const;
   [[nodiscard]] bool is_said(const Discussion::Line& line, std::string_view value) const;
+
   [[nodiscard]] bool is_something_else(const Judged& judged, const Item& item, const Origins& origins) const;
   [[nodiscard]] bool is_confirmed(const Judged& judged, const Discussion::Line& line, const Item& item,
                                   const Origins& origins, bool is_stray) const;

@@ -19,17 +19,17 @@ constexpr auto kPrepositionNames = std::to_array<std::string_view>(
     {"", "in", "among", "of", "to", "from", "for", "with", "by", "as", "than", "marked"});
 constexpr auto kDegreeNames = std::to_array<std::string_view>({"", "comparative", "superlative"});
 constexpr auto kTagNames = std::to_array<std::string_view>(
-    {"filler",   "opener",       "hedge",     "condition",  "question", "naming",    "place-noun",  "light",
-     "finding",  "droppable",    "qualifier", "head",       "negative", "generic",   "distinctive", "title",
-     "more",     "less",         "vague",     "anything",   "periodic", "ability",   "event",       "inception",
-     "position", "intransitive", "praise",    "promise",    "lead-in",  "speech",    "male",        "female",
-     "total",    "mean",         "median",    "floor",      "rise",     "fall",      "share",       "same",
-     "exceed",   "miss",         "times",     "except",     "still",    "no-longer", "never",       "future",
-     "expected", "points",       "free",      "difference", "each",     "former",    "latter",      "ordinal",
-     "yes",      "before",       "after",     "target",     "several",  "past",      "untrue",      "yield",
-     "handling", "plain",        "firm",      "record",     "party",    "staff",     "frequent",    "cause",
-     "span",     "overdue",      "particle",  "tenure",     "previous", "wholly",    "working",     "coming",
-     "wish",     "referral"});
+    {"filler",   "opener",       "hedge",       "condition",  "question", "naming",    "place-noun",  "light",
+     "finding",  "droppable",    "qualifier",   "head",       "negative", "generic",   "distinctive", "title",
+     "more",     "less",         "vague",       "anything",   "periodic", "ability",   "event",       "inception",
+     "position", "intransitive", "praise",      "promise",    "lead-in",  "speech",    "male",        "female",
+     "total",    "mean",         "median",      "floor",      "rise",     "fall",      "share",       "same",
+     "exceed",   "miss",         "times",       "except",     "still",    "no-longer", "never",       "future",
+     "expected", "points",       "free",        "difference", "each",     "former",    "latter",      "ordinal",
+     "yes",      "before",       "after",       "target",     "several",  "past",      "untrue",      "yield",
+     "handling", "plain",        "firm",        "record",     "party",    "staff",     "frequent",    "cause",
+     "span",     "overdue",      "particle",    "tenure",     "previous", "wholly",    "working",     "coming",
+     "proposed", "choosing",     "one-speaker", "wish",       "referral"});
 
 std::optional<unsigned> position_in(std::span<const std::string_view> names, std::string_view name) {
   const auto found = std::ranges::find(names, name);

@@ -129,6 +129,9 @@ enum class Tag : std::uint8_t {
   kWholly,
   kWorking,
   kComing,
+  kProposed,
+  kChoosing,
+  kOneSpeaker,
   kWish,
   kReferral,
 };

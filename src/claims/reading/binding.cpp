@@ -140,6 +140,7 @@ std::vector<Draft> bind_values(const Draft& draft) {
       bound.conditions.push_back(condition_of(draft, *fit));
       bound.cost += fit->cue.cost;
       bound.is_unsure = bound.is_unsure || is_a_guess(draft, *fit, assignment.fits);
+      bound.may_be_no_cell = bound.may_be_no_cell || may_be_no_cell(draft, *fit);
       if (is_named_firmly(draft, *fit)) bound.named.push_back(fit->column);
       if (fit->via != nullptr) bound.columns.push_back(fit->via);
       if (fit->cue.untold == nullptr) continue;

@@ -62,14 +62,19 @@ class TwoSides {
     // "More holds than copies"
     if (std::vector<Measure> own = find_measures(draft_, words & second_, -1, any_kind);
         own.size() == 1 && own[0].items != 0 && own[0].column != nullptr &&
-        own[0].column->role == ColumnRole::kMeasure && own[0].cost < cost::kUntoldWord)
+        own[0].column->role == ColumnRole::kMeasure && own[0].cost < cost::kUntoldWord) {
+      // It was looked for without the adjective, which says which way the comparison goes.
+      const auto alike = std::ranges::find(right, own[0].column, &Measure::column);
+      if (alike != right.end()) own[0].direction = alike->direction;
       right = std::move(own);
+    }
     if (left.size() != 1 && right.size() != 1) return std::nullopt;
     // One side may name the measure for both.
     if (left.size() != 1 || (right.size() == 1 && (left[0].items == 0 || left[0].cost >= cost::kUntoldWord) &&
                              right[0].cost < cost::kUntoldWord))
       left = right;
     if (right.size() != 1 || (right[0].items & second_) == 0) right = left;
+    if (adjective >= 0 && left[0].direction == 0) return std::nullopt;
     take(draft_, left[0]);
     draft_.used |= right[0].items;
     direction = left[0].direction;
@@ -333,8 +338,11 @@ void read_comparison(const Draft& start, std::vector<Reading>& readings) {
     if (!values) continue;
     bound.anchor = start.anchor;
     // "You need A before you take B" orders no numbers.
-    bound.is_unsure = bound.is_unsure || (clause.item(pivot).word_is(Preposition::kMarked) && sides.column != nullptr &&
-                                          !sides.column->is_dated() && !start.stands_alone());
+    bound.is_unsure =
+        bound.is_unsure ||
+        (clause.item(pivot).word_is(Preposition::kMarked) && sides.column != nullptr && !sides.column->is_dated() &&
+         (!start.stands_alone() || sides.column->role != ColumnRole::kMeasure || clause.item(pivot).has(Tag::kBefore) ||
+          clause.item(pivot).has(Tag::kAfter)));
     const auto& [left, right] = *values;
     const bool is_as = clause.item(pivot).word_is(Preposition::kAs);
     if (same >= 0 || (is_as && amount < 0)) {

@@ -172,7 +172,9 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
          row_noun(draft.vocabulary(), *draft.table(), clause, counted->noun, false) == 0) ||
         (conditions.empty() && (verb == nullptr || !draft.scene->needs_a_fact ||
                                 (!draft.scene->discourse.words.empty() && !clause.presents))) ||
-        (is_none && verb != nullptr && verb->have && !draft.stands_alone()) ||
+        (is_none && verb != nullptr && verb->have &&
+         (!draft.stands_alone() || (draft.table() != nullptr && row_noun(draft.vocabulary(), *draft.table(), clause,
+                                                                         clause.subject(), true) != 0))) ||
         (!is_none && std::ranges::count(conditions, Condition::Kind::kValue, &Condition::kind) != 0 &&
          draft.table() != nullptr &&
          clause.item(number).mention->value->number.to_double() > static_cast<double>(draft.table()->rows().size())) ||

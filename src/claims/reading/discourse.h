@@ -58,9 +58,12 @@ struct Discourse {
   std::vector<Formula> amounts;        // Those listed since the last total.
   MentionPtr you;
   CluePtr yours;
+  std::shared_ptr<const std::vector<Item>> question;  // One that a name can answer, until the reply has said more.
   std::vector<std::shared_ptr<const std::vector<CluePtr>>> clues;  // Of each of the last clauses, the latest last.
   bool has_lost_its_lead_in = false;  // What the list in hand is about was not all understood.
+  bool lists_something_else = false;  // Its lead-in sets it apart from what the data has: "the new booking".
   bool is_lost = false;               // The last clause was not understood, so what follows may lean on it.
+  bool has_two_of_a_kind = false;     // The last sentence named two rows of one table.
   bool asks_something_else = false;   // The question was for an amount that the knowledge does not have.
 
   void remember(ReferentPtr referent);

@@ -32,6 +32,7 @@ struct Draft {
   std::vector<std::string> notes;
   std::string doubt;
   bool is_unsure = false;
+  bool may_be_no_cell = false;  // Its value may be a part of the cell, or worked out from it.
   std::vector<const Column*> named;
   std::vector<std::pair<Formula, Formula>> widenings;  // A test for rows, and the same with those that may count too.
   std::optional<Op> aggregate;                         // The sum or mean that its words ask for.

@@ -138,7 +138,10 @@ std::optional<Fit> ValueFitter::by_itself(const Column& column, const ColumnWord
     const bool is_chief = column.traits.has(Trait::kMain) || column.role == ColumnRole::kPeriod;
     // "The January stay" is the one that starts then.
     const bool is_its_start =
-        column.role == ColumnRole::kStart && position().preposition < 0 && position().place != Place::kComplement;
+        (column.role == ColumnRole::kStart ||
+         (&column == column.table->own_date() && !column.traits.has(Trait::kPlanned))) &&
+        ((position().preposition < 0 && position().place != Place::kComplement) ||
+         (value.is_date && value.date.day == 0 && value.date.month != 0 && draft_.anchor->inherited));
     if (!is_chief && rivals > 1 && !was_asked && !is_its_start) return std::nullopt;
     if (is_its_start && !is_chief)
       return Fit{.cue = {.cost = cost::kByValueAlone - (2 * cost::kTie), .confidence = confidence::kAssumed},

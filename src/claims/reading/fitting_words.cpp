@@ -123,6 +123,11 @@ bool ValueFitter::may_be_its_value(const Column& column, const Wording& wording,
 bool ValueFitter::makes_sense(const Column& column, const Cue& cue) const {
   const VerbGroup* verb =
       clause_.position(cue.head).place == Place::kVerb ? clause_.group(clause_.position(cue.head).group) : nullptr;
+  // To move out is not to move in.
+  const Item& particle = clause_.item(cue.head + 1);
+  if (cue.head >= 0 && !among(cue.items, cue.head + 1) &&
+      (particle.has(Tag::kNegative) || particle.has(Tag::kParticle)) && column.senses.front().written.ends_with(" in"))
+    return false;
   // What has happened is not shown by the date for which it was planned.
   // "Planned for" is no date on which something happened.
   if (clause_.item(clause_.group(position().group) == nullptr ? -1 : clause_.group(position().group)->head)

@@ -88,10 +88,15 @@ void add_focus(const Scene& scene, const Clause& clause, int pronoun, std::vecto
     anchor.cost -= (2 * cost::kTie) + (cost::kIdleWord * score / highest);
     bool is_known = false;
     for (const Anchor& other : anchors) {
+      // What was last named comes first, in whatever table.
+      if (other.inherited && other.referent.single && other.referent.name)
+        anchor.cost = std::max(anchor.cost, other.cost + (3 * cost::kTie));
       if (other.referent.table != anchor.referent.table) continue;
       const bool is_named_here = other.at >= 0 && !other.inherited && !clause.item(other.at).is_optional;
       is_known =
           is_known || (other.referent.single && (is_named_here || other.referent.terms == anchor.referent.terms));
+      if (other.inherited && other.referent.single)
+        anchor.cost = std::max(anchor.cost, other.cost + cost::kDerivedWord);
       // One row is a better guess than the several that earlier words left open.
       if (!other.referent.single && !other.referent.several && anchor.referent.single && other.inherited)
         anchor.cost = std::min(anchor.cost, other.cost - (2 * cost::kTie));

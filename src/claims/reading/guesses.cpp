@@ -32,7 +32,7 @@ bool may_pick_another_row(const Draft& draft, const Fit& fit) {
                                                      !among(draft.clause->subject(), fit.at)
                                                : fit.loose && !(mention.is_relative && mention.value->date.day == 0);
   return is_a_second_name || (!about.single && is_vague) ||
-         (!mention.value && fit.via != nullptr && !fit.is_own && !is_held);
+         (!mention.value && fit.via != nullptr && !fit.is_own && (!is_held || draft.item(fit.at).word));
 }
 
 // The words around the value make it a part of the cell, or something worked out from it.
@@ -55,6 +55,11 @@ bool is_not_the_cell_itself(const Draft& draft, const Fit& fit) {
                            (column.role == ColumnRole::kPeriod && column.period != "week" && value.date.day != 0 &&
                             any_other(column, [](const Column& other) { return other.kind == ColumnKind::kDate; })));
   }
+  // "15 minutes late"
+  if (!value.units.empty() && value.units.front()->dimension == "time" && fit.at + 2 == clause.size() &&
+      (clause.item(fit.at + 1).has(Tag::kMore) || clause.item(fit.at + 1).has(Tag::kLess) ||
+       (clause.item(fit.at + 1).mention && !clause.item(fit.at + 1).mention->value)))
+    return true;
   if (column.role != ColumnRole::kMeasure)
     return column.kind != ColumnKind::kText && !value.could_be_year && fit.cue.head < 0;
   const Item& before = clause.item(clause.position(fit.at).preposition - 1);
@@ -157,6 +162,11 @@ bool is_named_firmly(const Draft& draft, const Fit& fit) {
                                                head.has(Tag::kYield) || head.has(Tag::kInception)));
   return !(says_little && std::popcount(fit.cue.items) == 1) &&
          (fit.is_own || !fit.column->traits.has(Trait::kMoney) || !fit.column->traits.has(Trait::kMain));
+}
+
+bool may_be_no_cell(const Draft& draft, const Fit& fit) {
+  return fit.column != nullptr && fit.column->table != nullptr && draft.item(fit.at).mention->is_number() &&
+         is_not_the_cell_itself(draft, fit);
 }
 
 bool is_a_guess(const Draft& draft, const Fit& fit, std::span<const Fit* const> all) {

@@ -441,10 +441,14 @@ Reading finish(Draft draft, std::vector<Claim> claims) {
                   .cost = draft.cost + (draft.doubt.empty() ? 0 : cost::kInDoubt) +
                           (cost::kUnreadWord * static_cast<float>(std::popcount(unread))),
                   .unread_items = unread,
+                  .has_an_unread_kind = (unread << 1U & draft.used & draft.clause->with(Tag::kHead)) != 0 ||
+                                        (unread & draft.clause->where([](const Item& item) { return item.is_joined; }) &
+                                         draft.clause->mentions() << 1U) != 0,
                   .doubt = draft.doubt,
                   .teach = lesson(draft, unread),
                   .is_unsure = draft.is_unsure,
                   .named = draft.named,
+                  .may_be_no_cell = draft.may_be_no_cell,
                   .stands_alone = draft.stands_alone()};
   each_of(unread, [&](int at) {
     const TextSpan span = draft.item(at).span;

@@ -114,6 +114,7 @@ bool PredicateFinder::take_denial(Bits& words) const {
       denials |= bit(verb->end);
     if (clause_.item(verb->end).has(Tag::kYes)) words |= bit(verb->end);
   }
+  denials &= ~words;
   words |= denials;
   return std::popcount(denials) % 2 == 1;
 }

@@ -182,12 +182,8 @@ void PredicateFinder::try_turn() {
       ((rest & draft_.used & clause_.mentions()) == 0 &&
        row_noun(draft_.vocabulary(), table, clause_, rest, true) == 0))
     return;
-  const Column* date = table.column_with(ColumnRole::kStart);
-  const auto dates = std::ranges::count(table.columns, ColumnKind::kDate, &Column::kind);
-  for (const Column& column : table.columns) {
-    if (column.kind == ColumnKind::kDate && (dates == 1 || column.traits.has(Trait::kMain))) date = &column;
-  }
-  if (date == nullptr || date->kind != ColumnKind::kDate || date->is_private) return;
+  const Column* date = table.own_date();
+  if (date == nullptr) return;
   const Formula cell = value_of_row(*date);
   Formula test = formula(is_coming ? Op::kAtLeast : Op::kAtMost, cell, formula(Op::kNow));
   const Item& noun = clause_.item(last_of(rest));

@@ -89,7 +89,8 @@ void read_only(Draft draft, int only, std::vector<Reading>& readings) {
       base = {.op = Op::kInstances, .literal = kind->test.literal};
     if (one.empty() || base.op == Op::kLiteral) continue;
     // With nothing to choose the rows by, something of the clause was missed.
-    bound.is_unsure = bound.is_unsure || rest.empty() ||
+    bound.is_unsure = bound.is_unsure || rest.empty() || bound.is_wide ||
+                      clause.item(last_of(clause.subject())).mark == '\'' ||
                       (!draft.scene->discourse.referents.empty() && draft.table() != nullptr &&
                        row_noun(draft.vocabulary(), *draft.table(), clause, clause.all(), true) == 0);
     const Formula set = set_of(base, rest);
@@ -127,6 +128,10 @@ void read_quantified(const Draft& start, std::vector<Reading>& readings) {
   draft.clause = &opened;
   draft.other_side = excepted;
   for (Draft& bound : bind_all(draft)) {
+    // A note on one row is no claim about the others.
+    bound.is_unsure = bound.is_unsure || std::ranges::any_of(bound.conditions, [](const Condition& each) {
+                        return each.column != nullptr && each.column->role == ColumnRole::kText;
+                      });
     std::vector<Condition> describing = of_earlier ? inherited_conditions(bound) : std::vector<Condition>();
     std::ranges::copy(
         with_negations(bound, conditions_among(bound, clause.subject() & ~excepted & bits(0, clause.verb()->begin))),

@@ -57,6 +57,29 @@ std::vector<ReferentPtr> things_named(const Scene& scene, const std::vector<Item
   return things;
 }
 
+// "The oldest is EL-106" is not about the callouts that merely refer to it.
+bool ranks_by_a_guess(const Clause& clause, const Anchor& anchor, const Reading& reading, const Scene& scene) {
+  const Table* table = anchor.referent.table;
+  const Item& last = clause.item(last_of(clause.subject()));
+  const auto names_another_table = [&](const Item& item) {
+    return item.mention && !item.mention->rows.empty() &&
+           std::ranges::count(item.mention->rows, table, &NamedRow::table) == 0;
+  };
+  return table != nullptr && !reading.claims.empty() && last.word && last.word->degree == Degree::kSuperlative &&
+         clause.where(names_another_table) != 0 && row_noun(scene.vocabulary, *table, clause, clause.all(), false) == 0;
+}
+
+// A row that was named goes before one that is only inferred, unless it fits much worse.
+void prefer_a_named_row(std::vector<Reading>& readings) {
+  if (readings.empty() || !readings.front().subject || !readings.front().subject->is_inferred) return;
+  const auto named = std::ranges::find_if(readings, [](const Reading& reading) {
+    return !reading.claims.empty() && reading.subject && reading.subject->single && reading.subject->name;
+  });
+  if (named == readings.end() || named->cost > readings.front().cost + cost::kUnsaidWord) return;
+  named->cost = readings.front().cost;
+  std::rotate(readings.begin(), named, named + 1);
+}
+
 // "Total: $243" under the amounts that it adds up.
 void read_total(const Scene& scene, const Clause& clause, std::vector<Reading>& readings) {
   const int figure = first_of(clause.mentions());
@@ -114,12 +137,14 @@ std::vector<Reading> read_clause(const Scene& scene, const std::vector<Item>& it
         if (!anchor.referent.is_inferred) read(draft, readings);
       }
       for (Reading& reading : std::span(readings).subspan(known)) {
+        reading.is_unsure = reading.is_unsure || ranks_by_a_guess(clause, anchor, reading, scene);
         if (reading.claims.empty()) reading.cost += scene.needs_a_fact ? cost::kNoFact : cost::kFromContext;
         best = std::min(best, reading.cost);
       }
     }
   }
   order_by(readings, &Reading::cost);
+  prefer_a_named_row(readings);
   if (readings.empty()) {
     const Anchor nothing;
     const Clause clause =

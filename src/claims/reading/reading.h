@@ -52,6 +52,7 @@ struct Reading {
   float cost = 0;
   std::vector<TextSpan> unread;
   Bits unread_items = 0;
+  bool has_an_unread_kind = false;      // An unread word says what a value is of: "departure date", "15-year-old".
   std::vector<std::string> candidates;  // What an ambiguous name could mean.
   std::string doubt;                    // Why it can be neither verified nor contradicted.
   std::string teach;
@@ -65,7 +66,8 @@ struct Reading {
       named;  // The columns that its words leave no doubt of. In others a value may be misplaced.
   std::vector<TermId> could_be_about;  // What else earlier text has named, where the clause does not name its row.
   bool is_sum = false;
-  bool stands_alone = false;  // It leans on no other clause for its row, its verb or its measure.
+  bool may_be_no_cell = false;  // Its value may be a part of the cell, or worked out from it.
+  bool stands_alone = false;    // It leans on no other clause for its row, its verb or its measure.
   bool is_about_a_set = false;
 
   [[nodiscard]] bool is_whole() const { return cost < cost::kUntoldWord; }

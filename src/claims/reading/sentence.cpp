@@ -7,6 +7,21 @@
 
 namespace warrant::claims {
 namespace sentences {
+namespace {
+
+bool names_two_rows(const Items& items) {
+  std::vector<NamedRow> named;
+  for (const Item& item : items) {
+    if (!item.mention || item.mention->rows.empty() || item.mention->is_number() || item.word) continue;
+    const NamedRow row = item.mention->rows.front();
+    const auto is_another = [&](const NamedRow& other) { return other.table == row.table && other.term != row.term; };
+    if (row.table != nullptr && std::ranges::any_of(named, is_another)) return true;
+    named.push_back(row);
+  }
+  return false;
+}
+
+}  // namespace
 
 ReadSentence SentenceReader::run(Items items) && {
   sentence_.is_title = use_ == Use::kHeading || (!items.empty() && items.back().mark == ':');
@@ -25,7 +40,11 @@ ReadSentence SentenceReader::run(Items items) && {
   for (const Items& phrase : std::exchange(deferred_, {})) read_phrase({.joint = Joint::kComma, .items = phrase});
   if (!fronted_.empty()) commit(attempt(fronted_), fronted_);
   remember_words(items);
-  if (use_ == Use::kContext) read_question(items);
+  discourse_.has_two_of_a_kind = names_two_rows(items);
+  if (use_ == Use::kContext) {
+    read_question(items);
+    remember_question(items);
+  }
   if (use_ != Use::kContext && sentence_.is_title) read_lead_in(items);
   return std::move(sentence_);
 }
@@ -142,6 +161,7 @@ bool SentenceReader::last_is_negated() const {
 }
 
 void SentenceReader::commit(Attempt made, const Items& own) {
+  answer_the_question(made);
   before_last_ = discourse_;
   const bool names_its_row = std::ranges::any_of(made.items, [&](const Item& item) {
     return item.mention && made.readings.front().subject && item.mention == made.readings.front().subject->name &&
@@ -153,6 +173,8 @@ void SentenceReader::commit(Attempt made, const Items& own) {
   const bool has_its_row =
       made.readings.front().subject && made.readings.front().subject->name &&
       (sentence_.clauses.empty() || (repeats_its_row && made.readings.front().subject->name == named_here_));
+  // "That invoice", after a sentence that named two.
+  const bool may_be_the_other = !repeats_its_row && discourse_.has_two_of_a_kind;
   const bool is_a_label = std::ranges::count(made.items, ':', &Item::mark) != 0;
   for (Reading& reading : made.readings) {
     // A title describes what was looked for as often as what was found.
@@ -171,13 +193,17 @@ void SentenceReader::commit(Attempt made, const Items& own) {
     for (const ReferentPtr& earlier : repeats_its_row ? std::span<ReferentPtr>() : std::span(discourse_.referents)) {
       if (earlier && earlier->single) std::ranges::copy(earlier->terms, std::back_inserter(reading.could_be_about));
     }
+    if (discourse_.lists_something_else && !has_its_row && reading.doubt.empty())
+      reading.doubt = "The list is about something that the data does not have yet.";
+    reading.may_be_no_cell = reading.may_be_no_cell || may_be_the_other;
     reading.is_unsure =
-        reading.is_unsure || strays ||
+        reading.is_unsure || strays || may_be_the_other ||
         (discourse_.has_lost_its_lead_in && !has_its_row && !(reading.subject && reading.subject->single)) ||
         (discourse_.is_lost && !has_its_row) || only_describes || says_it_again;
   }
   const Reading& best = made.readings.front();
   if (use_ != Use::kContext) discourse_.is_lost = !best.unread.empty() && !granted_;
+  if (use_ != Use::kContext && !granted_) discourse_.question.reset();
   for (const ReferentPtr& other : best.others) discourse_.remember(other);
   discourse_.remember_clues(vocabulary_.catalog(), made.items);
   const ReferentPtr& subject = best.subject;

@@ -100,6 +100,8 @@ class SentenceReader {
   void remember_words(const Items& items);
   void read_lead_in(const Items& items);
   void read_question(const Items& items);
+  void remember_question(Items items);
+  void answer_the_question(Attempt& made) const;
 
   const Vocabulary& vocabulary_;
   std::string_view text_;

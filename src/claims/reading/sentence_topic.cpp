@@ -1,5 +1,6 @@
 // What a sentence leaves behind for later ones: its topic, and the column that it asks about.
 #include "claims/reading/sentence_reader.h"
+#include "claims/reading/tidy.h"
 
 namespace warrant::claims::sentences {
 
@@ -75,6 +76,57 @@ void SentenceReader::read_lead_in(const Items& items) {
         (discourse_.listed == nullptr || (!discourse_.referents.empty() && discourse_.referents.front() &&
                                           discourse_.referents.front()->table == &table)))
       discourse_.listed = discourse_.column = column;
+  }
+}
+
+// "Which plan has roaming?" and "What's the lightest frame?" are statements that lack their subject.
+void SentenceReader::remember_question(Items items) {
+  if (!sentence_.is_question) return;
+  discourse_.question.reset();
+  if (items.size() <= 2 || std::ssize(items) > kLongestClause / 2 || !items.front().has(Tag::kChoosing)) return;
+  items.erase(items.begin());
+  if (items.front().mark == '\'') items.front() = said_word("is").front();
+  std::erase_if(items, [](const Item& item) { return item.mark == '?'; });
+  // The one who asks is "you" in the answer.
+  for (Item& item : items) {
+    item.span = {};
+    for (Item& piece : item.otherwise) piece.span = {};
+    const bool is_one_speaker = item.has(Tag::kOneSpeaker);
+    if (item.role() == Role::kListener || item.role() == Role::kListeners || is_one_speaker)
+      item.word = word_for(is_one_speaker                   ? (item.role() == Role::kSpeaker ? "you" : "your")
+                           : item.role() == Role::kListener ? "we"
+                                                            : "our");
+  }
+  name_the_speakers(items, discourse_, nullptr);
+  discourse_.question = std::make_shared<const Items>(carried(std::move(items)));
+}
+
+// A reply that opens with a bare name, or with "That would be" and a name, says that it is what was asked for.
+void SentenceReader::answer_the_question(Attempt& made) const {
+  const Reading& best = made.readings.front();
+  const auto is_a_name = [](const Item& item) { return item.mention && !item.mention->value && !item.is_optional; };
+  const auto name = std::ranges::find_if(made.items, is_a_name);
+  if (!discourse_.question || use_ == Use::kContext || granted_ || sentence_.is_title || name == made.items.end() ||
+      std::ranges::any_of(
+          made.items, [&](const Item& item) { return &item != &*name && (item.mention || item.is_content_word()); }) ||
+      (!best.is_whole() && name->mention->candidates.empty()))
+    return;
+  // "It's 625 Nelson Road" gives a cell of the row that was asked about.
+  if (best.is_whole() && best.subject && best.subject->single && best.subject->name != name->mention) return;
+  const Items& asked = *discourse_.question;
+  const Clause clause = analyse(asked, true);
+  const auto verb = asked.begin() + (clause.verb() == nullptr ? 0 : clause.verb()->begin);
+  // The name takes the place of a noun after "which", but not of words that choose among the rows.
+  Attempt whole = attempt(Items(asked.begin(), verb - asked.begin() > 1 ? verb : asked.begin()) + Items{*name} +
+                          Items(verb, asked.end()));
+  const Reading& answer = whole.readings.front();
+  if (whole.is_whole() && answer.doubt.empty() && !says_only_that_it_exists(answer)) {
+    // Other names may follow, with which it shares a rank.
+    for (Reading& reading : whole.readings)
+      reading.is_unsure = reading.is_unsure || (at_ + 1 < pieces_.size() && pieces_[at_ + 1].joint == Joint::kAnd);
+    made = std::move(whole);
+  } else if (best.doubt.empty()) {
+    made.readings.front().doubt = kOnlyAName;
   }
 }
 

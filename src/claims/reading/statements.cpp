@@ -25,7 +25,10 @@ Reading StatementReader::run() && {
   take_no_longer();
   said_ = with_negations(draft_, draft_.conditions);
   const std::vector<std::string> candidates = rival_names();
-  draft_.is_unsure = draft_.is_unsure || referent_.is_inferred || may_mean_other_rows();
+  // "Those were $5 and $3" does not say what.
+  const bool only_points = clause_.item(last_of(clause_.subject())).role() == Role::kDefinite;
+  draft_.may_be_no_cell = draft_.may_be_no_cell || only_points;
+  draft_.is_unsure = draft_.is_unsure || only_points || referent_.is_inferred || may_mean_other_rows();
   if (referent_.single) {
     say_of_one();
   } else if (draft_.table() != nullptr) {

@@ -186,7 +186,10 @@ class Tidier {
   }
 
   void hedge(int at) {
-    if (sentence_.hedge.end == 0) sentence_.hedge = item(at).span;
+    if (sentence_.hedge.end != 0) return;
+    sentence_.hedge = item(at).span;
+    if (item(at + 1).role() == Role::kNot && item(at + 1).span.begin == sentence_.hedge.end)
+      sentence_.hedge.end = item(at + 1).span.end;
   }
 
   const Vocabulary& vocabulary_;

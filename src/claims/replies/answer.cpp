@@ -249,7 +249,7 @@ bool is_spelled_out(const Verifier& verifier, std::string_view context, std::spa
     learn(sentence.text);
     for (const Part& part : sentence.verdict.parts) {
       learn(join(part.triple, " "));
-      for (const Evidence& evidence : part.evidence) learn(join(evidence.triple, " "));
+      for (const Evidence& evidence : part.evidence) learn(join(evidence.triple, " ") + " " + evidence.section);
     }
   }
   // To have or sell a thing is to have it in stock, which its price does not say.

@@ -122,7 +122,8 @@ class ItemFinder {
     // "The hotel" is no short name of all that have the word.
     const bool is_a_common_noun = length == 1 && !tokens_[at].is_capitalised() && mention.candidates.size() > 2 &&
                                   mention.candidates.front().confidence < confidence::kListed;
-    if (const std::size_t described = length == 0 ? read_description(at, items) : 0; described != 0)
+    if (const std::size_t described = length == 0 && idiom_at(at) == nullptr ? read_description(at, items) : 0;
+        described != 0)
       return at + described;
     if (length == 0 || is_a_common_noun || (!mention.value && are_only_words(at, length, mention)))
       return read_words(at, items);
@@ -224,7 +225,12 @@ class ItemFinder {
       const auto denies = [](const WordPtr& word) {
         return word->role == Role::kNone || word->role == Role::kNot || word->has(Tag::kNegative);
       };
-      if (first != words.end() && std::none_of(words.begin(), first, denies) && knowledge.is_literal(cell))
+      // Nor is "Spanish with English subtitles" English.
+      const bool is_a_rider = first != words.end() && tokens_[at].is_capitalised() &&
+                              first + static_cast<std::ptrdiff_t>(end - at) < words.end() &&
+                              std::ranges::count(words.begin(), first, Preposition::kWith, &Word::preposition) != 0;
+      if (first != words.end() && !is_a_rider && std::none_of(words.begin(), first, denies) &&
+          knowledge.is_literal(cell))
         mention.candidates.push_back({cell, confidence::kAssumed});
     }
     locate(mention, vocabulary_.catalog());
@@ -374,13 +380,17 @@ class ItemFinder {
     return is_capital(at) || opens_address || (tokens_[at].word && has_figures(at)) ? words_end - at : 0;
   }
 
-  std::size_t read_words(std::size_t at, std::vector<Item>& items) const {
-    const Token& token = tokens_[at];
-    if (token.kind == Token::Kind::kMark || token.kind == Token::Kind::kPossessive) return read_mark(at, items);
-    const Idiom* idiom = lexicon().idiom_at([&](std::size_t ahead) {
+  [[nodiscard]] const Idiom* idiom_at(std::size_t at) const {
+    return lexicon().idiom_at([&](std::size_t ahead) {
       return at + ahead < tokens_.size() && tokens_[at + ahead].word ? std::string_view(tokens_[at + ahead].word->key)
                                                                      : std::string_view();
     });
+  }
+
+  std::size_t read_words(std::size_t at, std::vector<Item>& items) const {
+    const Token& token = tokens_[at];
+    if (token.kind == Token::Kind::kMark || token.kind == Token::Kind::kPossessive) return read_mark(at, items);
+    const Idiom* idiom = idiom_at(at);
     if (idiom != nullptr && !holds_a_name(at + 1, at + idiom->words.size())) {
       for (const std::string_view meaning : idiom->replacement)
         items.push_back({span_of(at, idiom->words.size()), word_for(meaning)});
@@ -436,6 +446,38 @@ bool share_a_term(const Mention& one, const Mention& other) {
          one.candidates.end();
 }
 
+// "January 15–18" is from one day to another.
+void open_day_ranges(std::vector<Item>& items, std::span<const Token> tokens) {
+  constexpr int kLongestMonth = 31;
+  for (std::size_t at = 0; at + 1 < items.size(); ++at) {
+    const MentionPtr first = items[at].mention;
+    const MentionPtr last = items[at + 1].mention;
+    const auto is_the_dash = [&](const Token& token) {
+      return token.is_mark('-') && token.span.begin == items[at].span.end && token.span.end == items[at + 1].span.begin;
+    };
+    if (!first || !first->value || !last || !last->is_number() || !last->value->units.empty() ||
+        first->value->date.day == 0 || last->value->number.exponent != 0 ||
+        last->value->number.digits <= first->value->date.day || last->value->number.digits > kLongestMonth ||
+        std::ranges::none_of(tokens, is_the_dash))
+      continue;
+    Mention end{
+        .text = last->text, .value = StatedValue{.is_date = true, .date = first->value->date}, .is_in_words = true};
+    end.value->date.day = static_cast<int>(last->value->number.digits);
+    items[at + 1].mention = std::make_shared<const Mention>(std::move(end));
+    const auto place = items.begin() + static_cast<std::ptrdiff_t>(at);
+    const bool is_led_to =
+        at > 0 && (items[at - 1].word_is(Preposition::kIn) || items[at - 1].word_is(Preposition::kFor) ||
+                   items[at - 1].word_is(Preposition::kFrom));
+    const TextSpan span = items[at].span;
+    items.insert(place + 1, {items[at + 1].span, word_for("to")});
+    if (is_led_to) {
+      items[at - 1].word = word_for("from");
+    } else {
+      items.insert(items.begin() + static_cast<std::ptrdiff_t>(at), {span, word_for("from")});
+    }
+  }
+}
+
 // "Atlanta (ATL)" names one thing once.
 void join_second_names(std::vector<Item>& items) {
   for (std::size_t at = 0; at + 3 < items.size(); ++at) {
@@ -470,6 +512,7 @@ std::vector<Item> items_of(std::span<const Token> tokens, const Vocabulary& voca
     }
   }
   join_second_names(settled);
+  open_day_ranges(settled, tokens);
   return settled;
 }
 
