@@ -25,7 +25,8 @@ struct Judged {
   bool incidental = false;  // It cannot carry a claim by itself.
   bool has_rivals = false;  // Its best readings disagree.
   std::optional<Suspicion> suspicion;
-  TextSpan misplaced;  // In a contradiction whose words do not name its column: the value that it blames.
+  TextSpan blamed;              // In a contradiction by a table: the value that makes it false.
+  bool is_plainly_put = false;  // The words of that clause say by themselves what the value is.
 };
 
 // What was read from a claim.

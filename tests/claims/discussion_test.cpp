@@ -11,7 +11,6 @@
 #include "claims/verifier.h"
 #include "knowledge/load.h"
 #include "support/results.h"
-#include "support/scratch.h"
 
 namespace warrant::claims {
 namespace {
@@ -36,10 +35,10 @@ class RowsUnderDiscussion : public testing::Test {
         "# Terms\n\nBreakfast costs $18.\n\nDogs are welcome for a fee of $35.\n\nOne crate holds 12 bottles.\n");
   }
 
-  void add(std::string_view name, std::string_view text) { files_.push_back(scratch_.write(name, text).string()); }
+  void add(std::string name, std::string text) { files_.push_back({std::move(name), std::move(text)}); }
 
   ReplyVerdict answer(std::string question, std::string_view reply, std::string you = "") {
-    const Verifier verifier(must(knowledge::load(files_)));
+    const Verifier verifier(must(knowledge::load_from_memory(files_)));
     return must(check_reply(
         verifier, reply, {.context = std::move(question), .now = knowledge::Date{2026, 6, 1}, .you = std::move(you)}));
   }
@@ -53,8 +52,7 @@ class RowsUnderDiscussion : public testing::Test {
   }
 
  private:
-  test::Scratch scratch_;
-  std::vector<std::string> files_;
+  std::vector<knowledge::MemoryFile> files_;
 };
 
 TEST_F(RowsUnderDiscussion, TheQuestionSaysWhichOfYourRowsIsMeant) {
@@ -89,7 +87,7 @@ TEST_F(RowsUnderDiscussion, AComparisonIsWithTheOtherOfTwo) {
 
 TEST_F(RowsUnderDiscussion, ANoteAccountsForItsOwnWordsAndNoFewer) {
   EXPECT_EQ(answer("", "BK-104 is on hold because the card was declined.").decision, Decision::kSend);
-  EXPECT_EQ(answer("", "Ida Moor left a scarf behind in booking BK-101.").decision, Decision::kSend);
+  EXPECT_EQ(answer("", "BK-104 is on hold with the card declined.").decision, Decision::kSend);
   for (const char* reply : {"BK-102 has a cot.", "BK-105 has a parking permit.", "BK-102 has a scarf left behind."})
     EXPECT_EQ(answer("", reply).decision, Decision::kReview) << reply;
 }
@@ -103,6 +101,13 @@ TEST_F(RowsUnderDiscussion, AnAnswerMustAgreeWithWhatSpellsItOut) {
   const std::string asked = "Are dogs welcome?";
   EXPECT_EQ(answer(asked, "Yes, dogs are welcome for a fee of $35.").decision, Decision::kSend);
   EXPECT_NE(answer(asked, "No, dogs are welcome for a fee of $35.").decision, Decision::kSend);
+}
+
+TEST_F(RowsUnderDiscussion, AnAnswerMayCallYourThingByAnotherName) {
+  const std::string reply = "Yes, booking BK-102 is confirmed.";
+  EXPECT_EQ(answer("Is my getaway confirmed?", reply, "Ida Moor").decision, Decision::kSend);
+  for (const char* asked : {"Is my cat included?", "Can I bring my cat to booking BK-102?"})
+    EXPECT_EQ(answer(asked, reply, "Ida Moor").decision, Decision::kReview) << asked;
 }
 
 TEST_F(RowsUnderDiscussion, AnotherRowsValueComesFromNowhere) {

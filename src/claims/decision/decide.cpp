@@ -55,8 +55,10 @@ class Decider {
       if (is_excused(best_.claims[at], judged.part)) {
         judged.suspicion = suspicion_of(judged);
         excuse(judged.part);
-      } else if (!best_.stands_alone && (std::ranges::count(best_.named, best_.column) == 0 || best_.is_sum)) {
-        judged.misplaced = blamed_value(best_.claims[at].formula, judged.part);
+      } else {
+        judged.blamed = blamed_value(best_.claims[at].formula, judged.part);
+        judged.is_plainly_put =
+            best_.stands_alone || (std::ranges::count(best_.named, best_.column) != 0 && !best_.is_sum);
       }
     }
     return parts;

@@ -260,9 +260,12 @@ bool Origins::is_a_multiple_of(Figure rate) const {
 }
 
 bool Origins::line_has(Tag tag) const {
-  return std::ranges::any_of(line_.items, [&](const Item& item) {
-    return item.has(tag) || (tag == Tag::kWorking && item.word && item.word->degree == Degree::kComparative);
-  });
+  // "$30 cheaper" is worked out too.
+  const auto compares_by_it = [&](const Item& item) {
+    return item.word && item.word->degree == Degree::kComparative && item.span.begin >= item_.span.end;
+  };
+  return std::ranges::any_of(
+      line_.items, [&](const Item& item) { return item.has(tag) || (tag == Tag::kWorking && compares_by_it(item)); });
 }
 
 // "Ten days from December 30", and the same with times of day.

@@ -15,6 +15,10 @@ namespace {
 constexpr std::size_t kMostReported = 64;
 constexpr double kSmallCount = 12;  // Up to this, a bare number may count anything.
 
+bool is_a_small_count(const StatedValue& value) {
+  return !value.is_date && value.units.empty() && value.number.to_double() <= kSmallCount;
+}
+
 bool tells_of_arithmetic(const Item& item) {
   return item.has(Tag::kTotal) || item.has(Tag::kMean) || item.has(Tag::kMedian) || item.has(Tag::kDifference) ||
          item.has(Tag::kRise) || item.has(Tag::kFall) || item.has(Tag::kMiss) || item.has(Tag::kExceed) ||
@@ -23,7 +27,9 @@ bool tells_of_arithmetic(const Item& item) {
 
 // Then the value itself may be what picks its row.
 bool tells_of_other_rows(const Item& item) {
-  return item.word && (item.word->degree == Degree::kSuperlative || item.has(Tag::kPrevious) || item.has(Tag::kAfter));
+  return (item.mention && item.mention->is_ordinal) ||
+         (item.word && (item.has(Tag::kComing) || item.word->degree == Degree::kSuperlative ||
+                        item.has(Tag::kPrevious) || item.has(Tag::kAfter)));
 }
 
 // A slip is near the truth. Far from it, the words more likely mean something else.
@@ -41,9 +47,7 @@ bool is_a_slip_for(const StatedValue& said, const StatedValue& right, int this_y
 
 // "27 barrels fill 54 kegs" does not contradict a document that says that one fills two.
 bool applies_its_rate(const Part& part, const Item& item, const Origins& origins) {
-  if (part.status != PartStatus::kContradicted || !part.formula.is_null() || part.evidence.empty() ||
-      !item.mention->is_number())
-    return false;
+  if (part.evidence.empty() || !item.mention->is_number()) return false;
   return std::ranges::any_of(values_in(part.evidence.front().triple[2]), [&](const StatedValue& rate) {
     return !rate.is_date && figure_of(rate).amount != 1 && origins.is_a_multiple_of(figure_of(rate));
   });
@@ -65,11 +69,9 @@ std::vector<Excerpt> Tracer::trace(std::span<Judged> parts) {
           found.size() >= kMostReported || std::ranges::any_of(found, is_this))
         continue;
       const Origins origins(domain_, *discussion_, *line, item, circumstances_.now);
-      if (judged.misplaced.end != 0 && judged.misplaced.begin == item.span.begin &&
-          judged.part.status == PartStatus::kContradicted && is_something_else(judged, item, origins))
+      if (judged.part.status == PartStatus::kContradicted && is_something_else(judged, item, origins))
         excuse(judged.part);
       const auto is_corrected = [&] { return judged.part.correction && is_this(*judged.part.correction); };
-      if (applies_its_rate(judged.part, item, origins)) excuse(judged.part);
       const bool is_stray = (is_corrected() && item.mention->candidates.empty()) || !is_supported(*line, item, origins);
       const bool is_wrong = is_confirmed(judged, *line, item, origins, is_stray);
       if (is_stray || (is_wrong && item.mention->value)) found.push_back({item.mention->text, item.span});
@@ -89,8 +91,7 @@ bool Tracer::is_supported(const Discussion::Line& line, const Item& item, const 
   const StatedValue& value = *mention.value;
   const auto is_it = [&](const StatedValue& other) { return is_the_same(other, value); };
   if (!mention.rows.empty() || value.bound > Bound::kAbout || value.could_be_year ||
-      (value.is_date ? value.date.day == 0 && value.date.second < 0
-                     : value.units.empty() && value.number.to_double() <= kSmallCount) ||
+      (value.is_date && value.date.day == 0 && value.date.second < 0) || is_a_small_count(value) ||
       std::ranges::any_of(values_in(from_user), is_it))
     return true;
   if (origins.is_in_those_rows() || origins.is_in_prose() || origins.is_worked_out()) return true;
@@ -163,16 +164,33 @@ bool Tracer::is_said(const Discussion::Line& line, std::string_view value) const
                              [&](const Discussion::Line& each) { return std::ranges::any_of(each.items, is_it); });
 }
 
-// Whether a value that was held against a cell is more likely a document's, or the result of the text's own working.
+// Whether the value of a contradiction more likely stands for something else than the reading took it for.
 bool Tracer::is_something_else(const Judged& judged, const Item& item, const Origins& origins) const {
   if (!item.mention->value) return false;
-  const MentionPtr right =
-      judged.part.correction ? mention_of(judged.part.correction->text, domain_.vocabulary) : nullptr;
+  const Part& part = judged.part;
+  const StatedValue& said = *item.mention->value;
+  const bool is_corrected = part.correction && part.correction->span.begin == item.span.begin;
+  const MentionPtr right = is_corrected ? mention_of(part.correction->text, domain_.vocabulary) : nullptr;
+  const bool is_near = right && right->value && is_a_slip_for(said, *right->value, circumstances_.now.year);
+  // A document's rule says nothing against the customer's own figure.
+  if (part.formula.is_null())
+    return applies_its_rate(part, item, origins) ||
+           (!is_near && !options_.you.empty() && (is_corrected || !part.correction) && origins.is_pinned() &&
+            origins.is_in_those_rows());
+  if (judged.blamed.end == 0 || judged.blamed.begin != item.span.begin) return false;
+  // In a conversation, a small count that is far from the cell is mostly of something else.
+  const bool is_far =
+      right ? right->is_number() && !is_a_small_count(*right->value) && !is_near : judged.about.subject != kAny;
+  if (is_a_small_count(said) && !options_.context.empty() && is_far) return true;
+  if (judged.is_plainly_put) return false;
   if (origins.follows_from_the_text() && origins.line_has(Tag::kWorking)) return true;
-  if (right && right->value && is_a_slip_for(*item.mention->value, *right->value, circumstances_.now.year))
-    return false;
-  return origins.is_in_prose() || origins.is_worked_out() || origins.is_in_those_rows() ||
-         (!item.mention->value->is_date && origins.is_a_sum_of_rows());
+  if (is_near || is_a_small_count(said)) return false;
+  const bool is_a_length_of_time = !said.units.empty() && said.units.front()->dimension == "time";
+  const bool may_be_worked_out = is_a_length_of_time || said.is_date || origins.line_has(Tag::kWorking);
+  // A sum was read where the words meant one row.
+  return origins.is_in_prose() || item.mention->is_relative || (may_be_worked_out && origins.is_worked_out()) ||
+         (judged.about.subject == kAny &&
+          (origins.is_in_those_rows() || (!said.is_date && origins.is_a_sum_of_rows())));
 }
 
 // A doubtful reading is borne out if it blames a value that comes from nowhere, the text lacks the right one, and the
@@ -190,7 +208,8 @@ bool Tracer::is_confirmed(const Judged& judged, const Discussion::Line& line, co
     return is_stray && is_the_row &&
            (!item.mention->candidates.empty() || std::ranges::any_of(item.mention->text, is_digit));
   const bool is_near = is_a_slip_for(*item.mention->value, *right->value, circumstances_.now.year);
-  if (row == kAny) return is_stray && is_near && judged.part.status != PartStatus::kNotUnderstood;
+  if (row == kAny)
+    return is_stray && is_near && item.mention->is_number() && judged.part.status != PartStatus::kNotUnderstood;
   if (is_stray) return is_the_row && (names_its_column || (is_near && !origins.follows_from_a_row()));
   return is_the_row && is_near && names_its_column && !origins.is_in_those_rows() && !origins.follows_from_the_text();
 }

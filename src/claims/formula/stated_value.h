@@ -30,6 +30,17 @@ struct StatedValue {
   int weekday = -1;                            // From Monday.
   std::optional<int> zone;                     // Minutes east of UTC, where a time names its zone.
   int days_later = 0;                          // The "+1" or "next day" after a time.
+
+  // The range from this to that.
+  [[nodiscard]] StatedValue up_to(const StatedValue& high) const {
+    StatedValue range = *this;
+    if (units.empty()) range.units = high.units;
+    range.bound = Bound::kBetween;
+    range.upper = high.number;
+    range.upper_date = high.date;
+    range.could_be_year = could_be_year && high.could_be_year;
+    return range;
+  }
 };
 
 }  // namespace warrant::claims

@@ -272,12 +272,7 @@ std::optional<StatedValue> range_of(StatedValue low, StatedValue high) {
   if (low.is_date != high.is_date || units_differ || low.scaled != high.scaled) return std::nullopt;
   if (low.month_first || high.month_first || low.weekday != high.weekday) return std::nullopt;
   if (!low.is_date && high.number <= low.number) return std::nullopt;
-  if (low.units.empty()) low.units = high.units;
-  low.bound = Bound::kBetween;
-  low.upper = high.number;
-  low.upper_date = high.date;
-  low.could_be_year = low.could_be_year && high.could_be_year;
-  return low;
+  return low.up_to(high);
 }
 
 std::optional<StatedValue> read_range(std::string_view text, std::span<const std::string_view> joints) {

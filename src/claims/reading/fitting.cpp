@@ -191,6 +191,11 @@ void ValueFitter::try_column(const Column& column, const Column* via) {
   if (via != nullptr && column.kind == ColumnKind::kDate && column.table->rows().size() == 1 &&
       column.table->columns.size() <= 3 && column.period.empty())
     return;
+  // "Two alterations" is no price of one.
+  const Item& next = clause_.item(at_ + 1);
+  if (mention_.is_number() && mention_.value->units.empty() && column.traits.has(Trait::kMoney) && next.mention &&
+      next.mention->is_plural)
+    return;
   // "The biggest lift of the three" is no lift of three.
   if (mention_.is_number() && mention_.value->units.empty() && clause_.item(at_ - 1).role() == Role::kDefinite &&
       clause_.preposition_of(at_) == Preposition::kOf && at_ == last_of(clause_.phrase_of(at_)) &&

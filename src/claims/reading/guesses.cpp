@@ -56,9 +56,10 @@ bool is_not_the_cell_itself(const Draft& draft, const Fit& fit) {
                             any_other(column, [](const Column& other) { return other.kind == ColumnKind::kDate; })));
   }
   // "15 minutes late"
-  if (!value.units.empty() && value.units.front()->dimension == "time" && fit.at + 2 == clause.size() &&
-      (clause.item(fit.at + 1).has(Tag::kMore) || clause.item(fit.at + 1).has(Tag::kLess) ||
-       (clause.item(fit.at + 1).mention && !clause.item(fit.at + 1).mention->value)))
+  const Item& last = clause.item(clause.size() - 1);
+  const knowledge::Unit* unit = value.units.empty() ? knowledge::find_unit(column.unit) : value.units.front();
+  if (unit != nullptr && unit->dimension == "time" && last_of(fit.cue.items | bit(fit.at)) + 2 == clause.size() &&
+      (last.has(Tag::kMore) || last.has(Tag::kLess) || (last.mention && !last.mention->value)))
     return true;
   if (column.role != ColumnRole::kMeasure)
     return column.kind != ColumnKind::kText && !value.could_be_year && fit.cue.head < 0;

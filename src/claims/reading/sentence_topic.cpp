@@ -121,9 +121,10 @@ void SentenceReader::answer_the_question(Attempt& made) const {
                           Items(verb, asked.end()));
   const Reading& answer = whole.readings.front();
   if (whole.is_whole() && answer.doubt.empty() && !says_only_that_it_exists(answer)) {
-    // Other names may follow, with which it shares a rank.
+    // It may have been put in the wrong place, and other names may follow with which it shares a rank.
     for (Reading& reading : whole.readings)
-      reading.is_unsure = reading.is_unsure || (at_ + 1 < pieces_.size() && pieces_[at_ + 1].joint == Joint::kAnd);
+      reading.is_unsure = reading.is_unsure || verb - asked.begin() > 1 ||
+                          (at_ + 1 < pieces_.size() && pieces_[at_ + 1].joint == Joint::kAnd);
     made = std::move(whole);
   } else if (best.doubt.empty()) {
     made.readings.front().doubt = kOnlyAName;

@@ -150,6 +150,9 @@ void StatementReader::say_some_do() {
       (said_.size() == 1 && said_[0].column != nullptr && said_[0].column->refers_to != nullptr &&
        (is_fragment() || row_noun(draft_.vocabulary(), *draft_.table(), clause_, clause_.all(), false) == 0));
   draft_.is_unsure = draft_.is_unsure || draft_.is_wide;
+  // A date by itself, after a comma, is not said to be that of any row.
+  draft_.is_unsure =
+      draft_.is_unsure || (clause_.size() == 1 && clause_.item(0).mention && clause_.item(0).mention->value);
   // Nor is it that some row has a value which only another table holds.
   draft_.is_unsure = draft_.is_unsure || (referent_.base.op == Op::kReferring && !draft_.columns.empty());
   const VerbGroup* verb = clause_.verb();

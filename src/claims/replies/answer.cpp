@@ -202,16 +202,20 @@ std::optional<Verdict> settle_question(const Verifier& verifier, const Question&
   return settled;
 }
 
-// Without the nouns after "my". "Is my thyroid medicine ready?" asks about being ready, whatever the reply calls the
-// thing.
+// Without a subject that is the customer's own. "Is my thyroid medicine ready?" asks about being ready, whatever the
+// reply calls the thing.
 std::vector<WordPtr> put_forward(std::vector<WordPtr> words) {
   const auto is_a_noun = [](const WordPtr& word) {
     return word->is_content() && !word->is_participle() && !word->has(Tag::kPromise) &&
            word->entry.noun > word->entry.adjective;
   };
-  const auto my = std::ranges::find(words, Role::kSpeakers, &Word::role);
-  const auto end = my == words.end() ? my : std::find_if_not(my + 1, words.end(), is_a_noun);
-  if (std::any_of(end, words.end(), [](const WordPtr& word) { return word->is_content(); })) words.erase(my, end);
+  if (words.size() < 2 || words[1]->role != Role::kSpeakers) return words;
+  const auto end = std::find_if_not(words.begin() + 2, words.end(), is_a_noun);
+  const auto says_something = [](const WordPtr& word) {
+    return word->is_content() && !word->has(Tag::kFiller) &&
+           std::ranges::find_first_of(word->lemmas, answer_words().asking) == word->lemmas.end();
+  };
+  if (std::any_of(end, words.end(), says_something)) words.erase(words.begin() + 1, end);
   return words;
 }
 

@@ -56,7 +56,7 @@ class ValueReader {
   const BoundWords* read_bound_words();
   std::optional<StatedValue> read_span();
   std::optional<StatedValue> read_between();
-  static std::optional<StatedValue> range(StatedValue low, const StatedValue& high);
+  static std::optional<StatedValue> range(const StatedValue& low, const StatedValue& high);
   std::optional<StatedValue> read_part();
   std::optional<StatedValue> read_multiple();
   std::optional<StatedValue> read_plain();

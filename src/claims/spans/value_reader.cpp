@@ -141,18 +141,13 @@ std::optional<StatedValue> ValueReader::read_between() {
   return range(*low, *high);
 }
 
-std::optional<StatedValue> ValueReader::range(StatedValue low, const StatedValue& high) {
+std::optional<StatedValue> ValueReader::range(const StatedValue& low, const StatedValue& high) {
   if (!low.units.empty() && !high.units.empty() && low.units.front() != high.units.front()) return std::nullopt;
   if (low.month_first || high.month_first || low.bound != Bound::kExact || high.bound != Bound::kExact) {
     return std::nullopt;
   }
   if (high.scaled && !low.scaled) return std::nullopt;  // "Between 2 and 3 million" has two readings.
-  if (low.units.empty()) low.units = high.units;
-  low.bound = Bound::kBetween;
-  low.upper = high.number;
-  low.upper_date = high.date;
-  low.could_be_year = low.could_be_year && high.could_be_year;
-  return low;
+  return low.up_to(high);
 }
 
 // "Half", "two thirds of", "a quarter full"; but not "half an hour", "the first half" or "$5 a quarter".
