@@ -104,10 +104,10 @@ TEST_F(RowsUnderDiscussion, AnAnswerMustAgreeWithWhatSpellsItOut) {
 }
 
 TEST_F(RowsUnderDiscussion, AnAnswerMayCallYourThingByAnotherName) {
-  const std::string reply = "Yes, booking BK-102 is confirmed.";
-  EXPECT_EQ(answer("Is my getaway confirmed?", reply, "Ida Moor").decision, Decision::kSend);
-  for (const char* asked : {"Is my cat included?", "Can I bring my cat to booking BK-102?"})
-    EXPECT_EQ(answer(asked, reply, "Ida Moor").decision, Decision::kReview) << asked;
+  const std::string reply = "Yes, booking BK-104 is on hold.";
+  EXPECT_EQ(answer("Is my getaway on hold?", reply, "Tom Vance").decision, Decision::kSend);
+  for (const char* asked : {"Is my cat included?", "Can I bring my cat to booking BK-104?"})
+    EXPECT_EQ(answer(asked, reply, "Tom Vance").decision, Decision::kReview) << asked;
 }
 
 TEST_F(RowsUnderDiscussion, AnotherRowsValueComesFromNowhere) {

@@ -204,6 +204,18 @@ TEST(Reading, ADayRangeGivesAStartAndAnEnd) {
   EXPECT_FALSE(must(hires.verify("H-1 runs March 5–9.")).verified());
 }
 
+TEST(Reading, NotUntilADayIsOnThatDay) {
+  const Verifier names = over_table("domains.csv", "id,expires\nD-1,2097-05-22\nD-2,2097-01-12\n");
+  EXPECT_TRUE(must(names.verify("D-1 doesn't expire until May 22, 2097.")).verified());
+  EXPECT_FALSE(must(names.verify("D-2 doesn't expire until May 22, 2097.")).verified());
+}
+
+TEST(Reading, ANumberAfterItsNounCountsNothing) {
+  const Verifier routes = over_table(
+      "routes.csv", "route,street,quarter,boardings\n1,Main Street,Q3,400\n1,Main Street,Q4,436\n7,Dock Road,Q4,318\n");
+  EXPECT_NE(must(routes.verify("Route 1 Main Street.")).reason, Reason::kContradiction);
+}
+
 TEST(Reading, MovingOutIsNotMovingIn) {
   const Verifier lets = over_table("lets.csv", "unit,Move In\nB2,2025-11-01\nB3,2025-06-01\n");
   EXPECT_NE(must(lets.verify("B2 moves out on January 15.")).reason, Reason::kContradiction);

@@ -79,6 +79,10 @@ class Decider {
   // Whether a true sentence could well have been meant by the words of this false claim.
   bool is_excused(const Claim& claim, const Part& judged) {
     if (best_.is_unsure) return true;
+    // Earlier words seldom say in full which rows "each" or "all" are.
+    if (claim.formula.op == Op::kEvery && claim.formula.args[0].op != Op::kNamed && best_.subject &&
+        best_.leans_for_its_rows)
+      return true;
     Circumstances apart{circumstances_.now, circumstances_.currency};
     if (claim.widened) {
       const Result<Judgement> wide = domain_.evaluator.judge(*claim.widened, apart);

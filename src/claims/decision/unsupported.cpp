@@ -182,12 +182,15 @@ bool Tracer::is_something_else(const Judged& judged, const Item& item, const Ori
   const bool is_far =
       right ? right->is_number() && !is_a_small_count(*right->value) && !is_near : judged.about.subject != kAny;
   if (is_a_small_count(said) && !options_.context.empty() && is_far) return true;
+  // A sum was read where the words meant one row.
+  if (judged.about.subject == kAny && !options_.context.empty() && !is_a_small_count(said) && !judged.is_plainly_put &&
+      origins.is_in_those_rows())
+    return true;
   if (judged.is_plainly_put) return false;
   if (origins.follows_from_the_text() && origins.line_has(Tag::kWorking)) return true;
   if (is_near || is_a_small_count(said)) return false;
   const bool is_a_length_of_time = !said.units.empty() && said.units.front()->dimension == "time";
   const bool may_be_worked_out = is_a_length_of_time || said.is_date || origins.line_has(Tag::kWorking);
-  // A sum was read where the words meant one row.
   return origins.is_in_prose() || item.mention->is_relative || (may_be_worked_out && origins.is_worked_out()) ||
          (judged.about.subject == kAny &&
           (origins.is_in_those_rows() || (!said.is_date && origins.is_a_sum_of_rows())));

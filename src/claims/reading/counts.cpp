@@ -165,6 +165,12 @@ void count_rows(Draft draft, int number, std::vector<Reading>& readings) {
                        (clause.item(verb->head).has(Tag::kTotal) ||
                         (verb->copula && !clause.presents && clause.item(verb->begin).mark != ':' &&
                          clause.position(number).preposition < 0)));
+    // "With us" chooses no rows, though some column may have our name.
+    bound.is_unsure = bound.is_unsure || std::ranges::any_of(conditions, [&](const Condition& each) {
+                        return clause.item(each.at).is_optional &&
+                               clause.item(each.at).mention != draft.scene->discourse.you &&
+                               !among(clause.subject(), each.at) && !clause.position(each.at).is_owner;
+                      });
     // "With no visit scheduled" is about the row in hand.
     bound.is_unsure =
         bound.is_unsure ||
@@ -222,6 +228,12 @@ void read_count(const Draft& draft, std::vector<Reading>& readings) {
     };
     if (clause.item(number).mention && clause.item(number).mention->value->could_be_year && draft.table() != nullptr &&
         draft.table()->rows().size() < kFewerThanAnyYear && std::ranges::any_of(draft.table()->columns, has_years))
+      return;
+    // "Route 1" is a name.
+    if (clause.item(number).mention && draft.table() != nullptr && clause.item(number - 1).is_content_word() &&
+        !clause.item(number - 1).word->plural && clause.position(number - 1).place != Place::kVerb &&
+        clause.position(number - 1).phrase == clause.position(number).phrase &&
+        draft.vocabulary().has_word(*clause.item(number - 1).word) && !clause.item(number - 1).has(Tag::kTotal))
       return;
     if (!clause.item(before).word_is(Preposition::kOf) || !is_a_count(clause.item(before - 1)))
       count_rows(draft, number, readings);

@@ -15,6 +15,11 @@ namespace {
 constexpr std::size_t kFitsPerValue = 4;
 constexpr std::size_t kFewPredicates = 48;
 
+bool is_a_plural(std::string_view name) {
+  const std::vector<WordPtr> words = words_of(name);
+  return !words.empty() && words.back()->plural;
+}
+
 // Whether the column holds that sort of thing at all.
 bool suits_value(const Column& column, const Mention& mention) {
   if (!mention.value)
@@ -194,7 +199,7 @@ void ValueFitter::try_column(const Column& column, const Column* via) {
   // "Two alterations" is no price of one.
   const Item& next = clause_.item(at_ + 1);
   if (mention_.is_number() && mention_.value->units.empty() && column.traits.has(Trait::kMoney) && next.mention &&
-      next.mention->is_plural)
+      is_a_plural(next.mention->text) && clause_.position(at_ + 1).phrase == position().phrase)
     return;
   // "The biggest lift of the three" is no lift of three.
   if (mention_.is_number() && mention_.value->units.empty() && clause_.item(at_ - 1).role() == Role::kDefinite &&

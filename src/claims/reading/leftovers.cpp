@@ -448,6 +448,7 @@ Reading finish(Draft draft, std::vector<Claim> claims) {
                   .teach = lesson(draft, unread),
                   .is_unsure = draft.is_unsure,
                   .named = draft.named,
+                  .leans_for_its_rows = draft.anchor->inherited,
                   .may_be_no_cell = draft.may_be_no_cell,
                   .stands_alone = draft.stands_alone()};
   each_of(unread, [&](int at) {

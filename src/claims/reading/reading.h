@@ -66,8 +66,9 @@ struct Reading {
       named;  // The columns that its words leave no doubt of. In others a value may be misplaced.
   std::vector<TermId> could_be_about;  // What else earlier text has named, where the clause does not name its row.
   bool is_sum = false;
-  bool may_be_no_cell = false;  // Its value may be a part of the cell, or worked out from it.
-  bool stands_alone = false;    // It leans on no other clause for its row, its verb or its measure.
+  bool leans_for_its_rows = false;  // They come from earlier text.
+  bool may_be_no_cell = false;      // Its value may be a part of the cell, or worked out from it.
+  bool stands_alone = false;        // It leans on no other clause for its row, its verb or its measure.
   bool is_about_a_set = false;
 
   [[nodiscard]] bool is_whole() const { return cost < cost::kUntoldWord; }

@@ -108,6 +108,8 @@ class Tidier {
         !item(at - 1).mention->value->units.empty() && item(at - 1).mention->value->units.front()->is_money() &&
         item(at + 1).is_content_word() && !item(at + 2).is_content_word())
       return reword(at, "per");
+    if (here.word && here.word->key == "until" && item(at + 1).mention && item(at + 1).mention->value)
+      return undo_not_until(at);
     if (here.has(Tag::kLatter)) return name_the_latter(at);
     if (here.word && here.word->key == "between") return open_between(at);
     if (here.has(Tag::kFirm) && !here.mention) return name_the_firm(at);
@@ -165,6 +167,15 @@ class Tidier {
       return std::ranges::any_of(table.columns, has_it) ||
              (!is_the_file && (std::ranges::any_of(words.nouns, is_it) || is_among(noun, words.wider)));
     });
+  }
+
+  // "It does not expire until May 22" says that it expires then.
+  void undo_not_until(int& at) {
+    const int denial = item(at - 2).role() == Role::kNot ? at - 2 : item(at - 3).role() == Role::kNot ? at - 3 : -1;
+    if (denial < 0 || !item(at + 1).mention->value->is_date || item(at - 1).mark != 0) return;
+    reword(at, "on");
+    drop(denial, denial + 1);
+    --at;
   }
 
   void name_the_latter(int& at) {
