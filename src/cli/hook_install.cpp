@@ -35,11 +35,8 @@ Result<std::string> describe_test_command(const Path& top, const Arguments& argu
         "  To let the hook run them too, outside the agent's sandbox, install with --command {}",
         shell_word("test=" + (found.size() == 1 ? found[0] : "COMMAND")));
   }
-  const auto test = std::ranges::find(commands, "test", &tools::NamedCommand::name);
-  if (test == commands.end())
-    return fail("the hook runs only the command called \"test\"; give --command test=COMMAND");
   return fmt::format("Tests: {}\n  The hook may run this, and so the agent's code, outside the agent's sandbox.",
-                     join(test->words, " "));
+                     join(commands[0].words, " "));
 }
 
 // Only what has just been written is trusted, and nothing else that looks like it.

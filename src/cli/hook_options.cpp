@@ -20,8 +20,14 @@ Result<tools::HookOptions> read_hook_options(const Arguments& arguments) {
   tools::HookOptions options{.episode = arguments.value_or("episode", "")};
   options.timeout = WARRANT_TRY(duration_or(arguments, "timeout", std::chrono::minutes(10)));
   for (const std::string& text : arguments.list("command")) {
-    options.commands.push_back(WARRANT_TRY(tools::NamedCommand::parse(text)));
+    tools::NamedCommand command = WARRANT_TRY(tools::NamedCommand::parse(text));
+    if (command.name != "test")
+      return fail("the hook would never run a command called \"{}\"; give --command test=COMMAND", command.name);
+    if (!options.commands.empty()) return fail("the hook runs one test command; put several in a script");
+    options.commands.push_back(std::move(command));
   }
+  if (arguments.has("timeout") && options.commands.empty())
+    return fail("--timeout is for the test command; give --command test=COMMAND too");
   return options;
 }
 

@@ -55,6 +55,27 @@ TEST_F(Installing, FindsTheClientsAndWritesWhatConfigPrints) {
   EXPECT_TRUE(exists(scratch / "repo/.codex/hooks.json"));
 }
 
+TEST_F(Installing, RefusesOptionsThatWouldHaveNoEffect) {
+  const std::map<std::string, std::vector<std::string>> refusals{
+      {"never run a command called", {"--command", "test=true", "--command", "lint=true"}},
+      {"one test command", {"--command", "test=true", "--command", "test=false"}},
+      {"--timeout is for the test command", {"--timeout", "5m"}}};
+  for (const auto& [cause, given] : refusals) {
+    for (const char* command : {"install", "config"}) {
+      std::vector<std::string> words{"hook", command, "claude"};
+      words.insert(words.end(), given.begin(), given.end());
+      const os::Finished refused = in_repository(words);
+      EXPECT_FALSE(refused.succeeded());
+      EXPECT_THAT(refused.err, HasSubstr(cause));
+    }
+    options = given;
+    const JsonObject answer = stop("All tests pass.");
+    EXPECT_FALSE(answer.contains("decision"));
+    EXPECT_THAT(to_json(answer), HasSubstr(cause));
+  }
+  EXPECT_FALSE(exists(scratch / kClaudeSettings));
+}
+
 TEST_F(Installing, ReplacesTheHooksOfAnotherRelease) {
   scratch.write(kClaudeSettings,
                 R"({"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "'/old place/warrant' hook stop"}]}],
