@@ -85,7 +85,7 @@ Status check_none_is_empty(const Sources& sources, Sink& sink) {
   for (std::size_t i = 0; i < sources.files.size(); ++i) {
     const FileSummary& summary = sink.index().catalog.files[i];
     if (summary.facts != 0 || summary.sentences != 0 || waiting.contains(i) || sources.files[i].may_be_empty) continue;
-    return fail("{}, line 1: the file is empty: it holds no row, statement or sentence", sources.files[i].name);
+    return fail("{}: line 1: the file is empty: it holds no row, statement or sentence", sources.files[i].name);
   }
   return {};
 }

@@ -262,7 +262,7 @@ TEST(Conversation, AResultThatCannotBeLoadedIsSetAside) {
   EXPECT_THAT(inquiry.supplied, ElementsAre("order.call2.json"));
   EXPECT_EQ(inquiry.options.actions.at(0).source, "");
   EXPECT_THAT(inquiry_with({{"data", JsonObject{{"visits.csv", "visit,day\nV1,01/02/2024"}}}}).error().message,
-              HasSubstr("visits.csv, line 2"));
+              HasSubstr("visits.csv: line 2"));
 }
 
 TEST(Conversation, WhatWasSaidIsContextAndNoEvidence) {

@@ -94,7 +94,7 @@ test('what rests on a file that cannot be loaded is stale until it is mended', a
     assert.equal((await daemon.call(token, 'price', {})).status, 'ok');
     assert.equal((await daemon.ask('/v1/ready')).status, 200);
   }
-  assert.match(daemon.child.said, /warning: what rests on the changed knowledge is stale: tents.csv, line 2/);
+  assert.match(daemon.child.said, /warning: what rests on the changed knowledge is stale: tents.csv: line 2/);
 });
 
 test('a batch that stays open reloads, recorded or not', async () => {

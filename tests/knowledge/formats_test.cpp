@@ -282,12 +282,12 @@ TEST(Rdf, BlankNodesOfTwoFilesAreNotTheSame) {
 }
 
 TEST(Rdf, AMalformedFileNamesItsLineAndCause) {
-  EXPECT_THAT(refusal("g.ttl", kPrefixLine + "\n:a :b :c .\n:a :b .\n"), HasSubstr("g.ttl, line 3"));
-  EXPECT_THAT(refusal("g.ttl", "\nex:a ex:b ex:c ."), HasSubstr("g.ttl, line 2: the prefix of ex:a is not declared"));
+  EXPECT_THAT(refusal("g.ttl", kPrefixLine + "\n:a :b :c .\n:a :b .\n"), HasSubstr("g.ttl: line 3"));
+  EXPECT_THAT(refusal("g.ttl", "\nex:a ex:b ex:c ."), HasSubstr("g.ttl: line 2: the prefix of ex:a is not declared"));
   EXPECT_THAT(refusal("g.nt", "<http://a/a> <http://a/b> <http://a/c> .\n<http://a/a> <http://a/b> \"open\n"),
-              HasSubstr("g.nt, line 2"));
+              HasSubstr("g.nt: line 2"));
   EXPECT_THAT(refusal("g.ttl", kPrefixLine), HasSubstr("the file is empty"));
-  EXPECT_THAT(refusal("g.rdf", kRdfXmlStart + "<a>\n</b>"), HasSubstr("g.rdf, line"));
+  EXPECT_THAT(refusal("g.rdf", kRdfXmlStart + "<a>\n</b>"), HasSubstr("g.rdf: line"));
   EXPECT_THAT(refusal("g.ttl", kPrefixLine + ":a :b " + std::string(100'000, '(')), HasSubstr("knowledge-nesting"));
 }
 
@@ -296,7 +296,7 @@ TEST(Rdf, NoLinkOrExternalEntityIsFollowed) {
   const std::string other = "file://" + scratch.write("other.ttl", kPrefixLine + ":a :secret :b .").native();
   EXPECT_THAT(facts_of(turtle(":o owl:imports <" + other + "> .")), IsEmpty());
   EXPECT_THAT(refusal("g.rdf", "<!DOCTYPE r [\n<!ENTITY e SYSTEM \"" + other + "\">]>" + kRdfXmlStart + "</rdf:RDF>"),
-              HasSubstr("g.rdf, line 2: an entity that is external"));
+              HasSubstr("g.rdf: line 2: an entity that is external"));
   EXPECT_THAT(refusal("g.json", R"({"@context": "context.json", "name": "Tent"})"), HasSubstr("JSON-LD"));
 }
 

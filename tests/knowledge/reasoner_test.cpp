@@ -149,9 +149,9 @@ TEST(Datalog, ACommentEndsAtACarriageReturn) {
 
 TEST(Datalog, MistakesNameTheirLine) {
   EXPECT_THAT(refusal("r.rules", "a(X) :- b(X).\nc(X) :- d(Y)."),
-              HasSubstr("r.rules, line 2: the variable X occurs in no premise"));
+              HasSubstr("r.rules: line 2: the variable X occurs in no premise"));
   EXPECT_THAT(refusal("r.rules", "a(X) :- b(X), not c(X)."), HasSubstr("what is unknown is not false"));
-  EXPECT_THAT(refusal("r.rules", "a(X) :- b(X)"), HasSubstr("r.rules, line 1: expected"));
+  EXPECT_THAT(refusal("r.rules", "a(X) :- b(X)"), HasSubstr("r.rules: line 1: expected"));
   EXPECT_THAT(shop_with("dear(P) :- prise(P, X).")->warnings(), ElementsAre(HasSubstr("did you mean price?")));
 }
 

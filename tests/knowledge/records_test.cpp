@@ -70,7 +70,7 @@ TEST(Records, YamlIsReadAsJsonIs) {
   EXPECT_THAT(facts_of(plans),
               ElementsAre("Basic, country, NO", "Basic, price, 1.25 EUR", "Pro, country, SE", "Pro, price, 1.25 EUR"));
   EXPECT_EQ(place_of(plans, "Pro", "country"), "plans.yaml (plans), line 8");
-  EXPECT_THAT(refusal("t.yaml", "a: 1\nb: [2\n"), HasSubstr("t.yaml, line 3: this is not YAML"));
+  EXPECT_THAT(refusal("t.yaml", "a: 1\nb: [2\n"), HasSubstr("t.yaml: line 3: this is not YAML"));
   EXPECT_THAT(refusal("t.yaml", "a: 1\na: 2\n"), HasSubstr("line 2: \"a\" is given twice"));
 }
 
@@ -89,7 +89,7 @@ TEST(Records, AnXmlFeedIsATable) {
   EXPECT_EQ(place_of(feed, "T2", "weight"), "feed.xml (item), line 4");
   EXPECT_THAT(outline_of(known("books.xml", "<books><book id='b1'><title>Emma</title></book></books>")),
               ElementsAre("books (1): id* title'"));
-  EXPECT_THAT(refusal("t.xml", "<a>\n<b></a>"), HasSubstr("t.xml, line 2: this is not XML"));
+  EXPECT_THAT(refusal("t.xml", "<a>\n<b></a>"), HasSubstr("t.xml: line 2: this is not XML"));
   EXPECT_THAT(refusal("t.xml", "<!DOCTYPE a [<!ENTITY e 'x'>]><a><b>&e;</b></a>"), HasSubstr("never expanded"));
 }
 

@@ -96,7 +96,7 @@ TEST(Tables, LinesCountTitlesAndBreaksInsideFields) {
 
 TEST(Tables, WhatIsAmbiguousNamesTheOptionThatSettlesIt) {
   const std::string dates = "Name,Due\nRent,01/02/2024\nTax,03/04/2024\n";
-  EXPECT_THAT(refusal("bills.csv", dates), testing::AllOf(HasSubstr("bills.csv, line 2"), HasSubstr("?dates=dmy")));
+  EXPECT_THAT(refusal("bills.csv", dates), testing::AllOf(HasSubstr("bills.csv: line 2"), HasSubstr("?dates=dmy")));
   EXPECT_THAT(facts_of(known("bills.csv?dates=dmy", dates)), Contains("Rent, Due, 2024-02-01"));
   EXPECT_THAT(facts_of(known("bills.csv?dates=mdy", dates)), Contains("Rent, Due, 2024-01-02"));
 
@@ -107,15 +107,15 @@ TEST(Tables, WhatIsAmbiguousNamesTheOptionThatSettlesIt) {
 }
 
 TEST(Tables, AMalformedFileNamesItsLineAndCause) {
-  EXPECT_THAT(refusal("t.csv", ""), HasSubstr("t.csv, line 1: the file is empty"));
-  EXPECT_THAT(refusal("t.csv", "Name,Price\n"), HasSubstr("t.csv, line 1: the file is empty"));
-  EXPECT_THAT(refusal("t.csv", "Name,Price\nTent,3\nLamp,4,5\n"), HasSubstr("t.csv, line 3: the row has 3 fields"));
+  EXPECT_THAT(refusal("t.csv", ""), HasSubstr("t.csv: line 1: the file is empty"));
+  EXPECT_THAT(refusal("t.csv", "Name,Price\n"), HasSubstr("t.csv: line 1: the file is empty"));
+  EXPECT_THAT(refusal("t.csv", "Name,Price\nTent,3\nLamp,4,5\n"), HasSubstr("t.csv: line 3: the row has 3 fields"));
   EXPECT_THAT(refusal("t.csv", "Name,Size,Price\nTent,L,3\nLamp,4\n"),
-              HasSubstr("t.csv, line 3: the row has 2 fields"));
+              HasSubstr("t.csv: line 3: the row has 2 fields"));
   EXPECT_THAT(refusal("t.csv", "Name,Price\nTent,3\n\"Lamp,4\n"),
-              HasSubstr("t.csv, line 3: a quoted field is never closed"));
+              HasSubstr("t.csv: line 3: a quoted field is never closed"));
   EXPECT_THAT(refusal("t.csv", "Tent,310\nLamp,49\n"), HasSubstr("a table needs a header"));
-  EXPECT_THAT(refusal("t.csv", std::string("Name,Price\nTe\0\0\1nt,3\n", 21)), HasSubstr("t.csv, line 2"));
+  EXPECT_THAT(refusal("t.csv", std::string("Name,Price\nTe\0\0\1nt,3\n", 21)), HasSubstr("t.csv: line 2"));
   EXPECT_THAT(refusal("t.csv?colour=red", kClean), HasSubstr("unknown option"));
   EXPECT_THAT(refusal("t.png", kClean), HasSubstr("unknown format"));
 }
@@ -171,7 +171,7 @@ TEST(Tables, ADateInTheTitleGivesTheOrderOfDayAndMonth) {
 
 TEST(Tables, ALineThatIsNoRowIsReported) {
   EXPECT_THAT(known("products.csv", kClean + "Total,,1581.50,9.55,,\n")->warnings(),
-              ElementsAre(HasSubstr("products.csv, line 5: \"Total\" is read as a total")));
+              ElementsAre(HasSubstr("products.csv: line 5: \"Total\" is read as a total")));
 }
 
 TEST(Tables, AFilledCellIsTheWholeTruthAndAnEmptyOneUnknown) {
@@ -256,7 +256,7 @@ TEST(Tables, JsonInItsUsualShapes) {
   EXPECT_THAT(facts_of(nested), ElementsAre("Tent, size width, 2", "Tent, tags, dry", "Tent, tags, light"));
   EXPECT_EQ(place_of(nested, "Tent", "size width"), "t.json, line 3");
   EXPECT_EQ(nested->conflict_count(), 0U);
-  EXPECT_THAT(refusal("t.jsonl", "{\"name\": \"Tent\"}\n{\"name\": \n"), HasSubstr("t.jsonl, line 2"));
+  EXPECT_THAT(refusal("t.jsonl", "{\"name\": \"Tent\"}\n{\"name\": \n"), HasSubstr("t.jsonl: line 2"));
   EXPECT_THAT(refusal("t.json", R"([{"name": "Tent", "price": 1, "price": 2}])"), HasSubstr("the same key twice"));
 }
 

@@ -87,7 +87,7 @@ TEST(Reloading, ABadFileLeavesTheOldKnowledgeStaleUntilItIsMended) {
   const KnowledgePtr before = live->current();
   EXPECT_FALSE(must(live->refresh()));
   scratch.write("t.csv", "Product,Price\nTent,\"290\n");
-  EXPECT_THAT(error_of(live->refresh()), HasSubstr("t.csv, line 2"));
+  EXPECT_THAT(error_of(live->refresh()), HasSubstr("t.csv: line 2"));
   std::filesystem::remove(scratch / "t.csv");
   EXPECT_THAT(error_of(live->refresh()), HasSubstr("No such file"));
   EXPECT_EQ(live->current()->version(), before->version());

@@ -12,8 +12,7 @@
 namespace warrant::knowledge {
 
 Failure failure_in(std::string_view file, const Error& error) {
-  const std::string_view gap = error.message.starts_with("line ") ? ", " : ": ";
-  return fail_with(error.code, "{}{}{}", file, gap, error.message);
+  return fail_with(error.code, "{}: {}", file, error.message);
 }
 
 Result<std::vector<std::string>> chosen_tables(std::vector<std::string> names, const SourceOptions& options) {
