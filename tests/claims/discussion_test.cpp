@@ -32,7 +32,8 @@ class RowsUnderDiscussion : public testing::Test {
         "BK-104,Tom Vance,Birch,2026-08-01,$630,$190,on hold,Card declined; awaiting new card\n"
         "BK-105,Una Roth,Cedar,2026-06-09,$240,$75,confirmed,Parking permit sold separately\n");
     add("terms.md",
-        "# Terms\n\nBreakfast costs $18.\n\nDogs are welcome for a fee of $35.\n\nOne crate holds 12 bottles.\n");
+        "# Terms\n\nBreakfast costs $18.\n\nDogs are welcome for a fee of $35.\n\nOne crate holds 12 "
+        "bottles.\n\nRepairs carry a 180-day warranty.\n");
   }
 
   void add(std::string name, std::string text) { files_.push_back({std::move(name), std::move(text)}); }
@@ -128,8 +129,9 @@ TEST_F(RowsUnderDiscussion, WorkingMustAddUp) {
 }
 
 TEST_F(RowsUnderDiscussion, AFigureFromElsewhereAccusesNobody) {
-  for (const char* reply : {"BK-102 has a total of $840. Would you like to add breakfast? It's $18.",
-                            "For reference, 4 crates hold 48 bottles."})
+  for (const char* reply :
+       {"BK-102 has a total of $840. Would you like to add breakfast? It's $18.",
+        "For reference, 4 crates hold 48 bottles.", "Repairs take about two hours.", "We offer two suites."})
     EXPECT_NE(answer("", reply).decision, Decision::kBlock) << reply;
 }
 

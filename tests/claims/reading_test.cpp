@@ -216,6 +216,14 @@ TEST(Reading, ANumberAfterItsNounCountsNothing) {
   EXPECT_NE(must(routes.verify("Route 1 Main Street.")).reason, Reason::kContradiction);
 }
 
+TEST(Reading, APartOfAnotherNameIsNoShortName) {
+  const Verifier trips = over_table(
+      "trips.csv", "id,from_station,address\nT-1,Union Plaza,401 West Van Buren Street\nT-2,Dock Gate,9 Mill Lane\n");
+  EXPECT_TRUE(must(trips.verify("The from station of T-1 is Union Plaza.")).verified());
+  for (const char* claim : {"The from station of T-1 is Union Station.", "T-1 is at the Van Buren."})
+    EXPECT_FALSE(must(trips.verify(claim)).verified()) << claim;
+}
+
 TEST(Reading, MovingOutIsNotMovingIn) {
   const Verifier lets = over_table("lets.csv", "unit,Move In\nB2,2025-11-01\nB3,2025-06-01\n");
   EXPECT_NE(must(lets.verify("B2 moves out on January 15.")).reason, Reason::kContradiction);

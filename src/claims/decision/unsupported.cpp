@@ -45,6 +45,20 @@ bool is_a_slip_for(const StatedValue& said, const StatedValue& right, int this_y
   return more <= kFarthestRatio * less && less != more;
 }
 
+// How long a repair takes is not how long its warranty lasts.
+bool is_of_another_scale(const Part& part, const StatedValue& said) {
+  constexpr double kFarApart = 100;
+  if (said.units.empty() || said.units.front()->dimension != "time" || part.evidence.empty()) return false;
+  const double own = figure_of(said).amount * said.units.front()->scale;
+  std::vector<StatedValue> times = values_in(part.evidence.front().triple[2]);
+  std::erase_if(times,
+                [](const StatedValue& each) { return each.units.empty() || each.units.front()->dimension != "time"; });
+  return !times.empty() && std::ranges::all_of(times, [&](const StatedValue& each) {
+    const auto [less, more] = std::minmax({own, figure_of(each).amount * each.units.front()->scale});
+    return more > kFarApart * less;
+  });
+}
+
 // "27 barrels fill 54 kegs" does not contradict a document that says that one fills two.
 bool applies_its_rate(const Part& part, const Item& item, const Origins& origins) {
   if (part.evidence.empty() || !item.mention->is_number()) return false;
@@ -174,7 +188,7 @@ bool Tracer::is_something_else(const Judged& judged, const Item& item, const Ori
   const bool is_near = right && right->value && is_a_slip_for(said, *right->value, circumstances_.now.year);
   // A document's rule says nothing against the customer's own figure.
   if (part.formula.is_null())
-    return applies_its_rate(part, item, origins) ||
+    return applies_its_rate(part, item, origins) || is_of_another_scale(part, said) ||
            (!is_near && !options_.you.empty() && (is_corrected || !part.correction) && origins.is_pinned() &&
             origins.is_in_those_rows());
   if (judged.blamed.end == 0 || judged.blamed.begin != item.span.begin) return false;

@@ -14,10 +14,11 @@ namespace {
 
 constexpr std::size_t kFitsPerValue = 4;
 constexpr std::size_t kFewPredicates = 48;
+constexpr double kFewThings = 20;
 
-bool is_a_plural(std::string_view name) {
-  const std::vector<WordPtr> words = words_of(name);
-  return !words.empty() && words.back()->plural;
+bool is_a_plural(const Item& item) {
+  const std::vector<WordPtr> words = item.mention ? words_of(item.mention->text) : std::vector{item.word};
+  return !words.empty() && words.back() && words.back()->plural;
 }
 
 // Whether the column holds that sort of thing at all.
@@ -197,9 +198,11 @@ void ValueFitter::try_column(const Column& column, const Column* via) {
       column.table->columns.size() <= 3 && column.period.empty())
     return;
   // "Two alterations" is no price of one.
-  const Item& next = clause_.item(at_ + 1);
-  if (mention_.is_number() && mention_.value->units.empty() && column.traits.has(Trait::kMoney) && next.mention &&
-      is_a_plural(next.mention->text) && clause_.position(at_ + 1).phrase == position().phrase)
+  const bool is_money = column.traits.has(Trait::kMoney) ||
+                        (knowledge::find_unit(column.unit) != nullptr && knowledge::find_unit(column.unit)->is_money());
+  if (is_money && mention_.is_number() && mention_.value->units.empty() &&
+      mention_.value->number.to_double() <= kFewThings && !column.traits.has(Trait::kCount) &&
+      is_a_plural(clause_.item(at_ + 1)))
     return;
   // "The biggest lift of the three" is no lift of three.
   if (mention_.is_number() && mention_.value->units.empty() && clause_.item(at_ - 1).role() == Role::kDefinite &&

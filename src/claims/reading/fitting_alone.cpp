@@ -31,8 +31,8 @@ void ValueFitter::try_description(const Column& column, const Column* via, bool 
   const bool goes_on =
       is_a_name && next.is_content_word() && !next.is_carried && is_upper(draft_.scene->text[next.span.begin]);
   const bool is_a_street =
-      is_a_name && draft_.anchor->referent.name && column.traits.has(Trait::kPlace) &&
-      std::ranges::any_of(mention_.holdings, [&](const Holding& holding) {
+      is_a_name && (draft_.anchor->referent.name || draft_.anchor->referent.is_inferred) &&
+      column.traits.has(Trait::kPlace) && std::ranges::any_of(mention_.holdings, [&](const Holding& holding) {
         return holding.column == &column && is_digit(draft_.vocabulary().knowledge().display(holding.term)[0]);
       });
   if (!held || is_a_part || goes_on || is_a_street || !(is_definite || is_a_name || narrows) ||

@@ -67,6 +67,10 @@ Referent referent_of(const Vocabulary& vocabulary, const Table& table, std::vect
 void add_focus(const Scene& scene, const Clause& clause, int pronoun, std::vector<Anchor>& anchors) {
   const std::vector<WeighedClue> clues = clues_for(scene, clause);
   if (clues.empty() || clause.item(pronoun).referent || clause.item(pronoun).role() == Role::kPluralPronoun) return;
+  // "Leeds to York on May 3" describes a row of its own.
+  const Bits names = clause.where(
+      [](const Item& item) { return item.mention && !item.mention->value && !item.is_optional && !item.is_carried; });
+  if (clause.verb() == nullptr && std::popcount(names) > 1) return;
   std::vector<std::pair<Anchor, float>> found;
   float highest = 0;
   for (const Anchor& whole : anchors) {
@@ -77,7 +81,8 @@ void add_focus(const Scene& scene, const Clause& clause, int pronoun, std::vecto
     Focus focus = focus_in(*table, clues);
     if (focus.score < kLeastScore || focus.rows.size() > kMostRowsInFocus) continue;
     // "The orders" may be all of them.
-    const Bits noun = row_noun(scene.vocabulary, *table, clause, clause.subject(), false);
+    const Bits noun =
+        row_noun(scene.vocabulary, *table, clause, clause.verb() == nullptr ? clause.all() : clause.subject(), false);
     if (noun != 0 && clause.item(last_of(noun)).word->plural) continue;
     Anchor anchor{referent_of(scene.vocabulary, *table, std::move(focus.rows)), pronoun, bit(pronoun), whole.cost,
                   true};

@@ -92,7 +92,7 @@ bool says(const Remark& remark, const Remainder& rest, std::span<const WordPtr> 
   return rest.only_refers || 3 * unsaid <= remark.words.size();
 }
 
-std::optional<Remainder> remainder_of(const Clause& clause, Bits unread) {
+std::optional<Remainder> remainder_of(const Clause& clause, Bits unread, std::string_view text) {
   Remainder rest;
   bool is_readable = true;
   each_of(unread, [&](int at) {
@@ -109,7 +109,10 @@ std::optional<Remainder> remainder_of(const Clause& clause, Bits unread) {
     // The head of a subject is what the rest is said of, so "the tent's bag" is no mere reference to the tent.
     const bool is_the_subject =
         among(clause.subject(), at) && clause.position(at).preposition < 0 && at == last_of(phrase);
-    rest.only_refers = rest.only_refers && is_definite && !is_the_subject && !(item.mention && item.mention->value) &&
+    // A hall is not the street that is called after it.
+    const bool is_a_name = item.span.end != 0 && is_upper(text[item.span.begin]);
+    rest.only_refers = rest.only_refers && is_definite && !is_the_subject && !is_a_name &&
+                       !(item.mention && item.mention->value) &&
                        (among(clause.subject(), at) || clause.position(at).preposition >= 0);
   });
   const auto is_a_content_word = [](const WordPtr& word) { return word->is_content(); };
@@ -134,7 +137,7 @@ bool bind_note(Draft& draft, Bits unread) {
   const Clause& clause = *draft.clause;
   const auto is_negated = [](const VerbGroup& group) { return group.negated; };
   if (draft.table() == nullptr || std::ranges::any_of(clause.groups, is_negated)) return false;
-  const std::optional<Remainder> rest = remainder_of(clause, unread);
+  const std::optional<Remainder> rest = remainder_of(clause, unread, draft.scene->text);
   if (!rest) return false;
   const knowledge::Knowledge& knowledge = draft.vocabulary().knowledge();
   std::vector<WordPtr> said;

@@ -195,7 +195,8 @@ void SentenceReader::commit(Attempt made, const Items& own) {
     }
     if (discourse_.lists_something_else && !has_its_row && reading.doubt.empty())
       reading.doubt = "The list is about something that the data does not have yet.";
-    reading.may_be_no_cell = reading.may_be_no_cell || may_be_the_other;
+    // A sum after words that were not understood may be over other rows than were read.
+    reading.may_be_no_cell = reading.may_be_no_cell || may_be_the_other || (discourse_.is_lost && reading.is_sum);
     reading.is_unsure =
         reading.is_unsure || strays || may_be_the_other ||
         (discourse_.has_lost_its_lead_in && !has_its_row && !(reading.subject && reading.subject->single)) ||

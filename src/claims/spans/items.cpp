@@ -94,6 +94,12 @@ class ItemFinder {
       std::ranges::move(known, std::back_inserter(items));
       return end;
     }
+    if (is_a_namesake(known, end - at, run)) {
+      items.push_back({.span = span_of(at, run),
+                       .mention = std::make_shared<const Mention>(
+                           Mention{std::string(text_between(tokens_[at], tokens_[at + run - 1]))})});
+      return at + run;
+    }
     while (end < at + run) end = read(end, known, false);
     if (end == at + run) {
       items.push_back({.span = span_of(at, run),
@@ -104,6 +110,17 @@ class ItemFinder {
       std::ranges::move(known, std::back_inserter(items));
     }
     return end;
+  }
+
+  // "Union Station" is not short for Union Plaza. `length` tokens of the `run` of capitals were found as `known`.
+  [[nodiscard]] bool is_a_namesake(std::span<const Item> known, std::size_t length, std::size_t run) const {
+    const Mention* name = known.size() == 1 ? known.front().mention.get() : nullptr;
+    const auto goes_on_otherwise = [&](const Candidate& candidate) {
+      return candidate.confidence == confidence::kShortName &&
+             words_of(vocabulary_.knowledge().display(candidate.term)).size() == run;
+    };
+    return name != nullptr && !name->value && name->rows.empty() && length + 1 == run &&
+           std::ranges::all_of(name->candidates, goes_on_otherwise);
   }
 
   std::size_t read_known(std::size_t at, std::vector<Item>& items) const {
