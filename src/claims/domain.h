@@ -2,13 +2,21 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <utility>
+#include <vector>
 
 #include "claims/catalog/vocabulary.h"
 #include "claims/documents/passages.h"
 #include "claims/evaluation/judge.h"
 
 namespace warrant::claims {
+
+// A sentence of a document, for telling whether a text speaks of the same.
+struct SourceWords {
+  std::vector<WordPtr> words;  // With those of its headings.
+  std::vector<StatedValue> values;
+};
 
 struct Domain {
   Domain(const knowledge::KnowledgePtr& knowledge, Phrasings phrasings)
@@ -21,6 +29,13 @@ struct Domain {
   Vocabulary vocabulary;
   Evaluator evaluator;
   Passages passages;
+
+  // Worked out on first use.
+  [[nodiscard]] const std::vector<SourceWords>& source_words() const;
+
+ private:
+  mutable std::once_flag source_words_once_;
+  mutable std::vector<SourceWords> source_words_;
 };
 
 }  // namespace warrant::claims

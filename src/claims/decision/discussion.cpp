@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "base/text.h"
+#include "claims/decision/figures.h"
 #include "claims/limits.h"
 
 namespace warrant::claims {
@@ -124,12 +126,22 @@ std::vector<WeighedClue> Discussion::clues_for(const Line& line, const Item& ite
   return clues;
 }
 
-std::vector<std::string_view> Discussion::prose_for(const Line& line) const {
-  if (!sources_) {
-    sources_.emplace();
-    for (const knowledge::Sentence& sentence : domain_.catalog->knowledge().sentences())
-      sources_->push_back({sentence.text, words_of(std::string(sentence.headings) + " " + std::string(sentence.text))});
-  }
+bool Discussion::says(const Line& line, std::string_view value) const {
+  const MentionPtr wanted = mention_of(value, domain_.vocabulary);
+  const auto is_it = [&](const Item& item) {
+    if (!item.mention) return false;
+    if (item.mention->value && wanted->value) return is_the_same(*item.mention->value, *wanted->value);
+    const std::vector<Candidate>& own = item.mention->candidates;
+    return std::ranges::find_first_of(own, wanted->candidates, {}, &Candidate::term, &Candidate::term) != own.end();
+  };
+  return std::ranges::any_of(asked(), is_it) || std::ranges::any_of(lines_around(line), [&](const Line& each) {
+           return std::ranges::any_of(each.items, is_it);
+         });
+}
+
+const std::vector<StatedValue>& Discussion::values_in_prose(const Line& line) const {
+  const auto [found, is_new] = in_prose_.try_emplace(&line);
+  if (!is_new) return found->second;
   std::vector<std::pair<WordPtr, float>> said;
   const auto learn = [&](const Line& each, float own) {
     for (const Item& item : each.items) {
@@ -144,8 +156,10 @@ std::vector<std::string_view> Discussion::prose_for(const Line& line) const {
   for (const Line& other : lines_around(line)) {
     if (&other < &line && !other.segment.in_list) learn(other, weight::kLater);
   }
+  const std::vector<SourceWords>& sources = domain_.source_words();
   std::vector<float> scores;
-  for (const Source& source : *sources_) {
+  scores.reserve(sources.size());
+  for (const SourceWords& source : sources) {
     float score = 0;
     for (const auto& [word, own] : said) {
       const auto is_alike = [&, &mine = *word](const WordPtr& other) {
@@ -156,11 +170,10 @@ std::vector<std::string_view> Discussion::prose_for(const Line& line) const {
     scores.push_back(score);
   }
   const float least = scores.empty() ? 0 : kNearTheBestSource * std::ranges::max(scores);
-  std::vector<std::string_view> found;
   for (std::size_t at = 0; at < scores.size(); ++at) {
-    if (scores[at] > 0 && scores[at] >= least) found.push_back((*sources_)[at].text);
+    if (scores[at] > 0 && scores[at] >= least) std::ranges::copy(sources[at].values, std::back_inserter(found->second));
   }
-  return found;
+  return found->second;
 }
 
 }  // namespace warrant::claims

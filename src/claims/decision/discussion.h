@@ -1,7 +1,7 @@
 // What is under discussion at each place of a text: the rows, the sentences of documents, and the other figures.
 #pragma once
 
-#include <optional>
+#include <map>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -31,20 +31,17 @@ class Discussion {
 
   // The nearer a clue stands to the item, the more it weighs. The item itself is left out, since it may be wrong.
   [[nodiscard]] std::vector<WeighedClue> clues_for(const Line& line, const Item& item) const;
-  // The sentences of documents that share most words with the line, its lead-in or the question.
-  [[nodiscard]] std::vector<std::string_view> prose_for(const Line& line) const;
+  // Whether the text or the question gives that value anywhere near.
+  [[nodiscard]] bool says(const Line& line, std::string_view value) const;
+  // Those of the documents' sentences that share most words with the line, its lead-in or the question.
+  [[nodiscard]] const std::vector<StatedValue>& values_in_prose(const Line& line) const;
 
  private:
-  struct Source {
-    std::string_view text;
-    std::vector<WordPtr> words;
-  };
-
   const Domain& domain_;
   std::vector<Line> lines_;
   Line asked_;
   CluePtr yours_;
-  mutable std::optional<std::vector<Source>> sources_;
+  mutable std::map<const Line*, std::vector<StatedValue>> in_prose_;
 };
 
 }  // namespace warrant::claims

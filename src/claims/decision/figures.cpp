@@ -14,6 +14,7 @@ constexpr std::size_t kTokensRead = 2000;
 constexpr std::size_t kFiguresInTwoSteps = 7;  // With more, almost any number follows.
 constexpr double kRoughly = 0.04;
 constexpr double kPercent = 100;
+constexpr double kSmallCount = 12;
 
 bool is_a_share(const StatedValue& value) { return !value.units.empty() && value.units.front()->dimension == "ratio"; }
 
@@ -91,6 +92,10 @@ bool is_the_same(const StatedValue& known, const StatedValue& stated) {
                                               ? std::nullopt
                                               : knowledge::convert(amount, *known.units.front(), *stated.units.front());
   return converted && comes_to(*converted, stated);
+}
+
+bool is_a_small_count(const StatedValue& value) {
+  return !value.is_date && value.units.empty() && value.number.to_double() <= kSmallCount;
 }
 
 Figure figure_of(const StatedValue& value) {

@@ -19,6 +19,9 @@ struct Figure {
 };
 Figure figure_of(const StatedValue& value);
 
+// Such a number may count anything.
+bool is_a_small_count(const StatedValue& value);
+
 // Both ends of a range count.
 std::vector<StatedValue> values_in(std::string_view text);
 

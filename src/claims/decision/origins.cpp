@@ -76,9 +76,7 @@ Origins::Origins(const Domain& domain, const Discussion& discussion, const Discu
     is_pinned_ = is_pinned_ || (focus.score >= kClearScore && focus.rows.size() <= kFewRows);
     rows_.push_back({&table, std::move(focus)});
   }
-  for (const std::string_view sentence :
-       item.mention->value ? discussion.prose_for(line) : std::vector<std::string_view>())
-    std::ranges::copy(values_in(sentence), std::back_inserter(in_prose_));
+  if (item.mention->value) in_prose_ = discussion.values_in_prose(line);
 }
 
 TermId Origins::the_row_in(const Table& table) const {

@@ -7,17 +7,13 @@
 #include "claims/decision/decide.h"
 #include "claims/decision/figures.h"
 #include "claims/decision/origins.h"
+#include "claims/decision/second_look.h"
 #include "knowledge/names.h"
 
 namespace warrant::claims {
 namespace {
 
 constexpr std::size_t kMostReported = 64;
-constexpr double kSmallCount = 12;  // Up to this, a bare number may count anything.
-
-bool is_a_small_count(const StatedValue& value) {
-  return !value.is_date && value.units.empty() && value.number.to_double() <= kSmallCount;
-}
 
 bool tells_of_arithmetic(const Item& item) {
   return item.has(Tag::kTotal) || item.has(Tag::kMean) || item.has(Tag::kMedian) || item.has(Tag::kDifference) ||
@@ -32,39 +28,16 @@ bool tells_of_other_rows(const Item& item) {
                         item.has(Tag::kPrevious) || item.has(Tag::kAfter)));
 }
 
-// A slip is near the truth. Far from it, the words more likely mean something else.
-bool is_a_slip_for(const StatedValue& said, const StatedValue& right, int this_year) {
-  constexpr double kFarthestRatio = 1.6;
-  constexpr int kFarthestDays = 45;
-  if (said.is_date != right.is_date) return false;
-  if (said.is_date)
-    return said.date.day == 0 || right.date.day == 0
-               ? said.date.second >= 0 && right.date.second >= 0
-               : std::abs(days_between(said.date, right.date, this_year)) <= kFarthestDays;
-  const auto [less, more] = std::minmax({figure_of(said).amount, figure_of(right).amount});
-  return more <= kFarthestRatio * less && less != more;
-}
-
-// How long a repair takes is not how long its warranty lasts.
-bool is_of_another_scale(const Part& part, const StatedValue& said) {
-  constexpr double kFarApart = 100;
-  if (said.units.empty() || said.units.front()->dimension != "time" || part.evidence.empty()) return false;
-  const double own = figure_of(said).amount * said.units.front()->scale;
-  std::vector<StatedValue> times = values_in(part.evidence.front().triple[2]);
-  std::erase_if(times,
-                [](const StatedValue& each) { return each.units.empty() || each.units.front()->dimension != "time"; });
-  return !times.empty() && std::ranges::all_of(times, [&](const StatedValue& each) {
-    const auto [less, more] = std::minmax({own, figure_of(each).amount * each.units.front()->scale});
-    return more > kFarApart * less;
-  });
-}
-
-// "27 barrels fill 54 kegs" does not contradict a document that says that one fills two.
-bool applies_its_rate(const Part& part, const Item& item, const Origins& origins) {
-  if (part.evidence.empty() || !item.mention->is_number()) return false;
-  return std::ranges::any_of(values_in(part.evidence.front().triple[2]), [&](const StatedValue& rate) {
-    return !rate.is_date && figure_of(rate).amount != 1 && origins.is_a_multiple_of(figure_of(rate));
-  });
+// Else being listed or not would tell a client what such a column holds.
+bool is_only_private(const Catalog& catalog, TermId cell) {
+  const std::vector<TermId> relations = catalog.knowledge().relations_to(cell);
+  const auto is_private = [&](TermId relation) {
+    return std::ranges::any_of(catalog.tables(), [&](const Table& table) {
+      return std::ranges::any_of(
+          table.columns, [&](const Column& column) { return column.is_private && column.relation->id == relation; });
+    });
+  };
+  return !relations.empty() && std::ranges::all_of(relations, is_private);
 }
 
 }  // namespace
@@ -83,11 +56,11 @@ std::vector<Excerpt> Tracer::trace(std::span<Judged> parts) {
           found.size() >= kMostReported || std::ranges::any_of(found, is_this))
         continue;
       const Origins origins(domain_, *discussion_, *line, item, circumstances_.now);
-      if (judged.part.status == PartStatus::kContradicted && is_something_else(judged, item, origins))
-        excuse(judged.part);
+      const SecondLook second_look{domain_, options_, *discussion_, *line, item, origins, circumstances_.now.year};
+      if (judged.part.status == PartStatus::kContradicted && second_look.is_something_else(judged)) excuse(judged.part);
       const auto is_corrected = [&] { return judged.part.correction && is_this(*judged.part.correction); };
       const bool is_stray = (is_corrected() && item.mention->candidates.empty()) || !is_supported(*line, item, origins);
-      const bool is_wrong = is_confirmed(judged, *line, item, origins, is_stray);
+      const bool is_wrong = second_look.is_confirmed(judged, is_stray);
       if (is_stray || (is_wrong && item.mention->value)) found.push_back({item.mention->text, item.span});
       if (is_wrong) judged.part = std::exchange(judged.suspicion, std::nullopt)->part;
     }
@@ -154,7 +127,7 @@ bool Tracer::is_a_known_name(const Item& item, const Origins& origins) const {
         row == kAny ? std::vector<knowledge::Fact>() : knowledge.match({row, column.relation->id, kAny});
     return cells.size() == 1 && column.role == ColumnRole::kCategory && !is_spelled_in_a_document(mention.text) &&
            knowledge.display(cells.front().object) != options_.you &&
-           !is_said(line, knowledge.display(cells.front().object));
+           !discussion_->says(line, knowledge.display(cells.front().object));
   });
 }
 
@@ -162,73 +135,6 @@ bool Tracer::is_spelled_in_a_document(std::string_view text) const {
   return std::ranges::any_of(domain_.catalog->knowledge().sentences(), [&](const knowledge::Sentence& sentence) {
     return contains(to_lower(sentence.text), to_lower(text));
   });
-}
-
-// Whether the text or the question gives that value anywhere near.
-bool Tracer::is_said(const Discussion::Line& line, std::string_view value) const {
-  const MentionPtr wanted = mention_of(value, domain_.vocabulary);
-  const auto is_it = [&](const Item& item) {
-    if (!item.mention) return false;
-    if (item.mention->value && wanted->value) return is_the_same(*item.mention->value, *wanted->value);
-    const std::vector<Candidate>& own = item.mention->candidates;
-    return std::ranges::find_first_of(own, wanted->candidates, {}, &Candidate::term, &Candidate::term) != own.end();
-  };
-  return std::ranges::any_of(discussion_->asked(), is_it) ||
-         std::ranges::any_of(discussion_->lines_around(line),
-                             [&](const Discussion::Line& each) { return std::ranges::any_of(each.items, is_it); });
-}
-
-// Whether the value of a contradiction more likely stands for something else than the reading took it for.
-bool Tracer::is_something_else(const Judged& judged, const Item& item, const Origins& origins) const {
-  if (!item.mention->value) return false;
-  const Part& part = judged.part;
-  const StatedValue& said = *item.mention->value;
-  const bool is_corrected = part.correction && part.correction->span.begin == item.span.begin;
-  const MentionPtr right = is_corrected ? mention_of(part.correction->text, domain_.vocabulary) : nullptr;
-  const bool is_near = right && right->value && is_a_slip_for(said, *right->value, circumstances_.now.year);
-  // A document's rule says nothing against the customer's own figure.
-  if (part.formula.is_null())
-    return applies_its_rate(part, item, origins) || is_of_another_scale(part, said) ||
-           (!is_near && !options_.you.empty() && (is_corrected || !part.correction) && origins.is_pinned() &&
-            origins.is_in_those_rows());
-  if (judged.blamed.end == 0 || judged.blamed.begin != item.span.begin) return false;
-  // In a conversation, a small count that is far from the cell is mostly of something else.
-  const bool is_far =
-      right ? right->is_number() && !is_a_small_count(*right->value) && !is_near : judged.about.subject != kAny;
-  if (is_a_small_count(said) && !options_.context.empty() && is_far) return true;
-  // A sum was read where the words meant one row.
-  if (judged.about.subject == kAny && !options_.context.empty() && !is_a_small_count(said) && !judged.is_plainly_put &&
-      origins.is_in_those_rows())
-    return true;
-  if (judged.is_plainly_put) return false;
-  if (origins.follows_from_the_text() && origins.line_has(Tag::kWorking)) return true;
-  if (is_near || is_a_small_count(said)) return false;
-  const bool is_a_length_of_time = !said.units.empty() && said.units.front()->dimension == "time";
-  const bool may_be_worked_out = is_a_length_of_time || said.is_date || origins.line_has(Tag::kWorking);
-  return origins.is_in_prose() || item.mention->is_relative || (may_be_worked_out && origins.is_worked_out()) ||
-         (judged.about.subject == kAny &&
-          (origins.is_in_those_rows() || (!said.is_date && origins.is_a_sum_of_rows())));
-}
-
-// A doubtful reading is borne out if it blames a value that comes from nowhere, the text lacks the right one, and the
-// words around it point to the row that was read.
-bool Tracer::is_confirmed(const Judged& judged, const Discussion::Line& line, const Item& item, const Origins& origins,
-                          bool is_stray) const {
-  if (!judged.suspicion) return false;
-  const auto& [part, row, names_its_column] = *judged.suspicion;
-  if (!part.correction || part.correction->span.begin != item.span.begin || is_said(line, part.correction->text))
-    return false;
-  const auto has_that_row = [&](const Table* table) { return origins.the_row_in(*table) == row; };
-  const bool is_the_row = row != kAny && std::ranges::any_of(domain_.catalog->tables_of(row), has_that_row);
-  const MentionPtr right = mention_of(part.correction->text, domain_.vocabulary);
-  if (!item.mention->value || !right->value)
-    return is_stray && is_the_row &&
-           (!item.mention->candidates.empty() || std::ranges::any_of(item.mention->text, is_digit));
-  const bool is_near = is_a_slip_for(*item.mention->value, *right->value, circumstances_.now.year);
-  if (row == kAny)
-    return is_stray && is_near && item.mention->is_number() && judged.part.status != PartStatus::kNotUnderstood;
-  if (is_stray) return is_the_row && (names_its_column || (is_near && !origins.follows_from_a_row()));
-  return is_the_row && is_near && names_its_column && !origins.is_in_those_rows() && !origins.follows_from_the_text();
 }
 
 bool Tracer::holds(const Formula& claim) {
@@ -272,7 +178,8 @@ bool Tracer::is_spelled_in_a_cell(std::string_view text) const {
   const std::string key = " " + knowledge::name_key(text) + " ";
   const std::vector<WordPtr> words = words_of(text);
   return !words.empty() && std::ranges::any_of(knowledge.with_word(words.front()->key), [&](TermId term) {
-    return contains(" " + knowledge::name_key(knowledge.display(term)) + " ", key);
+    return contains(" " + knowledge::name_key(knowledge.display(term)) + " ", key) &&
+           !is_only_private(*domain_.catalog, term);
   });
 }
 

@@ -30,11 +30,6 @@ class Tracer {
   bool holds(const Formula& claim);
   [[nodiscard]] bool is_spelled_in_a_cell(std::string_view text) const;
   [[nodiscard]] bool is_spelled_in_a_document(std::string_view text) const;
-  [[nodiscard]] bool is_said(const Discussion::Line& line, std::string_view value) const;
-
-  [[nodiscard]] bool is_something_else(const Judged& judged, const Item& item, const Origins& origins) const;
-  [[nodiscard]] bool is_confirmed(const Judged& judged, const Discussion::Line& line, const Item& item,
-                                  const Origins& origins, bool is_stray) const;
 
   const Domain& domain_;
   std::string_view text_;
