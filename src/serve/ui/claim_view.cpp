@@ -17,13 +17,19 @@ JsonObject claim_card(std::string_view text, const JsonObject& verdict, const Js
           {"verdict", only_members(verdict, {"status", "decision", "detail", "parts", "unsupported_values"})}};
 }
 
+// What follows the words that a detail quotes is about one row, and would part sentences that fail alike.
+std::string gist_of(std::string_view detail) {
+  const std::size_t end = detail.find("\". ");
+  return std::string(end == std::string_view::npos ? detail : detail.substr(0, end + 2));
+}
+
 Finding finding_of_part(const JsonObject& part) {
   Finding finding{.kind = std::string(first_string(part, {"status"})),
                   .teach = std::string(first_string(part, {"teach"}))};
   if (!finding.teach.empty()) return finding;
   const std::vector<std::string> triple = strings_at(part, "triple");
   const bool names_column = triple.size() == 3 && !triple[1].empty() && finding.kind != "not_asserted";
-  finding.about = names_column ? triple[1] : std::string(first_string(part, {"detail"}));
+  finding.about = names_column ? triple[1] : gist_of(first_string(part, {"detail"}));
   return finding;
 }
 
@@ -39,8 +45,8 @@ void add_findings(std::string_view text, const JsonObject& verdict, std::vector<
     if (std::ranges::none_of(found, is_same)) found.push_back(std::move(finding));
   }
   if (found.empty()) {
-    found.push_back({.kind = std::string(first_string(verdict, {"reason"})),
-                     .about = std::string(first_string(verdict, {"detail"}))});
+    found.push_back(
+        {.kind = std::string(first_string(verdict, {"reason"})), .about = gist_of(first_string(verdict, {"detail"}))});
   }
   for (Finding& finding : found) {
     finding.sentence = utf8_prefix(text, kExampleBytes);
