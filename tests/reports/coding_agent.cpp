@@ -28,7 +28,9 @@ void CodingAgent::edit(const std::string& path, const std::string& content) cons
 }
 
 void CodingAgent::shell(const std::string& command) const {
-  around(command, [&] { return scratch.run({"bash", "-c", "cd repo\n" + command}); });
+  // Python would keep the bytecode of a file that is edited within the second and keeps its size.
+  around(command,
+         [&] { return scratch.run({"env", "PYTHONDONTWRITEBYTECODE=1", "bash", "-c", "cd repo\n" + command}); });
 }
 
 void CodingAgent::tell(const std::string& command, const std::string& output, int exit_code) const {
