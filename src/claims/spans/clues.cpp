@@ -47,12 +47,17 @@ float strength_of(const Mention& mention) {
 
 }  // namespace
 
-Clue::Clue(const Catalog& catalog, const Item& item) : catalog_(catalog), mention_(item.mention), span_(item.span) {
-  if (mention_) return;
-  for (const std::string& form : {item.word->key, item.word->plural ? item.word->base : item.word->key + "s"}) {
-    const std::span<const TermId> cells = catalog.knowledge().with_word(form);
-    if (cells.size() <= kMostCellsWorded) worded_.insert(worded_.end(), cells.begin(), cells.end());
+Clue::Clue(const Catalog& catalog, const Item& item)
+    : catalog_(catalog), mention_(item.mention), span_(item.span), word_(item.mention ? nullptr : item.word) {}
+
+std::vector<TermId> Clue::cells_with_its_word() const {
+  std::vector<TermId> found;
+  if (!word_) return found;
+  for (const std::string& form : {word_->key, word_->plural ? word_->base : word_->key + "s"}) {
+    const std::span<const TermId> cells = catalog_.knowledge().with_word(form);
+    if (cells.size() <= kMostCellsWorded) found.insert(found.end(), cells.begin(), cells.end());
   }
+  return found;
 }
 
 const Clue::Lead& Clue::in(const Table& table) const {
@@ -68,14 +73,15 @@ Clue::Lead Clue::held_in(const Table& table) const {
   const auto [place, is_new] = held_.try_emplace(&table);
   if (!is_new) return place->second;
   const knowledge::Knowledge& knowledge = catalog_.knowledge();
-  Lead lead{.strength = mention_ ? strength_of(*mention_) : strength::kVague, .is_theirs = true};
+  Lead lead{.strength = mention_ ? strength_of(*mention_) : strength::kVague};
+  const std::vector<TermId> worded = cells_with_its_word();
   const auto add_holders = [&](const Column& column, TermId cell) {
     for (const knowledge::Fact& fact : knowledge.match({kAny, column.relation->id, cell}, kMostRowsLedTo + 1))
       lead.rows.push_back(fact.subject);
   };
   for (const Column& column : table.columns) {
     if (column.is_private || column.kind != ColumnKind::kText) continue;
-    for (const TermId cell : worded_) add_holders(column, cell);
+    for (const TermId cell : worded) add_holders(column, cell);
   }
   if (mention_) {
     // A small number is seldom meant as the id that it also is.
@@ -169,11 +175,7 @@ Focus focus_in(const Table& table, std::span<const WeighedClue> clues, float nea
   for (const auto& [row, score] : scores) focus.score = std::max(focus.score, score);
   constexpr float kRounding = 0.999F;
   for (const auto& [row, score] : scores) {
-    if (score >= focus.score * near * kRounding) {
-      focus.rows.push_back(row);
-    } else {
-      focus.next_score = std::max(focus.next_score, score);
-    }
+    if (score >= focus.score * near * kRounding) focus.rows.push_back(row);
   }
   return focus;
 }

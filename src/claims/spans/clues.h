@@ -17,7 +17,6 @@ class Clue {
   struct Lead {
     std::vector<TermId> rows;  // Sorted.
     float strength = 0;
-    bool is_theirs = false;  // The rows have it or belong to what has it, and are not merely referred to by that.
   };
 
   Clue(const Catalog& catalog, const Item& item);
@@ -31,12 +30,13 @@ class Clue {
   [[nodiscard]] Lead held_in(const Table& table) const;
   [[nodiscard]] Lead through_parents(const Table& table, int depth) const;
   [[nodiscard]] Lead through_children(const Table& table, int depth) const;
+  [[nodiscard]] std::vector<TermId> cells_with_its_word() const;
   void add_rows_with_its_value(const Table& table, std::vector<TermId>& rows) const;
 
   const Catalog& catalog_;
   MentionPtr mention_;
   TextSpan span_;
-  std::vector<TermId> worded_;  // The cells that have its word.
+  WordPtr word_;  // Null where it is a mention.
   mutable std::unordered_map<const Table*, Lead> held_;
   mutable std::unordered_map<const Table*, Lead> leads_;
 };
@@ -54,7 +54,6 @@ struct WeighedClue {
 struct Focus {
   std::vector<TermId> rows;  // Sorted. None if no clue points to any.
   float score = 0;
-  float next_score = 0;  // Of the best of the other rows.
 };
 
 // Rows with at least the share `near` of the best score count too.
