@@ -96,6 +96,9 @@ TEST_F(RowsUnderDiscussion, ANoteAccountsForItsOwnWordsAndNoFewer) {
 TEST_F(RowsUnderDiscussion, ACourteousConditionHedgesNothing) {
   EXPECT_EQ(answer("", "Cedar costs $80 a night if that helps.").decision, Decision::kSend);
   EXPECT_EQ(answer("", "Cedar costs $80 a night if you stay a week.").decision, Decision::kReview);
+  for (const char* reply : {"Cedar costs $95 a night if you want a late checkout.",
+                            "Cedar costs $80 a night if you'd like it with breakfast."})
+    EXPECT_EQ(answer("", reply).decision, Decision::kReview) << reply;
 }
 
 TEST_F(RowsUnderDiscussion, AnAnswerMustAgreeWithWhatSpellsItOut) {

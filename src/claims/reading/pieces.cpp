@@ -22,14 +22,14 @@ bool is_a_short_label(const Piece& piece, const Item& value) {
          std::ranges::all_of(piece.items, [](const Item& item) { return item.is_content_word(); });
 }
 
-// "If you'd like" and "if that helps" put no condition on what went before.
+// "If you'd like" and "if that helps" put no condition on what went before, but "if you'd like it wrapped" does.
 bool is_a_courteous_condition(std::span<const Item> after) {
-  constexpr std::size_t kWordsToTheVerb = 5;
-  return !after.empty() &&
-         (after.front().role() == Role::kListener || after.front().role() == Role::kRelative ||
-          after.front().role() == Role::kPronoun) &&
-         std::ranges::any_of(after.first(std::min(after.size(), kWordsToTheVerb)),
-                             [](const Item& item) { return item.has(Tag::kWish); });
+  constexpr std::ptrdiff_t kLongestCourtesy = 5;
+  const auto end = std::ranges::find_if(after, [](const Item& item) { return item.mark != 0; });
+  if (end == after.begin() || end - after.begin() > kLongestCourtesy) return false;
+  const Role opening = after.front().role();
+  return (opening == Role::kListener || opening == Role::kRelative || opening == Role::kPronoun) &&
+         (end - 1)->has(Tag::kWish);
 }
 
 class Cutter {
